@@ -15,7 +15,7 @@
 namespace xg {
 
 /// Rises with every change to the public headers that breaks modules already built.
-inline constexpr uint32_t kModuleAbiVersion = 1;
+inline constexpr uint32_t kModuleAbiVersion = 2;
 
 enum class ModuleId : uint64_t {};
 enum class LibraryId : uint64_t {};

@@ -54,6 +54,8 @@ struct NetOptions {
     /// A client that comes back under the same name is the same player.
     String name;
     LinkConditions link;
+    /// Where a client keeps the tokens that give it its place back. An Engine uses its data folder if this is empty.
+    String tokenFolder;
 };
 
 } // namespace xg

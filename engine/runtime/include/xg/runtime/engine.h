@@ -38,6 +38,10 @@ struct RunOptions {
     bool verify = false;
     /// A crash leaves a stack trace and the rewind buffer. This installs handlers for the whole process.
     bool reportCrashes = false;
+    /// This is a player's copy of the game, which has no debug keys unless the project asks for them.
+    bool exported = false;
+    /// For checks: saves and settings that the game writes last only as long as the Engine.
+    bool discardSaves = false;
 };
 
 struct EngineDesc {
@@ -51,6 +55,8 @@ struct EngineDesc {
     const GameLibrary* game = nullptr;
     StringView gameLibrary;
     RunOptions options;
+    /// Names the data folder of a project that has no name. Empty derives it from where the project lies.
+    StringView identity;
 };
 
 } // namespace xg

@@ -63,6 +63,10 @@ XG_STRUCT() struct ProjectConfig {
     /// Files, relative to the project, that hold an InputMap and a StringTable.
     XG_FIELD() String input;
     XG_FIELD() String strings;
+    /// More files and folders of the project for an export to pack.
+    XG_FIELD() Array<String> include;
+    /// Leaves the debug keys, such as F7 to rewind, on in an export.
+    XG_FIELD() bool debugKeys = false;
 };
 
 } // namespace xg
