@@ -15,7 +15,7 @@ std::string RunChecks(const std::string& project, const char* runtime, const Run
     const Run run = RunXge({"run", project, "--scripts", runtime, "--headless", "--renderer", "none", "--ticks", "30",
                             "--report", folder / "report.json"},
                            options);
-    REQUIRE_STATUS(run, 0);
+    REQUIRE_STATUS(run, 1); // for the module that throws
     INFO(runtime, ": ", run.err);
     for (const char* part : {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);

@@ -1,6 +1,19 @@
 #include "run_options.h"
 
 namespace xg::tool {
+namespace {
+
+bool HasDisabledModule(const ScriptEngine& scripts) {
+    for (Array<ScriptId> left = {ScriptId::Root}; !left.empty();) {
+        const ScriptId module = left[left.size() - 1];
+        left.Resize(left.size() - 1);
+        if (!scripts.IsEnabled(module)) return true;
+        left.Append(scripts.ChildrenOf(module));
+    }
+    return false;
+}
+
+} // namespace
 
 Array<Option> DisplayOptions() {
     return {
@@ -47,6 +60,19 @@ RunOptions ReadRunOptions(const Arguments& arguments) {
             .scripts = arguments.Text("--scripts"),
             .record = arguments.Text("--record"),
             .snapshotEvery = static_cast<uint32_t>(arguments.Integer("--snapshot-every"))};
+}
+
+Result<> Close(const Engine& engine) { return Check(xg_engine_destroy(engine.Id())); }
+
+Result<> PlayToEnd(Engine& engine) {
+    XG_TRY(engine.Run());
+    const ScriptEngine scripts = engine.Scripts();
+    const uint64_t errors = scripts.ErrorCount();
+    // Under --watch, an error that has been mended since does not count.
+    const bool hasFailed = engine.Options().watch ? HasDisabledModule(scripts) : errors > 0;
+    XG_TRY(Close(engine));
+    if (hasFailed) return Fail(Code::Failed, "the game had {} script error{}", errors, errors == 1 ? "" : "s");
+    return {};
 }
 
 } // namespace xg::tool

@@ -13,4 +13,9 @@ Array<Option> RecordOptions();
 /// Options that the command does not have keep their defaults.
 RunOptions ReadRunOptions(const Arguments& arguments);
 
+/// Shuts the engine down, and fails if a module's Shutdown or the end of a recording does.
+Result<> Close(const Engine& engine);
+/// Runs and closes it. A script error, which the game plays on past, is a failure at the end.
+Result<> PlayToEnd(Engine& engine);
+
 } // namespace xg::tool

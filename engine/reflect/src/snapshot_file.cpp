@@ -136,8 +136,7 @@ Code xg_snapshot_save(SnapshotId snapshot, StringView path) {
 }
 
 Code xg_snapshot_load(SnapshotId snapshot, StringView path) {
-    Array<uint8_t> bytes;
-    XG_TRY(xg_file_read(path, &bytes));
-    const Code code = xg_snapshot_decode(snapshot, bytes);
+    XG_TRY_ASSIGN(const MappedFile file, MappedFile::Open(path));
+    const Code code = xg_snapshot_decode(snapshot, file.Contents());
     return code == Code::Ok ? code : Fail(code, "{}: {}", path, xg_error_message());
 }

@@ -49,11 +49,11 @@ Result<> Play(StringView file, const RecordingInfo& info, const Arguments& argum
     if (arguments.Has("--seek")) XG_TRY(timeline.Seek(arguments.Integer("--seek")));
     const uint64_t start = timeline.State().now;
     XG_TRY(engine.Run());
-    if (!options.verify) return {};
+    if (!options.verify) return Close(engine);
     if (InterruptRequested()) return Fail(Code::Failed, "{}: interrupted at tick {}", file, timeline.State().now);
     Print(Format("{}: verified {} ticks, from {} to {}\n", file, timeline.State().now - start, start,
                  timeline.State().now));
-    return {};
+    return Close(engine);
 }
 
 /// A damaged one fails here, since it no longer tests what it did.

@@ -15,7 +15,7 @@ Outcome Run(const Arguments& arguments) {
     options.reportCrashes = true;
     XG_TRY_ASSIGN(Engine engine, OpenProject(arguments, options));
     CatchInterrupts();
-    return engine.Run();
+    return PlayToEnd(engine);
 }
 
 } // namespace

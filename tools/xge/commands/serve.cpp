@@ -18,7 +18,7 @@ Outcome Serve(const Arguments& arguments) {
     options.net.host = options.net.dedicated = true;
     CatchInterrupts(); // before it says that it is listening
     XG_TRY_ASSIGN(Engine engine, OpenProject(arguments, options));
-    return engine.Run();
+    return PlayToEnd(engine);
 }
 
 } // namespace

@@ -4,7 +4,8 @@ namespace xg::tool {
 namespace {
 
 Outcome Tree(const Arguments& arguments) {
-    const RunOptions options{.renderer = "none", .headless = true, .autoplay = arguments.Has("--autoplay")};
+    const RunOptions options{
+        .renderer = "none", .headless = true, .autoplay = arguments.Has("--autoplay"), .discardSaves = true};
     XG_TRY_ASSIGN(const Engine engine, OpenProject(arguments, options));
     Print(engine.Scripts().Describe());
     return engine.Scripts().ErrorCount() == 0 ? Outcome() : Outcome::Failed();

@@ -17,6 +17,7 @@ Result<Engine> OpenProject(const Arguments&, const RunOptions& given) {
 
     RunOptions options = given;
     options.scripts = "nativeaot";
+    options.exported = true;
     const String library = PublishedLibraryPath("native");
     return Engine::Create({.folder = folder, .gameLibrary = IsFile(library) ? library.View() : "", .options = options});
 }

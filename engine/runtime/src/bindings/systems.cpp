@@ -2,6 +2,7 @@
 // sandboxes look for that name.
 #include "bind.h"
 #include "bindings.h"
+#include "engine/settings_file.h"
 #include "plain_types.h"
 
 #include <xg/audio/audio.h>
@@ -68,9 +69,9 @@ void AddEngine(Systems& systems) {
     systems.list.Push(DescOf<Network>());
     SystemDesc& engine = systems.Add<Engine>("The running game.");
     engine.Add("Quit()", "Ends the game after this tick.", [](Engine& self) { self.Quit(); });
-    engine.Add("SaveGame(path)", "Saves once this tick has ended.",
+    engine.Add("SaveGame(path)", "Saves once this tick has ended. A GameSaved message says how it went.",
                [](Engine& self, StringView path) { return self.SaveGame(path); });
-    engine.Add("LoadGame(path)", "Loads once this tick has ended.",
+    engine.Add("LoadGame(path)", "Loads once this tick has ended. A GameLoaded message says how it went.",
                [](Engine& self, StringView path) { return self.LoadGame(path); });
     engine.Add(
         "SavePath(slot?)", "A file in the player's data folder; by default the quick save.",
@@ -102,8 +103,8 @@ void AddEngine(Systems& systems) {
     settings.Add("Quality()", "low, medium, high, or empty.", [](const PlayerSettings& self) { return self.quality; });
     settings.Add("SetQuality(quality)", "", [](PlayerSettings& self, StringView name) { self.quality = name; });
     settings.Add("Volume(bus)", "", [](PlayerSettings& self, StringView bus) -> float { return self.Volume(bus); });
-    settings.Add("SetVolume(bus,volume)", "",
-                 [](PlayerSettings& self, StringView bus, float volume) { self.Volume(bus) = volume; });
+    settings.Add("SetVolume(bus,volume)", "1 is as recorded. It is clamped to between 0 and 4.",
+                 [](PlayerSettings& self, StringView bus, float volume) { self.Volume(bus) = ClampVolume(volume); });
 }
 
 void AddTimeline(Systems& systems) {

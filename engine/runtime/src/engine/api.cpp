@@ -1,8 +1,9 @@
 // The C functions of an Engine.
 #include "game.h"
 
-#include <xg/platform/path.h>
-#include <xg/platform/system.h>
+#include <xg/platform/file.h>
+#include <xg/runtime/outcomes.h>
+#include <xg/runtime/project_code.h>
 
 using namespace xg;
 using namespace xg::runtime;
@@ -13,24 +14,6 @@ Game& Expect(EngineId engine) {
     Game* game = Games::Find(engine);
     XG_ASSERT(game, "the Engine is null or destroyed");
     return *game;
-}
-
-Code WhenIdle(EngineId engine, Code (Game::*action)(StringView), StringView argument) {
-    return Games::With(engine, [&](Game& game) {
-        return game.WhenIdle(
-            [&game, action, text = String(argument)] { return Guard([&] { return (game.*action)(text); }); });
-    });
-}
-
-/// Writes what a file name cannot hold as %XX, so that any two names stay apart and neither leaves its folder.
-String AsFileName(StringView name) {
-    String escaped;
-    for (const char c : name) {
-        const auto byte = static_cast<uint8_t>(c);
-        const bool plain = byte >= ' ' && !StringView("%./\\:*?\"<>|").Contains({&c, 1});
-        escaped += plain ? Format("{}", c) : Format("%{}", Format("{:x}", byte).View().Slice(14));
-    }
-    return escaped;
 }
 
 } // namespace
@@ -44,9 +27,11 @@ Code xg_engine_create(const EngineDesc* desc, EngineId* engine) {
 }
 
 Code xg_engine_destroy(EngineId engine) {
-    const Code code = Games::With(engine, [](Game& game) { return game.Close(); });
-    if (code == Code::Ok) Games::Take(engine);
-    return code;
+    const Game* open = Games::Find(engine);
+    if (open && !open->IsIdle()) return Fail(Code::InvalidState, "a module cannot destroy its own Engine");
+    const Result<> closed = Check(Games::With(engine, [](Game& game) { return game.Close(); }));
+    Games::Take(engine);
+    return closed.GetError();
 }
 
 Code xg_engine_run(EngineId engine) {
@@ -78,18 +63,41 @@ Code xg_engine_state_hash(EngineId engine, uint64_t* hash) {
     return Games::With(engine, [&](Game& game) { return xg_snapshotter_hash(game.snapshotter.Id(), hash); });
 }
 
-Code xg_engine_save_game(EngineId engine, StringView path) { return WhenIdle(engine, &Game::Save, path); }
-Code xg_engine_load_game(EngineId engine, StringView path) { return WhenIdle(engine, &Game::Load, path); }
+Code xg_engine_save_game(EngineId engine, StringView path) {
+    return Games::With(engine, [&](Game& game) {
+        const auto announce = [&game, slot = game.data.SlotOf(path)](const Error& outcome) {
+            game.scripts->SendToAll(GameSaved{outcome.code == Code::Ok, outcome.message, slot});
+        };
+        return game.WhenIdle([&game, file = String(path)] { return game.Save(file); }, announce);
+    });
+}
+
+Code xg_engine_load_game(EngineId engine, StringView path) {
+    return Games::With(engine, [&](Game& game) {
+        const auto announce = [&game, file = String(path)](const Error& outcome) {
+            const bool ok = outcome.code == Code::Ok;
+            game.scripts->SendToAll(GameLoaded{ok, outcome.message, game.data.SlotOf(file), !ok && !PathExists(file)});
+        };
+        return game.WhenIdle([&game, file = String(path)] { return game.Load(file); }, announce);
+    });
+}
+
 Code xg_engine_switch_renderer(EngineId engine, StringView name) {
-    return WhenIdle(engine, &Game::SwitchRenderer, name);
+    return Games::With(engine, [&](Game& game) {
+        return game.WhenIdle("SwitchRenderer",
+                             [&game, backend = String(name)] { return game.SwitchRenderer(backend); });
+    });
 }
 
 Code xg_engine_save_settings(EngineId engine) {
-    return Games::With(engine,
-                       [](Game& game) { return game.WhenIdle([&game] { return game.gameplay.SaveSettings(); }); });
+    return Games::With(engine, [](Game& game) {
+        if (game.IsClosing()) return game.gameplay.SaveSettings(); // no tick is left to wait for
+        return game.WhenIdle("SaveSettings", [&game] { return game.gameplay.SaveSettings(); });
+    });
 }
 
-void xg_engine_save_path(EngineId engine, StringView slot, String* path) {
-    const String folder = JoinPath(GetFolder(KnownFolder::Data), AsFileName(Expect(engine).project.config.name));
-    *path = JoinPath(folder, Format("{}.save", AsFileName(slot)));
+void xg_engine_save_path(EngineId engine, StringView slot, String* path) { *path = Expect(engine).data.SavePath(slot); }
+
+void xg_project_identity(const ProjectConfig* config, StringView folder, String* identity) {
+    *identity = IdentityOf(*config, folder);
 }

@@ -1,16 +1,18 @@
-// Wiring the parts together, one tick, and saved games.
+// Wiring the parts together, and one tick.
 #include "game.h"
 
 #include "input_section.h"
 #include "script/scripts.h"
 
 #include <ecs/internal/system_zones.h>
+#include <platform/internal/same_file.h>
 #include <xg/assets/library.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/render/canvas.h>
 #include <xg/render/debug_draw.h>
+#include <xg/runtime/outcomes.h>
 #include <xg/runtime/scene_graphs.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
@@ -18,13 +20,30 @@
 namespace xg::runtime {
 namespace {
 
-/// Finds out before a long run, not after it, that its results have nowhere to go.
+/// Finds out before a long run, not after it, that a result has nowhere to go or would destroy another file.
 Code CheckOutputs(const RunOptions& options) {
-    for (const String* path : {&options.record, &options.save, &options.screenshot, &options.report, &options.trace}) {
-        if (path->empty()) continue;
-        const String absolute = AbsolutePath(*path);
-        if (IsFolder(absolute)) return Fail(Code::Io, "cannot write {}: it is a folder", *path);
-        if (!IsFolder(ParentPath(absolute))) return Fail(Code::NotFound, "cannot write {}: no such folder", *path);
+    struct File {
+        StringView role;
+        const String& path;
+        const String* mayReplace = nullptr;
+    };
+    const File files[] = {{"the recording", options.record, &options.replay},
+                          {"the saved game", options.save, &options.load},
+                          {"the screenshot", options.screenshot},
+                          {"the report", options.report},
+                          {"the trace", options.trace},
+                          {"the recording to play", options.replay},
+                          {"the saved game to load", options.load}};
+    constexpr size_t kOutputs = 5;
+    for (size_t index = 0; index < kOutputs; ++index) {
+        const auto& [role, path, mayReplace] = files[index];
+        if (path.empty()) continue;
+        const String absolute = AbsolutePath(path);
+        if (IsFolder(absolute)) return Fail(Code::Io, "cannot write {}: it is a folder", path);
+        if (!IsFolder(ParentPath(absolute))) return Fail(Code::NotFound, "cannot write {}: no such folder", path);
+        for (const File& other : Span<const File>(files).Slice(index + 1))
+            if (!other.path.empty() && &other.path != mayReplace && internal::IsSameFile(path, other.path))
+                return Fail(Code::InvalidArgument, "cannot write {} to {}: that is {}", role, path, other.role);
     }
     return Code::Ok;
 }
@@ -45,6 +64,10 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     XG_TRY(project.TakeProblems());
     XG_TRY(CheckOutputs(options));
     XG_TRY(history.Open(desc));
+    data.Open(project.config, project.folder, desc.identity, history.OptionsForModules());
+    if (options.reportCrashes) history.ReportCrashes();
+    if (options.net.tokenFolder.empty() && !options.discardSaves)
+        options.net.tokenFolder = JoinPath(data.Path(), "tokens");
 
     XG_TRY_ASSIGN(pool, WorkerPool::Create(options.threads));
     scripts.emplace(ScriptEngineDesc{.pool = pool.Id(), .seed = options.hasSeed ? options.seed : project.config.seed});
@@ -62,8 +85,8 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assets, .pool = pool.Id(), .watch = options.watch});
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());
-    const String settingsFile =
-        history.IsReplaying() ? String() : JoinPath(ParentPath(self.SavePath()), "settings.json");
+    const bool keepsSettings = !options.headless && !history.IsReplaying(); // a headless run is the same for everyone
+    const String settingsFile = keepsSettings ? JoinPath(data.Path(), "settings.json") : String();
     XG_TRY(gameplay.Open({project, options, assets, settingsFile, pool.Id(), renderer}));
     XG_TRY(multiplayer.Open({world.Id(), project.types.Id(), project.config.network, options.net,
                              project.config.tickRate, &*scenes, gameplay.FindPhysics(), scripts->Id()}));
@@ -75,7 +98,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     XG_TRY(UpdateDerivedData());
     XG_TRY(multiplayer.Start());
     Result<> started;
-    RunModules([&] { started = Check(project.StartModules(*scripts)); });
+    RunModules([&] { started = Check(project.StartModules(*scripts, *bot)); });
     XG_TRY(started);
     XG_TRY(options.load.empty() ? UpdateDerivedData() : Load(options.load));
     XG_TRY(history.AfterModulesStart());
@@ -84,14 +107,18 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
 }
 
 Code Game::Close() {
-    if (runningModules) return Fail(Code::InvalidState, "a module cannot destroy its own Engine");
-    history.Close();
-    runningModules = true; // what a Shutdown asks for is never done
+    const Result<> recorded = history.Close();
+    if (!recorded) LogError("{}", recorded.Message());
+    runningModules = isClosing = true;
     reloader.Close();
     project.DropModules();
+    const uint64_t errors = scripts ? scripts->ErrorCount() : 0;
     if (scripts) scripts->Clear();
     multiplayer.network.reset(); // while the hosts' types are still there
     project.CloseHosts();
+    data.NoteOrigin();
+    if (!recorded) return Fail(recorded.GetCode(), "the recording {} was not finished", options.record);
+    if (scripts && scripts->ErrorCount() > errors) return Fail(Code::Failed, "a module failed to shut down");
     return Code::Ok;
 }
 
@@ -144,7 +171,8 @@ Code Game::AddSections() {
         XG_TRY(ecs::AddWorldSection(snapshotter, world));
         XG_TRY(world.Get<HeldAssets>().AddSectionTo(snapshotter));
         XG_TRY(gameplay.AddSections(snapshotter));
-        return snapshotter.Add("input", 1, InputSection{&world.Get<Input>(), &world.Get<InputQueue>()}).GetError();
+        const InputSection input{&world.Get<Input>(), &world.Get<InputQueue>(), &bot};
+        return snapshotter.Add("input", 1, input).GetError();
     };
     return scripts->AddSectionsTo(snapshotter, world.Get<Pools>().Id(), addOthers).GetError();
 }
@@ -163,16 +191,29 @@ void Game::RunModules(FunctionRef<void()> work) {
     };
     setRunning(true);
     work();
-    for (const Function<Code()>& request : setRunning(false))
-        if (request() != Code::Ok) LogError("{}", xg_error_message());
+    for (const Function<void()>& request : setRunning(false)) request();
 }
 
-Code Game::WhenIdle(Function<Code()> work) {
+Code Game::WhenIdle(Function<Code()> work, Announce announce) {
     std::unique_lock lock(waitingLock);
-    if (runningModules && history.IsReplaying()) return Code::Ok; // what came of it is in the recording
-    if (runningModules) return waiting.push_back(std::move(work)), Code::Ok;
-    lock.unlock();
-    return work();
+    if (!runningModules) {
+        lock.unlock();
+        return Guard(work);
+    }
+    if (history.IsReplaying()) return Code::Ok; // what came of it is in the recording
+    if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
+    waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
+        const Result<> outcome = Check(Guard(request));
+        if (!outcome) LogError("{}", outcome.Message());
+        tell(outcome.GetError());
+    });
+    return Code::Ok;
+}
+
+Code Game::WhenIdle(StringView request, Function<Code()> work) {
+    return WhenIdle(std::move(work), [this, name = String(request)](const Error& outcome) {
+        if (outcome.code != Code::Ok) scripts->SendToAll(RequestFailed{name, outcome.message});
+    });
 }
 
 Code Game::Simulate(float seconds) {
@@ -212,12 +253,6 @@ Code Game::Tick() {
     return ecs::CollectPools(world, true).GetError();
 }
 
-Code Game::Save(StringView path) {
-    XG_TRY_ASSIGN(const Snapshot snapshot, snapshotter.Capture());
-    XG_TRY(CreateFolders(ParentPath(AbsolutePath(path))));
-    return snapshot.Save(path).GetError();
-}
-
 Code Game::RestartModules(FunctionRef<Code()> work) {
     Result<> restored;
     RunModules([&] {
@@ -227,26 +262,6 @@ Code Game::RestartModules(FunctionRef<Code()> work) {
     });
     XG_TRY(restored);
     return UpdateDerivedData();
-}
-
-Code Game::Restore(const Snapshot& snapshot, bool dropUnknown) {
-    const RestoreOptions how{.types = project.types.Id(), .dropUnknown = dropUnknown};
-    return RestartModules([&]() -> Code { return snapshotter.Restore(snapshot, how).GetError(); });
-}
-
-Code Game::Load(StringView path) {
-    XG_TRY_ASSIGN(const Snapshot snapshot, Snapshot::Load(path));
-    const Result<Snapshot> before = snapshotter.Capture();
-    if (const Result<> restored = Check(Restore(snapshot)); !restored) {
-        // Some faults show only once the state is being replaced, such as an Init that fails.
-        const Result<uint64_t> now = snapshotter.Hash();
-        if (before && (!now || *now != before->Hash())) (void)Restore(*before);
-        return Fail(restored.GetCode(), "cannot load {}: {}", path, restored.Message());
-    }
-    history.NoteChange("a saved game was loaded");
-    world.Get<Input>().screenSize = screenSize;
-    if (window && !options.autoplay) MatchKeys(world.Get<InputQueue>(), keysHeld);
-    return Code::Ok;
 }
 
 Code Game::SwitchRenderer(StringView name) {

@@ -7,6 +7,7 @@
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/reflect/json.h>
+#include <xg/runtime/outcomes.h>
 
 namespace xg::runtime {
 namespace {
@@ -43,6 +44,7 @@ void ReadGameplayFiles(Project& project) {
 }
 
 Result<> RegisterGameplayTypes(detail::TypeVisitor& types) {
+    XG_TRY((types.Add<GameSaved, GameLoaded, RequestFailed>(0)));
     return types.Add<Collider, RigidBody, Character, Joint, AudioSource, AudioListener, Animator, AnimationEvents,
                      FieldClip, UiElement, UiLabel, UiImage, UiBar, UiButton, UiSlider, UiState, TimeScale, Networked>(
         0);
@@ -64,40 +66,24 @@ Code Gameplay::Open(const Desc& desc) {
         audio.emplace(std::move(opened));
     }
     if (desc.options.quality.empty()) renderer = desc.renderer;
-    if (desc.options.headless) return Code::Ok; // the same run for everyone
-    settingsFile = desc.settingsFile;
-    LoadSettings();
-    return Code::Ok;
-}
-
-void Gameplay::LoadSettings() {
-    if (!IsFile(settingsFile)) return;
-    Result<> loaded = ReadJsonFile(settingsFile, settings);
-    if (loaded) loaded = actions->SetOverrides(settings.bindings);
-    if (loaded) loaded = Check(ApplySettings());
-    if (loaded) return;
-    LogWarning("using the default settings, because {} is broken: {}", settingsFile, loaded.Message());
-    settings = {};
-    settingsAreUnreadable = true;
+    writesSettings = !desc.options.discardSaves;
+    settings = settingsFile.Open(desc.settingsFile, *actions);
+    return ApplySettings();
 }
 
 Code Gameplay::ApplySettings() {
+    for (const BusVolume& entry : audio ? Span<const BusVolume>(settings.volumes) : Span<const BusVolume>())
+        audio->SetVolume(entry.bus, ClampVolume(entry.volume));
     XG_TRY_ASSIGN(const Quality quality, ParseQuality(settings.quality));
     if (renderer && !settings.quality.empty()) renderer.SetQuality(quality);
-    for (const BusVolume& entry : audio ? Span<const BusVolume>(settings.volumes) : Span<const BusVolume>())
-        audio->SetVolume(entry.bus, entry.volume);
     return Code::Ok;
 }
 
 Code Gameplay::SaveSettings() {
     settings.bindings = actions->Overrides();
-    XG_TRY(ApplySettings());
-    if (settingsFile.empty()) return Code::Ok;
-    if (std::exchange(settingsAreUnreadable, false))
-        XG_TRY(RenamePath(settingsFile, Format("{}.broken", settingsFile)));
-    XG_TRY_ASSIGN(const String text, ToJson(settings));
-    XG_TRY(CreateFolders(ParentPath(settingsFile)));
-    return WriteTextFile(settingsFile, text, WriteMode::Durable).GetError();
+    const Result<> applied = Check(ApplySettings());
+    if (writesSettings) XG_TRY(settingsFile.Write(settings));
+    return applied.GetError();
 }
 
 Code Gameplay::Share(ScriptEngine& scripts) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "project.h"
+#include "settings_file.h"
 
 #include <xg/audio.h>
 #include <xg/gameplay/settings.h>
@@ -19,7 +20,7 @@ public:
         const Project& project;
         const RunOptions& options;
         StringView assets;
-        StringView settingsFile;
+        StringView settingsFile; ///< empty keeps no settings
         WorkerPoolId pool;
         RendererRef renderer;
     };
@@ -45,13 +46,12 @@ public:
     bool showsPhysics = false;
 
 private:
-    void LoadSettings();
     Code ApplySettings();
 
     ecs::World& world;
     RendererRef renderer; ///< null when --quality has the last word
-    String settingsFile;  ///< empty when headless
-    bool settingsAreUnreadable = false;
+    SettingsFile settingsFile;
+    bool writesSettings = false;
     PlayerSettings settings;
     StringTable strings;
     std::optional<Actions> actions;

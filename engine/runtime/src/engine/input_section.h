@@ -2,6 +2,9 @@
 
 #include <xg/platform/input.h>
 #include <xg/reflect/snapshot_section.h>
+#include <xg/runtime/route.h>
+
+#include <optional>
 
 namespace xg::runtime {
 
@@ -10,15 +13,19 @@ namespace xg::runtime {
 struct InputSection {
     Input* input;
     InputQueue* queue;
+    std::optional<ScriptId>* bot; ///< left empty by a snapshot that does not name it
     Input savedInput;
     InputQueue savedQueue;
+    std::optional<ScriptId> savedBot;
 
     Result<> Capture(const SnapshotWriter& writer) const;
     Result<> Prepare(const SnapshotReader& reader);
     void Commit(const SnapshotReader& reader);
 };
 
-/// Presses and releases until the keys are as `held` says, so that none sticks after a load.
-void MatchKeys(InputQueue& queue, const KeySet& held);
+/// What will be held once the queue is empty.
+Input AfterAllEvents(Input input, InputQueue queue);
+/// The presses, releases and moves that turn one state of the keys, mouse and gamepads into another.
+InputQueue EventsToReach(const Input& from, const Input& to);
 
 } // namespace xg::runtime

@@ -28,20 +28,22 @@ bool Game::IsOver() {
 }
 
 void Game::PollWindow() {
-    bool switchRenderer = false;
+    Array<Key> debugKeys;
     for (const Event& event : window.Poll()) {
         if (!history.Handle(event)) world.Get<InputQueue>().Push(event);
-        const bool pressed = event.kind == EventKind::KeyDown;
-        if (pressed || event.kind == EventKind::KeyUp) keysHeld.Set(event.key, pressed);
-        if (event.kind == EventKind::FocusLost) keysHeld = {};
         if (event.kind == EventKind::CloseRequested) quitting = true;
-        if (pressed && event.key == kOctreeKey) world.Get<DebugDraw>().showOctree ^= true;
-        if (pressed && event.key == kPhysicsKey) gameplay.showsPhysics ^= true;
-        if (pressed && event.key == kNetworkKey) multiplayer.showsStatistics ^= true;
         if (event.kind == EventKind::Resized) screenSize = event.position;
-        if (pressed && event.key == kRendererKey) switchRenderer = true;
+        if (event.kind == EventKind::KeyDown && HasDebugKeys()) debugKeys.Push(event.key);
     }
-    if (switchRenderer && SwitchRenderer({}) != Code::Ok) LogError("{}", xg_error_message());
+    // Afterwards, because a change of renderer may replace the window that holds those events.
+    for (const Key key : debugKeys) PressDebugKey(key);
+}
+
+void Game::PressDebugKey(Key key) {
+    if (key == kOctreeKey) world.Get<DebugDraw>().showOctree ^= true;
+    if (key == kPhysicsKey) gameplay.showsPhysics ^= true;
+    if (key == kNetworkKey) multiplayer.showsStatistics ^= true;
+    if (key == kRendererKey && SwitchRenderer({}) != Code::Ok) LogError("{}", xg_error_message());
 }
 
 Code Game::DrawFrame(float fraction) {

@@ -160,7 +160,7 @@ Code Project::Instantiate(HostContext context, bool withBot) {
     Plan(scripts, config.modules, SIZE_MAX, "modules");
     if (withBot && config.bot.empty())
         Complain("bot", Fail(Code::NotFound, "--autoplay needs the project to name its bot's module type"));
-    if (withBot && !config.bot.empty()) Construct(scripts, config.bot, "bot");
+    if (withBot && !config.bot.empty() && Construct(scripts, config.bot, "bot")) planned.back().isBot = true;
     return Code::Ok;
 }
 
@@ -202,13 +202,14 @@ void Project::Plan(ScriptEngine& scripts, Span<const ModuleConfig> modules, size
     }
 }
 
-Code Project::StartModules(ScriptEngine& scripts) {
+Code Project::StartModules(ScriptEngine& scripts, ScriptId& bot) {
     std::vector<ScriptId> ids;
     for (Planned& module : planned) {
         const ScriptId parent = module.parent == SIZE_MAX ? ScriptId::Root : ids[module.parent];
         ids.emplace_back();
         if (scripts.Info(parent).state == ScriptState::Missing) continue; // an Init has removed it
         XG_TRY_ASSIGN(ids.back(), scripts.Add({parent, module.name, {}, module.type, module.instance.release()}));
+        if (module.isBot) bot = ids.back();
     }
     DropModules();
     return Code::Ok;

@@ -26,8 +26,8 @@ public:
     /// Gives the engine the project's hosts and types, and constructs each module with its fields set. The context
     /// has all but a host's id, the folder and the types.
     Code Instantiate(HostContext context, bool withBot);
-    /// Adds those modules to the tree, parents first.
-    Code StartModules(ScriptEngine& scripts);
+    /// Adds those modules to the tree, parents first. `bot` is set if there is one.
+    Code StartModules(ScriptEngine& scripts, ScriptId& bot);
     /// Drops the modules that were not started. Their hosts must still be there.
     void DropModules() { planned.clear(); }
     /// Once no module is left. Their libraries and types last as long as the project.
@@ -48,6 +48,7 @@ private:
         StringView name;
         const ScriptType* type;
         std::unique_ptr<void, void (*)(void*)> instance;
+        bool isBot = false;
     };
 
     Code ReadConfig();

@@ -10,10 +10,9 @@ using namespace xg::runtime;
 namespace {
 
 template <class Work>
-Code WhenIdle(EngineId engine, Work work) {
-    return Games::With(engine, [&](Game& game) {
-        return game.WhenIdle([&game, work] { return Guard([&] { return work(game.history); }); });
-    });
+Code WhenIdle(EngineId engine, StringView request, Work work) {
+    return Games::With(
+        engine, [&](Game& game) { return game.WhenIdle(request, [&game, work] { return work(game.history); }); });
 }
 
 } // namespace
@@ -24,19 +23,22 @@ void xg_timeline_state(EngineId engine, TimelineState* state) {
 }
 
 Code xg_timeline_seek(EngineId engine, uint64_t tick) {
-    return WhenIdle(engine, [tick](History& history) { return history.Seek(tick); });
+    return WhenIdle(engine, "Seek", [tick](History& history) { return history.Seek(tick); });
 }
 
 Code xg_timeline_rewind(EngineId engine, float seconds) {
-    return WhenIdle(engine, [seconds](History& history) { return history.Rewind(seconds); });
+    return WhenIdle(engine, "Rewind", [seconds](History& history) { return history.Rewind(seconds); });
 }
 
 Code xg_timeline_export(EngineId engine, StringView path) {
-    return WhenIdle(engine, [file = String(path)](History& history) { return history.Export(file); });
+    return WhenIdle(engine, "Export", [file = String(path)](History& history) { return history.Export(file); });
 }
 
 void xg_timeline_note_change(EngineId engine, StringView cause) {
-    WhenIdle(engine, [text = String(cause)](History& history) { history.NoteChange(text); });
+    WhenIdle(engine, "NoteChange", [text = String(cause)](History& history) {
+        history.NoteChange(text);
+        return Code::Ok;
+    });
 }
 
 Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,

@@ -35,7 +35,7 @@ void Report(const internal::Crash& crash) {
     const std::lock_guard lock(All().mutex);
     String traceFile, recordings;
     for (History* history : All().histories) {
-        const String path = history->ReportPath("crash");
+        const String path = history->CrashReportPath();
         if (traceFile.empty() && CreateFolders(ParentPath(path)) && WriteTextFile(Format("{}.txt", path), trace(false)))
             traceFile = Format("{}.txt", path);
         if (const String file = history->WriteCrashRecording(path); !file.empty())

@@ -4,15 +4,16 @@
 #include "engine/game.h"
 #include "player.h"
 #include "recorder.h"
+#include "reports.h"
 #include "script/saved_letters.h"
 #include "script/scripts.h"
 
 #include <ecs/internal/world.h>
+#include <platform/internal/same_file.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/platform/system.h>
 #include <xg/tasks/profile.h>
-
-#include <ctime>
 
 namespace xg::runtime {
 namespace {
@@ -49,9 +50,13 @@ Code History::Open(const EngineDesc& desc) {
                         "code",         "scripts",    "scenes",       desc.assets};
     if (!desc.gameLibrary.empty() && !IsFolder(JoinPath(desc.folder, "code")))
         projectFiles.Push(AbsolutePath(desc.gameLibrary));
-    if (game.options.reportCrashes) AddToCrashReports(*this);
     emptyBecause = Fail(Code::InvalidState, config.rewind.seconds > 0 ? "no tick has run yet" : "rewind.seconds is 0");
     return game.options.replay.empty() ? Code::Ok : OpenRecording();
+}
+
+void History::ReportCrashes() {
+    TrimReports(game.data.Path()); // now, since a crashed process should do as little as it can
+    AddToCrashReports(*this);
 }
 
 Code History::BeforeModulesStart() {
@@ -72,7 +77,10 @@ Code History::AfterModulesStart() {
     NoticeRestores();
     change.Clear();
     if (game.options.record.empty()) return Code::Ok;
-    XG_TRY_ASSIGN(recorder, Recorder::Start(AbsolutePath(game.options.record), MakeHeader(game.options.record)));
+    const String path = AbsolutePath(game.options.record);
+    if (playsFile && internal::IsSameFile(path, game.options.replay))
+        renewal = JoinPath(ParentPath(path), Format(".xge-{}.tmp", NowNanoseconds()));
+    XG_TRY_ASSIGN(recorder, Recorder::Start(renewal.empty() ? path : renewal, MakeHeader(path)));
     return Code::Ok;
 }
 
@@ -135,7 +143,11 @@ void History::Keep(const Result<Keyframe>& keyframe) {
     const ProjectConfig& config = game.project.config;
     const std::lock_guard lock(trackLock);
     nextKeyframe = now + kTicksBetweenSnapshots;
-    if (!keyframe) return track = {}, void(emptyBecause = keyframe.GetError());
+    if (!keyframe) {
+        track = {};
+        emptyBecause = keyframe.GetError();
+        return;
+    }
 
     track.Add(*keyframe);
     // So that the ticks until the next snapshot allocate nothing, even with the mouse moving in each.
@@ -255,17 +267,33 @@ Code History::Flush() {
     return recorderFailure;
 }
 
-void History::Close() {
+Result<> History::Close() {
     RemoveFromCrashReports(*this);
-    if (!recorder) return;
+    const Result<> finished = recorder ? FinishRecording() : Result<>();
+    if (!renewal.empty()) (void)RemovePath(renewal);
+    return finished;
+}
+
+Result<> History::FinishRecording() {
     // A last snapshot gives the last tick its hash, and lets a late divergence be named.
     if (suspendedFor.empty()) {
         NoticeRestores();
         const Result<Keyframe> last = Capture(hasJumped ? "a jump in time" : change);
         if (last) (void)recorder->Add(*last);
     }
-    if (const Result<> flushed = recorder->Flush(); !flushed) LogError("{}", flushed.Message());
-    recorder.reset();
+    const std::unique_ptr<Recorder> ending = std::move(recorder);
+    XG_TRY(ending->Finish());
+    return renewal.empty() ? Result<>() : ReplaceReplayedFile(ending->TickCount());
+}
+
+Result<> History::ReplaceReplayedFile(uint64_t ticksRecorded) {
+    const String& path = game.options.record;
+    if (hasSought || now != track.Last())
+        return Fail(Code::InvalidState, "{} is left as it was: only {} of its {} ticks were played{}", path,
+                    ticksRecorded, track.Last() - track.First(), hasSought ? ", with a seek among them" : "");
+    track = {}; // it maps the file, and Windows replaces none that is mapped
+    XG_TRY_ASSIGN(const MappedFile renewed, MappedFile::Open(renewal));
+    return WriteFile(path, renewed.Contents());
 }
 
 Code History::Rewind(float seconds) {
@@ -291,18 +319,11 @@ Result<> History::WriteTrack(StringView path) const {
     return WriteFile(path, writer.bytes);
 }
 
-Code History::Export(StringView path) { return WriteTrack(path).GetError(); }
-
-String History::ReportPath(StringView kind) const {
-    const std::time_t time = std::time(nullptr);
-    char stamp[32] = {};
-    std::strftime(stamp, sizeof(stamp), "%Y%m%d-%H%M%S", std::gmtime(&time));
-    const String start = Format("{}/reports/{}-{}", ParentPath(game.self.SavePath()), kind, StringView(&stamp[0]));
-    String path = start;
-    for (int serial = 2; PathExists(Format("{}.txt", path)) || PathExists(Format("{}{}", path, kRecordingExtension));)
-        path = Format("{}-{}", start, serial++);
-    return path;
+Code History::Export(StringView path) {
+    return game.options.discardSaves ? Code::Ok : Code(WriteTrack(path).GetError());
 }
+
+String History::CrashReportPath() const { return NewReportPath(game.data.Path(), kCrashReport); }
 
 String History::WriteCrashRecording(StringView pathWithoutExtension) {
     // If the lock is the crashed thread's, nothing changes any more.
@@ -314,14 +335,19 @@ String History::WriteCrashRecording(StringView pathWithoutExtension) {
 }
 
 bool History::Handle(const Event& event) {
-    if (player) return player->Handle(event), true;
-    if (event.kind != EventKind::KeyDown || game.project.config.rewind.seconds == 0) return false;
+    if (player) {
+        player->Handle(event);
+        return true;
+    }
+    if (event.kind != EventKind::KeyDown || !game.HasDebugKeys() || game.project.config.rewind.seconds == 0)
+        return false;
     if (event.key != kRewindKey && event.key != kExportKey) return false;
-    const String path = Format("{}{}", ReportPath("recent"), kRecordingExtension);
+    const String path = Format("{}{}", NewReportPath(game.data.Path(), kRecentPlayReport), kRecordingExtension);
     if ((event.key == kRewindKey ? Rewind(kRewindKeySeconds) : Export(path)) != Code::Ok) {
         LogError("{}", xg_error_message());
     } else if (event.key == kExportKey) {
         LogInfo("the recent play is in {}", path);
+        TrimReports(game.data.Path());
     }
     return true;
 }

@@ -28,6 +28,8 @@ public:
 
     /// Once the project is read. A recording to play sets the seed and the other options that it was made with.
     Code Open(const EngineDesc& desc);
+    /// From now on a crash of the process leaves a report in the data folder.
+    void ReportCrashes();
     Code BeforeModulesStart();
     Code AfterModulesStart();
     /// Advances Input, and takes in what other threads have sent.
@@ -37,7 +39,8 @@ public:
     Code CheckTick();
     /// Fails if any of the recording could not be written.
     Code Flush();
-    void Close();
+    /// Finishes the recording.
+    Result<> Close();
 
     TimelineState State() const;
     Code Seek(uint64_t tick);
@@ -62,8 +65,8 @@ public:
 
     /// From the crash reporter's thread. Returns the file that it wrote, if any.
     String WriteCrashRecording(StringView pathWithoutExtension);
-    /// For a new report, with no extension.
-    String ReportPath(StringView kind) const;
+    /// For a new crash report, with no extension.
+    String CrashReportPath() const;
 
     /// Set when the Engine plays a recording.
     std::unique_ptr<Player> player;
@@ -83,6 +86,8 @@ private:
     void NoticeRestores();
     RecordingHeader MakeHeader(StringView path) const;
     Result<> WriteTrack(StringView path) const;
+    Result<> FinishRecording();
+    Result<> ReplaceReplayedFile(uint64_t ticksRecorded);
 
     // Replayed ticks (playback.cpp).
     Code OpenRecording();
@@ -117,6 +122,9 @@ private:
 
     std::unique_ptr<Recorder> recorder;
     Error recorderFailure;
+    /// Where the recorder writes when its file is the one being played, which must last until the new one is whole.
+    String renewal;
+    bool hasSought = false;
 
     bool playsFile = false;
     std::atomic<bool> isCatchingUp = false;

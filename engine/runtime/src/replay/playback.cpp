@@ -175,14 +175,15 @@ Code History::Seek(uint64_t tick) {
     if (isOnTheWay && tick == now) return Code::Ok;
     auto& input = game.world.Get<Input>();
     auto& queue = game.world.Get<InputQueue>();
-    const std::pair hands(input, queue);
+    const std::pair held(input, queue);
     if (!isOnTheWay) XG_TRY(Restore(keyframe));
-    hasJumped = true;
+    hasJumped = hasSought = true;
     XG_TRY(CatchUp(tick));
     if (playsFile) return CompareHash().GetError();
 
-    // A bot's hands go back with the game. A person's do not, and the key that asked for this is not pressed twice.
-    if (game.window && !game.options.autoplay) std::tie(input, queue) = hands;
+    // Rewinding also restores the keys that a bot holds. A person's keys stay as they are now, so that the one that
+    // asked for the rewind is not pressed a second time.
+    if (game.window && !game.options.autoplay) std::tie(input, queue) = held;
     if (game.window) input.screenSize = game.screenSize;
     return Code::Ok;
 }

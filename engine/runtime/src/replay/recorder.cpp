@@ -26,12 +26,13 @@ Result<std::unique_ptr<Recorder>> Recorder::Start(StringView path, const Recordi
     return recorder;
 }
 
-Recorder::~Recorder() {
+Result<> Recorder::Finish() {
     std::unique_lock lock(mutex);
     isEnding = isUrgent = true;
     lock.unlock();
     wanted.notify_one();
     if (thread.joinable()) thread.join();
+    return failure;
 }
 
 Result<> Recorder::Add(Keyframe keyframe) {

@@ -15,14 +15,15 @@ class Recorder {
 public:
     /// Replaces the file, and writes its header.
     static Result<std::unique_ptr<Recorder>> Start(StringView path, const RecordingHeader& header);
-    /// Writes the end, unless something has failed.
-    ~Recorder();
+    ~Recorder() { (void)Finish(); }
 
     /// Ticks are counted from the file's start, and go only forward. Both return an earlier write's failure.
     Result<> Add(Keyframe keyframe);
     Result<> Add(const TickLog& ticks);
     /// Waits until all that was added is in the file.
     Result<> Flush();
+    /// Writes the rest and the end, unless something has failed. Nothing may be added afterwards.
+    Result<> Finish();
 
     uint64_t TickCount() const { return tickCount; }
     /// UINT64_MAX before the first.

@@ -193,9 +193,11 @@ Result<> RecordingWriter::Add(const TickLog& ticks) {
 Result<> RecordingWriter::End() { return AppendChunk(bytes, ChunkKind::End, {}); }
 
 Result<Recording> Recording::Read(StringView path) {
-    XG_TRY_ASSIGN(Array<uint8_t> contents, ReadFile(path));
+    // Mapped, since an hour of a large world is more than is worth reading into memory.
+    XG_TRY_ASSIGN(MappedFile opened, MappedFile::Open(path));
+    const auto file = std::make_shared<const MappedFile>(std::move(opened));
     Recording recording;
-    Reader reader(Blob::Of(std::move(contents)), recording);
+    Reader reader({.owner = file, .stored = file->Contents()}, recording);
     if (const Result<> head = reader.ReadHead(); !head) return Fail(head.GetCode(), "{}: {}", path, head.Message());
     const Result<> read = reader.ReadChunks();
     if (recording.track.empty())

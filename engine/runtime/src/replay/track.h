@@ -8,9 +8,9 @@
 
 namespace xg::runtime {
 
-/// Bytes in memory that others may share.
+/// Bytes that others may share, in memory or in a mapped file.
 struct Blob {
-    std::shared_ptr<const Array<uint8_t>> owner;
+    std::shared_ptr<const void> owner;
     Bytes stored;
     bool isCompressed = false;
     size_t plainSize = 0;

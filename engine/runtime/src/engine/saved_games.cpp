@@ -1,0 +1,80 @@
+// Saving and loading a whole game.
+#include "game.h"
+
+#include "input_section.h"
+
+#include <xg/platform/file.h>
+#include <xg/platform/path.h>
+
+#include <algorithm>
+
+namespace xg::runtime {
+
+Code Game::Save(StringView path) {
+    XG_TRY_ASSIGN(const Snapshot snapshot, snapshotter.Capture());
+    if (options.discardSaves) {
+        XG_TRY_ASSIGN(discardedSaves[AbsolutePath(path).c_str()], snapshot.Encode());
+        return Code::Ok;
+    }
+    XG_TRY(CreateFolders(ParentPath(AbsolutePath(path))));
+    XG_TRY(snapshot.Save(path));
+    data.NoteOrigin();
+    return Code::Ok;
+}
+
+Code Game::Restore(const Snapshot& snapshot, bool dropUnknown) {
+    const RestoreOptions how{.types = project.types.Id(), .dropUnknown = dropUnknown};
+    return RestartModules([&]() -> Code { return snapshotter.Restore(snapshot, how).GetError(); });
+}
+
+Code Game::Load(StringView path) {
+    const auto discarded = discardedSaves.find(AbsolutePath(path).c_str());
+    XG_TRY_ASSIGN(const Snapshot snapshot,
+                  discarded == discardedSaves.end() ? Snapshot::Load(path) : Snapshot::Decode(discarded->second));
+    auto& input = world.Get<Input>();
+    auto& queue = world.Get<InputQueue>();
+    const Input held = AfterAllEvents(input, queue);
+
+    const Result<Snapshot> before = snapshotter.Capture();
+    Result<> restored = Check(Restore(snapshot));
+    const bool wasSavedWithBot = FindBot() != ScriptId::None;
+    if (restored && wasSavedWithBot != options.autoplay) restored = Check(RestartModules([&] { return ToggleBot(); }));
+    if (!restored) {
+        // Some faults show only once the state is being replaced, such as an Init that fails.
+        const Result<uint64_t> now = snapshotter.Hash();
+        if (before && (!now || *now != before->Hash())) (void)Restore(*before);
+        return Fail(restored.GetCode(), "cannot load {}: {}", path, restored.Message());
+    }
+
+    history.NoteChange("a saved game was loaded");
+    input.screenSize = screenSize;
+    // A bot goes on with the keys that it held. What anyone else held when saving would stay pressed for ever.
+    if (options.autoplay && !wasSavedWithBot) queue = EventsToReach(input, {});
+    if (!options.autoplay && (window || wasSavedWithBot)) queue = EventsToReach(input, held);
+    return Code::Ok;
+}
+
+/// A save from before the input section named the bot has it as the last module of that type at the top of the
+/// tree, unless project.json lists that many.
+ScriptId Game::FindBot() const {
+    if (bot) return *bot;
+    const ProjectConfig& config = project.config;
+    auto listed = std::ranges::count(config.modules, config.bot, &ModuleConfig::type);
+    ScriptId found = ScriptId::None;
+    for (const ScriptId module : scripts->ChildrenOf(ScriptId::Root))
+        if (scripts->Info(module).type == config.bot.View() && listed-- <= 0) found = module;
+    return found;
+}
+
+Code Game::ToggleBot() {
+    const ScriptId saved = FindBot();
+    bot = ScriptId::None;
+    if (options.autoplay) {
+        XG_TRY_ASSIGN(bot, scripts->Add({.typeName = project.config.bot}));
+    } else if (scripts->Info(saved).state != ScriptState::Missing) {
+        XG_TRY(scripts->Remove(saved));
+    }
+    return Code::Ok;
+}
+
+} // namespace xg::runtime
