@@ -8,7 +8,7 @@ namespace {
 
 /// Loads in its first tick and saves in its third, so each run adds to the count that it prints.
 constexpr const char* kCountRuns = R"(
-    self.ticksRun = (self.ticksRun or 0) + 1 -- no field, so a load leaves it alone
+    self.ticksRun = self.ticksRun + 1 -- no field, so a load leaves it alone
     if self.ticksRun == 1 then engine:LoadGame(engine:SavePath()) end
     if self.ticksRun == 3 then
         print("count " .. self.tick .. ";")
@@ -18,7 +18,7 @@ constexpr const char* kCountRuns = R"(
 LuaGame Counter(const std::string& folder, const std::string& data, const std::string& keys = "") {
     LuaGame game(folder, data);
     game.Configure(keys);
-    game.Script(kCountRuns);
+    game.Script(kCountRuns, "function Game:Init() self.ticksRun = 0 end");
     return game;
 }
 
