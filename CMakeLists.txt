@@ -37,9 +37,11 @@ add_dependencies(xge_player xge)
 add_dependencies(xge_sdk xge_player)
 
 # A layer may use only those before it.
-set(XGE_LAYERS base platform reflect tasks ecs assets scene render runtime)
+set(XGE_LAYERS base platform reflect tasks ecs assets scene render script app replay)
 list(TRANSFORM XGE_LAYERS PREPEND engine/ OUTPUT_VARIABLE layer_folders)
-xge_add_folders(tools/reflect ${layer_folders} modules/* tools/xge managed editor)
+xge_add_folders(tools/reflect ${layer_folders} plugins/*)
+xge_list_linked_plugins()
+xge_add_folders(tools/xge managed editor)
 if(XGE_BUILD_TESTS)
     xge_add_folders(samples/*) # before the package, which installs them
 endif()

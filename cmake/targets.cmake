@@ -1,4 +1,4 @@
-# The kinds of target in this repository: layers, modules and test suites.
+# The kinds of target in this repository: layers, plugins, modules and test suites.
 
 # Adds each folder matching the patterns that has a CMakeLists.txt and is not added yet.
 function(xge_add_folders)
@@ -36,6 +36,49 @@ function(xge_add_layer name)
         target_include_directories(xge PUBLIC $<BUILD_INTERFACE:${generated}>)
         install(DIRECTORY ${generated}/xg TYPE INCLUDE OPTIONAL)
     endif()
+endfunction()
+
+# Makes xge_plugin_NAME, a plugin that is part of libxge, from FOLDER (src/ by default), which has XG_PLUGIN(NAME, ...).
+# It sees the engine's public headers, its own in include/, and those of the plugins that USES names.
+function(xge_link_plugin name)
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "FOLDER" "USES")
+    if(NOT arg_FOLDER)
+        set(arg_FOLDER src)
+    endif()
+    set(target xge_plugin_${name})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${arg_FOLDER}/*.cpp)
+    file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h ${arg_FOLDER}/*.h)
+    list(TRANSFORM arg_USES PREPEND xge_plugin_)
+    add_library(${target} OBJECT ${sources})
+    target_include_directories(${target} PUBLIC include)
+    target_compile_definitions(${target} PRIVATE XG_BUILDING)
+    target_link_libraries(${target} PUBLIC xge_replay ${arg_USES})
+    xge_reflect(${target} HEADERS ${headers})
+    get_target_property(generated ${target} XGE_GENERATED_DIR)
+
+    target_link_libraries(xge PRIVATE ${target})
+    target_include_directories(xge PUBLIC
+        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}>)
+    install(DIRECTORY include/ ${generated}/xg TYPE INCLUDE OPTIONAL)
+    set_property(GLOBAL APPEND PROPERTY XGE_LINKED_PLUGINS ${name})
+endfunction()
+
+# Gives libxge the list of those plugins, and the headers that gather several of them.
+function(xge_list_linked_plugins)
+    get_property(names GLOBAL PROPERTY XGE_LINKED_PLUGINS)
+    list(TRANSFORM names REPLACE ".+" "extern const xg::Plugin kXgPlugin_\\0@" OUTPUT_VARIABLE declarations)
+    list(JOIN declarations "\n" declarations)
+    string(REPLACE "@" ";" declarations "${declarations}")
+    list(TRANSFORM names PREPEND "&kXgPlugin_" OUTPUT_VARIABLE entries)
+    list(JOIN entries ", " entries)
+    configure_file(${PROJECT_SOURCE_DIR}/engine/app/src/plugins/linked_plugins.cpp.in linked_plugins.cpp @ONLY)
+    add_library(xge_plugin_list OBJECT ${CMAKE_CURRENT_BINARY_DIR}/linked_plugins.cpp)
+    target_include_directories(xge_plugin_list PRIVATE ${PROJECT_SOURCE_DIR}/engine)
+    target_compile_definitions(xge_plugin_list PRIVATE XG_BUILDING)
+    target_link_libraries(xge_plugin_list PUBLIC xge_app)
+    target_link_libraries(xge PRIVATE xge_plugin_list)
+    target_include_directories(xge PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/plugins/include>)
+    install(DIRECTORY ${PROJECT_SOURCE_DIR}/plugins/include/ TYPE INCLUDE)
 endfunction()
 
 # Makes xge_module_NAME, loaded at run time from lib/xge, from src/.

@@ -4,6 +4,7 @@
 #include <xg/platform.h>
 #include <xg/reflect/json.h>
 #include <xg/reflect/snapshot.h>
+#include <xg/runtime/plugin_catalog.h>
 #include <xg/runtime/timeline.h>
 
 #include <algorithm>
@@ -20,7 +21,7 @@ void Require(const ResultBase& result) { XG_ASSERT(result, result.Message().data
 
 /// One thread, so that the baseline pays nothing for waking workers.
 Engine Arena(RunOptions options, bool keepsPast = true) {
-    ProjectConfig config = *FromJson<ProjectConfig>(*ReadTextFile(XGE_ARENA "/project.json"));
+    ProjectConfig config = PluginCatalog::Open(XGE_ARENA)->Config();
     if (!keepsPast) config.rewind.seconds = 0;
     options.renderer = "none";
     options.headless = options.autoplay = true;

@@ -1,2 +1,2 @@
-xge_add_layer(runtime REFLECT USES base platform reflect tasks ecs assets scene render)
+xge_add_layer(app REFLECT USES base platform reflect tasks ecs assets scene render script)
 xge_add_tests(runtime THREADED REFLECT)

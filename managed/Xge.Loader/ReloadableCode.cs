@@ -67,7 +67,7 @@ internal sealed class ReloadableCode : IGameCode
         running.Release();
     }
 
-    /// <summary>What modules/coreclr calls.</summary>
+    /// <summary>What plugins/coreclr calls.</summary>
     [UnmanagedCallersOnly]
     private static unsafe Code Create(uint abiVersion, CHostContext* context, CCodeHost* table, CStringView cache)
     {

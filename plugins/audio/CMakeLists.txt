@@ -1,3 +1,5 @@
+xge_link_plugin(audio FOLDER linked)
+
 if(WIN32)
     return()
 endif()

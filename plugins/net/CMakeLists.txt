@@ -1,3 +1,5 @@
+xge_link_plugin(network FOLDER linked USES physics)
+
 if(WIN32)
     return()
 endif()

@@ -1,3 +1,5 @@
+xge_link_plugin(physics FOLDER linked USES actors)
+
 if(WIN32)
     return()
 endif()

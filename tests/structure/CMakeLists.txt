@@ -4,11 +4,9 @@ endif()
 
 # Each public header is a translation unit of its own, with only the installed include paths.
 set(units "")
-foreach(layer ${XGE_LAYERS})
-    if(NOT TARGET xge_${layer})
-        continue()
-    endif()
-    set(folder ${PROJECT_SOURCE_DIR}/engine/${layer}/include)
+file(GLOB folders LIST_DIRECTORIES true
+    ${PROJECT_SOURCE_DIR}/engine/*/include ${PROJECT_SOURCE_DIR}/plugins/include ${PROJECT_SOURCE_DIR}/plugins/*/include)
+foreach(folder ${folders})
     file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE ${folder} ${folder}/*.h)
     foreach(header ${headers})
         file(CONFIGURE OUTPUT alone/${header}.cpp CONTENT "#include <${header}>\n")

@@ -7,9 +7,9 @@ doxygen=$(environment_for "$root/tools/setup/reference-environment.yml")/bin/dox
 export XGE_REFERENCE=$1
 cd "$root"
 rm -rf "$XGE_REFERENCE" && mkdir -p "$XGE_REFERENCE"
-XGE_INCLUDES=$(echo engine/*/include) "$doxygen" tools/setup/Doxyfile >&2 || fail "Doxygen found problems"
+XGE_INCLUDES=$(echo engine/*/include plugins/include plugins/*/include) "$doxygen" tools/setup/Doxyfile >&2 || fail "Doxygen found problems"
 
-missing=$(comm -23 <(grep -rhoP '^XG_API .*?\Kxg_\w+' engine/*/include | sort -u) \
+missing=$(comm -23 <(grep -rhoP '^XG_API .*?\Kxg_\w+' engine/*/include plugins/include plugins/*/include | sort -u) \
     <(grep -ohP '>\Kxg_\w+' "$XGE_REFERENCE"/*_8h.html | sort -u))
 [[ -z $missing ]] || fail "the reference lacks: $missing"
 echo "$XGE_REFERENCE/index.html"

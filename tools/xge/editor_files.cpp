@@ -53,10 +53,10 @@ Result<> WriteEditorFiles(StringView given) {
     const String project = AbsolutePath(given), folder = JoinPath(project, ".xge");
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
     Array<SceneProblem> problems; // checking also has the Lua host write its annotations
-    XG_TRY(CheckProject(project, library, problems, [&](const ProjectConfig& config, TypeRegistryId types) -> Code {
-        XG_TRY(WriteJsonSchemas(types, folder));
+    XG_TRY(CheckProject(project, library, problems, [&](const PluginCatalog& catalog) -> Code {
+        XG_TRY(WriteJsonSchemas(catalog, folder));
         const auto isCSharp = [](const String& host) { return host == "coreclr" || host == "nativeaot"; };
-        if (std::ranges::any_of(config.hosts, isCSharp)) XG_TRY(WriteSdkProps(folder));
+        if (std::ranges::any_of(catalog.Config().hosts, isCSharp)) XG_TRY(WriteSdkProps(folder));
         return Code::Ok;
     }));
     for (const auto& [code, message] : problems)

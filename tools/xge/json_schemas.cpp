@@ -1,7 +1,5 @@
 #include "json_schemas.h"
 
-#include <xg/gameplay/actions.h>
-#include <xg/gameplay/ui.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/reflect/json.h>
@@ -93,10 +91,9 @@ private:
     std::map<std::string_view, String> definitions;
 };
 
-template <class T>
-Result<> WriteSchemaOf(StringView folder, StringView name) {
+Result<> WriteSchemaOf(const TypeDesc& type, StringView folder, StringView name) {
     Schema schema;
-    const String root = schema.Of(*DescOf<T>());
+    const String root = schema.Of(type);
     return schema.Write(folder, name, root);
 }
 
@@ -134,12 +131,18 @@ Result<> WriteSceneSchema(TypeRegistryId types, StringView folder) {
 
 } // namespace
 
-Result<> WriteJsonSchemas(TypeRegistryId types, StringView folder) {
+Result<> WriteJsonSchemas(const PluginCatalog& project, StringView folder) {
     XG_TRY(CreateFolders(folder));
-    XG_TRY(WriteSchemaOf<ProjectConfig>(folder, "project"));
-    XG_TRY(WriteSchemaOf<InputMap>(folder, "input"));
-    XG_TRY(WriteSchemaOf<StringTable>(folder, "strings"));
-    return WriteSceneSchema(types, folder);
+    TypeDesc whole = *DescOf<ProjectConfig>();
+    Array<FieldDesc> keys(whole.fields);
+    project.ForEachSettings([&](StringView key, const TypeDesc* type) { keys.Push({key, type}); });
+    whole.fields = keys;
+    Result<> written = WriteSchemaOf(whole, folder, "project");
+    project.ForEachFile([&](const PluginFile& file) {
+        if (written && file.type) written = WriteSchemaOf(*file.type, folder, file.key);
+    });
+    XG_TRY(written);
+    return WriteSceneSchema(project.Types(), folder);
 }
 
 } // namespace xg::tool

@@ -1,11 +1,11 @@
 #pragma once
 
-#include <xg/reflect/type_registry.h>
+#include <xg/runtime/plugin_catalog.h>
 
 namespace xg::tool {
 
-/// Writes project, scene, input and strings .schema.json into the folder, for completion in editors. Scenes are
-/// described with the registry's components.
-Result<> WriteJsonSchemas(TypeRegistryId types, StringView folder);
+/// Writes NAME.schema.json into the folder, for completion in editors: for the project, for scenes, and for each key
+/// of project.json that names a plugin's file.
+Result<> WriteJsonSchemas(const PluginCatalog& project, StringView folder);
 
 } // namespace xg::tool

@@ -3,7 +3,7 @@
 
 #include "command.h"
 
-#include <xg/net/config.h>
+#include <xg/runtime/session.h>
 
 namespace xg::tool {
 

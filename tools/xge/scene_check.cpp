@@ -24,15 +24,14 @@ public:
     Array<String> lines;
 };
 
-Array<String> UnmetNeeds(ecs::World& world, Scenes& scenes, StringView path, const ProjectConfig& config) {
+Array<String> UnmetNeeds(ecs::World& world, Scenes& scenes, StringView path, const PluginCatalog& project) {
     Warnings warnings;
     const Result<SceneId> scene = scenes.Load(path);
     warnings.lines.Clear(); // Validate has listed these
     if (!scene) return {};
 
-    auto& entities = world.Get<ecs::Entities>();
-    if (!config.physics.enabled && entities.Count<RigidBody>() + entities.Count<Character>() > 0)
-        LogWarning("nothing will move a RigidBody or a Character, because project.json does not enable physics");
+    const auto warn = [](StringView text) { LogWarning("{}", text); };
+    if (const Result<> checked = project.CheckScene(world.Id(), warn); !checked) warn(checked.Message());
     (void)world.Get<HeldAssets>().Update();
     world.Get<AssetLibrary>().WaitForAll();
     (void)scenes.Unload(*scene);
@@ -41,15 +40,14 @@ Array<String> UnmetNeeds(ecs::World& world, Scenes& scenes, StringView path, con
 
 } // namespace
 
-Array<SceneProblem> CheckProjectScenes(StringView folder, const ProjectConfig& config, TypeRegistryId types,
-                                       Span<const String> paths) {
+Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& project, Span<const String> paths) {
     ecs::World world;
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = JoinPath(folder, "assets")});
-    Scenes scenes(world, types, folder);
+    Scenes scenes(world, project.Types(), folder);
     Array<SceneProblem> problems;
     for (const String& path : paths) {
         problems.Append(scenes.Validate(path));
-        for (const String& need : UnmetNeeds(world, scenes, path, config))
+        for (const String& need : UnmetNeeds(world, scenes, path, project))
             problems.Push({Code::Ok, Format("{}: {}", JoinPath(folder, path), need)});
     }
     return problems;

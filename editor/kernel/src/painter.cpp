@@ -5,6 +5,7 @@
 
 #include <xg/platform.h>
 #include <xg/render/spawn_model.h>
+#include <xg/runtime/plugin_catalog.h>
 #include <xg/scene/transforms.h>
 
 #include <algorithm>
@@ -50,6 +51,7 @@ Result<> AddCameraFraming(ecs::World& world) {
 
 Result<> Painter::Open(const RendererDesc& desc) {
     XG_TRY_ASSIGN(renderer, Renderer::Open(desc));
+    XG_TRY(PluginCatalog(session.ShownEngine()).AddLayersTo(renderer.Id()));
     thumbnailDesc = {
         .backend = renderer.Backend(), .width = kThumbnailSize, .height = kThumbnailSize, .quality = Quality::Low};
     if (desc.quality == Quality::Auto && renderer.Device().IsSoftware()) renderer.SetQuality(Quality::Low);

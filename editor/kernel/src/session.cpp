@@ -30,7 +30,8 @@ Result<> Session::Open(const EditorDesc& desc) {
     settings.folder = AbsolutePath(desc.folder);
     XG_TRY(ReadConfig());
 
-    ProjectConfig bare{.name = config.name, .hosts = config.hosts, .scripting = config.scripting};
+    ProjectConfig bare{
+        .name = config.name, .hosts = config.hosts, .scripting = config.scripting, .plugins = config.plugins};
     bare.rewind.seconds = 0;
     const RunOptions options{.renderer = "none", .headless = true, .watch = true, .threads = desc.options.threads};
     XG_TRY_ASSIGN(

@@ -5,6 +5,7 @@
 
 #include <xg/base/log.h>
 #include <xg/platform.h>
+#include <xg/runtime/plugin_catalog.h>
 
 namespace xg::editor {
 namespace {
@@ -36,13 +37,9 @@ Result<> Session::CheckNewPath(StringView path, StringView ending) const {
 }
 
 Result<> Session::ReadConfig() {
-    const String file = FileOf("project.json");
-    if (!IsFile(file)) return Fail(Code::NotFound, "{} is not a project: it has no project.json", settings.folder);
-    XG_TRY_ASSIGN(const String text, ReadTextFile(file));
-    XG_TRY_ASSIGN(config, FromJson<ProjectConfig>(text, {.file = file}));
-    if (config.version <= kProjectVersion) return {};
-    return Fail(Code::VersionMismatch, "{}: this engine reads projects of version {}, not {}", file, kProjectVersion,
-                config.version);
+    XG_TRY_ASSIGN(const PluginCatalog project, PluginCatalog::Open(settings.folder));
+    config = project.Config();
+    return {};
 }
 
 Result<> Session::Replace(const std::string& path, std::string_view text) {

@@ -1,7 +1,9 @@
 // The C functions of an Engine.
 #include "game.h"
 
+#include <script/internal/scripts.h>
 #include <xg/platform/file.h>
+#include <xg/runtime/embedding.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/runtime/project_code.h>
 
@@ -45,8 +47,32 @@ Code xg_engine_tick(EngineId engine) {
     });
 }
 
+Code xg_engine_poll(EngineId engine) {
+    return Games::With(engine, [](Game& game) -> Code {
+        if (!game.IsIdle()) return Fail(Code::InvalidState, "a module cannot poll its own Engine");
+        game.PollChanges();
+        return Code::Ok;
+    });
+}
+
+Code xg_engine_draw_modules(EngineId engine, float fraction) {
+    return Games::With(engine, [&](Game& game) -> Code {
+        if (!game.IsIdle()) return Fail(Code::InvalidState, "a module cannot draw its own Engine");
+        return game.DrawModules(fraction);
+    });
+}
+
+bool xg_engine_is_over(EngineId engine) {
+    Game* game = Games::Find(engine);
+    return !game || game->IsOver();
+}
+
 void xg_engine_quit(EngineId engine) {
-    if (Game* game = Games::Find(engine); game && !game->history.IsCalledByReplay()) game->quitting = true;
+    Game* game = Games::Find(engine);
+    if (!game) return;
+    // A replayed tick asks again for what it asked the first time.
+    const Scripts* scripts = game->scripts ? ScriptEngines::Find(game->scripts->Id()) : nullptr;
+    if (!(scripts && scripts->InSimulation() && game->IsReplaying())) game->quitting = true;
 }
 
 ScriptEngineId xg_engine_scripts(EngineId engine) {
@@ -55,7 +81,11 @@ ScriptEngineId xg_engine_scripts(EngineId engine) {
 }
 
 const ProjectConfig* xg_engine_config(EngineId engine) { return &Expect(engine).project.config; }
-const RunOptions* xg_engine_options(EngineId engine) { return &Expect(engine).history.OptionsForModules(); }
+const RunOptions* xg_engine_options(EngineId engine) { return &Expect(engine).shownOptions; }
+const RunOptions* xg_engine_launch_options(EngineId engine) { return &Expect(engine).options; }
+const char* xg_engine_data_folder(EngineId engine) { return Expect(engine).data.Path().c_str(); }
+const char* xg_engine_asset_folder(EngineId engine) { return Expect(engine).assetFolder.c_str(); }
+PluginCatalogId xg_engine_catalog(EngineId engine) { return Expect(engine).project.plugins.id; }
 const char* xg_engine_folder(EngineId engine) { return Expect(engine).project.folder.c_str(); }
 Snapshotter* xg_engine_snapshotter(EngineId engine) { return &Expect(engine).snapshotter; }
 
@@ -91,8 +121,8 @@ Code xg_engine_switch_renderer(EngineId engine, StringView name) {
 
 Code xg_engine_save_settings(EngineId engine) {
     return Games::With(engine, [](Game& game) {
-        if (game.IsClosing()) return game.gameplay.SaveSettings(); // no tick is left to wait for
-        return game.WhenIdle("SaveSettings", [&game] { return game.gameplay.SaveSettings(); });
+        if (game.IsClosing()) return game.SaveSettings(); // no tick is left to wait for
+        return game.WhenIdle("SaveSettings", [&game] { return game.SaveSettings(); });
     });
 }
 

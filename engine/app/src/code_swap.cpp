@@ -1,7 +1,7 @@
 #include "code_swap.h"
 
 #include "game.h"
-#include "script/scripts.h"
+#include <script/internal/scripts.h>
 
 #include <ecs/internal/world.h>
 #include <reflect/internal/sections.h>
@@ -53,8 +53,8 @@ private:
 
     /// Refuses while a refusal costs nothing: these could not be brought back even by the old code.
     Code CheckNothingWouldBeLost() const {
-        if (game.multiplayer.InSession())
-            return Fail(Code::InvalidState, "code is not reloaded in a network session, whose peers must agree on it");
+        if (const StringView tiedTo = game.hooks.GetPacing().tiedTo; !tiedTo.empty())
+            return Fail(Code::InvalidState, "code is not reloaded in {}, whose peers must agree on it", tiedTo);
         const String section = internal::FindSection(
             game.snapshotter.Id(), [&](const SnapshotSection& table) { return Library().Holds(table.capture); });
         if (!section.empty())
@@ -120,7 +120,7 @@ private:
         const bool isAlone = project.hosts.size() == 1 && !scripts.root->firstChild;
         bool affectsAll = isNative || isUndo || isAlone;
         if (affectsAll) XG_TRY(StopAllModules());
-        if (affectsAll && game.multiplayer.network) game.multiplayer.network->OnResimulate({});
+        if (affectsAll) XG_TRY(game.hooks.Announce(Moment::UnloadingCode));
 
         if (!isNative) DropModuleTypes(host);
         if (isNative && next == Version::Spare) {

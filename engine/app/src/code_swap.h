@@ -1,7 +1,7 @@
 // Replacing one language's code under a running game: capture, stop its modules, exchange the code, restore.
 #pragma once
 
-#include "script/init_edits.h"
+#include <script/internal/init_edits.h>
 
 namespace xg::runtime {
 

@@ -1,12 +1,16 @@
 #include "bindings.h"
+#include "project.h"
 
 #include <xg/assets/kinds.h>
-#include <xg/audio/components.h>
 #include <xg/math.h>
 #include <xg/reflect/describe.h>
 
 #include <map>
 #include <string>
+
+namespace xg {
+struct Sound;
+}
 
 namespace xg::runtime {
 namespace {
@@ -43,12 +47,23 @@ TypesByName ListTypes() {
     for (const TypeDesc* type : {DescOf<Vec2>(), DescOf<Vec3>(), DescOf<Vec4>(), DescOf<Quat>(), DescOf<Mat4>(),
                                  DescOf<Color>(), DescOf<Box>(), DescOf<Sphere>(), DescOf<Random>()})
         AddWithParts(types, *type);
-    AddAssets<Model, Mesh, Material, Texture, Environment, Shader, Font, Sound>(types);
+    AddAssets<Model, Mesh, Material, Texture, Environment, Shader, Font>(types);
+    types.emplace("asset<xg::Sound>", DescOf<AssetRef<Sound>>());
     for (const TypeDesc* system : EngineSystems()) AddWithParts(types, *system);
     return types;
 }
 
 } // namespace
+
+Span<const TypeDesc* const> EngineSystems() {
+    static const std::vector<const TypeDesc*> kSystems = [] {
+        const ProjectConfig defaults;
+        Project project;
+        XG_ASSERT(project.Read({}, &defaults) == Code::Ok, xg_error_message());
+        return project.plugins.systems;
+    }();
+    return {kSystems.data(), kSystems.size()};
+}
 
 const TypeDesc* FindEngineType(StringView name) {
     static const TypesByName kTypes = ListTypes();

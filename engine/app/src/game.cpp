@@ -1,19 +1,17 @@
-// Wiring the parts together, and one tick.
+// Wiring the parts together, and taking them apart.
 #include "game.h"
 
 #include "input_section.h"
-#include "script/scripts.h"
 
 #include <ecs/internal/system_zones.h>
 #include <platform/internal/same_file.h>
 #include <xg/assets/library.h>
+#include <xg/base/log.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/render/canvas.h>
 #include <xg/render/debug_draw.h>
-#include <xg/runtime/outcomes.h>
-#include <xg/runtime/scene_graphs.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
 
@@ -55,23 +53,26 @@ Code RunInZone(StringView name, FunctionRef<Code()> work) {
 
 } // namespace
 
+Game::~Game() {
+    // A plugin's sections and callbacks refer to its object, and that to the parts.
+    hooks = {};
+    snapshotter = Snapshotter();
+    project.plugins.DestroyInstances();
+}
+
 Code Game::Open(EngineId id, const EngineDesc& desc) {
     self = Engine(id);
-    timeline = Timeline(id);
-    options = desc.options;
+    options = shownOptions = desc.options;
     ecs::internal::runInZone = RunInZone;
     XG_TRY(project.Open(desc));
     XG_TRY(project.TakeProblems());
     XG_TRY(CheckOutputs(options));
-    XG_TRY(history.Open(desc));
-    data.Open(project.config, project.folder, desc.identity, history.OptionsForModules());
-    if (options.reportCrashes) history.ReportCrashes();
-    if (options.net.tokenFolder.empty() && !options.discardSaves)
-        options.net.tokenFolder = JoinPath(data.Path(), "tokens");
+    XG_TRY(OpenTickSource(desc));
+    data.Open(project.config, project.folder, desc.identity, shownOptions);
 
     XG_TRY_ASSIGN(pool, WorkerPool::Create(options.threads));
     scripts.emplace(ScriptEngineDesc{.pool = pool.Id(), .seed = options.hasSeed ? options.seed : project.config.seed});
-    const HostContext context{.options = &history.OptionsForModules(),
+    const HostContext context{.options = &shownOptions,
                               .scripts = scripts->Id(),
                               .pools = world.Get<Pools>().Id(),
                               .world = world.Id(),
@@ -81,45 +82,65 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     XG_TRY(reloader.Open());
 
     world.SetExecutor(scripts->GetExecutor());
-    const String assets = JoinPath(project.folder, desc.assets);
-    world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assets, .pool = pool.Id(), .watch = options.watch});
+    assetFolder = JoinPath(project.folder, desc.assets);
+    world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());
-    const bool keepsSettings = !options.headless && !history.IsReplaying(); // a headless run is the same for everyone
-    const String settingsFile = keepsSettings ? JoinPath(data.Path(), "settings.json") : String();
-    XG_TRY(gameplay.Open({project, options, assets, settingsFile, pool.Id(), renderer}));
-    XG_TRY(multiplayer.Open({world.Id(), project.types.Id(), project.config.network, options.net,
-                             project.config.tickRate, &*scenes, gameplay.FindPhysics(), scripts->Id()}));
     XG_TRY(ShareParts());
-    XG_TRY(AddSections());
-    XG_TRY(history.BeforeModulesStart());
+    XG_TRY(CreatePlugins());
+    XG_TRY(LoadSettings());
+    return Start();
+}
 
+Code Game::OpenTickSource(const EngineDesc& desc) {
+    Array<String> files;
+    if (!desc.folder.empty()) {
+        files = {"project.json", project.config.startScene, "code", "scripts", "scenes", desc.assets};
+        for (const Catalog::File& file : project.plugins.files) files.Push(file.name);
+    }
+    if (!desc.gameLibrary.empty() && !IsFolder(JoinPath(desc.folder, "code")))
+        files.Push(AbsolutePath(desc.gameLibrary));
+
+    if (!project.plugins.tickSource) return Fail(Code::NotFound, "no plugin is the source of ticks");
+    ticks = *project.plugins.tickSource;
+    const TickSourceStart start{.engine = self.Id(), .launched = &options, .shown = &shownOptions, .files = files};
+    return ticks.open(ticks.self, &start);
+}
+
+Code Game::Start() {
     if (!project.config.startScene.empty()) XG_TRY(scenes->Load(project.config.startScene));
     XG_TRY(UpdateDerivedData());
-    XG_TRY(multiplayer.Start());
+    XG_TRY(hooks.Announce(Moment::Starting));
     Result<> started;
     RunModules([&] { started = Check(project.StartModules(*scripts, *bot)); });
     XG_TRY(started);
     XG_TRY(options.load.empty() ? UpdateDerivedData() : Load(options.load));
-    XG_TRY(history.AfterModulesStart());
+    XG_TRY(hooks.Announce(Moment::Started));
     if (options.headless) world.Get<AssetLibrary>().WaitForAll();
     return Code::Ok;
 }
 
 Code Game::Close() {
-    const Result<> recorded = history.Close();
-    if (!recorded) LogError("{}", recorded.Message());
+    // Each cause is logged, since a destructor has nobody to return it to.
+    bool hasFailed = false;
+    const auto announce = [&](Moment moment) {
+        if (hooks.AnnounceToAll(moment) == Code::Ok) return;
+        LogError("{}", xg_error_message());
+        hasFailed = true;
+    };
+    announce(Moment::Closing);
     runningModules = isClosing = true;
     reloader.Close();
     project.DropModules();
-    const uint64_t errors = scripts ? scripts->ErrorCount() : 0;
-    if (scripts) scripts->Clear();
-    multiplayer.network.reset(); // while the hosts' types are still there
+    if (scripts) {
+        const uint64_t errors = scripts->ErrorCount();
+        scripts->Clear();
+        hasFailed |= scripts->ErrorCount() > errors;
+    }
+    announce(Moment::Closed);
     project.CloseHosts();
     data.NoteOrigin();
-    if (!recorded) return Fail(recorded.GetCode(), "the recording {} was not finished", options.record);
-    if (scripts && scripts->ErrorCount() > errors) return Fail(Code::Failed, "a module failed to shut down");
-    return Code::Ok;
+    return hasFailed ? Fail(Code::Failed, "the game did not shut down cleanly") : Code::Ok;
 }
 
 Code Game::OpenDisplay() {
@@ -159,109 +180,21 @@ Code Game::ShareParts() {
                  static_cast<WorkerPoolRef&>(pool)));
     XG_TRY(share(world.Get<Canvas>(), world.Get<DebugDraw>()));
     if (window) XG_TRY(share(window));
-    if (multiplayer.network) XG_TRY(share(*multiplayer.network));
-    XG_TRY(scripts->RegisterSystem(ScriptId::Root, new ActorRegistry()));
-    XG_TRY(scripts->RegisterSystem(ScriptId::Root, new SceneGraphFactory()));
-    XG_TRY(CreateStandardGraphs(*scripts, ScriptId::Root));
-    return gameplay.Share(*scripts);
+    return share(settings).GetError();
 }
 
-Code Game::AddSections() {
+Code Game::CreatePlugins() {
+    // Between the sections of the scripts, since a restore runs Inits, and those may write to all of these.
     const auto addOthers = [&]() -> Code {
         XG_TRY(ecs::AddWorldSection(snapshotter, world));
         XG_TRY(world.Get<HeldAssets>().AddSectionTo(snapshotter));
-        XG_TRY(gameplay.AddSections(snapshotter));
+        XG_TRY(project.plugins.CreateAll(self.Id()));
         const InputSection input{&world.Get<Input>(), &world.Get<InputQueue>(), &bot};
         return snapshotter.Add("input", 1, input).GetError();
     };
-    return scripts->AddSectionsTo(snapshotter, world.Get<Pools>().Id(), addOthers).GetError();
-}
-
-Code Game::UpdateDerivedData() {
-    XG_TRY(UpdateTransforms(world));
-    bounds.Update(world);
-    return world.Get<HeldAssets>().Update().GetError();
-}
-
-void Game::RunModules(FunctionRef<void()> work) {
-    const auto setRunning = [&](bool running) {
-        const std::lock_guard lock(waitingLock);
-        runningModules = running;
-        return std::exchange(waiting, {});
-    };
-    setRunning(true);
-    work();
-    for (const Function<void()>& request : setRunning(false)) request();
-}
-
-Code Game::WhenIdle(Function<Code()> work, Announce announce) {
-    std::unique_lock lock(waitingLock);
-    if (!runningModules) {
-        lock.unlock();
-        return Guard(work);
-    }
-    if (history.IsReplaying()) return Code::Ok; // what came of it is in the recording
-    if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
-    waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
-        const Result<> outcome = Check(Guard(request));
-        if (!outcome) LogError("{}", outcome.Message());
-        tell(outcome.GetError());
-    });
-    return Code::Ok;
-}
-
-Code Game::WhenIdle(StringView request, Function<Code()> work) {
-    return WhenIdle(std::move(work), [this, name = String(request)](const Error& outcome) {
-        if (outcome.code != Code::Ok) scripts->SendToAll(RequestFailed{name, outcome.message});
-    });
-}
-
-Code Game::Simulate(float seconds) {
-    using internal::Steps;
-    XG_TRY(multiplayer.Receive());
-    XG_TRY(gameplay.BeforeModules());
-    Steps::End("the engine's UI");
-    scripts->Tick(seconds); // it logs what goes wrong in a module, and the rest play on
-    XG_TRY(multiplayer.NoteMoves(gameplay.Scaled(seconds)));
-    XG_TRY(gameplay.AfterModules(seconds));
-    Steps::End("the engine's animation or physics");
-    XG_TRY(multiplayer.Send());
-    XG_TRY(world.Notify());
-    Steps::End("an observer");
-    XG_TRY(UpdateDerivedData());
-    XG_TRY(gameplay.EndTick(seconds));
-    Steps::End("the engine's transforms, sound or particles");
-    return Code::Ok;
-}
-
-Code Game::Tick() {
-    if (runningModules) return Fail(Code::InvalidState, "a module cannot tick its own Engine");
-    XG_ZONE("Tick");
-    Result<> status;
-    RunModules([&] {
-        history.SuspendFor(multiplayer.InSession() ? "a network session" : "");
-        if (!(status = Check(history.BeginTick()))) return;
-        status = Check(Simulate(1 / project.config.tickRate));
-        if (multiplayer.InSession()) history.SuspendFor("a network session"); // so no replay reaches a tick that joins
-        ++ticksRun;
-        history.EndTick();
-    });
-    XG_TRY(status);
-    XG_TRY(history.CheckTick());
-    if (!world.Get<Pools>().Usage().wantSweep) return Code::Ok;
-    XG_TRY(ScriptEngines::Find(scripts->Id())->MarkPooledValues());
-    return ecs::CollectPools(world, true).GetError();
-}
-
-Code Game::RestartModules(FunctionRef<Code()> work) {
-    Result<> restored;
-    RunModules([&] {
-        restored = Check(Guard(work));
-        const std::lock_guard lock(waitingLock);
-        waiting.clear(); // an Init that runs again must not load again
-    });
-    XG_TRY(restored);
-    return UpdateDerivedData();
+    XG_TRY(scripts->AddSectionsTo(snapshotter, world.Get<Pools>().Id(), addOthers));
+    XG_TRY(xg_catalog_add_layers(project.plugins.id, renderer.Id()));
+    return hooks.OrderSteps();
 }
 
 Code Game::SwitchRenderer(StringView name) {

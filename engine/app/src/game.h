@@ -2,11 +2,10 @@
 
 #include "data_folder.h"
 #include "frame_times.h"
-#include "gameplay.h"
-#include "multiplayer.h"
+#include "plugins/hooks.h"
 #include "project.h"
 #include "reloader.h"
-#include "replay/history.h"
+#include "settings_file.h"
 
 #include <base/internal/handles.h>
 #include <xg/platform/input.h>
@@ -26,60 +25,83 @@ namespace xg::runtime {
 /// The state behind an Engine: every part of one running project.
 class Game {
 public:
+    ~Game();
+
+    // Its life (game.cpp).
+
     Code Open(EngineId id, const EngineDesc& desc);
     /// Shuts the modules down, while the Engine's handle still works. It is closed even if a part of that fails.
     Code Close();
+    bool IsClosing() const { return isClosing; }
+    bool HasDebugKeys() const { return !options.exported || project.config.debugKeys; }
+    Vec2 ScreenSize() const { return screenSize; }
+    Code SwitchRenderer(StringView name);
 
-    Code Run();
-    Code Tick();
+    // A tick, and what modules ask for during one (tick.cpp).
+
+    Code Tick(bool isRepeated = false);
+    Code UpdateDerivedData();
+    bool IsIdle() const { return !runningModules; }
+    bool IsReplaying() const { return ticks.isReplaying && ticks.isReplaying(ticks.self); }
+    void NoteChange(StringView cause) const { ticks.noteChange(ticks.self, cause, false); }
+    void NoteReload(StringView what) const { ticks.noteChange(ticks.self, what, true); }
     /// Tells the modules how their request went.
     using Announce = Function<void(const Error& outcome)>;
     /// Runs the work at once between ticks. Otherwise it runs when the tick or frame ends, and is then announced.
     Code WhenIdle(Function<Code()> work, Announce announce);
     /// The same, with a failure announced as a RequestFailed.
     Code WhenIdle(StringView request, Function<Code()> work);
+    /// Runs work that restores the game, and drops what the modules that it restarts ask for.
+    Code RestartModules(FunctionRef<Code()> work);
+
+    // What outlasts a run (saved_games.cpp).
+
     Code Save(StringView path);
     Code Load(StringView path);
     Code Restore(const Snapshot& snapshot, bool dropUnknown = false);
-    Code SwitchRenderer(StringView name);
-    bool IsIdle() const { return !runningModules; }
-    /// Runs work that restores the game, and drops what the modules that it restarts ask for.
-    Code RestartModules(FunctionRef<Code()> work);
+    Code SaveSettings();
+
+    // Frames (loop.cpp). A tool with a loop of its own calls the last three.
+
+    Code Run();
+    /// Swaps in the assets and code that have changed.
+    void PollChanges();
+    /// Fills the Canvas and DebugDraw for one frame.
+    Code DrawModules(float fraction);
     bool IsOver();
-    bool IsClosing() const { return isClosing; }
-    bool HasDebugKeys() const { return !options.exported || project.config.debugKeys; }
 
     // In the order they are built, so that each may use those above it.
     Project project;
     RunOptions options;
+    RunOptions shownOptions; ///< what modules are told: in a replay, the recorded ones
     DataFolder data;
+    String assetFolder;
     WorkerPool pool;
     Window window;
     std::optional<ScriptEngine> scripts;
     ecs::World world;
     std::optional<Scenes> scenes;
     Renderer renderer;
-    Gameplay gameplay{world};
-    Multiplayer multiplayer;
+    PlayerSettings settings;
     Snapshotter snapshotter;
+    Hooks hooks;
     Reloader reloader{*this};
     Engine self{EngineId{}};
-    Timeline timeline{EngineId{}};
-    History history{*this};
     std::atomic<bool> quitting = false;
 
 private:
-    friend class History;
-    friend class Player;
-
+    Code OpenTickSource(const EngineDesc& desc);
     Code OpenDisplay();
     Code ShareParts();
-    Code AddSections();
-    Code UpdateDerivedData();
-    Code Simulate(float seconds);
+    Code CreatePlugins();
+    Code Start();
+
+    Code Simulate(bool isRepeated);
     /// Runs modules, with requests that must wait held back until they are done.
     void RunModules(FunctionRef<void()> work);
 
+    Code LoadSettings();
+    Code ApplySettings();
     ScriptId FindBot() const;
     /// Adds the bot under --autoplay, and otherwise removes it.
     Code ToggleBot();
@@ -91,7 +113,9 @@ private:
     Code WriteResults();
     Result<String> Report();
 
+    TickSource ticks;
     BoundsSystem bounds;
+    SettingsFile settingsFile;
     /// The module that --autoplay added, or None. Empty after restoring a snapshot that does not say.
     std::optional<ScriptId> bot = ScriptId::None;
     std::map<std::string, Array<uint8_t>> discardedSaves; ///< by path

@@ -1,9 +1,8 @@
 // The engine's loop, and the files that it leaves.
 #include "game.h"
 
-#include "replay/player.h"
-
 #include <xg/assets/library.h>
+#include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
@@ -14,23 +13,23 @@
 namespace xg::runtime {
 namespace {
 
-constexpr Key kOctreeKey = Key::F3, kPhysicsKey = Key::F4, kNetworkKey = Key::F6, kRendererKey = Key::F10;
+constexpr Key kOctreeKey = Key::F3, kRendererKey = Key::F10;
 /// Without vsync's wait, a window with nothing to show would spin.
 constexpr double kLongestNap = 0.05;
 
 } // namespace
 
 bool Game::IsOver() {
-    const auto* quit = world.Find<ecs::Quit>();
-    if (!window && multiplayer.HasEnded()) return true;
-    const bool hasEnded = history.player ? history.player->IsDone() : quit && quit->requested;
-    return quitting || ticksRun >= options.ticks || InterruptRequested() || hasEnded;
+    // A recording goes on to its end, whatever its game asks for.
+    const auto* quit = options.replay.empty() ? world.Find<ecs::Quit>() : nullptr;
+    return quitting || ticksRun >= options.ticks || InterruptRequested() || (quit && quit->requested) ||
+           hooks.GetPacing().hasEnded;
 }
 
 void Game::PollWindow() {
     Array<Key> debugKeys;
     for (const Event& event : window.Poll()) {
-        if (!history.Handle(event)) world.Get<InputQueue>().Push(event);
+        if (!ticks.takeEvent(ticks.self, &event)) world.Get<InputQueue>().Push(event);
         if (event.kind == EventKind::CloseRequested) quitting = true;
         if (event.kind == EventKind::Resized) screenSize = event.position;
         if (event.kind == EventKind::KeyDown && HasDebugKeys()) debugKeys.Push(event.key);
@@ -41,20 +40,29 @@ void Game::PollWindow() {
 
 void Game::PressDebugKey(Key key) {
     if (key == kOctreeKey) world.Get<DebugDraw>().showOctree ^= true;
-    if (key == kPhysicsKey) gameplay.showsPhysics ^= true;
-    if (key == kNetworkKey) multiplayer.showsStatistics ^= true;
+    for (const Hooks::DebugKey& added : hooks.debugKeys)
+        if (key == added.key && added.press() != Code::Ok) LogError("{}", xg_error_message());
     if (key == kRendererKey && SwitchRenderer({}) != Code::Ok) LogError("{}", xg_error_message());
+}
+
+void Game::PollChanges() {
+    world.Get<AssetLibrary>().Update([&](StringView file) { NoteReload(file); });
+    reloader.Poll();
+}
+
+Code Game::DrawModules(float fraction) {
+    world.Get<Canvas>().Clear();
+    RunModules([&] { scripts->Draw(fraction); });
+    XG_TRY(hooks.Announce(Moment::Draw));
+    reloader.DrawErrors(world.Get<Canvas>(), world.Get<Input>().screenSize);
+    return Code::Ok;
 }
 
 Code Game::DrawFrame(float fraction) {
     if (renderer.Backend() == "none") return Code::Ok;
     XG_ZONE("Draw");
-    world.Get<Canvas>().Clear();
-    RunModules([&] { scripts->Draw(fraction); });
-    XG_TRY(gameplay.Draw());
-    multiplayer.DrawStatistics(world.Get<Canvas>());
-    reloader.DrawErrors(world.Get<Canvas>(), screenSize);
-    if (history.player) history.player->Draw();
+    XG_TRY(DrawModules(fraction));
+    if (ticks.draw) ticks.draw(ticks.self);
     const double seconds = (static_cast<double>(scripts->TickCount()) + fraction - 1) / project.config.tickRate;
     return renderer.Draw(world, {ticksRun, fraction, static_cast<float>(std::max(seconds, 0.0))}).GetError();
 }
@@ -62,7 +70,9 @@ Code Game::DrawFrame(float fraction) {
 Code Game::Loop() {
     FixedStepClock clock(project.config.tickRate, project.config.maxCatchUp);
     double frameStart = NowSeconds(), lastAdvance = frameStart;
-    const auto hurries = [&] { return options.headless && !multiplayer.InSession(); };
+    const auto hurries = [&] { return options.headless && hooks.GetPacing().tiedTo.empty(); };
+    const auto pace = [&] { return hooks.GetPacing().pace; };
+    float fraction = 1;
     Taskmaster loop;
     const auto eachFrame = [&](auto work) {
         loop.Add([work]() -> Result<TaskStatus> {
@@ -73,25 +83,24 @@ Code Game::Loop() {
 
     eachFrame([&] { frameStart = NowSeconds(); });
     if (window) eachFrame([&] { PollWindow(); });
-    eachFrame([&] { world.Get<AssetLibrary>().Update([&](StringView file) { history.NoteReload(file); }); });
-    eachFrame([&] { reloader.Poll(); });
+    eachFrame([&] { PollChanges(); });
     eachFrame([&]() -> Code {
         const double elapsed = frameStart - std::exchange(lastAdvance, frameStart);
-        if (history.player) return history.player->Advance(elapsed);
-        for (uint32_t due = hurries() ? 1 : clock.Advance(elapsed * multiplayer.Pace()); due > 0 && !IsOver(); --due)
+        if (!options.replay.empty()) return ticks.advance(ticks.self, elapsed, &fraction);
+        for (uint32_t due = hurries() ? 1 : clock.Advance(elapsed * pace()); due > 0 && !IsOver(); --due)
             XG_TRY(Tick());
+        fraction = clock.Fraction();
         return Code::Ok;
     });
     // The last frame shows the last tick itself, so that a screenshot does not depend on timing.
-    const auto fraction = [&] { return history.player ? history.player->Fraction() : clock.Fraction(); };
-    eachFrame([&] { return DrawFrame(options.headless || IsOver() ? 1 : fraction()); });
+    eachFrame([&] { return DrawFrame(options.headless || IsOver() ? 1 : fraction); });
     eachFrame([&] {
         const double spent = NowSeconds() - frameStart;
         frameTimes.Add(spent * 1000);
         xg_profile_mark_frame();
         if (IsOver()) return loop.Stop();
         if (!hurries() && (!window || window.State().width == 0 || renderer.Backend() == "none"))
-            SleepSeconds(std::min(clock.SecondsUntilNextTick() / multiplayer.Pace() - spent, kLongestNap));
+            SleepSeconds(std::min(clock.SecondsUntilNextTick() / pace() - spent, kLongestNap));
     });
     return loop.Run().GetError();
 }
@@ -99,7 +108,13 @@ Code Game::Loop() {
 Result<String> Game::Report() {
     XG_TRY_ASSIGN(const uint64_t hash, snapshotter.Hash());
     XG_TRY_ASSIGN(const String backend, ToJson(String(renderer.Backend()), {.compact = true}));
-    XG_TRY_ASSIGN(const String session, multiplayer.Report());
+    String more;
+    for (const Hooks::ReportField& field : hooks.reportFields) {
+        String json;
+        XG_TRY(field.write(&json));
+        XG_TRY_ASSIGN(const String key, ToJson(field.name, {.compact = true}));
+        if (!json.empty()) more += Format(",\n  {}: {}", key, json);
+    }
     const RenderStatistics statistics = renderer.GetStatistics();
     return Format(R"({{
   "version": 1,
@@ -117,7 +132,7 @@ Result<String> Game::Report() {
 )",
                   ticksRun, hash, world.Get<ecs::Entities>().Count(), backend, statistics.drawCalls,
                   statistics.validationErrors, scripts->ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
-                  frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), session);
+                  frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
 }
 
 Code Game::WriteResults() {
@@ -127,7 +142,6 @@ Code Game::WriteResults() {
         if (path.empty()) return;
         if (const Result<> written = work(); !written && first.code == Code::Ok) first = written.GetError();
     };
-    write(options.record, [&] { return Check(history.Flush()); });
     write(options.save, [&] { return Check(Save(options.save)); });
     write(options.screenshot, [&]() -> Result<> {
         XG_TRY_ASSIGN(const Image image, renderer.Screenshot());
@@ -142,12 +156,12 @@ Code Game::WriteResults() {
 
 Code Game::Run() {
     if (runningModules) return Fail(Code::InvalidState, "a module cannot run its own Engine");
-    XG_TRY(multiplayer.AwaitJoining());
+    XG_TRY(hooks.Announce(Moment::BeforeRun));
     if (!options.trace.empty()) XG_TRY(StartTrace());
     Result<> status = Check(Loop());
-    if (status) status = Check(multiplayer.AwaitSettling());
+    if (status) status = Check(hooks.Announce(Moment::AfterRun));
     if (status) status = Check(WriteResults());
-    if (status) status = Check(multiplayer.Outcome());
+    if (status) status = Check(hooks.AnnounceToAll(Moment::Finished));
     if (!options.trace.empty()) {
         XG_TRY_ASSIGN(const String json, StopTrace());
         if (const Result<> written = WriteTextFile(options.trace, json); status) status = written;

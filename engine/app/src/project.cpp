@@ -1,17 +1,16 @@
 #include "project.h"
 
-#include "gameplay.h"
-#include "script/scripts.h"
-#include "script/tables.h"
+#include <script/internal/scripts.h>
+#include <script/internal/tables.h>
 
 #include <reflect/internal/json_reader.h>
 #include <xg/base/log.h>
+#include <xg/gameplay/time_scale.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/reflect/json.h>
+#include <xg/runtime/outcomes.h>
 #include <xg/runtime/project_check.h>
-#include <xg/runtime/project_code.h>
-#include <xg/runtime/scene_graphs.h>
 #include <xge_render_types.generated.h>
 #include <xge_scene_types.generated.h>
 
@@ -30,10 +29,13 @@ Result<Quality> ParseQuality(StringView name) {
     return Fail(Code::InvalidData, "the quality is low, medium or high, not \"{}\"", name);
 }
 
-void Project::Complain(StringView path, const Error& error) {
+String Project::PlaceOf(StringView path) const {
     const RawJson& place = text.At(path);
-    const String where = place.line ? Format("{}:{}:{}", file, place.line, place.column) : file;
-    problems.Push({error.code, Format("{}: {}: {}", where, path, error.message)});
+    return place.line ? Format("{}:{}:{}", file, place.line, place.column) : file;
+}
+
+void Project::Complain(StringView path, const Error& error) {
+    problems.Push({error.code, Format("{}: {}: {}", PlaceOf(path), path, error.message)});
 }
 
 Code Project::TakeProblems() {
@@ -57,18 +59,56 @@ void Project::ReadValue(const TypeDesc* type, void* object, const RawJson& json,
     if (const Result<> read = reader.Finish(); !read && !reported) problems.Push({read.GetCode(), read.Message()});
 }
 
-Code Project::Open(const EngineDesc& desc) {
-    folder = desc.folder;
-    if (desc.config) {
-        config = *desc.config;
-    } else {
-        XG_TRY(ReadConfig());
-    }
+Code Project::Read(StringView projectFolder, const ProjectConfig* given) {
+    folder = projectFolder;
+    XG_TRY(RegisterXgeSceneTypes(types));
+    XG_TRY(RegisterXgeRenderTypes(types));
+    XG_TRY((types.Add<TimeScale, GameSaved, GameLoaded, RequestFailed>(0)));
+    if (given) config = *given;
+    XG_TRY(given ? DeclarePlugins(config.plugins) : ReadConfig());
+    for (const PluginSettings& settings : config.settings)
+        if (std::ranges::count(plugins.settings, settings.key, &Catalog::Settings::key) == 0)
+            problems.Push({Code::Ok, Format("no plugin reads the settings \"{}\"", settings.key)});
     CheckSettings();
+    return Code::Ok;
+}
 
-    XG_TRY(xg_project_add_engine_types(types.Id()));
-    ReadGameplayFiles(*this);
+Code Project::Open(const EngineDesc& desc) {
+    XG_TRY(Read(desc.folder, desc.config));
     return native.Open(desc);
+}
+
+Code Project::DeclarePlugins(Span<const String> listed) {
+    const Result<> declared = Check(plugins.DeclareAll(listed));
+    if (declared) return Code::Ok;
+    return Fail(declared.GetCode(), "{}: plugins: {}", PlaceOf("plugins"), declared.Message());
+}
+
+void Project::ReadPluginSettings(StringView key, const TypeDesc* type, void* object) {
+    if (const RawJson& written = text.At(key); written.line) {
+        config.settings.Push({key, written.text});
+        return ReadValue(type, object, written, key);
+    }
+    for (const PluginSettings& given : config.settings)
+        if (given.key.View() == key) ReadValue(type, object, {.text = given.json}, key);
+}
+
+/// The plugins' keys are read as fields too, and thrown away, so that a misspelt one gets its suggestion.
+void Project::ReadEngineKeys(const RawJson& whole) {
+    struct Keys {
+        ProjectConfig engine;
+        RawJson plugin;
+    } keys{std::move(config)};
+    TypeDesc type = *DescOf<ProjectConfig>();
+    std::vector<FieldDesc> fields(type.fields.begin(), type.fields.end());
+    for (const Catalog::Settings& settings : plugins.settings)
+        fields.push_back({settings.key, DescOf<RawJson>(), offsetof(Keys, plugin)});
+    type.fields = {fields.data(), fields.size()};
+    const size_t earlier = problems.size();
+    ReadValue(&type, &keys, whole, {});
+    for (const SceneProblem& problem : Span<const SceneProblem>(problems).Slice(earlier))
+        if (unreadable.code == Code::Ok) unreadable = {problem.code, problem.message};
+    config = std::move(keys.engine);
 }
 
 Code Project::ReadConfig() {
@@ -87,9 +127,13 @@ Code Project::ReadConfig() {
     if (version && *version > kProjectVersion) {
         Complain("version", Fail(Code::VersionMismatch, "this engine reads projects of version {}, not {}",
                                  kProjectVersion, *version));
-    } else {
-        ReadValue(DescOf<ProjectConfig>(), &config, whole, {});
+        unreadable = {problems.Last().code, problems.Last().message};
+        return DeclarePlugins({});
     }
+    // A mistake in this list is reported with the other keys.
+    const Result<Array<String>> listed = FromJson<Array<String>>(text.At("plugins").text);
+    XG_TRY(DeclarePlugins(listed ? Span<const String>(*listed) : Span<const String>()));
+    ReadEngineKeys(whole);
     return Code::Ok;
 }
 
@@ -220,7 +264,7 @@ Code Project::StartModules(ScriptEngine& scripts, ScriptId& bot) {
 using namespace xg;
 
 Code xg_project_check(StringView folder, StringView gameLibrary, Array<SceneProblem>* problems,
-                      FunctionRef<Code(const ProjectConfig&, TypeRegistryId)> checkMore) {
+                      FunctionRef<Code(PluginCatalogId)> checkMore) {
     return Guard([&]() -> Code {
         runtime::Project project;
         XG_TRY(project.Open({.folder = folder, .gameLibrary = gameLibrary}));
@@ -231,23 +275,10 @@ Code xg_project_check(StringView folder, StringView gameLibrary, Array<SceneProb
             XG_TRY(project.Instantiate({.options = &options, .scripts = scripts.Id(), .pools = pools.Id()},
                                        !project.config.bot.empty()));
             problems->Append(project.problems);
-            return checkMore ? checkMore(project.config, project.types.Id()) : Code::Ok;
+            return checkMore ? checkMore(project.plugins.id) : Code::Ok;
         }));
         project.DropModules();
         project.CloseHosts();
         return checked.GetError();
     });
-}
-
-Code xg_project_add_engine_types(TypeRegistryId types) {
-    Result<> status;
-    const auto add = [&](const TypeInfo* type) {
-        if (status) status = Check(xg_types_add(types, type, 0, nullptr));
-    };
-    detail::TypeVisitor visitor{add};
-    XG_TRY(RegisterXgeSceneTypes(visitor));
-    XG_TRY(RegisterXgeRenderTypes(visitor));
-    XG_TRY(visitor.Add<Actor, Tags>(0));
-    XG_TRY(runtime::RegisterGameplayTypes(visitor));
-    return status.GetError();
 }

@@ -2,10 +2,9 @@
 
 #include "hosts/host.h"
 #include "hosts/native_code.h"
+#include "plugins/catalog.h"
 #include "project_text.h"
 
-#include <xg/gameplay/actions.h>
-#include <xg/gameplay/ui.h>
 #include <xg/render/settings.h>
 #include <xg/runtime/engine.h>
 #include <xg/scene/scenes.h>
@@ -21,7 +20,9 @@ Result<Quality> ParseQuality(StringView name);
 /// `problems`, so that one pass finds it all.
 class Project {
 public:
-    /// Fails only when the folder or the library cannot be opened.
+    /// Reads project.json, unless a configuration is given, and declares the plugins.
+    Code Read(StringView projectFolder, const ProjectConfig* given);
+    /// Also loads the game's library. It fails only when that, the folder or a plugin cannot be opened.
     Code Open(const EngineDesc& desc);
     /// Gives the engine the project's hosts and types, and constructs each module with its fields set. The context
     /// has all but a host's id, the folder and the types.
@@ -33,14 +34,16 @@ public:
     /// Once no module is left. Their libraries and types last as long as the project.
     void CloseHosts();
 
+    void ReadPluginSettings(StringView key, const TypeDesc* type, void* object);
+
     /// Logs the warnings, and returns the first error.
     Code TakeProblems();
 
     String folder;
     ProjectConfig config;
-    InputMap inputMap;
-    StringTable strings;
     Array<SceneProblem> problems;
+    Error unreadable;              ///< the first of them in the engine's own keys of project.json
+    bool isOwnedByCatalog = false; ///< it came from xg_catalog_open
 
 private:
     struct Planned {
@@ -52,6 +55,8 @@ private:
     };
 
     Code ReadConfig();
+    Code DeclarePlugins(Span<const String> listed);
+    void ReadEngineKeys(const RawJson& whole);
     void CheckSettings();
     Host& AddHost(StringView name, const HostContext& context);
     Code LoadHost(StringView nameOrPath, const HostContext& context);
@@ -60,6 +65,7 @@ private:
     void SetFields(const Planned& module, const RawJson& fields, StringView path);
     bool Construct(ScriptEngine& scripts, StringView typeName, StringView path);
     void ReadValue(const TypeDesc* type, void* object, const RawJson& json, StringView path);
+    String PlaceOf(StringView path) const;
     void Complain(StringView path, const Error& error);
 
     String file = "project.json";
@@ -69,6 +75,7 @@ private:
 
 public:
     // Each may point into those above it.
+    Catalog plugins{*this};
     NativeCode native;
     std::vector<OwnedHost> hosts; ///< the native one first, if there is C++
     DeclaredTypes declared;

@@ -121,7 +121,7 @@ Code Reloader::Finish(Language& language, const Built& built) {
     status.swapMilliseconds = (NowSeconds() - start) * 1000;
     LogInfo("reloaded the {} code: built in {:.0} ms, swapped in {:.1} ms", host.name, status.buildMilliseconds,
             status.swapMilliseconds);
-    if (onReload) onReload(host.name);
+    game.NoteReload(Format("the {} code", host.name));
     return Code::Ok;
 }
 

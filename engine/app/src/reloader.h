@@ -1,11 +1,10 @@
 #pragma once
 
-#include "script/init_edits.h"
+#include <script/internal/init_edits.h>
 
 #include <xg/platform/watcher.h>
 #include <xg/runtime/reload.h>
 
-#include <functional>
 #include <future>
 #include <optional>
 #include <vector>
@@ -38,9 +37,6 @@ public:
 
     ReloadStatus Status() const;
     void DrawErrors(Canvas& canvas, Vec2 screen) const;
-
-    /// Called between two ticks, after each swap that succeeded.
-    std::function<void(StringView host)> onReload;
 
 private:
     struct Built {

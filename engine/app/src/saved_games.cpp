@@ -1,4 +1,4 @@
-// Saving and loading a whole game.
+// Saving and loading a whole game, and the player's settings.
 #include "game.h"
 
 #include "input_section.h"
@@ -46,7 +46,7 @@ Code Game::Load(StringView path) {
         return Fail(restored.GetCode(), "cannot load {}: {}", path, restored.Message());
     }
 
-    history.NoteChange("a saved game was loaded");
+    NoteChange("a saved game was loaded");
     input.screenSize = screenSize;
     // A bot goes on with the keys that it held. What anyone else held when saving would stay pressed for ever.
     if (options.autoplay && !wasSavedWithBot) queue = EventsToReach(input, {});
@@ -75,6 +75,29 @@ Code Game::ToggleBot() {
         XG_TRY(scripts->Remove(saved));
     }
     return Code::Ok;
+}
+
+Code Game::LoadSettings() {
+    if (options.headless || IsReplaying()) return Code::Ok; // the same run for everyone
+    settings = settingsFile.Open(JoinPath(data.Path(), "settings.json"));
+    if (hooks.AnnounceToAll(Moment::RestoreSettings) != Code::Ok)
+        settingsFile.NoteBroken(Format("{}: {}", settingsFile.path, xg_error_message()));
+    return ApplySettings();
+}
+
+Code Game::ApplySettings() {
+    XG_TRY(hooks.AnnounceToAll(Moment::ApplySettings));
+    XG_TRY_ASSIGN(const Quality quality, ParseQuality(settings.quality));
+    if (!settings.quality.empty() && options.quality.empty())
+        renderer.SetQuality(quality); // --quality has the last word
+    return Code::Ok;
+}
+
+Code Game::SaveSettings() {
+    XG_TRY(hooks.Announce(Moment::CollectSettings));
+    const Result<> applied = Check(ApplySettings());
+    if (!options.discardSaves) XG_TRY(settingsFile.Write(settings));
+    return applied.GetError();
 }
 
 } // namespace xg::runtime

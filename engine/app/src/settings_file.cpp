@@ -7,15 +7,11 @@
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
-#include <cmath>
-
 namespace xg::runtime {
 namespace {
 
-constexpr float kLoudest = 4;
-
 /// Leaves out each value that is wrong, and says why.
-PlayerSettings ReadWhatIsSound(StringView path, Actions& actions, FunctionRef<void(StringView)> complain) {
+PlayerSettings ReadWhatIsSound(StringView path, FunctionRef<void(StringView)> complain) {
     const Result<String> text = ReadTextFile(path);
     if (!text) {
         complain(text.Message());
@@ -33,30 +29,19 @@ PlayerSettings ReadWhatIsSound(StringView path, Actions& actions, FunctionRef<vo
         complain(Format("{}: {}", path, quality.Message()));
         settings.quality.Clear();
     }
-    if (actions.SetOverrides(settings.bindings)) return settings;
-
-    Array<Binding> sound;
-    for (const Binding& binding : settings.bindings) {
-        const Result<> alone = actions.SetOverrides({binding});
-        if (alone) sound.Push(binding);
-        if (!alone) complain(Format("{}: {}", path, alone.Message()));
-    }
-    settings.bindings = sound;
-    (void)actions.SetOverrides(sound);
     return settings;
 }
 
 } // namespace
 
-float ClampVolume(float volume) { return std::isnan(volume) ? BusVolume().volume : Clamp(volume, 0.0f, kLoudest); }
+void SettingsFile::NoteBroken(StringView problem) {
+    if (!std::exchange(isBroken, true)) LogWarning("some settings have their defaults: {}", problem);
+}
 
-PlayerSettings SettingsFile::Open(StringView file, Actions& actions) {
+PlayerSettings SettingsFile::Open(StringView file) {
     path = file;
     if (!IsFile(path)) return {};
-    const auto complain = [&](StringView problem) {
-        if (!std::exchange(isBroken, true)) LogWarning("some settings have their defaults: {}", problem);
-    };
-    PlayerSettings settings = ReadWhatIsSound(path, actions, complain);
+    PlayerSettings settings = ReadWhatIsSound(path, [&](StringView problem) { NoteBroken(problem); });
     quality = settings.quality;
     return settings;
 }
@@ -66,7 +51,7 @@ Result<> SettingsFile::Write(PlayerSettings settings) {
     if (ParseQuality(settings.quality)) quality = settings.quality;
     settings.quality = quality;
     settings.version = PlayerSettings().version;
-    for (BusVolume& entry : settings.volumes) entry.volume = ClampVolume(entry.volume);
+    for (BusVolume& entry : settings.volumes) entry.volume = entry.Clamped();
     XG_TRY_ASSIGN(const String text, ToJson(settings));
     XG_TRY(FromJson<PlayerSettings>(text, {.file = path}));
 

@@ -216,8 +216,9 @@ TEST_CASE("CheckProject lists every problem, and gives the types that scenes may
     const Folder folder(R"({"quality": "best", "colour": 1, "modules": [{"type": "A"}, {"type": "B"}]})");
     Array<SceneProblem> problems;
     bool hasCamera = false;
-    REQUIRE_OK(CheckProject(folder.Path(), {}, problems, [&](const ProjectConfig&, TypeRegistryId types) {
-        return hasCamera = xg_types_find(types, "xg::Camera") != nullptr, Code::Ok;
+    REQUIRE_OK(CheckProject(folder.Path(), {}, problems, [&](const PluginCatalog& project) {
+        hasCamera = xg_types_find(project.Types(), "xg::Camera") != nullptr;
+        return Code::Ok;
     }));
     REQUIRE(problems.size() == 4);
     CHECK(problems[0].code == Code::Ok);

@@ -1,7 +1,5 @@
 #include "renderer.h"
 
-#include "particles.h"
-
 #include "layer2d/layer2d.h"
 
 #include <xg/platform/window.h>
@@ -39,7 +37,6 @@ void RendererState::AddEngineLayers() {
     add("solid", kSolidLayer, &SceneView::AddSolid);
     add("sky", kSkyLayer, &SceneView::AddSky);
     add("transparent", kTransparentLayer, &SceneView::AddTransparent);
-    (void)compositor.Add({"particles", LayerSpace::Scene, kParticleLayer}, NewParticleLayer()->IntoTable());
     add("debug", kDebugLayer, &SceneView::AddDebug);
     (void)compositor.Add({"2d", LayerSpace::Screen, kCanvasLayer}, MakeLayer2D().release()->IntoTable());
 }

@@ -60,6 +60,7 @@ TEST_CASE_FIXTURE(Unseen, "settings are clamped, and a picture over 16,384 a sid
 
 TEST_CASE_FIXTURE(Unseen, "an emitter draws at most 1,000,000 particles") {
     const auto instances = [&] { return Draw(), renderer.Device().GetStatistics().frame.instances; };
+    REQUIRE_OK(AddParticleLayer(renderer.Id()));
     instances(); // the first frame has work of its own
     const uint64_t before = instances();
     entities.Create(Transform{}, ParticleEmitter{.burst = 1'000'001});

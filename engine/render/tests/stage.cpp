@@ -3,6 +3,7 @@
 #include "after_all.h"
 
 #include <xg/platform/system.h>
+#include <xg/render/particles.h>
 
 namespace test {
 
@@ -14,6 +15,7 @@ Stage::Stage() {
     static Renderer shared;
     if (!shared) {
         shared = OpenRenderer(kMainBackend);
+        REQUIRE_OK(AddParticleLayer(shared.Id()));
         AfterAllTests([] { shared = {}; }); // as statics are destroyed, the validation layer has already gone
     }
     renderer = RendererRef(shared.Id());

@@ -1,5 +1,5 @@
 // The C functions of a Timeline, and those that read a recording with no Engine.
-#include "engine/game.h"
+#include "history.h"
 #include "recording.h"
 
 #include <reflect/internal/snapshot_tools.h>
@@ -10,16 +10,24 @@ using namespace xg::runtime;
 namespace {
 
 template <class Work>
+Code With(EngineId engine, Work work) {
+    History* history = FindHistory(engine);
+    if (!history) return Fail(Code::InvalidHandle, "the Engine is null or destroyed");
+    return Guard([&] { return work(*history); });
+}
+
+template <class Work>
 Code WhenIdle(EngineId engine, StringView request, Work work) {
-    return Games::With(
-        engine, [&](Game& game) { return game.WhenIdle(request, [&game, work] { return work(game.history); }); });
+    return With(engine, [&](History& history) {
+        return Stepper(engine).WhenIdle(request, [&history, work] { return work(history); });
+    });
 }
 
 } // namespace
 
 void xg_timeline_state(EngineId engine, TimelineState* state) {
-    const Game* game = Games::Find(engine);
-    *state = game ? game->history.State() : TimelineState();
+    const History* history = FindHistory(engine);
+    *state = history ? history->State() : TimelineState();
 }
 
 Code xg_timeline_seek(EngineId engine, uint64_t tick) {
@@ -43,7 +51,7 @@ void xg_timeline_note_change(EngineId engine, StringView cause) {
 
 Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
                               Array<uint8_t>* bytes) {
-    return Games::With(engine, [&](Game& game) { return game.history.FromOutside(name, read, *bytes); });
+    return With(engine, [&](History& history) { return history.FromOutside(name, read, *bytes); });
 }
 
 Code xg_recording_describe(StringView path, RecordingInfo* info) {

@@ -1,11 +1,12 @@
 // The determinism check. A first run is recorded, with a hash after every step of every tick, and later runs are held
 // to those. The step that first differs names the author; one more run, up to that step, gives the other value.
-#include "engine/game.h"
+#include "history.h"
 #include "recording.h"
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
+#include <xg/runtime/embedding.h>
 
 #include <random>
 
@@ -24,30 +25,30 @@ struct Place {
 /// An Engine that shows each of its steps to a visitor.
 class ProbedRun {
 public:
-    using Visit = FunctionRef<void(Game&, Place, internal::StepAuthor)>;
+    using Visit = FunctionRef<void(const Engine&, Place, internal::StepAuthor)>;
 
     Code Open(const EngineDesc& desc) {
         XG_TRY_ASSIGN(engine, Engine::Create(desc));
-        game = Games::Find(engine.Id());
+        history = FindHistory(engine.Id());
         return Code::Ok;
     }
 
     Code Tick(uint64_t tick, Visit visit) {
         size_t step = 0;
-        const auto probe = [&](internal::StepAuthor author) { visit(*game, {tick, step++}, author); };
-        game->history.probe = probe;
+        const auto probe = [&](internal::StepAuthor author) { visit(engine, {tick, step++}, author); };
+        history->probe = probe;
         const Code code = engine.Tick().GetError();
-        game->history.probe = {};
+        history->probe = {};
         return code;
     }
 
     Engine engine{EngineId{}};
-    Game* game = nullptr;
+    History* history = nullptr;
 };
 
 /// Zero where there is none to take, as inside a query.
-uint64_t HashOf(Game& game) {
-    const Result<uint64_t> hash = game.snapshotter.Hash();
+uint64_t HashOf(const Engine& engine) {
+    const Result<uint64_t> hash = engine.Snapshots().Hash();
     return hash ? *hash : 0;
 }
 
@@ -88,25 +89,27 @@ private:
         EngineDesc first = desc;
         first.options.threads = 1;
         first.options.record = file;
-        {
-            Project project;
-            XG_TRY(project.Open(desc));
-            first.options.autoplay = !project.config.bot.empty();
+        if (desc.config) {
+            first.options.autoplay = !desc.config->bot.empty();
+        } else {
+            XG_TRY_ASSIGN(const PluginCatalog project, PluginCatalog::Open(desc.folder));
+            first.options.autoplay = !project.Config().bot.empty();
         }
         ProbedRun run;
         XG_TRY(run.Open(first));
-        while (!run.game->IsOver()) {
+        while (!xg_engine_is_over(run.engine.Id())) {
             std::vector<uint64_t>& steps = hashes.emplace_back();
-            XG_TRY(run.Tick(0, [&](Game& game, Place, internal::StepAuthor) { steps.push_back(HashOf(game)); }));
+            XG_TRY(
+                run.Tick(0, [&](const Engine& engine, Place, internal::StepAuthor) { steps.push_back(HashOf(engine)); }));
         }
-        return run.game->history.Flush();
+        return run.history->Flush();
     }
 
     Code RunAgain() {
         const uint32_t threads = desc.options.threads ? desc.options.threads : Max(CoreCount(), kFewestThreadsAgain);
         ProbedRun run;
         XG_TRY(run.Open(Replaying(threads)));
-        History& history = run.game->history;
+        History& history = *run.history;
         if (!history.startDifferences.empty()) {
             finding =
                 Format("a second run differs before its first tick, from the Init of a module (first -> second):{}",
@@ -127,12 +130,12 @@ private:
     }
 
     bool Agrees(ProbedRun& run, uint64_t until) {
-        const auto compare = [&](Game& game, Place place, internal::StepAuthor author) {
+        const auto compare = [&](const Engine& engine, Place place, internal::StepAuthor author) {
             const std::vector<uint64_t>& expected = hashes[place.tick];
-            if (mismatch || (place.step < expected.size() && expected[place.step] == HashOf(game))) return;
-            mismatch.emplace(Mismatch{place, author({}), game.snapshotter.Capture()});
+            if (mismatch || (place.step < expected.size() && expected[place.step] == HashOf(engine))) return;
+            mismatch.emplace(Mismatch{place, author({}), engine.Snapshots().Capture()});
         };
-        for (uint64_t tick = run.game->history.State().now; tick < until; ++tick) {
+        for (uint64_t tick = run.history->State().now; tick < until; ++tick) {
             if (run.Tick(tick, compare) != Code::Ok) finding = Format("{}: {}", circumstance, xg_error_message());
             if (mismatch || !finding.empty()) return false;
         }
@@ -145,14 +148,14 @@ private:
         ProbedRun run;
         XG_TRY(run.Open(again));
         Array<Difference> differences;
-        const auto compare = [&](Game& game, Place place, internal::StepAuthor author) {
+        const auto compare = [&](const Engine& engine, Place place, internal::StepAuthor author) {
             if (place != mismatch->place || !mismatch->state) return;
-            const Result<Snapshot> state = game.snapshotter.Capture();
+            const Result<Snapshot> state = engine.Snapshots().Capture();
             if (!state) return;
             if (Result<Array<Difference>> found = state->Diff(*mismatch->state); found) differences = std::move(*found);
             if (!differences.empty()) mismatch->author = author(differences[0].record);
         };
-        run.game->history.divergence = 0; // so that it is not compared with the recording, or reported
+        run.history->divergence = 0; // so that it is not compared with the recording, or reported
         for (uint64_t tick = 0; tick <= mismatch->place.tick; ++tick) XG_TRY(run.Tick(tick, compare));
 
         finding = Format("tick {} differs {}{}\n  written by {}", mismatch->place.tick + 1, circumstance,

@@ -1,15 +1,15 @@
 // Live ticks: noting what enters them, for the rewind buffer and the recorder.
 #include "history.h"
 
-#include "engine/game.h"
-#include "player.h"
 #include "recorder.h"
+#include "replay_controls.h"
 #include "reports.h"
-#include "script/saved_letters.h"
-#include "script/scripts.h"
+#include <script/internal/saved_letters.h>
+#include <script/internal/scripts.h>
 
 #include <ecs/internal/world.h>
 #include <platform/internal/same_file.h>
+#include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
@@ -40,57 +40,59 @@ String FolderSeenFrom(StringView recording, StringView projectFolder) {
 
 } // namespace
 
-History::History(Game& owner) : game(owner) {}
+History::History() = default;
 History::~History() { RemoveFromCrashReports(*this); }
 
-Code History::Open(const EngineDesc& desc) {
-    const ProjectConfig& config = game.project.config;
-    if (!desc.folder.empty())
-        projectFiles = {"project.json", config.input, config.strings, config.startScene,
-                        "code",         "scripts",    "scenes",       desc.assets};
-    if (!desc.gameLibrary.empty() && !IsFolder(JoinPath(desc.folder, "code")))
-        projectFiles.Push(AbsolutePath(desc.gameLibrary));
-    emptyBecause = Fail(Code::InvalidState, config.rewind.seconds > 0 ? "no tick has run yet" : "rewind.seconds is 0");
-    return game.options.replay.empty() ? Code::Ok : OpenRecording();
+Code History::Open(const TickSourceStart& start) {
+    game = {Engine(start.engine), Stepper(start.engine), start.launched};
+    timeline = Timeline(start.engine);
+    projectFiles.Append(start.files);
+    const bool keepsPast = game.Config().rewind.seconds > 0;
+    emptyBecause = Fail(Code::InvalidState, keepsPast ? "no tick has run yet" : "rewind.seconds is 0");
+    return game.options->replay.empty() ? Code::Ok : OpenRecording(*start.shown);
 }
 
-void History::ReportCrashes() {
-    TrimReports(game.data.Path()); // now, since a crashed process should do as little as it can
-    AddToCrashReports(*this);
+Code History::Attach(PluginSetup& setup) {
+    game.world = &setup.Get<ecs::World>();
+    game.window = setup.Find<Window>();
+    scripts = ScriptEngines::Find(setup.Scripts().Id());
+    scripts->holdOutside = true;
+    scripts->holdFreeModules = playsFile;
+    if (game.options->reportCrashes) {
+        TrimReports(game.DataFolder()); // now, since a crashed process should do as little as it can
+        AddToCrashReports(*this);
+    }
+    return setup.Share(timeline).GetError();
 }
 
 Code History::BeforeModulesStart() {
-    scripts = ScriptEngines::Find(game.scripts->Id());
-    game.reloader.onReload = [this](StringView host) { NoteReload(Format("the {} code", host)); };
-    scripts->holdOutside = true;
-    scripts->holdFreeModules = playsFile;
     if (playsFile) {
         ApplySettings(track.segments[0].start);
-        game.world.Get<Input>().screenSize = recorded.screenSize;
+        game.world->Get<Input>().screenSize = recorded.screenSize;
     }
-    firstScreenSize = game.world.Get<Input>().screenSize;
-    return game.scripts->ShareSystem(ScriptId::Root, game.timeline).GetError();
+    firstScreenSize = game.world->Get<Input>().screenSize;
+    return Code::Ok;
 }
 
 Code History::AfterModulesStart() {
     if (playsFile) XG_TRY(StartRecording());
     NoticeRestores();
     change.Clear();
-    if (game.options.record.empty()) return Code::Ok;
-    const String path = AbsolutePath(game.options.record);
-    if (playsFile && internal::IsSameFile(path, game.options.replay))
+    if (game.options->record.empty()) return Code::Ok;
+    const String path = AbsolutePath(game.options->record);
+    if (playsFile && internal::IsSameFile(path, game.options->replay))
         renewal = JoinPath(ParentPath(path), Format(".xge-{}.tmp", NowNanoseconds()));
     XG_TRY_ASSIGN(recorder, Recorder::Start(renewal.empty() ? path : renewal, MakeHeader(path)));
     return Code::Ok;
 }
 
 RecordingHeader History::MakeHeader(StringView path) const {
-    const RunOptions& options = OptionsForModules();
-    const ProjectConfig& config = game.project.config;
+    const RunOptions& options = game.engine.Options();
+    const ProjectConfig& config = game.Config();
     return {.engineVersion = xg_version(),
             .project = config.name,
-            .projectFolder = FolderSeenFrom(path, game.project.folder),
-            .files = HashProjectFiles(game.project.folder, projectFiles),
+            .projectFolder = FolderSeenFrom(path, game.engine.Folder()),
+            .files = HashProjectFiles(game.engine.Folder(), projectFiles),
             .seed = options.hasSeed ? options.seed : config.seed,
             .tickRate = config.tickRate,
             .screenSize = firstScreenSize,
@@ -98,10 +100,6 @@ RecordingHeader History::MakeHeader(StringView path) const {
             .autoplay = options.autoplay,
             .beginsWithGame = playsFile ? recorded.beginsWithGame : options.load.empty()};
 }
-
-const RunOptions& History::OptionsForModules() const { return playsFile ? recordedOptions : game.options; }
-
-bool History::IsCalledByReplay() const { return IsReplaying() && scripts && scripts->InSimulation(); }
 
 TimelineState History::State() const {
     return {now, track.empty() ? now : track.First(), track.empty() ? now : track.Last(), IsReplaying()};
@@ -111,11 +109,11 @@ void History::NoteChange(StringView cause) { change = cause.empty() ? "a change 
 
 void History::NoteReload(StringView what) {
     NoteChange(Format("{} was reloaded", what));
-    if (player) player->PlayAgain();
+    if (controls) controls->PlayAgain();
 }
 
 void History::NoticeRestores() {
-    const uint64_t restores = ecs::internal::Worlds::Find(game.world.Id())->restoreCount;
+    const uint64_t restores = ecs::internal::Worlds::Find(game.world->Id())->restoreCount;
     if (std::exchange(restoresSeen, restores) != restores && change.empty()) change = "a snapshot was restored";
 }
 
@@ -131,16 +129,15 @@ void History::SuspendFor(StringView cause) {
 
 Result<Keyframe> History::Capture(StringView cause) {
     XG_ZONE("Keyframe");
-    XG_TRY(game.snapshotter.Capture(scratch));
+    XG_TRY(game.engine.Snapshots().Capture(scratch));
     XG_TRY_ASSIGN(Array<uint8_t> bytes, scratch.Encode());
-    return Keyframe{{now, scratch.Hash(), cause, *game.scripts->GetSystem<PlayerSettings>(ScriptId::Root),
-                     game.scripts->GetSystem<Actions>(ScriptId::Root)->Overrides()},
-                    Blob::Of(std::move(bytes))};
+    XG_TRY_ASSIGN(const PlayerSettings settings, game.stepper.CollectSettings());
+    return Keyframe{{now, scratch.Hash(), cause, settings, settings.bindings}, Blob::Of(std::move(bytes))};
 }
 
 /// A state that cannot be captured is no reason to stop the game: only a rewind is told of it.
 void History::Keep(const Result<Keyframe>& keyframe) {
-    const ProjectConfig& config = game.project.config;
+    const ProjectConfig& config = game.Config();
     const std::lock_guard lock(trackLock);
     nextKeyframe = now + kTicksBetweenSnapshots;
     if (!keyframe) {
@@ -169,8 +166,8 @@ Result<> History::NoteRecorderOutcome(const Result<>& outcome) {
     const uint64_t ticks = recorder->TickCount();
     const std::lock_guard lock(trackLock);
     recorder.reset();
-    recorderFailure =
-        Fail(outcome.GetCode(), "the recording {} stops at tick {}: {}", game.options.record, ticks, outcome.Message());
+    recorderFailure = Fail(outcome.GetCode(), "the recording {} stops at tick {}: {}", game.options->record, ticks,
+                           outcome.Message());
     if (ticks == 0) return recorderFailure;
     LogError("{}", recorderFailure.message);
     return {};
@@ -182,11 +179,10 @@ Result<> History::Checkpoint(uint64_t& hash) {
     NoticeRestores();
     if (std::exchange(hasJumped, false) && change.empty()) change = "a jump in time";
     const String cause = std::exchange(change, {});
-    if (!cause.empty()) XG_TRY(game.UpdateDerivedData()); // as a restore of this snapshot will
+    if (!cause.empty()) XG_TRY(game.stepper.UpdateDerivedData()); // as a restore of this snapshot will
 
-    const uint32_t spacing = game.options.snapshotEvery ? game.options.snapshotEvery : kTicksBetweenSnapshots;
-    const bool forBuffer =
-        !playsFile && game.project.config.rewind.seconds > 0 && (!cause.empty() || now >= nextKeyframe);
+    const uint32_t spacing = game.options->snapshotEvery ? game.options->snapshotEvery : kTicksBetweenSnapshots;
+    const bool forBuffer = !playsFile && game.Config().rewind.seconds > 0 && (!cause.empty() || now >= nextKeyframe);
     const bool forFile = recorder && (!cause.empty() || recorder->TicksSinceKeyframe() >= spacing);
     if (forBuffer || forFile) {
         const Result<Keyframe> keyframe = Capture(cause);
@@ -196,11 +192,11 @@ Result<> History::Checkpoint(uint64_t& hash) {
     }
     if (!recorder || hash != 0) return {};
     XG_ZONE("Hash");
-    return NoteRecorderOutcome(Check(xg_snapshotter_hash(game.snapshotter.Id(), &hash)));
+    return NoteRecorderOutcome(Check(xg_snapshotter_hash(game.engine.Snapshots().Id(), &hash)));
 }
 
 void History::TakeLiveInput(uint64_t hash) {
-    current.Begin(hash, game.world.Get<Input>());
+    current.Begin(hash, game.world->Get<Input>());
     const auto note = [&](const Letter& letter) {
         if (track.empty() && !recorder) return;
         ArrivedMessage& arrived = current.messages.Push({.encoding = letter.encoding});
@@ -210,6 +206,7 @@ void History::TakeLiveInput(uint64_t hash) {
 }
 
 Code History::BeginTick() {
+    SuspendFor(game.stepper.State().tiedTo);
     if (IsReplaying() && now == track.Last()) return Fail(Code::InvalidState, "the recording ends at tick {}", now);
     if (playsFile) scripts->DropOutside();
     if (!IsReplaying()) {
@@ -225,7 +222,7 @@ Code History::BeginTick() {
     if (!isCatchingUp) XG_TRY(Checkpoint(hash));
 
     // Also in a replay, so that a bot's queue is left as it was.
-    game.world.Get<InputQueue>().Advance(game.world.Get<Input>());
+    game.world->Get<InputQueue>().Advance(game.world->Get<Input>());
     const std::lock_guard lock(trackLock);
     if (IsReplaying()) {
         XG_TRY(FeedRecordedInput());
@@ -240,6 +237,8 @@ Code History::BeginTick() {
 
 void History::EndTick() {
     internal::Steps::probe = {};
+    // So that no replay reaches a tick that joins a session.
+    if (const StringView tiedTo = game.stepper.State().tiedTo; !tiedTo.empty()) SuspendFor(tiedTo);
     std::unique_lock lock(trackLock);
     isTicking = false;
     ++now;
@@ -287,7 +286,7 @@ Result<> History::FinishRecording() {
 }
 
 Result<> History::ReplaceReplayedFile(uint64_t ticksRecorded) {
-    const String& path = game.options.record;
+    const String& path = game.options->record;
     if (hasSought || now != track.Last())
         return Fail(Code::InvalidState, "{} is left as it was: only {} of its {} ticks were played{}", path,
                     ticksRecorded, track.Last() - track.First(), hasSought ? ", with a seek among them" : "");
@@ -298,14 +297,14 @@ Result<> History::ReplaceReplayedFile(uint64_t ticksRecorded) {
 
 Code History::Rewind(float seconds) {
     if (!(seconds >= 0)) return Fail(Code::InvalidArgument, "cannot rewind by {} seconds", seconds);
-    return Seek(now - Min(now - State().first, TicksIn(seconds, game.project.config)));
+    return Seek(now - Min(now - State().first, TicksIn(seconds, game.Config())));
 }
 
 Result<> History::WriteTrack(StringView path) const {
     if (track.empty())
         return Fail(emptyBecause.code, "there is nothing to write to {}: {}", path, emptyBecause.message);
     RecordingHeader header = playsFile ? recorded : MakeHeader(path);
-    header.projectFolder = FolderSeenFrom(path, game.project.folder);
+    header.projectFolder = FolderSeenFrom(path, game.engine.Folder());
     header.beginsWithGame &= track.First() == 0;
     RecordingWriter writer;
     XG_TRY(writer.Start(header));
@@ -320,10 +319,10 @@ Result<> History::WriteTrack(StringView path) const {
 }
 
 Code History::Export(StringView path) {
-    return game.options.discardSaves ? Code::Ok : Code(WriteTrack(path).GetError());
+    return game.options->discardSaves ? Code::Ok : Code(WriteTrack(path).GetError());
 }
 
-String History::CrashReportPath() const { return NewReportPath(game.data.Path(), kCrashReport); }
+String History::CrashReportPath() const { return NewReportPath(game.DataFolder(), kCrashReport); }
 
 String History::WriteCrashRecording(StringView pathWithoutExtension) {
     // If the lock is the crashed thread's, nothing changes any more.
@@ -335,19 +334,19 @@ String History::WriteCrashRecording(StringView pathWithoutExtension) {
 }
 
 bool History::Handle(const Event& event) {
-    if (player) {
-        player->Handle(event);
+    if (controls) {
+        controls->Handle(event);
         return true;
     }
-    if (event.kind != EventKind::KeyDown || !game.HasDebugKeys() || game.project.config.rewind.seconds == 0)
+    if (event.kind != EventKind::KeyDown || !game.stepper.State().hasDebugKeys || game.Config().rewind.seconds == 0)
         return false;
     if (event.key != kRewindKey && event.key != kExportKey) return false;
-    const String path = Format("{}{}", NewReportPath(game.data.Path(), kRecentPlayReport), kRecordingExtension);
+    const String path = Format("{}{}", NewReportPath(game.DataFolder(), kRecentPlayReport), kRecordingExtension);
     if ((event.key == kRewindKey ? Rewind(kRewindKeySeconds) : Export(path)) != Code::Ok) {
         LogError("{}", xg_error_message());
     } else if (event.key == kExportKey) {
         LogInfo("the recent play is in {}", path);
-        TrimReports(game.data.Path());
+        TrimReports(game.DataFolder());
     }
     return true;
 }

@@ -1,7 +1,8 @@
-// The state behind a Timeline. It stands between a Game's ticks and everything outside them: a live tick's input is
+// The state behind a Timeline. It stands between an Engine's ticks and everything outside them: a live tick's input is
 // noted on its way in, and a replayed tick is given what was noted.
 #pragma once
 
+#include "played_game.h"
 #include "track.h"
 
 #include <ecs/internal/steps.h>
@@ -14,22 +15,21 @@
 
 namespace xg::runtime {
 
-class Game;
-class Player;
+class ReplayControls;
 class Recorder;
 class Scripts;
 
 class History {
 public:
-    explicit History(Game& owner);
+    History();
     ~History();
 
-    // A Game calls these, in this order.
+    // The Engine calls these, in this order.
 
     /// Once the project is read. A recording to play sets the seed and the other options that it was made with.
-    Code Open(const EngineDesc& desc);
-    /// From now on a crash of the process leaves a report in the data folder.
-    void ReportCrashes();
+    Code Open(const TickSourceStart& start);
+    /// Once the world exists.
+    Code Attach(PluginSetup& setup);
     Code BeforeModulesStart();
     Code AfterModulesStart();
     /// Advances Input, and takes in what other threads have sent.
@@ -51,14 +51,8 @@ public:
     void NoteReload(StringView what);
     Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>& bytes);
 
-    /// While something that cannot be recorded enters the ticks. It forgets the past, and ends a recording. An empty
-    /// cause resumes.
-    void SuspendFor(StringView cause);
-
     /// Whether ticks come from the track. What they ask of the Engine, such as saving or quitting, is then not done.
     bool IsReplaying() const { return playsFile || isCatchingUp; }
-    bool IsCalledByReplay() const;
-    const RunOptions& OptionsForModules() const;
     /// True when the event was for the player's controls or a debug key, and not for the game.
     bool Handle(const Event& event);
     const Track& GetTrack() const { return track; }
@@ -69,7 +63,7 @@ public:
     String CrashReportPath() const;
 
     /// Set when the Engine plays a recording.
-    std::unique_ptr<Player> player;
+    std::unique_ptr<ReplayControls> controls;
     /// The first tick at which the replay was seen to differ, since it was last put back to a snapshot.
     std::optional<uint64_t> divergence;
     /// How starting the project differed from the start of the recording.
@@ -78,6 +72,8 @@ public:
 
 private:
     // Live ticks (history.cpp).
+    /// While the ticks are tied to something that cannot be recorded, it forgets the past and ends a recording.
+    void SuspendFor(StringView cause);
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
     void Keep(const Result<Keyframe>& keyframe);
@@ -90,7 +86,7 @@ private:
     Result<> ReplaceReplayedFile(uint64_t ticksRecorded);
 
     // Replayed ticks (playback.cpp).
-    Code OpenRecording();
+    Code OpenRecording(RunOptions& shown);
     Code StartRecording();
     Result<> FeedRecordedInput();
     Result<> Restore(const Keyframe& keyframe);
@@ -99,7 +95,8 @@ private:
     Result<> CompareHash();
     String ExplainDivergence();
 
-    Game& game;
+    PlayedGame game;
+    Timeline timeline{EngineId{}};
     Scripts* scripts = nullptr;
     Array<String> projectFiles;
     Vec2 firstScreenSize;
@@ -129,11 +126,13 @@ private:
     bool playsFile = false;
     std::atomic<bool> isCatchingUp = false;
     RecordingHeader recorded;
-    RunOptions recordedOptions;
     String projectChanges;
     uint64_t lastAgreed = 0;
     size_t valuesTaken = 0;
 };
+
+/// Null for a dead handle.
+History* FindHistory(EngineId engine);
 
 /// Until it is removed, a crash of the process writes this history's rewind buffer, if it has one, beside the trace.
 void AddToCrashReports(History& history);

@@ -1,10 +1,11 @@
 // Replayed ticks: seeking, feeding them what was recorded, and comparing the result.
-#include "engine/game.h"
-#include "player.h"
+#include "history.h"
 #include "recording.h"
-#include "script/saved_letters.h"
-#include "script/scripts.h"
+#include "replay_controls.h"
+#include <script/internal/saved_letters.h>
+#include <script/internal/scripts.h>
 
+#include <xg/base/log.h>
 #include <xg/tasks/profile.h>
 
 namespace xg::runtime {
@@ -20,8 +21,8 @@ String ListDifferences(Span<const Difference> differences) {
     return text += differences.size() > kMostListed ? "\n  and more" : "";
 }
 
-Code History::OpenRecording() {
-    RunOptions& options = game.options;
+Code History::OpenRecording(RunOptions& shown) {
+    RunOptions& options = *game.options;
     if (!options.load.empty()) return Fail(Code::InvalidArgument, "a replay cannot start from a saved game");
     XG_TRY_ASSIGN(Recording recording, Recording::Read(options.replay));
     recorded = std::move(recording.header);
@@ -31,7 +32,7 @@ Code History::OpenRecording() {
 
     if (!recording.damage.empty())
         LogWarning("{} plays only up to tick {}: {}", options.replay, track.Last(), recording.damage);
-    projectChanges = DescribeChanges(recorded.files, HashProjectFiles(game.project.folder, projectFiles));
+    projectChanges = DescribeChanges(recorded.files, HashProjectFiles(game.engine.Folder(), projectFiles));
     if (!projectChanges.empty())
         LogWarning("{} was made with other code or assets: {}", options.replay, projectChanges);
     if (recorded.engineVersion != xg_version())
@@ -39,13 +40,13 @@ Code History::OpenRecording() {
 
     options.hasSeed = true;
     options.seed = recorded.seed;
-    options.autoplay = recorded.autoplay && !game.project.config.bot.empty();
+    options.autoplay = recorded.autoplay && !game.Config().bot.empty();
     const auto isSize = [](float pixels) { return pixels >= 1 && pixels <= 16384; };
     if (options.width == 0 && isSize(recorded.screenSize.x) && isSize(recorded.screenSize.y))
         options.width = uint32_t(recorded.screenSize.x), options.height = uint32_t(recorded.screenSize.y);
-    recordedOptions = options;
-    recordedOptions.headless = recorded.headless;
-    player = std::make_unique<Player>(game);
+    shown = options;
+    shown.headless = recorded.headless;
+    controls = std::make_unique<ReplayControls>(*this, game);
     return Code::Ok;
 }
 
@@ -53,32 +54,33 @@ Code History::OpenRecording() {
 Code History::StartRecording() {
     const Keyframe& first = track.segments[0].start;
     if (!recorded.beginsWithGame) return Restore(first).GetError();
-    XG_TRY(game.snapshotter.Capture(scratch));
-    if (scratch.Hash() == first.hash || !game.options.record.empty()) return Code::Ok;
+    XG_TRY(game.engine.Snapshots().Capture(scratch));
+    if (scratch.Hash() == first.hash || !game.options->record.empty()) return Code::Ok;
 
     XG_TRY_ASSIGN(const Snapshot start, Decode(first));
     XG_TRY_ASSIGN(startDifferences, start.Diff(scratch, kMostListed + 1));
     // With the same files, it was something outside that an Init looked at.
-    if (game.options.verify && !projectChanges.empty())
+    if (game.options->verify && !projectChanges.empty())
         return Fail(Code::InvalidData, "{} diverges at tick {}, before any has run (recorded -> replayed):{}",
-                    game.options.replay, now, ListDifferences(startDifferences));
+                    game.options->replay, now, ListDifferences(startDifferences));
     const Result<> restored = Restore(first);
-    if (game.options.verify) return restored.GetError();
+    if (game.options->verify) return restored.GetError();
     if (!restored) LogWarning("playing from the project's own start, because {}", restored.Message());
     return Code::Ok;
 }
 
 void History::ApplySettings(const KeyframeInfo& keyframe) {
-    *game.scripts->GetSystem<PlayerSettings>(ScriptId::Root) = keyframe.settings;
-    if (const Result<> set = game.scripts->GetSystem<Actions>(ScriptId::Root)->SetOverrides(keyframe.bindings); !set)
-        LogWarning("the recorded key bindings are left out: {}", set.Message());
+    PlayerSettings settings = keyframe.settings;
+    settings.bindings = keyframe.bindings;
+    if (const Result<> set = game.stepper.RestoreSettings(settings); !set)
+        LogWarning("some recorded settings are left out: {}", set.Message());
 }
 
 Result<> History::Restore(const Keyframe& keyframe) {
     const auto restore = [&]() -> Result<> {
         XG_TRY_ASSIGN(const Snapshot snapshot, Decode(keyframe));
         ApplySettings(keyframe); // first, for an Init that runs again
-        return Check(game.Restore(snapshot, true));
+        return game.stepper.Restore(snapshot);
     };
     if (const Result<> restored = restore(); !restored)
         return Fail(restored.GetCode(), "the snapshot of tick {} cannot be restored: {}", keyframe.tick,
@@ -96,7 +98,7 @@ Result<> History::FeedRecordedInput() {
     current.Truncate(0);
     current.Append(segment.log, now - segment.start.tick, 1);
     valuesTaken = 0;
-    game.world.Get<Input>() = current.InputAt(0);
+    game.world->Get<Input>() = current.InputAt(0);
     for (const ArrivedMessage& arrived : current.messages) {
         if (Encoding{arrived.encoding} > Encoding::Custom) return Fail(Code::InvalidData, "a message is damaged");
         XG_TRY(PostSaved(arrived.message, scripts->codecs, scripts->queue, Encoding{arrived.encoding}));
@@ -115,16 +117,16 @@ Code History::CheckTick() {
 
 Result<> History::CompareHash() {
     const uint64_t expected = track.HashAt(now);
-    const bool compares = game.options.verify || !recorder; // a new recording is meant to differ
+    const bool compares = game.options->verify || !recorder; // a new recording is meant to differ
     if (expected == 0 || divergence || !compares) return {};
-    XG_TRY_ASSIGN(const uint64_t hash, game.snapshotter.Hash());
+    XG_TRY_ASSIGN(const uint64_t hash, game.engine.Snapshots().Hash());
     if (hash == expected) return lastAgreed = now, Result<>();
 
     divergence = now;
     const String where =
         lastAgreed + 1 >= now ? Format("at tick {}", now) : Format("after tick {}, and by tick {}", lastAgreed, now);
-    if (game.options.verify)
-        return Fail(Code::InvalidData, "{} diverges {}{}", game.options.replay, where, ExplainDivergence());
+    if (game.options->verify)
+        return Fail(Code::InvalidData, "{} diverges {}{}", game.options->replay, where, ExplainDivergence());
     LogWarning("the replay differs from the recording {}", where);
     return {};
 }
@@ -135,7 +137,7 @@ String History::ExplainDivergence() {
     if (!next || next->IsCut()) return "; no snapshot follows that could name the field";
     const auto compare = [&]() -> Result<Array<Difference>> {
         XG_TRY(CatchUp(next->tick));
-        XG_TRY(game.snapshotter.Capture(scratch));
+        XG_TRY(game.engine.Snapshots().Capture(scratch));
         XG_TRY_ASSIGN(const Snapshot expected, Decode(*next));
         return expected.Diff(scratch, kMostListed + 1);
     };
@@ -145,19 +147,12 @@ String History::ExplainDivergence() {
     return Format("; in the snapshot of tick {} (recorded -> replayed):{}", next->tick, ListDifferences(*differences));
 }
 
-/// Simulates with nothing seen or heard, and with no ticks counted towards RunOptions::ticks.
 Result<> History::CatchUp(uint64_t tick) {
-    Audio* audio = game.scripts->GetSystem<Audio>(ScriptId::Root);
-    const float volume = audio ? audio->Volume("master") : 0;
-    const uint64_t ticksRun = game.ticksRun;
-    if (audio) audio->SetVolume("master", 0);
     isCatchingUp = scripts->holdFreeModules = true;
     Result<> status;
-    while (status && now < tick) status = Check(game.Tick());
+    while (status && now < tick) status = game.stepper.RepeatTick();
     isCatchingUp = false;
     scripts->holdFreeModules = playsFile;
-    game.ticksRun = ticksRun;
-    if (audio) audio->SetVolume("master", volume);
     return status;
 }
 
@@ -173,8 +168,8 @@ Code History::Seek(uint64_t tick) {
     const Keyframe& keyframe = track.At(tick).start;
     const bool isOnTheWay = keyframe.tick <= now && now <= tick && change.empty() && !divergence;
     if (isOnTheWay && tick == now) return Code::Ok;
-    auto& input = game.world.Get<Input>();
-    auto& queue = game.world.Get<InputQueue>();
+    auto& input = game.world->Get<Input>();
+    auto& queue = game.world->Get<InputQueue>();
     const std::pair held(input, queue);
     if (!isOnTheWay) XG_TRY(Restore(keyframe));
     hasJumped = hasSought = true;
@@ -183,8 +178,8 @@ Code History::Seek(uint64_t tick) {
 
     // Rewinding also restores the keys that a bot holds. A person's keys stay as they are now, so that the one that
     // asked for the rewind is not pressed a second time.
-    if (game.window && !game.options.autoplay) std::tie(input, queue) = held;
-    if (game.window) input.screenSize = game.screenSize;
+    if (game.window && !game.options->autoplay) std::tie(input, queue) = held;
+    if (game.window) input.screenSize = game.ScreenSize();
     return Code::Ok;
 }
 

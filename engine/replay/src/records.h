@@ -1,9 +1,10 @@
 // What a recording holds besides snapshots. Each is stored in the binary form, and so with its schema.
 #pragma once
 
-#include "script/saved_state.h"
+#include <script/internal/saved_state.h>
 
 #include <xg/gameplay/settings.h>
+#include <xg/platform/input.h>
 
 namespace xg::runtime {
 

@@ -1,5 +1,5 @@
 // The C functions of a ScriptEngine.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 using namespace xg;
 using namespace xg::runtime;

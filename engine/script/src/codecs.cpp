@@ -1,6 +1,6 @@
-#include "codecs.h"
+#include <script/internal/codecs.h>
 
-#include "tables.h"
+#include <script/internal/tables.h>
 
 #include <xg/reflect/binary.h>
 #include <xg/reflect/dynamic_object.h>

@@ -1,5 +1,5 @@
 // The tree and the schedule as text.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 namespace xg::runtime {
 namespace {

@@ -1,6 +1,6 @@
-#include "hosts.h"
+#include <script/internal/hosts.h>
 
-#include "tables.h"
+#include <script/internal/tables.h>
 
 #include <xg/reflect/type_registry.h>
 

@@ -1,8 +1,8 @@
 // Sending turns a route into a letter. Delivery reads the queue in rounds: what handlers send waits for the next.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 #include <ecs/internal/steps.h>
-#include <xg/runtime/embedding.h>
+#include <xg/runtime/message_watcher.h>
 #include <xg/tasks/profile.h>
 
 namespace xg::runtime {

@@ -1,4 +1,4 @@
-#include "node.h"
+#include <script/internal/node.h>
 
 #include <ecs/internal/steps.h>
 

@@ -1,5 +1,5 @@
 // What a reload needs of the tree, beyond removing modules and restoring them.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 namespace xg::runtime {
 

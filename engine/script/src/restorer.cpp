@@ -1,7 +1,7 @@
 #include "restorer.h"
 
-#include "init_edits.h"
-#include "tables.h"
+#include <script/internal/init_edits.h>
+#include <script/internal/tables.h>
 
 #include <xg/base/log.h>
 

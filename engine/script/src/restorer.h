@@ -1,7 +1,7 @@
 #pragma once
 
-#include "saved_state.h"
-#include "scripts.h"
+#include <script/internal/saved_state.h>
+#include <script/internal/scripts.h>
 
 #include <xg/reflect/snapshot_section.h>
 

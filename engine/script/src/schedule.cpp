@@ -1,5 +1,5 @@
 // A tick: the groups in order, each with its Main modules first and then the rest together.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 #include <ecs/internal/steps.h>
 #include <xg/tasks/profile.h>

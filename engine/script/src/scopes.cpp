@@ -1,6 +1,6 @@
 // Scoped systems, and their construction from what they need.
-#include "scripts.h"
-#include "tables.h"
+#include <script/internal/scripts.h>
+#include <script/internal/tables.h>
 
 namespace xg::runtime {
 namespace {

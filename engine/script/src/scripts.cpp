@@ -1,5 +1,5 @@
 // Which thread may do what, and how the others' requests reach the Main domain.
-#include "scripts.h"
+#include <script/internal/scripts.h>
 
 #include <xg/base/log.h>
 

@@ -1,8 +1,8 @@
 // Two sections. "scripts" holds the tree and the fields of modules and systems, and is restored first, since it runs
 // Init and Shutdown. "messages" holds the queue, and is restored last, together with those fields.
 #include "restorer.h"
-#include "saved_letters.h"
-#include "tables.h"
+#include <script/internal/saved_letters.h>
+#include <script/internal/tables.h>
 
 #include <ecs/internal/steps.h>
 #include <xg/reflect/snapshot.h>

@@ -1,6 +1,6 @@
 // The life of a module: adding, starting, disabling, moving and removing.
-#include "scripts.h"
-#include "tables.h"
+#include <script/internal/scripts.h>
+#include <script/internal/tables.h>
 
 #include <xg/tasks/profile.h>
 

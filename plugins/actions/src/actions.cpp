@@ -1,10 +1,10 @@
 #include "controls.h"
 
-#include <base/internal/handles.h>
 #include <xg/base/log.h>
 
 #include <array>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <set>
 #include <vector>
@@ -111,7 +111,16 @@ private:
     std::set<uint64_t> complaints;
 };
 
-using AllBindings = internal::Handles<ActionsId, Bindings>;
+constexpr uint64_t kHandleKind = HashName("xg::ActionsId");
+
+Bindings* Find(ActionsId id) { return static_cast<Bindings*>(xg_handle_find(kHandleKind, static_cast<uint64_t>(id))); }
+
+template <class Work>
+Code With(ActionsId id, Work work) {
+    Bindings* bindings = Find(id);
+    if (!bindings) return Fail(Code::InvalidHandle, "the Actions are null or destroyed");
+    return Guard([&] { return work(*bindings); });
+}
 
 } // namespace
 } // namespace xg::gameplay
@@ -122,41 +131,43 @@ using namespace xg::gameplay;
 Code xg_actions_create(const InputMap* map, ActionsId* id) {
     auto bindings = std::make_unique<Bindings>(*map);
     XG_TRY(bindings->SetOverrides({}));
-    *id = AllBindings::Adopt(std::move(bindings));
+    *id = ActionsId{xg_handle_create(kHandleKind, bindings.release())};
     return Code::Ok;
 }
 
-void xg_actions_destroy(ActionsId id) { AllBindings::Take(id); }
+void xg_actions_destroy(ActionsId id) {
+    delete static_cast<Bindings*>(xg_handle_destroy(kHandleKind, static_cast<uint64_t>(id)));
+}
 
 Code xg_actions_read(ActionsId id, const Input* input, StringView action, uint32_t player, ActionState* state) {
-    return AllBindings::With(id, [&](Bindings& self) { *state = self.Read(*input, action, player); });
+    return With(id, [&](Bindings& self) { *state = self.Read(*input, action, player); });
 }
 
 float xg_actions_axis(ActionsId id, const Input* input, StringView axis, uint32_t player) {
-    Bindings* self = AllBindings::Find(id);
+    Bindings* self = Find(id);
     return self ? self->Axis(*input, axis, player) : 0;
 }
 
 Code xg_actions_set_overrides(ActionsId id, Span<const Binding> overrides) {
-    return AllBindings::With(id, [&](Bindings& self) { return self.SetOverrides(Array<Binding>(overrides)); });
+    return With(id, [&](Bindings& self) { return self.SetOverrides(Array<Binding>(overrides)); });
 }
 
 Code xg_actions_rebind(ActionsId id, StringView action, StringView control, int32_t player) {
-    return AllBindings::With(id, [&](Bindings& self) { return self.Rebind(action, control, player); });
+    return With(id, [&](Bindings& self) { return self.Rebind(action, control, player); });
 }
 
 void xg_actions_overrides(ActionsId id, Array<Binding>* overrides) {
-    AllBindings::With(id, [&](const Bindings& self) { *overrides = self.overrides; });
+    With(id, [&](const Bindings& self) { *overrides = self.overrides; });
 }
 
 void xg_actions_controls(ActionsId id, StringView action, uint32_t player, Array<String>* controls) {
-    AllBindings::With(id, [&](Bindings& self) {
+    With(id, [&](Bindings& self) {
         for (const Control* control : self.ControlsOf(action, player)) controls->Push(control->name);
     });
 }
 
 void xg_actions_hold(ActionsId id, InputQueue* queue, StringView action, bool down, uint32_t player) {
-    AllBindings::With(id, [&](Bindings& self) {
+    With(id, [&](Bindings& self) {
         for (const Control* control : self.ControlsOf(action, player)) {
             if (control->device == Control::Device::Keys) return queue->Hold(Key{control->code}, down);
             if (IsPad(control)) return queue->Push(Event::Pad(player, PadControl{control->code}, float(down)));

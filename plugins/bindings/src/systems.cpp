@@ -1,8 +1,6 @@
 // One line here gives a method to every language. Name a parameter `path` if it may lead out of the project, since
 // sandboxes look for that name.
 #include "bind.h"
-#include "bindings.h"
-#include "engine/settings_file.h"
 #include "plain_types.h"
 
 #include <xg/audio/audio.h>
@@ -11,6 +9,7 @@
 #include <xg/net/network.h>
 #include <xg/physics/graph.h>
 #include <xg/render/debug_draw.h>
+#include <xg/runtime/plugin.h>
 #include <xg/runtime/timeline.h>
 #include <xg/scene/octree.h>
 
@@ -103,8 +102,9 @@ void AddEngine(Systems& systems) {
     settings.Add("Quality()", "low, medium, high, or empty.", [](const PlayerSettings& self) { return self.quality; });
     settings.Add("SetQuality(quality)", "", [](PlayerSettings& self, StringView name) { self.quality = name; });
     settings.Add("Volume(bus)", "", [](PlayerSettings& self, StringView bus) -> float { return self.Volume(bus); });
-    settings.Add("SetVolume(bus,volume)", "1 is as recorded. It is clamped to between 0 and 4.",
-                 [](PlayerSettings& self, StringView bus, float volume) { self.Volume(bus) = ClampVolume(volume); });
+    settings.Add(
+        "SetVolume(bus,volume)", "1 is as recorded. It is clamped to between 0 and 4.",
+        [](PlayerSettings& self, StringView bus, float volume) { self.Volume(bus) = BusVolume{{}, volume}.Clamped(); });
 }
 
 void AddTimeline(Systems& systems) {
@@ -399,17 +399,21 @@ void AddMath(Systems& systems) {
              [](Static, const Mat4& matrix, Vec3 point) { return TransformPoint(matrix, point); });
 }
 
+struct BindingsPlugin {
+    Result<> Declare(Declarations& declare) {
+        static const Systems kSystems = [] {
+            Systems systems;
+            for (const auto add :
+                 {AddEngine, AddTimeline, AddInput, AddWorld, AddPhysicsAndAudio, AddDrawing, AddGraphs, AddMath})
+                add(systems);
+            return systems;
+        }();
+        for (const TypeDesc* system : kSystems.list) XG_TRY(xg_declare_system(declare.Id(), system));
+        return {};
+    }
+};
+
 } // namespace
-
-Span<const TypeDesc* const> EngineSystems() {
-    static const Systems kSystems = [] {
-        Systems systems;
-        for (const auto add :
-             {AddEngine, AddTimeline, AddInput, AddWorld, AddPhysicsAndAudio, AddDrawing, AddGraphs, AddMath})
-            add(systems);
-        return systems;
-    }();
-    return kSystems.list;
-}
-
 } // namespace xg::runtime
+
+XG_PLUGIN(bindings, xg::runtime::BindingsPlugin)

@@ -66,8 +66,7 @@ Result<String> Multiplayer::Report() const {
     XG_TRY_ASSIGN(const uint64_t hash, network->ReplicatedHash());
     XG_TRY_ASSIGN(const String statistics, ToJson(network->Statistics(), {.compact = true}));
     const NetStatus& status = network->Status();
-    return Format(R"(,
-  "network": {{
+    return Format(R"({{
     "role": "{}",
     "player": {},
     "port": {},

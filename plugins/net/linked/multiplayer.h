@@ -31,7 +31,7 @@ public:
     bool HasEnded() const { return ending.has_value(); }
     Code Outcome() const { return ending ? ending->outcome : Error(); }
 
-    /// The report's last key, with the comma before it; empty when there is no session to report.
+    /// As JSON; empty when there is no session to report.
     Result<String> Report() const;
     void DrawStatistics(Canvas& canvas) const;
 

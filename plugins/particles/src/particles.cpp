@@ -1,6 +1,6 @@
-#include "particles.h"
+#include "particle_layer.h"
 
-#include <shaders.generated.h>
+#include <particle_shaders.generated.h>
 #include <xg/render/particles.h>
 #include <xg/render/renderer.h>
 #include <xg/scene/components.h>
@@ -144,6 +144,10 @@ void Age(ParticleEmitter& emitter, Vec3 position, float seconds) {
 Layer* NewParticleLayer() { return new ParticleLayer; }
 
 } // namespace xg::render
+
+xg::Code xg_particles_add_layer(xg::RendererId renderer) {
+    return xg::RendererRef(renderer).AddLayer(xg::render::kParticleLayer, xg::render::NewParticleLayer()).GetError();
+}
 
 xg::Code xg_particles_update(xg::ecs::WorldId id, float seconds) {
     using namespace xg;

@@ -55,7 +55,7 @@ public:
 };
 
 Engine Start(const std::string& folder) {
-    const ProjectConfig config{.physics = {.enabled = true, .maxBodies = 64}};
+    const ProjectConfig config{.settings = {{"physics", R"({"enabled": true, "maxBodies": 64})"}}};
     return UNWRAP(Engine::Create(
         {.folder = folder, .assets = "", .config = &config, .options = {.renderer = "none", .headless = true}}));
 }

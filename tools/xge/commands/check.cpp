@@ -79,8 +79,8 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
 
     Array<SceneProblem> problems;
     bool checkedScenes = false;
-    const auto checkScenes = [&](const ProjectConfig& config, TypeRegistryId types) {
-        problems.Append(CheckProjectScenes(folder, config, types, scenePaths));
+    const auto checkScenes = [&](const PluginCatalog& project) {
+        problems.Append(CheckProjectScenes(folder, project, scenePaths));
         checkedScenes = true;
         return Code::Ok;
     };

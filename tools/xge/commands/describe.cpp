@@ -137,9 +137,8 @@ Result<String> DescribeTypes(TypeRegistryId types, Span<const String> hosts) {
 }
 
 Result<String> DescribeEngine() {
-    const TypeRegistry types;
-    XG_TRY(xg_project_add_engine_types(types.Id()));
-    return DescribeTypes(types.Id(), {});
+    XG_TRY_ASSIGN(const PluginCatalog engine, PluginCatalog::Open());
+    return DescribeTypes(engine.Types(), {});
 }
 
 Result<String> DescribeProject(StringView folder, String library) {
@@ -148,10 +147,10 @@ Result<String> DescribeProject(StringView folder, String library) {
     }
     String json;
     Array<SceneProblem> problems;
-    XG_TRY(CheckProject(folder, library, problems, [&](const ProjectConfig& config, TypeRegistryId types) -> Code {
-        Array<String> hosts = config.hosts;
+    XG_TRY(CheckProject(folder, library, problems, [&](const PluginCatalog& project) -> Code {
+        Array<String> hosts = project.Config().hosts;
         hosts.Push("native");
-        XG_TRY_ASSIGN(json, DescribeTypes(types, hosts));
+        XG_TRY_ASSIGN(json, DescribeTypes(project.Types(), hosts));
         return Code::Ok;
     }));
     for (const SceneProblem& problem : problems)

@@ -25,9 +25,9 @@ Result<ProjectConfig> CheckedConfig(StringView project, StringView library) {
     Array<String> scenes;
     for (const String& file : files)
         if (file.View().EndsWith(".scene.json")) scenes.Push(file);
-    XG_TRY(CheckProject(project, library, problems, [&](const ProjectConfig& config, TypeRegistryId types) {
-        checked = config;
-        problems.Append(CheckProjectScenes(project, config, types, scenes));
+    XG_TRY(CheckProject(project, library, problems, [&](const PluginCatalog& catalog) {
+        checked = catalog.Config();
+        problems.Append(CheckProjectScenes(project, catalog, scenes));
         return Code::Ok;
     }));
     size_t errors = 0;
@@ -44,12 +44,13 @@ Result<ProjectConfig> CheckedConfig(StringView project, StringView library) {
     return checked;
 }
 
-Array<StringView> ModulesOf(const ProjectConfig& config) {
+Array<StringView> ModulesOf(const PluginCatalog& project) {
+    const ProjectConfig& config = project.Config();
     Array<StringView> modules = {"text", "zstd"};
     if (config.renderer != "none") modules.Append({"vulkan", "opengl"}); // whichever the player's driver has
-    if (config.physics.enabled) modules.Push("physics");
-    if (config.audio.enabled) modules.Push("audio");
-    if (config.network.enabled) modules.Push("net");
+    project.ForEachModule([&](StringView name, bool isUsed) {
+        if (isUsed) modules.Push(name);
+    });
     for (const String& host : config.hosts)
         if (host != "native") modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
     return modules;
@@ -64,11 +65,12 @@ Result<> AddPublishedCode(Binaries& binaries, StringView host, StringView projec
     return binaries.AddModule(library, FileName(PublishedLibraryPath(host)));
 }
 
-Result<> AddBinaries(StringView folder, StringView project, const ProjectConfig& config, StringView library) {
+Result<> AddBinaries(StringView folder, StringView project, StringView library) {
     Binaries binaries(folder);
     XG_TRY(binaries.AddProgram(InInstall("lib/xge/game"), kExportedProgram));
     if (!library.empty()) XG_TRY(binaries.AddModule(library, FileName(PublishedLibraryPath("native"))));
-    for (const StringView name : ModulesOf(config)) {
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+    for (const StringView name : ModulesOf(catalog)) {
         LogInfo("adding the {} module", name);
         XG_TRY(binaries.AddModule(InInstall(JoinPath("lib/xge", ModuleFile(name))), ModuleFile(name)));
         XG_TRY(AddPublishedCode(binaries, name, project));
@@ -87,9 +89,9 @@ Outcome Run(const Arguments& arguments) {
     StagedFolder staged(out);
     XG_TRY(staged.Open());
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
-    XG_TRY_ASSIGN(const ProjectConfig config, CheckedConfig(project, library));
+    XG_TRY(CheckedConfig(project, library));
     XG_TRY(PackProject(project, JoinPath(staged.Path(), "unpacked"), JoinPath(staged.Path(), kExportedPack)));
-    XG_TRY(AddBinaries(staged.Path(), project, config, library));
+    XG_TRY(AddBinaries(staged.Path(), project, library));
 
     uint64_t bytes = 0;
     XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(staged.Path()));

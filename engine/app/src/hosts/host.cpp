@@ -1,8 +1,8 @@
 #include "host.h"
 
-#include "bindings/bindings.h"
+#include "bindings.h"
 #include "hosted_system.h"
-#include "script/tables.h"
+#include <script/internal/tables.h>
 
 namespace xg::runtime {
 

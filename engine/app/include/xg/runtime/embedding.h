@@ -2,15 +2,7 @@
 #pragma once
 
 #include <xg/runtime/engine.h>
-
-namespace xg {
-
-/// Share one with the root, and it hears of each message as it is delivered, on the thread that ticks.
-struct MessageWatcher {
-    Function<void(StringView type, ScriptId sender)> hear;
-};
-
-} // namespace xg
+#include <xg/runtime/message_watcher.h>
 
 /// Swaps in the code and assets that RunOptions::watch has found changed, without a tick.
 XG_API xg::Code xg_engine_poll(xg::EngineId engine);

@@ -3,6 +3,7 @@
 
 #include <xg/runtime/game_library.h>
 #include <xg/runtime/project.h>
+#include <xg/runtime/session.h>
 
 namespace xg {
 
@@ -116,7 +117,7 @@ public:
         return hash;
     }
 
-    // Called by a module, these three happen once the tick has ended, and a failure then is logged.
+    // Called by a module, these three happen once the tick has ended. The messages of outcomes.h then say how it went.
     Result<> SaveGame(StringView path) { return Check(xg_engine_save_game(id, path)); }
     Result<> LoadGame(StringView path) { return Check(xg_engine_load_game(id, path)); }
     /// An empty name means the next one that works, as F10 does.

@@ -1,9 +1,6 @@
 // project.json. Every key is optional.
 #pragma once
 
-#include <xg/audio/components.h>
-#include <xg/net/config.h>
-#include <xg/physics/components.h>
 #include <xg/reflect/annotations.h>
 
 namespace xg {
@@ -35,6 +32,11 @@ XG_STRUCT() struct ModuleConfig {
     XG_FIELD() Array<ModuleConfig> children;
 };
 
+struct PluginSettings {
+    String key;
+    String json;
+};
+
 XG_STRUCT() struct ProjectConfig {
     XG_FIELD() uint32_t version = kProjectVersion;
     XG_FIELD() String name = "XGE";
@@ -56,17 +58,15 @@ XG_STRUCT() struct ProjectConfig {
     XG_FIELD() Array<ModuleConfig> modules;
     /// The type of the module that --autoplay adds.
     XG_FIELD() String bot;
-    XG_FIELD() PhysicsConfig physics;
-    XG_FIELD() AudioConfig audio;
-    XG_FIELD() NetConfig network;
+    /// Plugins to load beside the engine's own: each is the name of an installed one, or a path from the project.
+    XG_FIELD() Array<String> plugins;
     XG_FIELD() RewindConfig rewind;
-    /// Files, relative to the project, that hold an InputMap and a StringTable.
-    XG_FIELD() String input;
-    XG_FIELD() String strings;
     /// More files and folders of the project for an export to pack.
     XG_FIELD() Array<String> include;
     /// Leaves the debug keys, such as F7 to rewind, on in an export.
     XG_FIELD() bool debugKeys = false;
+    /// The other keys, which belong to plugins: `{{"physics", R"({"enabled": true})"}}`.
+    Array<PluginSettings> settings;
 };
 
 } // namespace xg

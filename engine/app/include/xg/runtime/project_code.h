@@ -1,12 +1,11 @@
-// For tools: building a project's C++, and the types that every project has.
+// For tools: building a project's C++, and finding its saves from a copy.
 #pragma once
 
-#include <xg/reflect/type_registry.h>
+#include <xg/base/result.h>
 #include <xg/runtime/project.h>
 
 /// Builds the project's code folder into the user's cache if it is stale, and logs what the compiler said. `library`
 /// is left empty for a project with no C++.
 XG_API xg::Code xg_project_build(xg::StringView folder, xg::String* library);
-XG_API xg::Code xg_project_add_engine_types(xg::TypeRegistryId types);
 /// The EngineDesc::identity with which a copy of the project finds its saves. Empty if the project has a name.
 XG_API void xg_project_identity(const xg::ProjectConfig* config, xg::StringView folder, xg::String* identity);

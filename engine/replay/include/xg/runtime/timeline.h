@@ -60,7 +60,7 @@ public:
         return state;
     }
 
-    // Called by a module, these three happen once the tick has ended, and a failure then is logged.
+    // Called by a module, these three happen once the tick has ended, and a failure then is a RequestFailed.
 
     /// A running game can come forward again until its next tick, which branches and drops what lay ahead.
     Result<> Seek(uint64_t tick) { return Check(xg_timeline_seek(id, tick)); }

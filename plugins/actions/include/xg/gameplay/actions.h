@@ -3,21 +3,11 @@
 
 #include <xg/base/handle.h>
 #include <xg/base/result.h>
+#include <xg/gameplay/settings.h>
 #include <xg/platform/input.h>
 #include <xg/reflect/annotations.h>
 
 namespace xg {
-
-inline constexpr int32_t kAnyPlayer = -1;
-
-/// Controls are named after Key and PadControl: "W", "MouseLeft", "GamepadSouth", "GamepadLeftStickUp". The mouse adds
-/// "MouseMoveLeft", "MouseMoveRight", "MouseMoveUp", "MouseMoveDown", "WheelUp" and "WheelDown".
-XG_STRUCT() struct Binding {
-    XG_FIELD() String action;
-    XG_FIELD() Array<String> controls;
-    /// With none, each player has their own gamepad, and the keyboard and mouse are player 0's.
-    XG_FIELD(range=(-1, 3)) int32_t player = kAnyPlayer;
-};
 
 XG_STRUCT() struct AxisBinding {
     XG_FIELD() String axis;

@@ -1,7 +1,8 @@
-// What a project, and whoever starts it, decide about the network.
+// What a project decides about the network.
 #pragma once
 
 #include <xg/reflect/annotations.h>
+#include <xg/runtime/session.h>
 
 namespace xg {
 
@@ -29,33 +30,6 @@ XG_STRUCT() struct NetConfig {
     XG_FIELD() Array<String> exclude;
     /// Texts and asset names that travel as a 32-bit hash.
     XG_FIELD() Array<String> strings;
-};
-
-/// A simulated bad link, in each direction.
-struct LinkConditions {
-    float delay = 0;  ///< in seconds
-    float jitter = 0; ///< up to this much more
-    // Shares of the packets, from 0 to 1.
-    float loss = 0, duplication = 0, reordering = 0;
-    uint64_t seed = 1;
-};
-
-struct NetOptions {
-    /// What an Engine does as it starts: serve, or join "HOST:PORT".
-    bool host = false;
-    String connect;
-    /// The server has no player of its own.
-    bool dedicated = false;
-    /// An address of this machine. Empty means loopback.
-    String listen;
-    /// Zero lets the system choose, and a negative one the project.
-    int32_t port = -1;
-    String secret;
-    /// A client that comes back under the same name is the same player.
-    String name;
-    LinkConditions link;
-    /// Where a client keeps the tokens that give it its place back. An Engine uses its data folder if this is empty.
-    String tokenFolder;
 };
 
 } // namespace xg

@@ -6,6 +6,7 @@
 #include <xg/ecs/world.h>
 #include <xg/math.h>
 #include <xg/reflect/annotations.h>
+#include <xg/render/layer.h>
 
 namespace xg {
 
@@ -44,6 +45,7 @@ XG_STRUCT() struct ParticleEmitter {
 } // namespace xg
 
 XG_API xg::Code xg_particles_update(xg::ecs::WorldId world, float seconds);
+XG_API xg::Code xg_particles_add_layer(xg::RendererId renderer);
 
 namespace xg {
 
@@ -51,6 +53,9 @@ namespace xg {
 inline Result<> UpdateParticles(ecs::World& world, float seconds) {
     return Check(xg_particles_update(world.Id(), seconds));
 }
+
+/// Lets a renderer of your own draw the emitters. An Engine's does so already.
+inline Result<> AddParticleLayer(RendererId renderer) { return Check(xg_particles_add_layer(renderer)); }
 
 } // namespace xg
 

@@ -8,11 +8,12 @@
 
 namespace xg::runtime {
 
-class Game;
+class History;
+struct PlayedGame;
 
-class Player {
+class ReplayControls {
 public:
-    explicit Player(Game& owner) : game(owner) {}
+    ReplayControls(History& played, PlayedGame& parts) : history(played), game(parts) {}
 
     void Handle(const Event& event);
     /// Does the seek that was asked for, and the ticks that are due.
@@ -31,7 +32,8 @@ private:
     void MoveBy(int64_t ticks);
     void MoveToPointer();
 
-    Game& game;
+    History& history;
+    PlayedGame& game;
     bool isPaused = false;
     double speed = 1, owed = 0; ///< the second in ticks
     std::optional<uint64_t> target, mark;

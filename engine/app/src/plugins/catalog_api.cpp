@@ -1,0 +1,84 @@
+// The C functions behind a PluginCatalog.
+#include "project.h"
+
+#include <xg/render/renderer.h>
+
+using namespace xg;
+using namespace xg::runtime;
+
+namespace {
+
+Catalog& Expect(PluginCatalogId id) {
+    Catalog* catalog = Catalogs::Find(id);
+    XG_ASSERT(catalog, "the PluginCatalog is null or closed");
+    return *catalog;
+}
+
+} // namespace
+
+Code xg_catalog_open(StringView folder, PluginCatalogId* catalog) {
+    return Guard([&]() -> Code {
+        const ProjectConfig defaults;
+        auto project = std::make_unique<Project>();
+        XG_TRY(project->Read(folder, folder.empty() ? &defaults : nullptr));
+        if (project->unreadable.code != Code::Ok) return project->unreadable;
+        project->isOwnedByCatalog = true;
+        *catalog = project.release()->plugins.id;
+        return Code::Ok;
+    });
+}
+
+Code xg_catalog_close(PluginCatalogId id) {
+    return Catalogs::With(id, [](Catalog& catalog) -> Code {
+        if (!catalog.project.isOwnedByCatalog) return Fail(Code::InvalidState, "the catalog is only borrowed");
+        delete &catalog.project;
+        return Code::Ok;
+    });
+}
+
+const char* xg_catalog_folder(PluginCatalogId id) { return Expect(id).project.folder.c_str(); }
+const ProjectConfig* xg_catalog_config(PluginCatalogId id) { return &Expect(id).project.config; }
+TypeRegistryId xg_catalog_types(PluginCatalogId id) { return Expect(id).project.types.Id(); }
+
+void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginInfo*)> visit) {
+    for (const Catalog::Entry* plugin : Expect(id).order) {
+        const PluginInfo info{.version = plugin->table.version, .name = plugin->table.name, .library = plugin->library};
+        visit(&info);
+    }
+}
+
+void xg_catalog_visit_settings(PluginCatalogId id, FunctionRef<void(StringView key, const TypeDesc* type)> visit) {
+    for (const Catalog::Settings& settings : Expect(id).settings) visit(settings.key, settings.type);
+}
+
+void xg_catalog_visit_files(PluginCatalogId id, FunctionRef<void(const PluginFile*)> visit) {
+    for (const Catalog::File& each : Expect(id).files) {
+        const PluginFile file{.name = each.name, .key = each.key, .type = each.type};
+        visit(&file);
+    }
+}
+
+void xg_catalog_visit_modules(PluginCatalogId id, FunctionRef<void(StringView name, bool isUsed)> visit) {
+    for (const Catalog::UsedModule& module : Expect(id).modules) visit(module.name, module.isUsed);
+}
+
+Code xg_catalog_check_scene(PluginCatalogId id, ecs::WorldId world, FunctionRef<void(StringView)> warn) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        for (const SceneCheck& check : catalog.sceneChecks) XG_TRY(check(world, warn));
+        return Code::Ok;
+    });
+}
+
+Code xg_catalog_add_layers(PluginCatalogId id, RendererId renderer) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        for (const Catalog::LayerMaker& maker : catalog.layers) {
+            LayerDesc desc = maker.desc;
+            desc.name = maker.name;
+            LayerTable table;
+            maker.make(&table);
+            LayerId added{};
+            XG_TRY(xg_renderer_add_layer(renderer, &desc, &table, &added));
+        }
+        return Code::Ok;
+    });
+}

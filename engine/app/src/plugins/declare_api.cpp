@@ -1,0 +1,66 @@
+// The C functions behind Declarations.
+#include "project.h"
+
+#include <script/internal/tables.h>
+
+using namespace xg;
+using namespace xg::runtime;
+
+namespace {
+
+template <class Work>
+Code WhileDeclaring(PluginCatalogId id, Work work) {
+    return Catalogs::With(id, [&](Catalog& catalog) -> Code {
+        XG_TRY(catalog.ExpectDeclaring());
+        return Guard([&] { return work(catalog); });
+    });
+}
+
+} // namespace
+
+Code xg_declare_need(PluginCatalogId id, StringView plugin, uint32_t leastVersion) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.Need(plugin, leastVersion); });
+}
+
+Code xg_declare_type(PluginCatalogId id, const TypeInfo* type) {
+    return WhileDeclaring(id,
+                          [&](Catalog& catalog) { return xg_types_add(catalog.project.types.Id(), type, 0, nullptr); });
+}
+
+Code xg_declare_system(PluginCatalogId id, const TypeDesc* type) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.systems.push_back(type); });
+}
+
+Code xg_declare_settings(PluginCatalogId id, StringView key, const TypeDesc* type, void* object) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.AddSettings(key, type, object); });
+}
+
+Code xg_declare_file(PluginCatalogId id, const PluginFile* given) {
+    const PluginFile file = CopyTable(*given);
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.files.push_back({file.name, file.key, file.type}); });
+}
+
+Code xg_declare_module(PluginCatalogId id, StringView name, bool isUsed) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.modules.push_back({name, isUsed}); });
+}
+
+Code xg_declare_problem(PluginCatalogId id, Code code, StringView message) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.project.problems.Push({code, message}); });
+}
+
+Code xg_declare_scene_check(PluginCatalogId id, SceneCheck* check) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.sceneChecks.push_back(std::move(*check)); });
+}
+
+Code xg_declare_layer(PluginCatalogId id, const LayerDesc* desc, Function<void(LayerTable*)>* make) {
+    return WhileDeclaring(id,
+                          [&](Catalog& catalog) { catalog.layers.push_back({desc->name, *desc, std::move(*make)}); });
+}
+
+Code xg_declare_tick_source(PluginCatalogId id, const TickSource* source) {
+    return WhileDeclaring(id, [&](Catalog& catalog) -> Code {
+        if (catalog.tickSource) return Fail(Code::AlreadyExists, "another plugin is the source of ticks");
+        catalog.tickSource = CopyTable(*source);
+        return Code::Ok;
+    });
+}

@@ -1,0 +1,114 @@
+// One tick, and the requests that wait for its end.
+#include "game.h"
+
+#include <ecs/internal/steps.h>
+#include <script/internal/scripts.h>
+#include <xg/base/log.h>
+#include <xg/ecs/snapshot.h>
+#include <xg/gameplay/time_scale.h>
+#include <xg/runtime/outcomes.h>
+#include <xg/scene/held_assets.h>
+#include <xg/tasks/profile.h>
+
+namespace xg::runtime {
+namespace {
+
+float Scaled(ecs::World& world, float seconds) {
+    constexpr float kLongestStep = 1;
+    const TimeScale* scale = world.Find<TimeScale>();
+    if (!scale) return seconds;
+    return scale->value > 0 ? Min(seconds * scale->value, kLongestStep) : 0;
+}
+
+} // namespace
+
+Code Game::UpdateDerivedData() {
+    XG_TRY(UpdateTransforms(world));
+    bounds.Update(world);
+    return world.Get<HeldAssets>().Update().GetError();
+}
+
+void Game::RunModules(FunctionRef<void()> work) {
+    const auto setRunning = [&](bool running) {
+        const std::lock_guard lock(waitingLock);
+        runningModules = running;
+        return std::exchange(waiting, {});
+    };
+    setRunning(true);
+    work();
+    for (const Function<void()>& request : setRunning(false)) request();
+}
+
+Code Game::WhenIdle(Function<Code()> work, Announce announce) {
+    std::unique_lock lock(waitingLock);
+    if (!runningModules) {
+        lock.unlock();
+        return Guard(work);
+    }
+    if (IsReplaying()) return Code::Ok; // what came of it is in the recording
+    if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
+    waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
+        const Result<> outcome = Check(Guard(request));
+        if (!outcome) LogError("{}", outcome.Message());
+        tell(outcome.GetError());
+    });
+    return Code::Ok;
+}
+
+Code Game::WhenIdle(StringView request, Function<Code()> work) {
+    return WhenIdle(std::move(work), [this, name = String(request)](const Error& outcome) {
+        if (outcome.code != Code::Ok) scripts->SendToAll(RequestFailed{name, outcome.message});
+    });
+}
+
+Code Game::Simulate(bool isRepeated) {
+    const float seconds = 1 / project.config.tickRate;
+    const auto describe = [&] {
+        return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
+    };
+    XG_TRY(hooks.RunPhase(Phase::Receive, describe));
+    XG_TRY(hooks.RunPhase(Phase::Input, describe));
+    scripts->Tick(seconds); // it logs what goes wrong in a module, and the rest play on
+    XG_TRY(hooks.RunPhase(Phase::Update, describe));
+    XG_TRY(hooks.RunPhase(Phase::Animate, describe));
+    XG_TRY(hooks.RunPhase(Phase::LateUpdate, describe));
+    XG_TRY(hooks.RunPhase(Phase::Physics, describe));
+    XG_TRY(hooks.RunPhase(Phase::Send, describe));
+    XG_TRY(world.Notify());
+    internal::Steps::End("an observer");
+    XG_TRY(UpdateDerivedData());
+    internal::Steps::End("the engine's transforms");
+    XG_TRY(hooks.RunPhase(Phase::Derive, describe));
+    return hooks.RunPhase(Phase::Present, describe);
+}
+
+Code Game::Tick(bool isRepeated) {
+    if (runningModules) return Fail(Code::InvalidState, "a module cannot tick its own Engine");
+    XG_ZONE("Tick");
+    Result<> status;
+    RunModules([&] {
+        status = Check(ticks.beginTick(ticks.self));
+        if (!status) return;
+        status = Check(Simulate(isRepeated));
+        if (!isRepeated) ++ticksRun;
+        ticks.endTick(ticks.self);
+    });
+    XG_TRY(status);
+    XG_TRY(ticks.afterTick(ticks.self));
+    if (!world.Get<Pools>().Usage().wantSweep) return Code::Ok;
+    XG_TRY(ScriptEngines::Find(scripts->Id())->MarkPooledValues());
+    return ecs::CollectPools(world, true).GetError();
+}
+
+Code Game::RestartModules(FunctionRef<Code()> work) {
+    Result<> restored;
+    RunModules([&] {
+        restored = Check(Guard(work));
+        const std::lock_guard lock(waitingLock);
+        waiting.clear(); // an Init that runs again must not load again
+    });
+    XG_TRY(restored);
+    return UpdateDerivedData();
+}
+
+} // namespace xg::runtime

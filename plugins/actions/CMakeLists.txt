@@ -1,0 +1,2 @@
+xge_link_plugin(actions)
+xge_add_tests(actions)

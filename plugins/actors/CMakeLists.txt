@@ -1,0 +1,1 @@
+xge_link_plugin(actors)

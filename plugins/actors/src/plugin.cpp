@@ -1,0 +1,21 @@
+#include <xg/runtime/plugin.h>
+#include <xg/runtime/scene_graphs.h>
+
+namespace xg {
+namespace {
+
+struct ActorsPlugin {
+    Result<> Declare(Declarations& declare) { return declare.AddTypes<Actor, Tags>(); }
+
+    Result<> Create(PluginSetup& setup) {
+        ScriptEngine scripts = setup.Scripts();
+        XG_TRY(scripts.RegisterSystem(ScriptId::Root, new ActorRegistry()));
+        XG_TRY(scripts.RegisterSystem(ScriptId::Root, new SceneGraphFactory()));
+        return CreateStandardGraphs(scripts, ScriptId::Root);
+    }
+};
+
+} // namespace
+} // namespace xg
+
+XG_PLUGIN(actors, xg::ActorsPlugin)

@@ -1,0 +1,2 @@
+xge_link_plugin(animation)
+xge_add_tests(animation)

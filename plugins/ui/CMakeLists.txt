@@ -1,0 +1,2 @@
+xge_link_plugin(ui)
+xge_add_tests(ui)

@@ -1,0 +1,33 @@
+#include <xg/gameplay/ui.h>
+#include <xg/runtime/plugin.h>
+
+namespace xg {
+namespace {
+
+class UiPlugin {
+public:
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadFile("strings", strings));
+        return declare.AddTypes<UiElement, UiLabel, UiImage, UiBar, UiButton, UiSlider, UiState>();
+    }
+
+    Result<> Create(PluginSetup& setup) {
+        ecs::World& world = setup.Get<ecs::World>();
+        const Input& input = setup.Get<Input>();
+        const PlayerSettings& settings = setup.Get<PlayerSettings>();
+        XG_TRY(setup.AddStep({.name = "ui", .phase = Phase::Input},
+                             [&world, &input](const Step&) { return UpdateUi(world, input); }));
+        XG_TRY(setup.On(Moment::Draw, [this, &world, &input, &settings] {
+            return DrawUi(world, input.screenSize, strings, settings.language);
+        }));
+        return setup.Share(strings);
+    }
+
+private:
+    StringTable strings;
+};
+
+} // namespace
+} // namespace xg
+
+XG_PLUGIN(ui, xg::UiPlugin)
