@@ -1,6 +1,6 @@
 #include "plain_types.h"
 
-#include "gameplay/controls.h"
+#include "../../actions/src/controls.h"
 
 #define FIELD(name) Field<decltype(Self::name)>(#name, offsetof(Self, name))
 #define DESCRIBE(Type, ...)                                                                                            \

@@ -4,6 +4,7 @@
 #include "plain_types.h"
 
 #include <xg/audio/audio.h>
+#include <xg/gameplay/actions.h>
 #include <xg/gameplay/animation.h>
 #include <xg/gameplay/settings.h>
 #include <xg/net/network.h>
