@@ -26,6 +26,14 @@ inline void AwaitLog(xg::Process& process, xg::StringView text) {
     FAIL("it never logged ", text);
 }
 
+/// The port that the server says it has.
+inline std::string AwaitAddress(xg::Process& server) {
+    const std::string before = "listening on 127.0.0.1 port ";
+    AwaitLog(server, before);
+    const std::string log = UNWRAP(server.Wait(0.05)).errors.c_str();
+    return "127.0.0.1:" + std::to_string(std::stoi(log.substr(log.find(before) + before.size())));
+}
+
 inline void CheckOneLine(const Run& run, const std::string& expected) {
     CHECK_STATUS(run, 1);
     CHECK_MESSAGE(run.Said(expected), run.err);

@@ -10,19 +10,14 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-/// The port that the server says it has.
-std::string AwaitAddress(xg::Process& server) {
-    const std::string before = "listening on 127.0.0.1 port ";
-    AwaitLog(server, before);
-    const std::string log = UNWRAP(server.Wait(0.05)).errors.c_str();
-    return "127.0.0.1:" + std::to_string(std::stoi(log.substr(log.find(before) + before.size())));
-}
-
 xg::Process Start(Words words, const Words& more) {
     words.insert(words.begin(), Program("xge"));
     words.insert(words.end(), {"--threads", "1", "--ticks", "18000"});
     words.insert(words.end(), more.begin(), more.end());
-    return StartProgram(words, {.environment = NoDisplay()});
+    static const TempDir data; // for the clients' tokens
+    Words environment = NoDisplay();
+    environment.push_back("XGE_DATA=" + data.Path());
+    return StartProgram(words, {.environment = environment});
 }
 
 xg::Process Join(const std::string& address, const Words& more) {
@@ -33,15 +28,17 @@ xg::Process Join(const std::string& address, const Words& more) {
 
 TEST_CASE("three bots play on a server over a bad link, one is killed and rejoins, and all end with its state") {
     const TempDir folder;
-    xg::Process server = Start({"serve"}, {"--port", "0", "--secret", "sesame", "--report", folder / "server"});
+    const std::string secret = folder.Write("secret", "sesame");
+    xg::Process server = Start({"serve"}, {"--port", "0", "--secret-file", secret, "--report", folder / "server"});
     const std::string address = AwaitAddress(server);
     const auto play = [&](const std::string& name) {
-        return Join(address, {"--autoplay", "--secret", "sesame", "--name", name, "--report", folder / name,
+        return Join(address, {"--autoplay", "--secret-file", secret, "--name", name, "--report", folder / name,
                               "--net-delay", "75", "--net-loss", "10", "--net-duplicate", "2"});
     };
     xg::Process ann = play("ann");
     AwaitLog(server, "player 1 (ann) has joined");
-    xg::Process bob = play("bob"), cat = play("cat"), stranger = Join(address, {"--secret", "open"});
+    xg::Process bob = play("bob"), cat = play("cat"),
+                stranger = Join(address, {"--secret-file", folder.Write("guess", "open")});
     for (const char* line : {"(bob) has joined", "(cat) has joined"}) AwaitLog(server, line);
     xg::SleepSeconds(3);
 

@@ -36,7 +36,7 @@ Command RunCommand() {
         LibraryOption(),
         Option::Text("--connect", "HOST:PORT", "join a server"),
         Option::Flag("--host", "let others join this game"),
-        Option::Text("--name", "TEXT", "of the player; a client that comes back with it gets its place again"),
+        Option::Text("--name", "TEXT", "of the player, which no other player may have"),
     });
     command.options.Append(RecordOptions());
     command.options.Append(NetworkOptions());
