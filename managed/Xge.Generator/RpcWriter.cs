@@ -46,12 +46,12 @@ internal static class RpcWriter
         parameters.RemoveAll(entry => entry.Item is { Symbol.Name: "caller", Shape.Engine: "uint32" });
         CodeText code = output.Members;
         using var body = code.Open(
-            $"{method.Access()} void "
+            $"{method.Access()} bool "
                 + $"{method.Name}Rpc({CodeText.List(parameters.Select(entry => entry.Item.Symbol.Declaration()))})"
         );
         code.Line($"using NativeObject xgCall = NewRpc({key});");
         foreach (var (index, (symbol, shape)) in parameters)
             shape.Store(code, symbol.Identifier(), $"xgCall.Value.Fields[{index}]");
-        code.Line($"SendRpc({key}, xgCall);");
+        code.Line($"return SendRpc({key}, xgCall);");
     }
 }

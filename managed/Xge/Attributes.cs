@@ -75,7 +75,8 @@ public sealed class OnMessageAttribute : Attribute;
 
 /// <summary>
 /// For a module's method Fire, generates FireRpc, which calls it on other machines. Its first parameter is the Entity
-/// that the call concerns, and a uint named caller is set to the calling player.
+/// that the call concerns, and a uint named caller is set to the calling player. FireRpc returns false when the
+/// network refuses the call, and the log says why.
 /// </summary>
 /// <param name="flags">One of ToServer, ToOwner and ToAll; optionally with Unreliable and FromAnyone.</param>
 [AttributeUsage(AttributeTargets.Method)]

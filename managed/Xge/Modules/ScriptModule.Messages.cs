@@ -41,8 +41,14 @@ public abstract unsafe partial class ScriptModule
     protected NativeObject NewRpc(ulong key) => new(Host.Types[key].Desc);
 
     [EditorBrowsable(EditorBrowsableState.Never)]
-    protected void SendRpc(ulong key, NativeObject call) =>
-        Native.xg_net_send(Scripts, Host.Types[key].Desc, call.Value.Address).Check();
+    protected bool SendRpc(ulong key, NativeObject call)
+    {
+        Code code = Native.xg_net_send(Scripts, Host.Types[key].Desc, call.Value.Address);
+        if (code is Code.LimitExceeded or Code.Io)
+            return false;
+        code.Check();
+        return true;
+    }
 
     private bool SendCopy<T>(T message, in Route route)
         where T : struct, IReflected

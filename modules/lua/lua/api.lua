@@ -272,6 +272,7 @@ function Module:On(message, handler) end
 
 ---It arrives as a message to all modules: on this machine, when there is no network.
 ---@param call xg.Value
+---@return boolean accepted false when the network refuses it, and the log says why
 function Module:SendRpc(call) end
 
 ---@param moduleType xg.Module|string of any language

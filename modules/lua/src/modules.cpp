@@ -263,8 +263,11 @@ Result<int> SendRpc(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const Type* type, ToRegisteredType(vm, L, 2));
     Scratch call;
     XG_TRY(call.CopyOrDefault(vm, L, 2, *type));
-    XG_TRY(xg_net_send(vm.context.scripts, type->desc, call.Data()));
-    return 0;
+    const Code code = xg_net_send(vm.context.scripts, type->desc, call.Data());
+    const bool isRefused = code == Code::LimitExceeded || code == Code::Io;
+    if (!isRefused) XG_TRY(code);
+    lua_pushboolean(L, !isRefused);
+    return 1;
 }
 
 } // namespace

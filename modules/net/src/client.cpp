@@ -9,15 +9,18 @@ namespace xg::net {
 namespace {
 
 constexpr float kRetrySeconds = 0.5f;
-/// For which a call waits for its subject, whose own packet may have been lost.
+/// For which an unreliable call waits for its subject, whose own packet may have been lost.
 constexpr float kSubjectSeconds = 2;
-constexpr size_t kMaxWaitingCalls = 65536;
+constexpr size_t kMaxUnreliableWaiting = 4096;
+/// The server takes only so many packets a tick, and a larger burst.
+constexpr int kPacketsInTick = 3, kLastPackets = 128;
 constexpr int kGoodbyes = 8;
 
 class Client final : public Session, private Connection::Listener {
 public:
-    Client(Home& game, Schema types, OwnedLink carrier, StringView server)
-        : Session(game, std::move(types), std::move(carrier)), address(server.empty() ? "the server" : server) {
+    Client(Home& game, Schema types, OwnedLink carrier, StringView server, TokenStore& store)
+        : Session(game, std::move(types), std::move(carrier)), address(server.empty() ? "the server" : server),
+          tokens(store) {
         home.status.players.Clear();
         StartJoining();
     }
@@ -39,9 +42,12 @@ public:
     void Send() override {
         if (IsOver() || !connection) return;
         const bool isJoined = home.status.state == NetState::Joined;
-        if (isJoined) replicas.Enforce(), prediction.EndTick();
-        // The server takes only so many packets a tick.
-        for (int count = 0; count == 0 || (count < 3 && connection->HasMessagesDue()); ++count) {
+        if (isJoined) {
+            replicas.Enforce();
+            prediction.EndTick();
+            PostCalls();
+        }
+        for (int count = 0; count == 0 || (count < kPacketsInTick && connection->HasMessagesDue()); ++count) {
             Buffer& packet = connection->Begin();
             if (count == 0 && isJoined) prediction.WriteInput(packet);
             connection->Finish();
@@ -50,9 +56,20 @@ public:
     }
 
     void Stop() override {
+        if (home.status.state == NetState::Joined) {
+            PostCalls();
+            for (int count = 0; count < kLastPackets && connection->HasMessagesDue(); ++count) {
+                connection->Begin();
+                connection->Finish();
+            }
+        }
         SayGoodbye();
+        tokens.NoteLeaving();
+        Abandon(outbox, kHostPlayer, "this client has left");
         replicas.Clear();
     }
+
+    bool IsSettled() const override { return outbox.IsEmpty(); }
 
     bool Simulates(Entity entity) const override {
         const Replica* replica = replicas.Find(entity);
@@ -62,6 +79,7 @@ public:
     void Describe(NetStatistics& statistics) const override {
         statistics.corrections = prediction.corrections;
         statistics.dropped = dropped;
+        statistics.undelivered = undelivered;
         if (!connection) return;
         const bool joined = home.status.state == NetState::Joined;
         LinkStatistics& server = statistics.links.Push({home.status.player, home.options.name, joined});
@@ -92,6 +110,7 @@ private:
         home.status.state = state;
         home.status.problem = problem;
         home.status.pace = 1;
+        if (IsOver()) Abandon(outbox, kHostPlayer, problem);
     }
 
     void SayGoodbye() {
@@ -107,13 +126,15 @@ private:
     void Hang() {
         if (connection) Add(dropped, connection->dropped);
         connection.reset();
+        outbox.Rewind();
+        inbox.DropWaiting();
         link->Close({});
         retryAt = ticks + home.Ticks(kRetrySeconds);
     }
 
     void Greet() {
-        const Hello hello{home.options.name, token, schema.entries};
-        Buffer message{static_cast<uint8_t>(MessageKind::Hello)};
+        const Hello hello{home.options.name, tokens.Recall(address), conversation, inbox.receipt, schema.entries};
+        Buffer message = StartMessage(MessageKind::Hello);
         PutNumber(message, kProtocolVersion);
         Pack(*DescOf<Hello>(), &hello, message);
         if (message.size() > kMaxMessageBytes)
@@ -126,10 +147,13 @@ private:
         if (home.status.state == NetState::Joined && connection->TicksSilent() > timeout)
             Part({Goodbye::Kind::Busy, "the connection timed out"});
         if (home.status.state != NetState::Joining) return;
-        if (ticks - joiningSince > timeout) {
+        // One that has had a place keeps trying for as long as the server keeps it.
+        const uint32_t patience = conversation != 0 ? Max(timeout, home.Ticks(home.config.rejoinSeconds)) : timeout;
+        if (ticks - joiningSince > patience) {
             StringView why = lastRefusal.empty() ? link->Diagnosis() : lastRefusal.View();
             return End(NetState::Failed, Format("cannot join {}: {}", address, why.empty() ? "no answer" : why));
         }
+        if (connection && connection->TicksSilent() > timeout) Hang();
         if (!connection && ticks >= retryAt && link->IsReady()) Greet();
     }
 
@@ -154,30 +178,74 @@ private:
         replicas.Apply(clock.Show(home.config.interpolationSeconds * home.tickRate));
         if (isComplete && !std::exchange(straysAreGone, true)) replicas.DestroyStrays();
         if (std::exchange(hasNews, false)) prediction.Reconcile(played.input);
-        RunCalls(); // before the removals, so that a last call still finds its subject
+        // Before the removals, so that a last call still finds its subject.
+        if (runsCalls) {
+            RunReliableCalls();
+            RunUnreliableCalls();
+        }
         replicas.Despawn();
     }
 
-    void RunCalls() {
-        for (; !calls.empty(); calls.pop_front()) {
-            const Invocation& call = calls.front().invocation;
-            const Replica* subject = replicas.Find(call.subject);
-            const bool isAwaited = call.subject != 0 && (!subject || (subject->IsPresent() && !subject->entity));
-            if (isAwaited && ticks - calls.front().arrivedAt < home.Ticks(kSubjectSeconds)) return;
-            WithArguments(call, replicas.GetContext(), [&](Entity holder, const void* const* arguments) {
-                if (const Result<> ran = home.Run(*call.rpc, holder, arguments, kHostPlayer); !ran)
-                    LogError("{}: {}", call.rpc->name, ran.Message());
-            });
+    /// The server sends the subject of a reliable call with it, and keeps it here until the call has run.
+    bool AwaitsSubject(const Invocation& call, uint32_t ticksWaited) {
+        if (call.subject == 0 || ticksWaited >= home.Ticks(home.config.timeoutSeconds)) return false;
+        const Replica* subject = replicas.Find(call.subject);
+        if (!subject || subject->history.empty() || subject->history.back().tick < call.tick) return true;
+        return !subject->entity && !subject->lacksScene;
+    }
+
+    Rejection Run(const Invocation& call) {
+        Rejection why = Rejection::None;
+        WithArguments(call, replicas.GetContext(), [&](Entity holder, const void* const* arguments) {
+            if (call.rpc->Is(NetFlags::ToServer)) {
+                ++dropped.forbidden;
+                why = Rejection::Forbidden;
+            } else {
+                why = RunHere(*call.rpc, holder, arguments, kHostPlayer);
+            }
+        });
+        return why;
+    }
+
+    void RunReliableCalls() {
+        const bool hasServerStopped = goodbye && goodbye->kind == Goodbye::Kind::Left;
+        while (const CallInbox::Call* next = inbox.Next()) {
+            Invocation call;
+            const bool isValid = Decode(next->bytes, false, call, dropped);
+            if (isValid && !hasServerStopped && AwaitsSubject(call, ticks - next->arrivedAt)) return;
+            const Rejection why = isValid ? Run(call) : Rejection::Invalid;
+            inbox.Finish(why, IndexOf(call.rpc));
         }
     }
 
+    void RunUnreliableCalls() {
+        for (; !unreliableCalls.empty(); unreliableCalls.pop_front()) {
+            const auto& [call, arrivedAt] = unreliableCalls.front();
+            const Replica* subject = replicas.Find(call.subject);
+            const bool isAwaited = call.subject != 0 && (!subject || (subject->IsPresent() && !subject->entity));
+            if (isAwaited && ticks - arrivedAt < home.Ticks(kSubjectSeconds)) return;
+            Run(call);
+        }
+    }
+
+    void PostCalls() {
+        outbox.Post(*connection);
+        if (!inbox.PostReceipt(*connection)) goodbye = {Goodbye::Kind::Busy, "the server has fallen too far behind"};
+    }
+
+    /// A reliable call that is made while joining waits for that.
     Result<> Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) override {
         if (!rpc.Is(NetFlags::ToServer)) return Fail(Code::InvalidState, "only the server can call {}", rpc.name);
-        if (home.status.state != NetState::Joined)
-            return Fail(Code::InvalidState, "{} cannot be called before the client has joined", rpc.name);
-        XG_TRY_ASSIGN(const Buffer message, Encode(rpc, holder, arguments, replicas.GetContext()));
-        if (connection->Post(message, !rpc.Is(NetFlags::Unreliable))) return {};
-        return Fail(Code::LimitExceeded, "{} is not sent: too many calls are waiting", rpc.name);
+        if (IsOver()) return Refuse(Fail(Code::Io, "{} is not sent: {}", rpc.name, home.status.problem));
+        XG_TRY_ASSIGN(Buffer call, Encode(rpc, holder, arguments, replicas.GetContext()));
+        if (rpc.Is(NetFlags::Unreliable)) {
+            if (home.status.state == NetState::Joined) connection->Post(UnreliableMessage(call), false);
+            return {};
+        }
+        if (outbox.Backlog() + CostOfCall(call.size()) > kMaxBacklogBytes)
+            return Refuse(Fail(Code::LimitExceeded, "{} is not sent: too many calls are waiting", rpc.name));
+        outbox.Push(std::make_shared<OutgoingCall>(OutgoingCall{std::move(call)}));
+        return {};
     }
 
     Result<> MatchScenes(const Array<String>& paths) {
@@ -195,16 +263,32 @@ private:
         return {};
     }
 
+    void ResumeCalls(const Welcome& welcome) {
+        if (welcome.conversation == conversation) {
+            Confirm(outbox, welcome.receipt, kHostPlayer);
+            if (welcome.pastCalls > inbox.receipt.finished)
+                LogError("this client fell too far behind, and missed {} of the server's reliable calls",
+                         welcome.pastCalls - inbox.receipt.finished);
+        } else if (conversation != 0) {
+            Abandon(outbox, kHostPlayer, "this player's place was not kept");
+            outbox = {};
+            inbox = {};
+        }
+        conversation = welcome.conversation;
+        inbox.receipt.finished = welcome.pastCalls;
+    }
+
     void OnWelcome(const Welcome& welcome) {
+        ResumeCalls(welcome);
         replicas.Clear();
         prediction.Clear();
-        calls.clear();
+        unreliableCalls.clear();
         clock = {};
         played = {};
         isComplete = straysAreGone = hasNews = false;
         home.status.state = NetState::Joined;
         home.status.player = welcome.player;
-        connection->Post({static_cast<uint8_t>(MessageKind::Ready)}, true);
+        connection->Post(StartMessage(MessageKind::Ready), true);
         LogInfo("joined {} as player {}", address, welcome.player);
     }
 
@@ -218,11 +302,19 @@ private:
         } else if (Welcome welcome; kind == MessageKind::Welcome && !isJoined &&
                                     Unpack(*DescOf<Welcome>(), message.Slice(1), &welcome)) {
             OnWelcome(welcome);
-        } else if (Invocation call; kind == MessageKind::Rpc && isJoined) {
-            if (!Decode(message, false, call, connection->dropped)) return;
-            if (call.rpc->Is(NetFlags::ToServer)) return void(++connection->dropped.forbidden);
-            if (calls.size() == kMaxWaitingCalls) return void(++connection->dropped.tooFrequent);
-            calls.push_back({std::move(call), ticks});
+        } else if (Token token;
+                   kind == MessageKind::Token && !isJoined && Unpack(*DescOf<Token>(), message.Slice(1), &token)) {
+            tokens.Keep(address, token);
+        } else if (kind == MessageKind::UnreliableCall && isJoined) {
+            if (unreliableCalls.size() == kMaxUnreliableWaiting) return void(++dropped.tooFrequent);
+            if (Invocation call; Decode(message.Slice(1), false, call, dropped))
+                unreliableCalls.push_back({std::move(call), ticks});
+        } else if ((kind == MessageKind::CallPiece || kind == MessageKind::CallEnd) && isJoined) {
+            if (!inbox.Take(message, ticks))
+                goodbye = {Goodbye::Kind::Refused, "it sends more calls than a client has room for"};
+        } else if (const auto receipt =
+                       kind == MessageKind::Receipt && isJoined ? ReadReceipt(message) : std::nullopt) {
+            Confirm(outbox, *receipt, kHostPlayer);
         } else {
             ++connection->dropped.malformed;
         }
@@ -244,7 +336,7 @@ private:
     void OnFate(uint32_t, bool) override {}
 
     String address;
-    uint64_t token = SecureRandom();
+    TokenStore& tokens;
     std::optional<Connection> connection;
     std::optional<Goodbye> goodbye;
     uint32_t joiningSince = 0, retryAt = 0;
@@ -255,15 +347,18 @@ private:
     ServerClock clock;
     Replicas replicas{home, schema};
     Prediction prediction{home, schema, replicas};
-    std::deque<WaitingCall> calls;
+    uint64_t conversation = 0; ///< zero until the first Welcome
+    CallOutbox outbox;
+    CallInbox inbox;
+    std::deque<WaitingCall> unreliableCalls;
     UpdateHeader played;
     bool hasNews = false, isComplete = false, straysAreGone = false;
 };
 
 } // namespace
 
-std::unique_ptr<Session> MakeClient(Home& home, Schema schema, OwnedLink link, StringView address) {
-    return std::make_unique<Client>(home, std::move(schema), std::move(link), address);
+std::unique_ptr<Session> MakeClient(Home& home, Schema schema, OwnedLink link, StringView address, TokenStore& tokens) {
+    return std::make_unique<Client>(home, std::move(schema), std::move(link), address, tokens);
 }
 
 } // namespace xg::net

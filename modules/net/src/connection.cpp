@@ -155,11 +155,13 @@ bool Connection::Post(Bytes message, bool reliable) {
         if (unreliable.size() < kMaxUnreliable) unreliable.emplace_back(message.begin(), message.end());
         return true;
     }
-    if (outboxBytes + message.size() > kMaxOutboxBytes) return false;
+    if (!HasRoomFor(message.size())) return false;
     outboxBytes += message.size() + kMessageOverhead;
     outbox.push_back({Buffer(message.begin(), message.end())});
     return true;
 }
+
+bool Connection::HasRoomFor(size_t reliableBytes) const { return outboxBytes + reliableBytes <= kMaxOutboxBytes; }
 
 bool Connection::HasMessagesDue() const {
     size_t bytes = 0;

@@ -65,8 +65,11 @@ public:
 
     /// False when the peer is too far behind to be owed more.
     bool Post(Bytes message, bool reliable);
+    bool HasRoomFor(size_t reliableBytes) const;
     bool HasMessagesDue() const;
-    bool HasUnconfirmedMessages() const { return !outbox.empty(); }
+    // Of the reliable ones, which are confirmed in order.
+    size_t MessagesPosted() const { return firstInOutbox + outbox.size(); }
+    size_t MessagesConfirmed() const { return firstInOutbox; }
     /// Starts a packet with its header, and the messages that are due as far as they fit. The caller adds the body.
     Buffer& Begin();
     /// Sends it, and returns its number.

@@ -1,5 +1,5 @@
-// DTLS 1.2 over another link, and the only file that knows OpenSSL. The join secret is the pre-shared key, so there are
-// no certificates, and an ephemeral key exchange keeps recorded traffic private even from those who know the secret.
+// DTLS 1.2 over another link. The stretched join secret is the pre-shared key, so there are no certificates, and an
+// ephemeral key exchange keeps recorded traffic private even from those who know the secret.
 #include "transports.h"
 
 #include <openssl/err.h>
@@ -19,11 +19,9 @@ using Freer = decltype([](auto* object) { Free(object); });
 
 class DtlsLink final : public Link {
 public:
-    DtlsLink(OwnedLink link, Side end) : inner(std::move(link)), side(end) {}
+    DtlsLink(OwnedLink link, Side end, const JoinKey& shared) : inner(std::move(link)), side(end), key(shared) {}
 
-    bool Open(StringView secret) {
-        constexpr StringView kSalt = "xge join secret";
-        constexpr int kRounds = 20000;
+    bool Open() {
         context.reset(SSL_CTX_new(side == Side::Server ? DTLS_server_method() : DTLS_client_method()));
         method.reset(BIO_meth_new(BIO_TYPE_SOURCE_SINK, "xge link"));
         if (!context || !method || !listened) return false;
@@ -44,9 +42,7 @@ public:
             });
         return SSL_CTX_set_min_proto_version(settings, DTLS1_2_VERSION) &&
                SSL_CTX_set_cipher_list(settings, "ECDHE-PSK-CHACHA20-POLY1305") &&
-               RAND_bytes(cookieKey, sizeof cookieKey) == 1 &&
-               PKCS5_PBKDF2_HMAC(secret.data(), static_cast<int>(secret.size()), AsBytes(kSalt).data(),
-                                 static_cast<int>(kSalt.size()), kRounds, EVP_sha256(), sizeof key, key);
+               RAND_bytes(cookieKey, sizeof cookieKey) == 1;
     }
 
     uint32_t Poll(double seconds, PacketReceiver receive) override {
@@ -121,7 +117,7 @@ private:
 
     static unsigned GiveKey(SSL* ssl, const char*, unsigned char* out, unsigned room) {
         if (room < sizeof key) return 0;
-        std::memcpy(out, SessionOf(ssl).link->key, sizeof key);
+        std::memcpy(out, SessionOf(ssl).link->key.data(), sizeof key);
         return sizeof key;
     }
 
@@ -195,7 +191,8 @@ private:
 
     OwnedLink inner;
     Side side;
-    unsigned char key[32] = {}, cookieKey[32] = {};
+    JoinKey key;
+    unsigned char cookieKey[32] = {};
     std::unique_ptr<BIO_METHOD, Freer<BIO_meth_free>> method;
     std::unique_ptr<SSL_CTX, Freer<SSL_CTX_free>> context;
     std::unique_ptr<BIO_ADDR, Freer<BIO_ADDR_free>> listened{BIO_ADDR_new()};
@@ -210,17 +207,11 @@ private:
 
 } // namespace
 
-Result<OwnedLink> Secure(OwnedLink inner, Side side, StringView secret) {
-    auto link = std::make_unique<DtlsLink>(std::move(inner), side);
-    if (!link->Open(secret))
-        return Fail(Code::Failed, "cannot set DTLS up: {}", ERR_reason_error_string(ERR_get_error()));
+Result<OwnedLink> Secure(OwnedLink inner, Side side, const JoinKey& key) {
+    StartOpenSsl();
+    auto link = std::make_unique<DtlsLink>(std::move(inner), side, key);
+    if (!link->Open()) return Fail(Code::Failed, "cannot set DTLS up: {}", ERR_reason_error_string(ERR_get_error()));
     return OwnedLink(std::move(link));
-}
-
-uint64_t SecureRandom() {
-    unsigned char bytes[8];
-    XG_ASSERT(RAND_bytes(bytes, sizeof bytes) == 1, "the system has no random numbers");
-    return std::bit_cast<uint64_t>(bytes);
 }
 
 } // namespace xg::net

@@ -2,6 +2,7 @@
 
 #include <xg/base/log.h>
 
+#include <algorithm>
 #include <cmath>
 
 namespace xg::net {
@@ -40,10 +41,42 @@ Feed::Record& Feed::Show(const Object& object) {
 
 void Feed::Hide(Record& record) {
     if (!std::exchange(record.object, nullptr)) return;
+    Confirm(record);
+    if (record.holds == 0) Withdraw(record);
+}
+
+void Feed::Withdraw(Record& record) {
     std::ranges::fill(record.baselines, Acknowledged());
     record.since = tick;
-    Confirm(record);
     Enqueue(record);
+}
+
+void Feed::Hold(const Portrait& subject) {
+    Record& record = records[subject.id];
+    record.id = subject.id;
+    if (!record.object && record.holds == 0) record.since = tick;
+    if (!record.held) record.held = subject.For(player);
+    ++record.holds;
+    Enqueue(record); // even if it has not changed: the client runs the call once it has a state as late as the call
+    if (subject.instance) Hold(*subject.instance);
+}
+
+void Feed::Release(const Portrait& subject) {
+    released.push_back(subject.id);
+    if (subject.instance) Release(*subject.instance);
+}
+
+bool Feed::Shows(uint32_t id) const {
+    const auto known = records.find(id);
+    return known != records.end() && known->second.object;
+}
+
+std::vector<uint32_t> Feed::Shown() const {
+    std::vector<uint32_t> ids;
+    for (const auto& [id, record] : records)
+        if (record.object) ids.push_back(id);
+    std::ranges::sort(ids);
+    return ids;
 }
 
 /// A child's Transform means nothing without its parent's, so a hierarchy is in view as a whole.
@@ -89,6 +122,12 @@ void Feed::LookAround() {
 void Feed::Reconcile(uint32_t now) {
     tick = now;
     const bool seesAll = home.config.interestRadius == 0;
+    for (const uint32_t id : std::exchange(released, {})) {
+        Record& record = records.at(id);
+        if (--record.holds > 0) continue;
+        record.held = nullptr;
+        if (!record.object) Withdraw(record);
+    }
     for (const uint32_t id : objects.removed)
         if (const auto known = records.find(id); known != records.end()) Hide(known->second);
     if (isNew)
@@ -107,6 +146,10 @@ void Feed::ChooseWhatToSend() {
     chosen.clear();
     budget.Tick();
     std::erase_if(queue, [&](Record* record) {
+        if (record->holds > 0) {
+            chosen.push_back(record);
+            return true;
+        }
         if (!record->object && !record->isKnown) return records.erase(uint32_t{record->id}), true;
         const bool isOwned = record->object && record->object->settings.owner == player;
         if (isOwned) chosen.push_back(record);
@@ -152,7 +195,8 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
     SentPacket sent{.tick = tick};
     for (; next < chosen.size() && sent.entries.size() < kMaxEntriesInPacket; ++next) {
         Record& record = *chosen[next];
-        SharedState state = record.object ? record.object->For(player).state : nullptr;
+        SharedState state = record.object ? record.object->For(player).state : record.held;
+        if (record.holds > 0) record.held = state;
         const Encoder before = encoder;
         const Odds moreBefore = coder.moreOdds;
         WriteEntry(coder, record, state.get());
@@ -165,8 +209,9 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
         record.urgency = 0;
         record.sentAt = tick;
         if (!fits) {
-            LogError("entity {} is not sent: its replicated fields take over {} bytes", record.object->entity,
-                     kMaxValueBytes);
+            if (record.object)
+                LogError("entity {} is not sent: its replicated fields take over {} bytes", record.object->entity,
+                         kMaxValueBytes);
             Confirm(record);
             ++next;
             break;

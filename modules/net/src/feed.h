@@ -17,6 +17,15 @@ public:
     void Send(Connection& connection, uint32_t inputPlayed);
     void OnFate(uint32_t packet, bool arrived);
 
+    /// For a call about an entity: it is sent at once, and stays on the client until as many releases have followed.
+    void Hold(const Portrait& subject);
+    void Release(const Portrait& subject);
+
+    /// It has yet to decide what the client should have.
+    bool IsNew() const { return isNew; }
+    bool Shows(uint32_t id) const;
+    /// The ids that it shows, rising.
+    std::vector<uint32_t> Shown() const;
     /// Also true until the client has acknowledged the object's removal.
     bool Has(uint32_t id) const { return records.contains(id); }
     size_t Count() const { return records.size(); }
@@ -32,8 +41,11 @@ private:
     };
     struct Record {
         uint32_t id = 0;
-        const Object* object = nullptr; ///< null once the client should drop it
+        const Object* object = nullptr; ///< null once it has gone, or is out of view
         Acknowledged baselines[3];      ///< the latest first
+        /// While calls about it have not run: how many, and what to send if there is no object.
+        uint32_t holds = 0;
+        SharedState held;
         /// When it was last shown or hidden. What was sent before then no longer counts.
         uint32_t since = 0;
         uint32_t sentAt = 0, seenAt = 0, unanswered = 0;
@@ -51,6 +63,7 @@ private:
 
     Record& Show(const Object& object);
     void Hide(Record& record);
+    void Withdraw(Record& record);
     void Enqueue(Record& record);
     void Confirm(Record& record);
     void ShowFamily(const Object& member, float nearness);
@@ -68,6 +81,7 @@ private:
 
     std::unordered_map<uint32_t, Record> records;
     std::vector<Record*> queue, chosen, inView, wasInView;
+    std::vector<uint32_t> released;
     std::deque<SentPacket> inFlight;
     Allowance budget;
     double bytesPerEntry = 24;

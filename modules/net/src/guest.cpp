@@ -11,6 +11,12 @@ constexpr float kLeavingSeconds = 0.5f;
 constexpr float kDrySeconds = 0.25f;
 constexpr uint32_t kLoadingTimeouts = 12;
 
+/// A long call counts as several, so that the rate bounds the work too.
+double WeightOfCall(size_t bytes) {
+    const size_t weight = 1 + bytes / 256;
+    return static_cast<double>(weight);
+}
+
 } // namespace
 
 Guest::Guest(Server& host, const Peer& peer)
@@ -22,7 +28,7 @@ void Guest::Enter(Phase next) {
 }
 
 void Guest::Receive(Bytes datagram) {
-    if (phase >= Phase::Leaving) return;
+    if (phase >= Phase::Leaving || hasLeft) return;
     if (!datagrams.Take()) return void(++connection.dropped.tooFrequent);
     connection.Receive(datagram);
 }
@@ -37,7 +43,7 @@ bool Guest::OnBody(Bytes body) {
         std::erase_if(frame.items, [&](const InputFrame::Item& item) {
             const Object* object = server.objects.Find(item.id);
             if (!object) return true;
-            if (object->settings.owner != player) return ++connection.dropped.forbidden, true;
+            if (object->settings.owner != identity.id) return ++connection.dropped.forbidden, true;
             return !server.schema.IsValid(item.state, true) && ++connection.dropped.invalidValues;
         });
         input.Add(std::move(frame));
@@ -59,15 +65,31 @@ void Guest::OnHello(Bytes message) {
     }
     if (const String mismatch = server.schema.Mismatch(hello.schema); !mismatch.empty())
         return Dismiss({Goodbye::Kind::Refused, mismatch});
-    const NetPlayer* seated = server.FindSeat(*this, hello);
-    if (!seated) return;
-    identity = *seated;
-    const Welcome welcome{player = identity.id};
+    seat = server.FindSeat(*this, hello);
+    if (!seat) return;
+    identity = seat->player;
     Enter(Phase::Loading);
-    Buffer reply{static_cast<uint8_t>(MessageKind::Welcome)};
+    const Welcome welcome{identity.id, seat->conversation, seat->inbox.receipt, seat->outbox.Past()};
+    Buffer token = StartMessage(MessageKind::Token), reply = StartMessage(MessageKind::Welcome);
+    Pack(*DescOf<Token>(), &seat->token, token);
     Pack(*DescOf<Welcome>(), &welcome, reply);
+    Post(token, true);
     Post(server.sceneList, true);
     Post(reply, true);
+}
+
+void Guest::OnUnreliableCall(Bytes call) {
+    if (!unreliableRate.Take(WeightOfCall(call.size()))) return void(++connection.dropped.tooFrequent);
+    if (Invocation invocation; server.Decode(call, true, invocation, connection.dropped))
+        unreliableCalls.push_back(std::move(invocation));
+}
+
+void Guest::OnReceipt(Bytes message) {
+    const std::optional<Receipt> receipt = ReadReceipt(message);
+    if (!receipt) return void(++connection.dropped.malformed);
+    server.Confirm(seat->outbox, *receipt, identity.id, [&](const OutgoingCall& call) {
+        if (call.subject) feed->Release(*call.subject);
+    });
 }
 
 void Guest::OnMessage(Bytes message) {
@@ -76,21 +98,29 @@ void Guest::OnMessage(Bytes message) {
         OnHello(message.Slice(1));
     } else if (phase == Phase::Loading && kind == MessageKind::Ready) {
         Enter(Phase::Playing);
-        feed.emplace(server.home, server.schema, server.objects, player);
-        LogInfo("player {}{} has joined", player, identity.name.empty() ? "" : Format(" ({})", identity.name));
-    } else if (phase == Phase::Playing && kind == MessageKind::Rpc) {
-        // A long call counts as several, so that the rate bounds the memory too.
-        const size_t cost = 1 + message.size() / 256;
-        if (!calls.Take(static_cast<double>(cost))) return void(++connection.dropped.tooFrequent);
-        if (Invocation call; server.Decode(message, true, call, connection.dropped))
-            invocations.push_back(std::move(call));
-    } else if (phase == Phase::Playing || kind != MessageKind::Rpc) { // an unreliable call may overtake Ready
+        seat->hasPlayed = true;
+        feed.emplace(server.home, server.schema, server.objects, identity.id);
+        LogInfo("player {}{} has joined", identity.id, identity.name.empty() ? "" : Format(" ({})", identity.name));
+    } else if (kind == MessageKind::UnreliableCall) {
+        if (phase == Phase::Playing) OnUnreliableCall(message.Slice(1)); // it may overtake Ready
+    } else if (phase == Phase::Playing && (kind == MessageKind::CallPiece || kind == MessageKind::CallEnd)) {
+        if (seat->inbox.Take(message, server.ticks)) return;
+        ++connection.dropped.tooFrequent;
+        Dismiss({Goodbye::Kind::Refused, "the client sends more calls than the server has room for"});
+    } else if (phase == Phase::Playing && kind == MessageKind::Receipt) {
+        OnReceipt(message);
+    } else {
         ++connection.dropped.malformed;
     }
 }
 
 void Guest::OnGoodbye(const Goodbye&) {
-    if (player != kHostPlayer) LogInfo("player {} has left", player);
+    hasLeft = true;
+    if (phase != Phase::Playing || !seat->inbox.Next()) Leave();
+}
+
+void Guest::Leave() {
+    if (seat) LogInfo("player {} has left", identity.id);
     server.Unseat(*this, false);
     Enter(Phase::Gone);
 }
@@ -101,7 +131,7 @@ void Guest::OnFate(uint32_t packet, bool arrived) {
 
 void Guest::Dismiss(const Goodbye& goodbye) {
     if (phase >= Phase::Leaving) return;
-    if (player != kHostPlayer) LogInfo("player {} is disconnected: {}", player, goodbye.reason);
+    if (seat) LogInfo("player {} is disconnected: {}", identity.id, goodbye.reason);
     server.Unseat(*this, true);
     farewell = goodbye;
     Enter(Phase::Leaving);
@@ -109,6 +139,12 @@ void Guest::Dismiss(const Goodbye& goodbye) {
 
 void Guest::Post(Bytes message, bool reliable) {
     if (!connection.Post(message, reliable)) Dismiss({Goodbye::Kind::Busy, "the client has fallen too far behind"});
+    if (reliable) messagesOwed = connection.MessagesPosted();
+}
+
+bool Guest::IsSettled() const {
+    if (phase != Phase::Playing) return true;
+    return feed->IsSettled() && connection.MessagesConfirmed() >= messagesOwed && seat->outbox.IsEmpty();
 }
 
 Entity Guest::EntityOf(uint32_t id) const {
@@ -116,17 +152,36 @@ Entity Guest::EntityOf(uint32_t id) const {
     return object ? object->entity : Entity();
 }
 
-void Guest::Run(const Invocation& invocation) {
+Rejection Guest::Run(const Invocation& invocation) {
+    Home& home = server.home;
     const auto entityOf = [&](uint32_t id) { return EntityOf(id); };
     const Rpc& rpc = *invocation.rpc;
-    const Context context{{server.home.resources.Get<Pools>().Id(), {}, entityOf}, true};
+    const Context context{{home.resources.Get<Pools>().Id(), {}, entityOf}, true};
+    Rejection why = Rejection::None;
     server.WithArguments(invocation, context, [&](Entity holder, const void* const* arguments) {
         const bool mayCall =
-            rpc.Is(NetFlags::FromAnyone) || server.home.OwnerOf(rpc.SubjectOf(holder, arguments)) == player;
-        if (!rpc.Is(NetFlags::ToServer) || !mayCall) return void(++connection.dropped.forbidden);
-        if (const Result<> ran = server.home.Run(rpc, holder, arguments, player); !ran)
-            LogError("{}, called by player {}: {}", rpc.name, player, ran.Message());
+            rpc.Is(NetFlags::FromAnyone) || home.OwnerOf(rpc.SubjectOf(holder, arguments)) == identity.id;
+        if (!rpc.Is(NetFlags::ToServer) || !mayCall) {
+            ++connection.dropped.forbidden;
+            why = Rejection::Forbidden;
+        } else {
+            why = server.RunHere(rpc, holder, arguments, identity.id);
+        }
     });
+    return why;
+}
+
+/// Reliable calls past the rate wait their turn. Those of a client that has left are the last, and all run.
+void Guest::RunCalls() {
+    if (!server.runsCalls) return unreliableCalls.clear();
+    while (const CallInbox::Call* next = seat->inbox.Next()) {
+        if (!hasLeft && !reliableRate.Take(WeightOfCall(next->bytes.size()))) break;
+        Invocation invocation;
+        const bool isValid = server.Decode(next->bytes, true, invocation, connection.dropped);
+        const Rejection why = isValid ? Run(invocation) : Rejection::Invalid;
+        seat->inbox.Finish(why, server.IndexOf(invocation.rpc));
+    }
+    for (const Invocation& invocation : std::exchange(unreliableCalls, {})) Run(invocation);
 }
 
 void Guest::WriteInput(const InputFrame& frame, bool released) {
@@ -135,7 +190,7 @@ void Guest::WriteInput(const InputFrame& frame, bool released) {
     const Context context{{home.resources.Get<Pools>().Id(), {}, entityOf}, true};
     for (const InputFrame::Item& item : frame.items) {
         const Entity entity = entityOf(item.id);
-        if (home.OwnerOf(entity) != player) continue;
+        if (home.OwnerOf(entity) != identity.id) continue;
         server.schema.ForEachPart(item.state, [&](TypeIndex index, const Layout& layout, View values) {
             const ReplicatedType& type = server.schema.types[index];
             if (void* component = type.isComponent ? xg_ecs_write(home.world, entity, type.info) : nullptr)
@@ -148,12 +203,34 @@ void Guest::ReleaseControls() { WriteInput(input.Current(), true); }
 
 void Guest::Play() {
     datagrams.Tick();
-    calls.Tick();
-    for (const Invocation& invocation : std::exchange(invocations, {}))
-        if (phase == Phase::Playing) Run(invocation);
+    reliableRate.Tick();
+    unreliableRate.Tick();
     if (phase != Phase::Playing) return;
+    // Calls that were made during a reconnection name entities that a new feed does not have yet.
+    if (!feed->IsNew() || hasLeft) RunCalls();
+    if (hasLeft) return Leave();
     input.Advance();
     WriteInput(input.Current(), input.TicksDry() > server.home.Ticks(kDrySeconds));
+}
+
+void Guest::PostCalls() {
+    if (phase != Phase::Playing) return;
+    seat->outbox.Post(connection, [&](const OutgoingCall& call) {
+        if (call.subject) feed->Hold(*call.subject);
+    });
+    if (!seat->inbox.PostReceipt(connection)) Dismiss({Goodbye::Kind::Busy, "the client has fallen too far behind"});
+}
+
+void Guest::SendMessages() {
+    while (connection.HasMessagesDue() || connection.TicksIdle() >= Connection::kIdleTicks) {
+        connection.Begin();
+        connection.Finish();
+    }
+}
+
+void Guest::Flush() {
+    PostCalls();
+    if (phase == Phase::Playing) SendMessages();
 }
 
 void Guest::Send() {
@@ -166,10 +243,10 @@ void Guest::Send() {
     if (isLate) Dismiss({Goodbye::Kind::Busy, "the connection timed out"});
     if (phase == Phase::Leaving && server.ticks - phaseSince > home.Ticks(kLeavingSeconds)) Enter(Phase::Gone);
 
+    PostCalls();
     if (phase == Phase::Playing) feed->Send(connection, input.Current().number);
     if (phase == Phase::Leaving) connection.SayGoodbye(farewell);
-    while (phase == Phase::Loading && (connection.HasMessagesDue() || connection.TicksIdle() >= Connection::kIdleTicks))
-        connection.Begin(), connection.Finish();
+    if (phase == Phase::Loading) SendMessages();
     connection.Tick();
 }
 

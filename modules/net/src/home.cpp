@@ -24,6 +24,12 @@ std::vector<ScriptId> Home::Modules() const {
     return found;
 }
 
+bool Home::CanRun(const Rpc& rpc, Entity holder) const {
+    if (!rpc.IsOfComponent()) return true;
+    const TypeSchema* type = xg_types_find(types, rpc.type->name);
+    return type && xg_ecs_has(world, holder, &type->info);
+}
+
 Result<> Home::Run(const Rpc& rpc, Entity holder, const void* const* arguments, uint32_t caller) {
     const TypeSchema* type = xg_types_find(types, rpc.type->name);
     if (!type) return Fail(Code::NotFound, "the type of the RPC {} is not registered", rpc.name);

@@ -21,6 +21,8 @@ struct Home : NetworkDesc {
         if (module == ScriptId::Root) return xg_ecs_resource_find(world, type.info);
         return xg_script_fields(scripts, module, type.info->key);
     }
+    /// False for a component's RPC when the holder lacks that component.
+    bool CanRun(const Rpc& rpc, Entity holder) const;
     /// On this machine.
     Result<> Run(const Rpc& rpc, Entity holder, const void* const* arguments, uint32_t caller);
 

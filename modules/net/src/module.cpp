@@ -52,12 +52,15 @@ struct Station : Home {
     Result<OwnedLink> OpenUdp(Side side, StringView address) {
         uint32_t port = options.port < 0 ? config.port : static_cast<uint32_t>(options.port);
         if (port > UINT16_MAX) return Fail(Code::InvalidArgument, "a port is at most 65535, not {}", port);
+        if (!key) {
+            XG_TRY_ASSIGN(key, StretchSecret(options.secret));
+        }
         XG_TRY_ASSIGN(OwnedLink udp,
                       side == Side::Server ? ListenUdp(options.listen, port) : ConnectUdp(address, config.port));
         if (side == Side::Server)
             LogInfo("listening on {} port {}", options.listen.empty() ? "127.0.0.1" : options.listen,
                     status.port = port);
-        return Secure(Simulate(std::move(udp), options.link), side, options.secret);
+        return Secure(Simulate(std::move(udp), options.link), side, *key);
     }
 
     Result<> Start(Side side, const Transport* transport, StringView address) {
@@ -71,7 +74,7 @@ struct Station : Home {
             XG_TRY_ASSIGN(link, OpenUdp(side, address));
         }
         session = side == Side::Server ? MakeServer(*this, std::move(schema), std::move(link))
-                                       : MakeClient(*this, std::move(schema), std::move(link), address);
+                                       : MakeClient(*this, std::move(schema), std::move(link), address, tokens);
         return {};
     }
 
@@ -99,6 +102,8 @@ struct Station : Home {
         return Run(rpc, holder, arguments, kHostPlayer).GetError();
     }
 
+    std::optional<JoinKey> key;
+    TokenStore tokens{options.tokenFolder, options.name};
     std::unique_ptr<Session> session;
     int depth = 0;
     bool stopIsDue = false;
@@ -168,6 +173,8 @@ constexpr NetworkTable kNetwork{
             InSession(id, [&](Session& session) { settled = session.IsSettled(); });
             return settled;
         },
+    .stopRunningCalls =
+        [](NetworkId id) { return InSession(id, [](Session& session) { session.StopRunningCalls(); }); },
 };
 
 /// The state behind a DeltaCodec.

@@ -114,13 +114,42 @@ bool Objects::Renew(Object& object, Form form, Version& version, const Context& 
     return true;
 }
 
+void Objects::ReadOrigin(Object& object, const Context& context) {
+    const Origin origin = OriginOf(object);
+    object.origin = {};
+    schema.types[kOrigin].In(Form::Rounded).Read(&origin, context, object.origin);
+    object.isFixture = !origin.scene.empty();
+}
+
+std::shared_ptr<const Portrait> Objects::Portray(Entity entity, uint32_t depth) {
+    constexpr uint32_t kMaxInstanceDepth = 64;
+    Object& object = *Find(Adopt(entity));
+    if (object.portrait) return object.portrait;
+    Portrait portrait{object.id, object.settings.owner, object.rounded.state, object.exact.state};
+    if (!portrait.rounded) {
+        // It is new, and may be gone again before the next update.
+        if (!home.entities.IsAlive(entity)) return nullptr;
+        const auto idOf = [&](Entity other) { return AdoptIfAlive(other); };
+        const Context context{{home.resources.Get<Pools>().Id(), idOf}};
+        Version rounded, exact;
+        ReadOrigin(object, context);
+        Renew(object, Form::Rounded, rounded, context);
+        Renew(object, Form::Exact, exact, context);
+        portrait = {object.id, home.OwnerOf(entity), rounded.state, exact.state};
+    }
+    const auto* member = home.entities.Get<const SceneMember>(entity);
+    if (member && member->key != 0 && member->instance && member->instance != entity && depth < kMaxInstanceDepth)
+        portrait.instance = Portray(member->instance, depth + 1);
+    object.portrait = std::make_shared<Portrait>(std::move(portrait));
+    return object.portrait;
+}
+
 void Objects::Capture(Object& object) {
-    const auto idOf = [&](Entity entity) { return home.entities.IsAlive(entity) ? Adopt(entity) : 0; };
+    const auto idOf = [&](Entity entity) { return AdoptIfAlive(entity); };
     const Context context{{home.resources.Get<Pools>().Id(), idOf}};
+    object.portrait = nullptr;
     if (!object.rounded.state) {
-        const Origin origin = OriginOf(object);
-        schema.types[kOrigin].In(Form::Rounded).Read(&origin, context, object.origin);
-        object.isFixture = !origin.scene.empty();
+        ReadOrigin(object, context);
         object.addedAt = tick;
     }
     if (object.entity) {
@@ -159,7 +188,7 @@ void Objects::Regroup() {
         object.above = Find(object.parent);
         if (object.parent && !object.above) Place(object); // its parent has gone
         if (object.above) object.above->below.push_back(&object);
-        if (object.settings.everywhere || (!object.hasPlace && !object.above)) everywhere.push_back(&object);
+        if (object.IsEverywhere()) everywhere.push_back(&object);
     }
 }
 

@@ -12,6 +12,16 @@ struct Version {
     uint32_t since = 0; ///< the tick in which it last changed
 };
 
+/// An entity as it was when a call was made about it. A client can be sent this after the entity has gone.
+struct Portrait {
+    uint32_t id = 0, owner = kHostPlayer;
+    SharedState rounded, exact;
+    /// For a part of a prefab, the root without which a client cannot make it.
+    std::shared_ptr<const Portrait> instance;
+
+    const SharedState& For(uint32_t player) const { return owner == player ? exact : rounded; }
+};
+
 /// An entity, a resource, or the fields of a module.
 struct Object {
     uint32_t id = 0; ///< the same on every peer, and never used again
@@ -23,6 +33,7 @@ struct Object {
     ScriptId module{};
     TypeIndex moduleType = 0;
     Values origin;
+    std::shared_ptr<const Portrait> portrait; ///< made when asked for, and dropped at each change
     uint32_t addedAt = 0, seenAt = 0;
     /// It came from a scene file. A client could not make it again, and so is never told to drop it.
     bool isFixture = false;
@@ -31,6 +42,7 @@ struct Object {
     Object* above = nullptr;
     std::vector<Object*> below;
 
+    bool IsEverywhere() const { return settings.everywhere || (!hasPlace && !above); }
     const Version& For(uint32_t player) const { return settings.owner == player ? exact : rounded; }
 };
 
@@ -44,6 +56,8 @@ public:
     Object* Find(Entity entity) const;
     /// Replicates the entity from now on, if it was not already.
     uint32_t Adopt(Entity entity);
+    /// Adopts the entity too. Null for one that died before it was replicated.
+    std::shared_ptr<const Portrait> Portray(Entity entity, uint32_t depth = 0);
     Span<Object* const> OwnedBy(uint32_t player) const;
 
     std::map<uint32_t, Object> all;
@@ -62,6 +76,8 @@ private:
     void FindStaleEntities();
     void FindModules();
     Origin OriginOf(const Object& object) const;
+    uint32_t AdoptIfAlive(Entity entity) { return home.entities.IsAlive(entity) ? Adopt(entity) : 0; }
+    void ReadOrigin(Object& object, const Context& context);
     void Capture(Object& object);
     bool Renew(Object& object, Form form, Version& version, const Context& context);
     void Place(Object& object);

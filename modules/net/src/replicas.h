@@ -26,6 +26,8 @@ struct Replica {
     /// What the world holds; null when that is not known.
     SharedState applied;
     bool isSpawned = false; ///< rather than found in a scene or prefab
+    /// It comes from a scene that is not loaded here, so no entity can be made for it.
+    bool lacksScene = false;
     bool isPredicted = false, isActive = false, isBlended = false;
 
     bool IsPresent() const { return !history.empty() && history.back().tick > removedAt; }

@@ -50,9 +50,8 @@ bool Replicas::Bind(Replica& replica) {
     }
     if (home.scenes) {
         const Array<LoadedScene>& loaded = home.resources.Get<LoadedScenes>().scenes;
-        if (awaitsInstance ||
-            (!origin.scene.empty() && std::ranges::count(loaded, origin.scene, &LoadedScene::path) == 0))
-            return false;
+        replica.lacksScene = !origin.scene.empty() && std::ranges::count(loaded, origin.scene, &LoadedScene::path) == 0;
+        if (awaitsInstance || replica.lacksScene) return false;
         if (origin.key) replica.entity = FindMember(origin);
     }
     replica.isSpawned = !replica.entity;

@@ -9,8 +9,6 @@ namespace {
 /// Connections that have no seat. Past this, the oldest makes way.
 constexpr size_t kMaxStrangers = 32;
 constexpr size_t kDepartedKept = 64;
-/// Of silence, before a seat can go to a client of the same name, or to anyone when the game is full.
-constexpr float kSameNameSeconds = 0.5f, kAnyoneSeconds = 2;
 constexpr int kGoodbyes = 8;
 
 } // namespace
@@ -31,7 +29,7 @@ Guest* Server::GuestAt(const Peer& peer) {
     Guest* oldest = nullptr;
     size_t strangers = 0;
     for (const auto& [address, guest] : guests) {
-        if (guest->player != kHostPlayer) continue;
+        if (guest->seat) continue;
         ++strangers;
         if (guest->phase != Guest::Phase::Gone && (!oldest || guest->phaseSince < oldest->phaseSince))
             oldest = guest.get();
@@ -41,44 +39,54 @@ Guest* Server::GuestAt(const Peer& peer) {
     return (guests[peer] = std::make_unique<Guest>(*this, peer)).get();
 }
 
-uint32_t Server::TicksAway(const Seat& seat) const {
-    return seat.guest ? seat.guest->connection.TicksSilent() : UINT32_MAX - (seat.emptySince >> 1);
+Seat* Server::FindSeat(Guest& guest, const Hello& hello) {
+    Seat* seat = nullptr;
+    bool isNameTaken = false;
+    for (auto& [player, held] : seats) {
+        if (IsSameToken(held.token, hello.token)) seat = &held;
+        isNameTaken |= !hello.name.empty() && held.player.name == hello.name;
+    }
+    isNameTaken |= !hello.name.empty() && !home.options.dedicated && home.options.name == hello.name;
+    if (!seat && (isNameTaken || seats.size() + !home.options.dedicated >= home.config.maxPlayers)) {
+        guest.Dismiss(
+            {Goodbye::Kind::Busy, isNameTaken ? Format("a player named {} is connected, or may yet return", hello.name)
+                                              : Format("the game is full, with {} players", home.config.maxPlayers)});
+        return nullptr;
+    }
+    if (!seat) {
+        seat = &seats[++lastPlayer];
+        seat->player = {lastPlayer, hello.name};
+        seat->token = NewToken();
+    }
+    if (seat->guest) seat->guest->Dismiss({Goodbye::Kind::Refused, "this player has connected again"});
+    if (seat->conversation != 0 && seat->conversation == hello.conversation)
+        Confirm(seat->outbox, hello.receipt, seat->player.id);
+    else
+        BeginConversation(*seat);
+    seat->guest = &guest;
+    return seat;
 }
 
-const NetPlayer* Server::FindSeat(Guest& guest, const Hello& hello) {
-    const auto turnAway = [&](StringView reason) { return guest.Dismiss({Goodbye::Kind::Busy, reason}), nullptr; };
-    auto seat = std::ranges::find_if(seats, [&](const Seat& held) {
-        return held.token == hello.token || (!hello.name.empty() && held.player.name == hello.name);
-    });
-    if (seat != seats.end()) {
-        if (seat->token != hello.token && TicksAway(*seat) < home.Ticks(kSameNameSeconds))
-            return turnAway(Format("a player named {} is connected", hello.name));
-        if (seat->guest) seat->guest->Dismiss({Goodbye::Kind::Refused, "this player has connected again"});
-    } else {
-        if (seats.size() + !home.options.dedicated >= home.config.maxPlayers) {
-            seat = std::ranges::max_element(seats, {}, [&](const Seat& held) { return TicksAway(held); });
-            const bool isLoading = seat != seats.end() && seat->guest && seat->guest->phase == Guest::Phase::Loading;
-            if (seat == seats.end() ||
-                TicksAway(*seat) < home.Ticks(isLoading ? home.config.timeoutSeconds : kAnyoneSeconds))
-                return turnAway(Format("the game is full, with {} players", home.config.maxPlayers));
-            if (seat->guest) seat->guest->Dismiss({Goodbye::Kind::Busy, "the connection timed out"});
-            seats.erase(seat);
-        }
-        seat = seats.insert(seats.end(), {.player = {++lastPlayer, hello.name}});
-    }
-    seat->token = hello.token;
-    seat->guest = &guest;
-    return &seat->player;
+void Server::BeginConversation(Seat& seat) {
+    Abandon(seat.outbox, seat.player.id, "it was restarted");
+    seat.outbox = {};
+    seat.inbox = {};
+    seat.conversation = NewToken().low | 1; // never zero, and not one that a client has from an earlier server
 }
 
 void Server::Unseat(Guest& guest, bool keepSeat) {
-    const auto seat = std::ranges::find(seats, &guest, &Seat::guest);
-    if (seat == seats.end()) return;
+    if (!guest.seat) return;
     guest.ReleaseControls();
-    guest.player = kHostPlayer;
-    seat->guest = nullptr;
-    seat->emptySince = ticks;
-    if (!keepSeat) seats.erase(seat);
+    Seat& seat = *std::exchange(guest.seat, nullptr);
+    seat.guest = nullptr;
+    seat.emptySince = ticks;
+    seat.outbox.Rewind();
+    seat.inbox.DropWaiting();
+    if (guest.feed && !guest.feed->IsNew() && home.config.interestRadius > 0) seat.lastView = guest.feed->Shown();
+    if (keepSeat) return;
+    const uint32_t player = seat.player.id;
+    Abandon(seat.outbox, player, "it has left");
+    seats.erase(player);
 }
 
 void Server::RetireGuests() {
@@ -92,17 +100,21 @@ void Server::RetireGuests() {
         return true;
     });
     const uint32_t kept = home.Ticks(home.config.rejoinSeconds);
-    std::erase_if(seats, [&](const Seat& seat) { return !seat.guest && ticks - seat.emptySince >= kept; });
+    for (auto next = seats.begin(); next != seats.end();) {
+        auto& [player, seat] = *next;
+        const bool hasExpired = !seat.guest && ticks - seat.emptySince >= kept;
+        if (hasExpired) Abandon(seat.outbox, player, "it has not come back");
+        next = hasExpired ? seats.erase(next) : std::next(next);
+    }
 }
 
 /// A player is listed from the moment that its client first has the scenes.
 void Server::PublishPlayers() {
-    const Array<NetPlayer> before = std::exchange(home.status.players, {});
+    home.status.players.Clear();
     if (!home.options.dedicated) home.status.players.Push({kHostPlayer, home.options.name});
-    for (Seat& seat : seats) {
+    for (auto& [player, seat] : seats) {
         seat.player.connected = seat.guest && seat.guest->phase == Guest::Phase::Playing;
-        if (seat.player.connected || std::ranges::count(before, seat.player.id, &NetPlayer::id) > 0)
-            home.status.players.Push(seat.player);
+        if (seat.hasPlayed) home.status.players.Push(seat.player);
     }
 }
 
@@ -112,10 +124,10 @@ void Server::AnnounceScenes() {
         for (const LoadedScene& scene : loaded->scenes) list.paths.Push(scene.path);
     if (!sceneList.empty() && std::ranges::equal(list.paths, scenePaths)) return;
     scenePaths = list.paths;
-    sceneList = {static_cast<uint8_t>(MessageKind::SceneList)};
+    sceneList = StartMessage(MessageKind::SceneList);
     Pack(*DescOf<SceneList>(), &list, sceneList);
     for (const auto& [peer, guest] : guests)
-        if (guest->player != kHostPlayer) guest->Post(sceneList, true);
+        if (guest->seat) guest->Post(sceneList, true);
 }
 
 void Server::Receive() {
@@ -128,57 +140,40 @@ void Server::Receive() {
     PublishPlayers();
     // By seat, so that the order of play does not depend on addresses.
     std::vector<Guest*> seated;
-    for (const Seat& seat : seats)
+    for (const auto& [player, seat] : seats)
         if (seat.guest) seated.push_back(seat.guest);
     for (Guest* guest : seated) guest->Play();
-}
-
-Result<> Server::Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) {
-    const Entity subject = rpc.SubjectOf(holder, arguments);
-    const uint32_t owner = home.OwnerOf(subject);
-    const bool isForClient = rpc.Is(NetFlags::ToOwner) && owner != kHostPlayer;
-    if (isForClient || rpc.Is(NetFlags::ToAll)) {
-        const auto idOf = [&](Entity entity) { return objects.Adopt(entity); };
-        const Context context{{home.resources.Get<Pools>().Id(), idOf}};
-        XG_TRY_ASSIGN(Buffer message, Encode(rpc, subject, arguments, context));
-        pendingCalls.push_back({&rpc, subject ? idOf(subject) : 0, owner, std::move(message)});
-    }
-    return isForClient ? Result<>() : home.Run(rpc, holder, arguments, kHostPlayer);
 }
 
 void Server::Send() {
     if (std::exchange(sentAt, ticks) == ticks) return;
     AnnounceScenes();
     objects.Update(ticks);
-    for (const auto& [peer, guest] : guests) {
+    for (const auto& [peer, guest] : guests)
         if (guest->phase == Guest::Phase::Playing) guest->feed->Reconcile(ticks);
-        for (const PendingCall& call : pendingCalls) {
-            if (guest->phase != Guest::Phase::Playing) break;
-            const bool concerns = call.rpc->Is(NetFlags::ToOwner) ? call.owner == guest->player
-                                                                  : call.subject == 0 || guest->feed->Has(call.subject);
-            if (concerns) guest->Post(call.message, !call.rpc->Is(NetFlags::Unreliable));
-        }
-        guest->Send();
-    }
-    pendingCalls.clear();
+    HandOutCalls();
+    for (const auto& [peer, guest] : guests) guest->Send();
 }
 
 void Server::Stop() {
+    HandOutCalls();
+    for (auto& [player, seat] : seats) {
+        if (seat.guest) seat.guest->Flush();
+        Abandon(seat.outbox, player, "the server has stopped");
+    }
     for (const auto& [peer, guest] : guests)
         for (int copy = 0; copy < kGoodbyes; ++copy)
             guest->connection.SayGoodbye({Goodbye::Kind::Left, "the server has stopped"});
 }
 
 bool Server::IsSettled() const {
-    return pendingCalls.empty() && std::ranges::all_of(guests, [](const auto& entry) {
-               const Guest& guest = *entry.second;
-               return guest.phase != Guest::Phase::Playing ||
-                      (guest.feed->IsSettled() && !guest.connection.HasUnconfirmedMessages());
-           });
+    return pendingCalls.empty() &&
+           std::ranges::all_of(guests, [](const auto& entry) { return entry.second->IsSettled(); });
 }
 
 void Server::Describe(NetStatistics& statistics) const {
     statistics.dropped = droppedEarlier;
+    statistics.undelivered = undelivered;
     for (const auto& [peer, guest] : guests) {
         Add(statistics.dropped, guest->connection.dropped);
         if (LinkStatistics one = guest->Describe(); one.player != kHostPlayer) statistics.links.Push(std::move(one));

@@ -8,7 +8,27 @@
 
 namespace xg::net {
 
+class Guest;
 class Server;
+
+/// A player's place, which outlasts a connection.
+struct Seat {
+    NetPlayer player;
+    Token token;
+    Guest* guest = nullptr;
+    uint32_t emptySince = 0;
+
+    /// Names the two runs of reliable calls below. A client that is restarted begins another.
+    uint64_t conversation = 0;
+    CallOutbox outbox;
+    CallInbox inbox;
+    /// The cost of this tick's calls to it alone, which are not in the outbox yet.
+    size_t pendingBytes = 0;
+    /// Calls to all are kept for it from the moment that it first has the scenes.
+    bool hasPlayed = false;
+    /// While it is away, the ids that it had in view, rising.
+    std::vector<uint32_t> lastView;
+};
 
 /// One connection to the server, from its first packet on. Nothing that it sends is trusted.
 class Guest final : private Connection::Listener {
@@ -21,16 +41,19 @@ public:
     /// Runs its RPCs and plays its next frame of input.
     void Play();
     void Send();
+    /// Sends the calls that are waiting, as far as it can, and no state.
+    void Flush();
     void Post(Bytes message, bool reliable);
     void Dismiss(const Goodbye& goodbye);
     /// Its entities stand still, with their input at its defaults.
     void ReleaseControls();
+    bool IsSettled() const;
     LinkStatistics Describe() const;
 
     Connection connection;
     Phase phase = Phase::Greeting;
     uint32_t phaseSince;
-    uint32_t player = kHostPlayer; ///< while it has a seat
+    Seat* seat = nullptr;
     std::optional<Feed> feed;
 
 private:
@@ -40,17 +63,27 @@ private:
     void OnFate(uint32_t packet, bool arrived) override;
 
     void OnHello(Bytes message);
+    void OnUnreliableCall(Bytes call);
+    void OnReceipt(Bytes message);
     void Enter(Phase next);
+    void Leave();
+    void PostCalls();
+    void SendMessages();
     /// Null unless the client has been sent it.
     Entity EntityOf(uint32_t id) const;
-    void Run(const Invocation& invocation);
+    Rejection Run(const Invocation& invocation);
+    void RunCalls();
     void WriteInput(const InputFrame& frame, bool released);
 
     Server& server;
     NetPlayer identity;
-    Allowance datagrams{8, 256}, calls{8, 512};
+    Allowance datagrams{8, 256}, reliableRate{8, 512}, unreliableRate{8, 512};
     InputBuffer input;
-    std::vector<Invocation> invocations;
+    std::vector<Invocation> unreliableCalls;
+    /// It has said goodbye, and its last calls have yet to run.
+    bool hasLeft = false;
+    /// Up to the last that the client must have. Receipts do not count, since a client's calls may never stop.
+    size_t messagesOwed = 0;
     Goodbye farewell;
 };
 
@@ -68,35 +101,35 @@ public:
 private:
     friend class Guest;
 
-    /// A player's place, which outlasts a connection.
-    struct Seat {
-        NetPlayer player;
-        uint64_t token = 0;
-        Guest* guest = nullptr;
-        uint32_t emptySince = 0;
-    };
     struct PendingCall {
         const Rpc* rpc;
         uint32_t subject, owner;
-        Buffer message;
+        OutgoingCall call;
     };
 
     Result<> Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) override;
 
+    /// Fails when a reliable call must be refused.
+    Result<> MakeRoom(const Rpc& rpc, uint32_t owner, size_t cost);
+    bool Sees(const Seat& seat, uint32_t subject);
+    void Hand(Seat& seat, const Rpc& rpc, const SharedCall& call);
+    void HandOutCalls();
+
     Guest* GuestAt(const Peer& peer);
     /// Null, with the guest dismissed, when there is none to be had.
-    const NetPlayer* FindSeat(Guest& guest, const Hello& hello);
+    Seat* FindSeat(Guest& guest, const Hello& hello);
     void Unseat(Guest& guest, bool keepSeat);
-    uint32_t TicksAway(const Seat& seat) const;
+    void BeginConversation(Seat& seat);
     void RetireGuests();
     void PublishPlayers();
     void AnnounceScenes();
 
     Objects objects;
     std::map<Peer, std::unique_ptr<Guest>, PeerOrder> guests;
-    std::vector<Seat> seats;
+    std::map<uint32_t, Seat> seats; ///< by player
     uint32_t lastPlayer = kHostPlayer, sentAt = 0;
     std::vector<PendingCall> pendingCalls;
+    size_t pendingBytesForAll = 0;
     Buffer sceneList;
     Array<String> scenePaths;
 

@@ -2,7 +2,27 @@
 
 #include "delta.h"
 
+#include <xg/base/log.h>
+
 namespace xg::net {
+namespace {
+
+constexpr float kRepeatRefusalSeconds = 10;
+
+String NameOfPeer(uint32_t player) {
+    return player == kHostPlayer ? String("the server") : Format("player {}", player);
+}
+
+String CountOfCalls(uint64_t count) { return Format("{} reliable call{}", count, count == 1 ? "" : "s"); }
+
+StringView Explain(Rejection why) {
+    if (why == Rejection::Forbidden) return "it is not this player's to make, or its subject has gone";
+    if (why == Rejection::NoSubject) return "its entity or component is not there";
+    if (why == Rejection::NoRoom) return "the message queue is full";
+    return "an argument is out of range, not finite or not UTF-8";
+}
+
+} // namespace
 
 Result<> Session::Call(const TypeDesc& type, StringView method, Entity holder, const void* const* arguments) {
     for (const Rpc& rpc : schema.rpcs)
@@ -12,11 +32,12 @@ Result<> Session::Call(const TypeDesc& type, StringView method, Entity holder, c
     return Fail(Code::NotFound, "the RPC {} was not registered when the session began", unlisted.name);
 }
 
-Result<Buffer> Session::Encode(const Rpc& rpc, Entity subject, const void* const* arguments,
-                               const Context& context) const {
-    Buffer message{static_cast<uint8_t>(MessageKind::Rpc)};
-    PutNumber(message, static_cast<uint64_t>(&rpc - schema.rpcs.data()));
-    PutNumber(message, subject ? context.idOf(subject) : 0);
+Result<Buffer> Session::Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context) {
+    Buffer message;
+    const uint32_t id = subject ? context.idOf(subject) : 0;
+    PutNumber(message, IndexOf(&rpc));
+    PutNumber(message, id);
+    if (id != 0 && !rpc.Is(NetFlags::ToServer)) PutNumber(message, ticks);
     Encoder encoder(message);
     DeltaCoder coder(encoder, schema.strings);
     for (const Layout& layout : rpc.layouts) {
@@ -27,17 +48,62 @@ Result<Buffer> Session::Encode(const Rpc& rpc, Entity subject, const void* const
     encoder.Finish();
     const size_t limit = rpc.Is(NetFlags::Unreliable) ? kMaxUnreliableBytes : kMaxMessageBytes;
     if (message.size() > limit)
-        return Fail(Code::LimitExceeded, "the arguments of {} take {} bytes, and may take {}", rpc.name, message.size(),
-                    limit);
+        return Refuse(Fail(Code::LimitExceeded, "the arguments of {} take {} bytes, and may take {}", rpc.name,
+                           message.size(), limit));
     return message;
 }
 
-bool Session::Decode(Bytes message, bool fromClient, Invocation& invocation, NetDrops& dropped) const {
-    ByteReader reader{message.Slice(1)};
+Buffer UnreliableMessage(Bytes call) {
+    Buffer message = StartMessage(MessageKind::UnreliableCall);
+    PutBytes(message, call);
+    return message;
+}
+
+uint32_t Session::IndexOf(const Rpc* rpc) const {
+    return rpc ? static_cast<uint32_t>(rpc - schema.rpcs.data()) : static_cast<uint32_t>(schema.rpcs.size());
+}
+
+Rejection Session::RunHere(const Rpc& rpc, Entity holder, const void* const* arguments, uint32_t caller) {
+    if (!home.CanRun(rpc, holder)) return Rejection::NoSubject;
+    const Result<> ran = home.Run(rpc, holder, arguments, caller);
+    if (ran) return Rejection::None;
+    LogError("{}, called by {}: {}", rpc.name, NameOfPeer(caller), ran.Message());
+    // A method that fails has run, but a message that fails was never delivered.
+    return rpc.method ? Rejection::None : Rejection::NoRoom;
+}
+
+Error Session::Refuse(Error error) {
+    if (error.message == lastRefusal && ticks - lastRefusalAt < home.Ticks(kRepeatRefusalSeconds)) return error;
+    LogError("{}", error.message);
+    lastRefusal = error.message;
+    lastRefusalAt = ticks;
+    return error;
+}
+
+void Session::Confirm(CallOutbox& outbox, const Receipt& receipt, uint32_t player, CallVisitor onDone) {
+    const uint64_t count = outbox.Confirm(receipt, onDone);
+    if (count == 0) return;
+    undelivered += count;
+    const StringView name = receipt.rpc < schema.rpcs.size() ? StringView(schema.rpcs[receipt.rpc].name) : "unknown";
+    LogError("{} did not run {}; the latest is {}: {}", NameOfPeer(player), CountOfCalls(count), name,
+             Explain(receipt.why));
+}
+
+void Session::Abandon(CallOutbox& outbox, uint32_t player, StringView cause) {
+    const size_t count = outbox.Abandon();
+    if (count == 0) return;
+    undelivered += count;
+    LogWarning("{} may not have run the last {}: {}", NameOfPeer(player), CountOfCalls(count), cause);
+}
+
+bool Session::Decode(Bytes call, bool fromClient, Invocation& invocation, NetDrops& dropped) const {
+    ByteReader reader{call};
     const uint64_t index = reader.Number();
     invocation.subject = static_cast<uint32_t>(reader.Number());
     if (reader.failed || index >= schema.rpcs.size()) return ++dropped.malformed, false;
     invocation.rpc = &schema.rpcs[index];
+    if (invocation.subject != 0 && !invocation.rpc->Is(NetFlags::ToServer))
+        invocation.tick = static_cast<uint32_t>(reader.Number());
     Decoder decoder(reader.rest);
     DeltaCoder coder(decoder, schema.strings);
     bool valid = true;

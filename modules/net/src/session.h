@@ -1,8 +1,9 @@
 // What a server and a client have in common.
 #pragma once
 
-#include "connection.h"
+#include "calls.h"
 #include "home.h"
+#include "token_store.h"
 
 #include <xg/reflect/dynamic_object.h>
 
@@ -12,6 +13,8 @@ namespace xg::net {
 struct Invocation {
     const Rpc* rpc = nullptr;
     uint32_t subject = 0;
+    /// When the server made it, if it has a subject.
+    uint32_t tick = 0;
     std::vector<Values> arguments;
 };
 
@@ -26,6 +29,7 @@ public:
     virtual void Send() = 0;
     /// Tells the peers, and takes out of the world what the session put there.
     virtual void Stop() {}
+    void StopRunningCalls() { runsCalls = false; }
 
     Result<> Call(const TypeDesc& type, StringView method, Entity holder, const void* const* arguments);
     virtual bool Simulates(Entity) const { return true; }
@@ -36,12 +40,23 @@ public:
 protected:
     virtual Result<> Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) = 0;
 
-    Result<Buffer> Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context) const;
+    Result<Buffer> Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context);
     /// False, and counted, for one that makes no sense.
-    bool Decode(Bytes message, bool fromClient, Invocation& invocation, NetDrops& dropped) const;
+    bool Decode(Bytes call, bool fromClient, Invocation& invocation, NetDrops& dropped) const;
+    /// Past the last for a call that could not be decoded.
+    uint32_t IndexOf(const Rpc* rpc) const;
     /// Calls use(holder, arguments).
     void WithArguments(const Invocation& invocation, const Context& context,
                        FunctionRef<void(Entity, const void* const*)> use) const;
+
+    /// Runs a peer's call on this machine.
+    Rejection RunHere(const Rpc& rpc, Entity holder, const void* const* arguments, uint32_t caller);
+    /// For a call that the state of the network turns down. It is logged too, since a script may ignore the result.
+    Error Refuse(Error error);
+    /// Takes a peer's receipt, and reports the calls that did not run there.
+    void Confirm(CallOutbox& outbox, const Receipt& receipt, uint32_t player, CallVisitor onDone = {});
+    /// Reports the calls that will now never be confirmed.
+    void Abandon(CallOutbox& outbox, uint32_t player, StringView cause);
 
     /// Of an entity or module as it is in this world. The hash of all is the sum of these.
     uint64_t HashOf(uint32_t id, Entity entity, ScriptId module, TypeIndex moduleType, const Context& context) const;
@@ -51,11 +66,19 @@ protected:
     const Schema schema;
     OwnedLink link;
     uint32_t ticks = 0; ///< since the session began
+    uint64_t undelivered = 0;
+    bool runsCalls = true;
+
+private:
+    String lastRefusal;
+    uint32_t lastRefusalAt = 0;
 };
+
+Buffer UnreliableMessage(Bytes call);
 
 void Add(NetDrops& total, const NetDrops& more);
 
 std::unique_ptr<Session> MakeServer(Home& home, Schema schema, OwnedLink link);
-std::unique_ptr<Session> MakeClient(Home& home, Schema schema, OwnedLink link, StringView address);
+std::unique_ptr<Session> MakeClient(Home& home, Schema schema, OwnedLink link, StringView address, TokenStore& tokens);
 
 } // namespace xg::net

@@ -1,6 +1,8 @@
 // The engine's transport is a stack of links: DTLS, over the simulator if there is one, over UDP.
 #pragma once
 
+#include "keys.h"
+
 #include <xg/net/config.h>
 #include <xg/net/transport.h>
 
@@ -35,8 +37,7 @@ Result<OwnedLink> ListenUdp(StringView address, uint32_t& port);
 Result<OwnedLink> ConnectUdp(StringView hostAndPort, uint16_t defaultPort);
 
 enum class Side { Server, Client };
-Result<OwnedLink> Secure(OwnedLink inner, Side side, StringView secret);
-uint64_t SecureRandom();
+Result<OwnedLink> Secure(OwnedLink inner, Side side, const JoinKey& key);
 
 /// With perfect conditions it is the link itself.
 OwnedLink Simulate(OwnedLink inner, const LinkConditions& conditions);

@@ -64,10 +64,33 @@ TEST_CASE("oversized, replayed and too-frequent packets are dropped and counted"
     for (int call = 0; call < 2000; ++call) REQUIRE_OK(ChatRpc::Say(*scene.client.network, "spam"));
     scene.Run(30);
     CHECK(scene.server.chat->heard.size() < 800);
-    CHECK(scene.LinkOf(scene.client).dropped.tooFrequent == 2001 - scene.server.chat->heard.size());
+    CHECK(scene.LinkOf(scene.client).dropped.tooFrequent == 0); // the rest wait their turn
     for (int copy = 0; copy < 5000; ++copy) scene.tap.Inject(first);
     scene.Run(1);
-    CHECK(scene.LinkOf(scene.client).dropped.tooFrequent > 5900);
+    CHECK(scene.LinkOf(scene.client).dropped.tooFrequent > 4700);
+    scene.CheckBystander();
+}
+
+TEST_CASE("a client that sends more calls than the server has room for is disconnected") {
+    const LogCapture log;
+    Scene scene;
+    // The same packet again and again, under new numbers, is a client that ignores the window.
+    Tap::Packet model;
+    scene.client.play = {};
+    scene.tap.onSend = [&](Tap::Packet& packet) { return model = packet, false; };
+    REQUIRE_OK(ChatRpc::Say(*scene.client.network, std::string(900, 'x').c_str()));
+    scene.Run(1);
+    scene.client.isFrozen = true;
+    constexpr size_t kPacketNumber = 1, kMessageNumber = 9;
+    const auto advance = [&](size_t at) { model[at + 1] += ++model[at] == 0; };
+    for (int tick = 0; tick < 100; ++tick, scene.Run(1))
+        for (int copy = 0; copy < 8; ++copy) {
+            scene.tap.Inject(model);
+            advance(kPacketNumber);
+            advance(kMessageNumber);
+        }
+    CHECK(log.Contains("player 1 is disconnected: the client sends more calls than the server has room for"));
+    CHECK(scene.server.chat->heard.size() <= (512 + 8 * 100) / 4);
     scene.CheckBystander();
 }
 
@@ -121,10 +144,11 @@ TEST_CASE("a client that stops listening is dropped before it is owed much, and 
     const LogCapture log;
     Scene scene;
     scene.tap.onReceive = [](Tap::Packet&) { return false; };
-    const String text = std::string(8000, 'x').c_str();
+    const String text = std::string(30000, 'x').c_str();
     for (int tick = 0; tick < 150; ++tick, scene.Run(1)) REQUIRE_OK(ChatRpc::Announce(*scene.server.network, text));
     CHECK(log.Contains("player 1 is disconnected: the client has fallen too far behind"));
     CHECK(scene.bystander.chat->heard.size() == 150);
+    CHECK(scene.server.network->Statistics().undelivered > 130);
 
     for (int stranger = 0; stranger < 500; ++stranger) Tap(scene.wires).Inject({1, 2, 3});
     scene.Run(1);

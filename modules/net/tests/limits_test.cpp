@@ -66,17 +66,19 @@ TEST_CASE("256 unreliable calls wait to be sent, and 1 MiB of reliable ones") {
     CHECK_ERROR(ChatRpc::Say(*client.network, text), Code::LimitExceeded, "too many calls are waiting");
 }
 
-TEST_CASE("65,536 calls wait on a client behind one whose entity has not come") {
-    Party party;
+TEST_CASE("4,096 unreliable calls wait on a client behind one whose entity has not come") {
+    Party party({.addTypes = [](TypeRegistry& types) {
+        const FieldDef fields[] = {{"subject", DescOf<Entity>(), {}, {NetFlags::ToOwner | NetFlags::Unreliable}}};
+        UNWRAP(types.Define({"Crowd.Nudge", fields}));
+    }});
     Machine& client = party.Join();
     const LogCapture log;
-    Network& server = *party.server.network;
     const Bag unsendable{party.server.world.Get<Pools>().Intern(Letters(32'768))};
-    REQUIRE_OK(ChatRpc::Point(server, party.server.entities.Create(unsendable, Networked{client.Player()})));
-    // As many in each tick as the connection carries.
-    for (int call = 0; call < 65'536; ++call) {
-        if (call % 768 == 0) party.Run(1);
-        REQUIRE_OK(call % 3 == 0 ? ChatRpc::Tick(server, 0) : ChatRpc::Announce(server, ""));
+    const Entity subject = party.server.entities.Create(unsendable, Networked{client.Player()});
+    REQUIRE_OK(Check(xg_net_send(party.server.scripts.Id(), party.server.types.Find("Crowd.Nudge")->desc, &subject)));
+    for (int call = 0; call < 4096; ++call) {
+        if (call % 256 == 0) party.Run(1);
+        REQUIRE_OK(ChatRpc::Tick(*party.server.network, 0));
     }
     party.Run(5);
     CHECK(client.network->Statistics().dropped.tooFrequent == 1);
@@ -92,12 +94,12 @@ TEST_CASE("a client may send a burst of 256 packets, and of 512 calls") {
     CHECK(party.LinkOf(party.client).dropped.tooFrequent == 1);
 
     Machine& talker = party.Join();
-    for (int call = 0; call < 600; ++call) REQUIRE_OK(ChatRpc::Say(*talker.network, "a"));
-    int ticks = 0;
-    for (; ticks < 100 && party.LinkOf(talker).dropped.tooFrequent + party.server.chat->heard.size() < 600; ++ticks)
-        party.Run(1);
+    for (int call = 0; call < 800; ++call) REQUIRE_OK(ChatRpc::Say(*talker.network, "a"));
+    party.Run(10);
     const size_t heard = party.server.chat->heard.size();
-    CHECK((heard >= 512 && heard <= 512 + size_t{8} * ticks && heard < 600));
+    CHECK((heard >= 512 && heard <= 512 + 8 * 10));
+    party.Run(40);
+    CHECK(party.server.chat->heard.size() == 800);
 }
 
 TEST_CASE("a client sends the input of 64 entities, and says so when it has more") {

@@ -6,6 +6,18 @@
 using namespace test;
 using namespace xg;
 
+namespace {
+
+Engine Start(const TempDir& folder) {
+    const NetOptions net{.link = {.delay = 0.03f, .loss = 0.1f}, .tokenFolder = StringView(folder / "tokens")};
+    return UNWRAP(Engine::Create(
+        {.folder = folder.Path(), .options = {.renderer = "none", .headless = true, .threads = 1, .net = net}}));
+}
+
+Network* NetworkOf(Engine& engine) { return engine.Scripts().GetSystem<Network>(ScriptId::Root); }
+
+} // namespace
+
 TEST_CASE("a Lua game replicates its components and modules, sends input, and makes RPCs in each direction") {
     if (!Module::Load("lua")) SKIP("this build has no Lua");
     const TempDir folder;
@@ -52,15 +64,9 @@ TEST_CASE("a Lua game replicates its components and modules, sends input, and ma
     )");
     const LogCapture log;
     MemoryNetwork wires;
-    const auto start = [&] {
-        const NetOptions net{.link = {.delay = 0.03f, .loss = 0.1f}};
-        return UNWRAP(Engine::Create(
-            {.folder = folder.Path(), .options = {.renderer = "none", .headless = true, .threads = 1, .net = net}}));
-    };
-    const auto networkOf = [](Engine& engine) { return engine.Scripts().GetSystem<Network>(ScriptId::Root); };
-    Engine server = start(), client = start();
-    REQUIRE_OK(networkOf(server)->HostOn(wires.ServerEnd()));
-    REQUIRE_OK(networkOf(client)->ConnectThrough(wires.ClientEnd()));
+    Engine server = Start(folder), client = Start(folder);
+    REQUIRE_OK(NetworkOf(server)->HostOn(wires.ServerEnd()));
+    REQUIRE_OK(NetworkOf(client)->ConnectThrough(wires.ClientEnd()));
     for (int tick = 0; tick < 600; ++tick) REQUIRE((server.Tick() && client.Tick()));
 
     std::string said;
@@ -69,6 +75,47 @@ TEST_CASE("a Lua game replicates its components and modules, sends input, and ma
     CHECK(server.Scripts().ErrorCount() + client.Scripts().ErrorCount() == 0);
     CHECK(log.Contains("thanks for diesel from 1"));
     CHECK(log.Contains("the client has 37 litres"));
-    CHECK(UNWRAP(networkOf(client)->ReplicatedHash()) == UNWRAP(networkOf(server)->ReplicatedHash()));
+    CHECK(UNWRAP(NetworkOf(client)->ReplicatedHash()) == UNWRAP(NetworkOf(server)->ReplicatedHash()));
     CHECK_ERROR(client.Reload("lua"), Code::InvalidState, "network session");
+}
+
+TEST_CASE("a Lua module that calls in every tick outlives a reconnection and the server") {
+    if (!Module::Load("lua")) SKIP("this build has no Lua");
+    const TempDir folder;
+    folder.Write("project.json", R"({"hosts": ["lua"], "modules": [{"type": "Main"}],
+        "network": {"enabled": true, "timeoutSeconds": 1}})");
+    folder.Write("scripts/main.lua", R"(
+        local Count = xg.Rpc("Count", { number = 0 }, { toServer = true, fromAnyone = true })
+        local Main = xg.Module("Main", { sent = 0, heard = 0 })
+
+        function Main:Init()
+            self.network = self:Require(xg.Network)
+            self:On(Count, function(_, call)
+                self.heard = self.heard + 1
+                assert(call.number == self.heard)
+                if self.heard == 400 then print("400 have arrived") end
+            end)
+        end
+
+        function Main:Update()
+            if self.network:HasAuthority() then return end
+            self.sent = self.sent + 1
+            if not self:SendRpc(Count { number = self.sent }) then print("it returns false") end
+        end
+    )");
+    const LogCapture log;
+    MemoryNetwork wires;
+    Engine server = Start(folder), client = Start(folder);
+    REQUIRE_OK(NetworkOf(server)->HostOn(wires.ServerEnd()));
+    REQUIRE_OK(NetworkOf(client)->ConnectThrough(wires.ClientEnd()));
+    for (int tick = 0; tick < 600; ++tick) {
+        const bool isStalled = tick > 100 && tick < 250;
+        REQUIRE(((isStalled || server.Tick()) && client.Tick()));
+    }
+    CHECK((log.Contains("again: the connection timed out") && log.Contains("400 have arrived")));
+    CHECK_FALSE(log.Contains("it returns false"));
+    REQUIRE_OK(NetworkOf(server)->Stop());
+    for (int tick = 0; tick < 30; ++tick) REQUIRE_OK(client.Tick());
+    CHECK((log.Contains("it returns false") && log.Contains("Count is not sent: the server has stopped")));
+    CHECK(server.Scripts().ErrorCount() + client.Scripts().ErrorCount() == 0);
 }

@@ -30,7 +30,8 @@ struct Setup {
 
 struct Machine {
     explicit Machine(const Setup& setup) : scenes(world, types, setup.folder) {
-        REQUIRE_OK(types.Add<Health, Follows, Bag, Waypoint, Stick, Chat, Collider, RigidBody, Character, Networked>());
+        REQUIRE_OK(
+            types.Add<Health, Bell, Follows, Bag, Waypoint, Stick, Chat, Collider, RigidBody, Character, Networked>());
         if (setup.addTypes) setup.addTypes(types);
         if (setup.hasPhysics) physics.emplace(UNWRAP(Physics::Create(world, {.maxBodies = 64})));
         network.emplace(UNWRAP(Network::Create({world.Id(), types.Id(), setup.config, setup.options, 60, &scenes,
@@ -41,7 +42,9 @@ struct Machine {
     }
 
     void Tick() {
+        rungHere = &rung;
         bool succeeded = static_cast<bool>(network->Receive());
+        rungHere = nullptr;
         if (play) play();
         succeeded &= scripts.Tick(kTick) && network->NoteMoves(kTick) && (!physics || physics->Step(kTick));
         if (!network->Send() || !succeeded) FAIL(xg_error_message());
@@ -71,6 +74,7 @@ struct Machine {
     std::optional<Network> network;
     Chat* chat = nullptr;
     std::function<void()> play;
+    std::vector<int32_t> rung;
     /// Like a process that was killed: it says nothing more.
     bool isFrozen = false;
 };

@@ -262,7 +262,7 @@ TEST_CASE("a type made at run time replicates, and a client with other types is 
               .ends_with("xg::Transform differs between the server and the client"));
 }
 
-TEST_CASE("a player who is cut off or restarted gets the same place back, and a full game turns others away") {
+TEST_CASE("a player who is cut off gets the same place back, and a full game turns others away") {
     Party party({.config = {.maxPlayers = 3, .timeoutSeconds = 2, .rejoinSeconds = 5}});
     Machine &ann = party.Join(kBadLink, "ann"), &bob = party.Join({}, "bob");
     party.server.entities.Create(Health{1}, Networked{ann.Player()});
@@ -275,11 +275,7 @@ TEST_CASE("a player who is cut off or restarted gets the same place back, and a 
     CHECK(fails("cat", "the game is full"));
     CHECK(fails("bob", "a player named bob is connected"));
 
-    ann.isFrozen = true;
-    Machine& restarted = party.Join(kBadLink, "ann");
-    party.Settle();
-    CHECK(restarted.Player() == ann.Player());
-    CHECK(restarted.network->Owns(restarted.WithHealth(1)));
+    CHECK(ann.network->Owns(ann.WithHealth(1)));
     CHECK(!bob.network->Owns(bob.WithHealth(1)));
 
     const uint32_t player = bob.Player();
@@ -297,5 +293,5 @@ TEST_CASE("a player who is cut off or restarted gets the same place back, and a 
     CHECK(party.server.network->Players().size() == 2);
     REQUIRE_OK(party.server.network->Stop());
     party.Run(20);
-    CHECK(restarted.network->State() == NetState::Ended);
+    CHECK(ann.network->State() == NetState::Ended);
 }

@@ -47,6 +47,17 @@ XG_STRUCT() struct Health {
     XG_METHOD(meta=ToOwner) void Whisper(int32_t word) { secret = word; }
 };
 
+/// Where the machine that is ticking notes the bells that ring.
+inline std::vector<int32_t>* rungHere = nullptr;
+
+XG_STRUCT() struct Bell {
+    XG_FIELD(meta=Replicated) int32_t note = 0;
+
+    XG_METHOD(meta=ToAll) void Ring() {
+        if (rungHere) rungHere->push_back(note);
+    }
+};
+
 XG_STRUCT() struct Follows {
     XG_FIELD(meta=Replicated) xg::Entity leader;
 };

@@ -21,7 +21,10 @@ Result<> Effects::Init(ScriptEngine*) {
     On<Cue>([this](const Cue& cue) {
         // Every machine animates the heroes, and so has these two already.
         const bool isLocal = cue.kind == CueKind::Step || cue.kind == CueKind::Swing;
-        return isLocal ? Show(cue) : EffectsRpc::Show(stage->network, cue);
+        if (isLocal) return Show(cue);
+        // Clients that have fallen behind cost an effect, and not this module.
+        const Result<> sent = EffectsRpc::Show(stage->network, cue);
+        return sent.GetCode() == Code::LimitExceeded ? Result<>() : sent;
     });
     On<WaveBegan>([this](const WaveBegan&) { audio->Play("sounds/wave.wav"); });
     On<Standing>([this](const Standing& standing) {

@@ -96,6 +96,7 @@ void PlayServer(Machine& server, int tick) {
 
 void PlayClient(Machine& client, int tick) {
     if (tick % 5 == 0) (void)KeeperRpc::Suggest(*client.network, "dig deeper");
+    if (tick == 8) (void)KeeperRpc::Suggest(*client.network, std::string(2500, 'x').c_str()); // in several pieces
     client.entities.ForEach([&](Entity entity, Lever& lever) {
         lever.push = tick % 2 ? 1 : -0.5f;
         if (tick % 7 == 0) (void)LeverRpc::Pull(*client.network, entity, 0.25f);

@@ -55,7 +55,8 @@ Code Multiplayer::AwaitJoining() {
 }
 
 Code Multiplayer::AwaitSettling() {
-    if (!network || network->State() != NetState::Serving) return Code::Ok;
+    if (!InSession()) return Code::Ok;
+    XG_TRY(network->StopRunningCalls());
     const double deadline = NowSeconds() + kSettlingSeconds;
     return IdleWhile([&] { return !network->IsSettled() && NowSeconds() < deadline; });
 }

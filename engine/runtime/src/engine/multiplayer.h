@@ -21,7 +21,7 @@ public:
 
     /// Before the first tick. It fails if a client cannot join.
     Code AwaitJoining();
-    /// After the last. A server waits a moment for its clients to have the final state.
+    /// After the last. It waits a moment for the last calls to run, and for clients to have the final state.
     Code AwaitSettling();
 
     /// Ticks then keep to the clock, even when headless.

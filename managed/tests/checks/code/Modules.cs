@@ -90,7 +90,7 @@ public sealed partial class Messages : Check
         Send(new Letter(new string('é', 500), ["x", "", "y"]), Route.Direct(firstId));
         Send(new Knock(), Route.SiblingsOf(firstId));
         second.Bubble(40);
-        ShoutRpc(default, "hello");
+        That(ShoutRpc(default, "hello"));
         Fails<DivideByZeroException>(
             () => Send(new Knock(), Route.Filtered(_ => throw new DivideByZeroException("mine"))),
             "mine"

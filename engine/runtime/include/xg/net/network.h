@@ -80,6 +80,7 @@ struct NetworkTable {
     Code (*statistics)(NetworkId network, NetStatistics* statistics) = nullptr;
     Code (*hash)(NetworkId network, uint64_t* hash) = nullptr;
     bool (*isSettled)(NetworkId network) = nullptr;
+    Code (*stopRunningCalls)(NetworkId network) = nullptr;
 };
 
 /// Until it hosts or connects it is offline: a server with one player and no clients. For the Main domain only.
@@ -99,7 +100,8 @@ public:
         return network;
     }
 
-    // These use the port, secret, name and link conditions of the NetOptions, and return at once.
+    // These use the port, secret, name and link conditions of the NetOptions, and return at once. The first to use a
+    // secret takes a fraction of a second to stretch it.
     XG_METHOD() Result<> Host() { return Check(table->host(id, nullptr)); }
     /// "HOST:PORT", "[IPv6]:PORT", or a host alone for the project's port. It waits only for the name's lookup.
     XG_METHOD() Result<> Connect(StringView address) { return Check(table->connect(id, nullptr, address)); }
@@ -130,6 +132,7 @@ public:
     void OnResimulate(Resimulate step) { table->onResimulate(id, &step); }
 
     /// Makes an RPC by name; the generated stubs do so with checked types. The holder is a component's entity.
+    /// It fails with LimitExceeded when the call is too large or too many wait, and with Io when its receiver has gone.
     Result<> Call(const TypeDesc& type, StringView method, Entity holder, const void* const* arguments) {
         return Check(table->call(id, &type, method, holder, arguments));
     }
@@ -146,8 +149,12 @@ public:
         XG_TRY(table->hash(id, &hash));
         return hash;
     }
-    /// On a server: every connected client has acknowledged all that there is to send.
+    /// On a server: every connected client has acknowledged all that there is to send. On a client: the server has
+    /// confirmed all its reliable calls.
     bool IsSettled() const { return table->isSettled(id); }
+    /// For a game that has played its last tick and waits to be settled. Calls that arrive are no longer run, and so
+    /// are not confirmed to their senders.
+    Result<> StopRunningCalls() { return Check(table->stopRunningCalls(id)); }
 
     // An Engine calls these three in each tick: before the game's code, before the physics step, and after it.
     Result<> Receive() { return Check(table->receive(id)); }

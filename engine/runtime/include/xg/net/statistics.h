@@ -41,6 +41,8 @@ XG_STRUCT() struct NetStatistics {
     XG_FIELD() NetDrops dropped;         ///< on all links, and from peers that never joined
     /// On a server, the players, and then the latest 64 connections that have ended.
     XG_FIELD() Array<LinkStatistics> links;
+    /// This machine's reliable calls that were accepted, and then did not run or were never confirmed. Each is logged.
+    XG_FIELD() uint64_t undelivered = 0;
 };
 
 } // namespace xg
