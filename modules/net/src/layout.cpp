@@ -77,6 +77,18 @@ int64_t Layout::ReadReal(const Leaf& leaf, double value, uint32_t index) const {
     return clampsReals ? std::clamp(exact, lane.low, lane.high) : exact;
 }
 
+bool Layout::IsClamped(const Leaf& leaf, double value) const {
+    if (!clampsReals) return false;
+    if (!std::isfinite(value)) return true;
+    const Lane& lane = lanes[leaf.slot];
+    if (leaf.step > 0) {
+        const double steps = std::nearbyint(value / leaf.step);
+        return steps < static_cast<double>(lane.low) || steps > static_cast<double>(lane.high);
+    }
+    const int64_t exact = leaf.kind == Kind::Double ? Ordinal(value) : Ordinal(static_cast<float>(value));
+    return exact < lane.low || exact > lane.high;
+}
+
 void Layout::ReadRotation(const Leaf& leaf, const void* field, int64_t* out) const {
     Quat rotation = As<Quat>(field);
     if (leaf.step == 0) {
@@ -108,8 +120,13 @@ void Layout::Read(const void* object, const Context& context, Values& out) const
         const void* field = static_cast<const uint8_t*>(object) + leaf.offset;
         const auto lane = [&]() -> int64_t& { return out.lanes[firstLane + leaf.slot]; };
         switch (leaf.kind) {
-        case Kind::Float: lane() = ReadReal(leaf, As<float>(field), leaf.slot); break;
-        case Kind::Double: lane() = ReadReal(leaf, As<double>(field), leaf.slot); break;
+        case Kind::Float:
+        case Kind::Double: {
+            const double value = leaf.kind == Kind::Float ? As<float>(field) : As<double>(field);
+            lane() = ReadReal(leaf, value, leaf.slot);
+            if (context.onClamped && IsClamped(leaf, value)) context.onClamped();
+            break;
+        }
         case Kind::Struct: ReadRotation(leaf, field, &lane()); break;
         case Kind::Entity: lane() = context.idOf && As<Entity>(field) ? context.idOf(As<Entity>(field)) : 0; break;
         case Kind::Asset: out.blobs.emplace_back(xg_asset_id_name(As<AssetId>(field))); break;
@@ -134,9 +151,11 @@ void Layout::Read(const void* object, const Context& context, Values& out) const
             out.blobs.push_back(leaf.items->ReadItems(items, items ? list.count : 0, size, context));
             break;
         }
-        default:
-            lane() =
-                std::clamp(LoadInteger(leaf.kind, field, leaf.type->size), lanes[leaf.slot].low, lanes[leaf.slot].high);
+        default: {
+            const int64_t value = LoadInteger(leaf.kind, field, leaf.type->size);
+            lane() = std::clamp(value, lanes[leaf.slot].low, lanes[leaf.slot].high);
+            if (lane() != value && context.onClamped) context.onClamped();
+        }
         }
     }
 }

@@ -38,6 +38,8 @@ struct Values {
 struct Context : DeltaContext {
     /// A client's values may name only assets that the server knows, and must be UTF-8.
     bool fromClient = false;
+    /// Hears of each number that reading has to clamp, or to count as zero.
+    FunctionRef<void()> onClamped;
 };
 
 class Layout {
@@ -92,6 +94,7 @@ private:
     };
 
     int64_t ReadReal(const Leaf& leaf, double value, uint32_t lane) const;
+    bool IsClamped(const Leaf& leaf, double value) const;
     void ReadRotation(const Leaf& leaf, const void* field, int64_t* out) const;
     void WriteLeaf(const Leaf& leaf, View values, const Context& context, void* field) const;
     std::string ReadItems(const void* first, size_t count, size_t size, const Context& context) const;

@@ -1,5 +1,6 @@
 #include "objects.h"
 
+#include <xg/base/log.h>
 #include <xg/scene/components.h>
 #include <xg/scene/membership.h>
 
@@ -144,9 +145,16 @@ std::shared_ptr<const Portrait> Objects::Portray(Entity entity, uint32_t depth) 
     return object.portrait;
 }
 
+void Objects::ReportClamping(TypeIndex type) {
+    if (!clampedTypes.insert(type).second) return;
+    LogWarning("a replicated field of {} is out of its range or not finite, so clients have another value",
+               schema.types[type].desc->name);
+}
+
 void Objects::Capture(Object& object) {
     const auto idOf = [&](Entity entity) { return AdoptIfAlive(entity); };
-    const Context context{{home.resources.Get<Pools>().Id(), idOf}};
+    const auto onClamped = [&] { ReportClamping(scratch.types.back()); };
+    const Context context{{home.resources.Get<Pools>().Id(), idOf}, false, onClamped};
     object.portrait = nullptr;
     if (!object.rounded.state) {
         ReadOrigin(object, context);

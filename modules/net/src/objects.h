@@ -5,6 +5,8 @@
 
 #include <xg/scene/octree.h>
 
+#include <set>
+
 namespace xg::net {
 
 struct Version {
@@ -78,6 +80,7 @@ private:
     Origin OriginOf(const Object& object) const;
     uint32_t AdoptIfAlive(Entity entity) { return home.entities.IsAlive(entity) ? Adopt(entity) : 0; }
     void ReadOrigin(Object& object, const Context& context);
+    void ReportClamping(TypeIndex type);
     void Capture(Object& object);
     bool Renew(Object& object, Form form, Version& version, const Context& context);
     void Place(Object& object);
@@ -91,6 +94,7 @@ private:
     std::unordered_map<uint32_t, std::vector<Object*>> byOwner;
     std::vector<uint32_t> stale;
     State scratch;
+    std::set<TypeIndex> clampedTypes;
     uint32_t lastId = 0, tick = 0;
     bool needsRegrouping = false;
 };

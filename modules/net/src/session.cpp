@@ -38,14 +38,20 @@ Result<Buffer> Session::Encode(const Rpc& rpc, Entity subject, const void* const
     PutNumber(message, IndexOf(&rpc));
     PutNumber(message, id);
     if (id != 0 && !rpc.Is(NetFlags::ToServer)) PutNumber(message, ticks);
+    bool isClamped = false;
+    const auto onClamped = [&] { isClamped = true; };
+    Context watched = context;
+    watched.onClamped = onClamped;
     Encoder encoder(message);
     DeltaCoder coder(encoder, schema.strings);
     for (const Layout& layout : rpc.layouts) {
         Values values;
-        layout.Read(*arguments++, context, values);
+        layout.Read(*arguments++, watched, values);
         coder.CodeValues(layout, values);
     }
     encoder.Finish();
+    if (isClamped)
+        return Refuse(Fail(Code::LimitExceeded, "{} is not sent: an argument is out of its range", rpc.name));
     const size_t limit = rpc.Is(NetFlags::Unreliable) ? kMaxUnreliableBytes : kMaxMessageBytes;
     if (message.size() > limit)
         return Refuse(Fail(Code::LimitExceeded, "the arguments of {} take {} bytes, and may take {}", rpc.name,

@@ -92,3 +92,30 @@ TEST_CASE("an RPC declared at run time arrives as a message, with its caller") {
     CHECK(*received[0].Find<String>("words[1]") == "up");
     CHECK(party.LinkOf(client).dropped.forbidden == 1);
 }
+
+TEST_CASE("a number outside its range is refused in a call, and reported once in a replicated field") {
+    Party party({.addTypes = [](TypeRegistry& types) {
+        const FieldDef call[] = {{"subject", DescOf<Entity>(), {}, {NetFlags::ToServer | NetFlags::FromAnyone}},
+                                 {"count", DescOf<int32_t>(), {}, {{}, 0, 99}}};
+        const FieldDef state[] = {{"litres", DescOf<float>(), {}, {FieldFlags::Replicated, 0, 50}}};
+        UNWRAP(types.Define({"Shop.Buy", call}));
+        UNWRAP(types.Define({"Fuel", state}));
+    }});
+    Machine& client = party.Join();
+    const LogCapture log;
+    const auto buy = [&](int32_t count) {
+        DynamicObject call(*client.types.Find("Shop.Buy"));
+        *call.Find<int32_t>("count") = count;
+        return Check(xg_net_send(client.scripts.Id(), &call.Type(), call.Data()));
+    };
+    const auto linesAfterFilling = [&](float litres) {
+        const Entity tank = party.server.entities.Create();
+        REQUIRE_OK(Check(xg_ecs_add(party.server.world.Id(), tank, &party.server.types.Find("Fuel")->info, &litres)));
+        party.Run(2);
+        return log.lines.size();
+    };
+    CHECK((linesAfterFilling(50) == 0 && linesAfterFilling(51) == 1 && linesAfterFilling(kNaN) == 1));
+    CHECK(log.Contains("a replicated field of Fuel is out of its range"));
+    REQUIRE_OK(buy(99));
+    CHECK_ERROR(buy(100), Code::LimitExceeded, "Shop.Buy is not sent: an argument is out of its range");
+}
