@@ -16,6 +16,11 @@ Engine Start(const TempDir& folder) {
 
 Network* NetworkOf(Engine& engine) { return engine.Scripts().GetSystem<Network>(ScriptId::Root); }
 
+void Connect(Engine& client, Engine& server, MemoryNetwork& wires) {
+    REQUIRE_OK(NetworkOf(server)->HostOn(wires.ServerEnd()));
+    REQUIRE_OK(NetworkOf(client)->ConnectThrough(wires.ClientEnd()));
+}
+
 } // namespace
 
 TEST_CASE("a Lua game replicates its components and modules, sends input, and makes RPCs in each direction") {
@@ -65,8 +70,7 @@ TEST_CASE("a Lua game replicates its components and modules, sends input, and ma
     const LogCapture log;
     MemoryNetwork wires;
     Engine server = Start(folder), client = Start(folder);
-    REQUIRE_OK(NetworkOf(server)->HostOn(wires.ServerEnd()));
-    REQUIRE_OK(NetworkOf(client)->ConnectThrough(wires.ClientEnd()));
+    Connect(client, server, wires);
     for (int tick = 0; tick < 600; ++tick) REQUIRE((server.Tick() && client.Tick()));
 
     std::string said;
@@ -106,8 +110,7 @@ TEST_CASE("a Lua module that calls in every tick outlives a reconnection and the
     const LogCapture log;
     MemoryNetwork wires;
     Engine server = Start(folder), client = Start(folder);
-    REQUIRE_OK(NetworkOf(server)->HostOn(wires.ServerEnd()));
-    REQUIRE_OK(NetworkOf(client)->ConnectThrough(wires.ClientEnd()));
+    Connect(client, server, wires);
     for (int tick = 0; tick < 600; ++tick) {
         const bool isStalled = tick > 100 && tick < 250;
         REQUIRE(((isStalled || server.Tick()) && client.Tick()));

@@ -51,7 +51,7 @@ struct NetOptions {
     /// Zero lets the system choose, and a negative one the project.
     int32_t port = -1;
     String secret;
-    /// A client that comes back under the same name is the same player.
+    /// No two players have the same name, unless it is empty.
     String name;
     LinkConditions link;
     /// Where a client keeps the tokens that give it its place back. An Engine uses its data folder if this is empty.
