@@ -1,8 +1,10 @@
 #include "os.h"
 #include "pack_reader.h"
+#include "walker.h"
 
 #include <base/internal/handles.h>
 #include <platform/internal/append.h>
+#include <xg/base/log.h>
 #include <xg/platform/path.h>
 
 #include <algorithm>
@@ -76,16 +78,16 @@ Result<> MakeFolders(const std::string& path) {
     return made;
 }
 
-Result<> CollectFiles(const std::string& folder, const std::string& prefix, std::vector<std::string>& files) {
-    XG_TRY_ASSIGN(const auto names, os::List(folder));
-    for (const std::string& name : names) {
-        const std::string path = folder + "/" + name;
-        if (os::Stat(path, false).kind == FileKind::Folder)
-            XG_TRY(CollectFiles(path, prefix + name + "/", files));
-        else if (IsFile(path))
-            files.push_back(prefix + name);
-    }
-    return {};
+Result<> CollectFiles(const std::string& folder, std::vector<std::string>& files) {
+    return platform::Walk(folder, [&](StringView path, EntryKind kind) {
+        if (kind == EntryKind::File) files.emplace_back(path);
+        // Editors mark an open file with a hidden link that leads nowhere.
+        if (path.StartsWith(".") || path.Contains("/.")) return true;
+        if (kind == EntryKind::BrokenLink) LogWarning("{} is a link that leads nowhere", JoinPath(folder, path));
+        if (kind == EntryKind::CircularLink)
+            LogWarning("{} is not entered: it is a link to a folder that it is in", JoinPath(folder, path));
+        return true;
+    });
 }
 
 } // namespace
@@ -153,7 +155,7 @@ Code xg_folder_list(StringView path, bool recursive, Array<String>* names) {
             XG_TRY_ASSIGN(const PackedPath packed, PackedPath::Open(folder));
             XG_TRY_ASSIGN(found, packed.List(recursive));
         } else if (recursive) {
-            XG_TRY(CollectFiles(folder, "", found));
+            XG_TRY(CollectFiles(folder, found));
         } else {
             XG_TRY_ASSIGN(found, os::List(folder));
         }
@@ -162,4 +164,8 @@ Code xg_folder_list(StringView path, bool recursive, Array<String>* names) {
         for (const std::string& name : found) names->Push(StringView(name));
         return {};
     });
+}
+
+Code xg_folder_walk(StringView folder, FunctionRef<bool(StringView, EntryKind)> visit) {
+    return OnPath("list", folder, [&](const std::string& path) { return platform::Walk(path, visit); });
 }

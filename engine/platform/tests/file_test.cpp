@@ -122,7 +122,7 @@ TEST_CASE("links, permissions and pipes survive") {
 
     REQUIRE_OK(WriteTextFile(folder / "link", "new"));
     CHECK(test::RunProgram({"sh", "-c", "test -L link && test -x real/script"}, there).status == 0);
-    CHECK(UNWRAP(ListFilesBelow(folder / "d")).empty());
+    CHECK(Joined(UNWRAP(ListFilesBelow(folder / "d"))) == "up/script;");
     REQUIRE_OK(RemovePath(folder / "d"));
     CHECK(test::ReadFile(folder / "real/script") == "new");
     CHECK_ERROR(ReadFile(folder / "pipe"), Code::Io, "not a regular file");

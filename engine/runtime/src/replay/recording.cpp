@@ -161,13 +161,14 @@ private:
     size_t offset = 0;
 };
 
-void HashFiles(StringView folder, const String& name, uint32_t depth, std::map<std::string, uint64_t>& hashes) {
-    constexpr uint32_t kMaxDepth = 32; // a link may lead back up
+void HashFiles(StringView folder, const String& name, std::map<std::string, uint64_t>& hashes) {
     const String path = JoinPath(folder, name);
-    if (const Result<Array<String>> inside = IsFolder(path) ? ListFolder(path) : Array<String>(); inside)
-        for (const String& entry : *inside)
-            if (!entry.View().StartsWith(".") && entry != "bin" && entry != "obj" && depth < kMaxDepth)
-                HashFiles(folder, JoinPath(name, entry), depth + 1, hashes);
+    if (const Result<Array<String>> inside = IsFolder(path) ? ListFilesBelow(path) : Array<String>(); inside)
+        for (const String& file : *inside) {
+            const String steps = Format("/{}/", file);
+            if (!steps.View().Contains("/.") && !steps.View().Contains("/bin/") && !steps.View().Contains("/obj/"))
+                HashFiles(folder, JoinPath(name, file), hashes);
+        }
     if (!IsFile(path)) return;
     const Result<MappedFile> file = MappedFile::Open(path);
     hashes[String(IsAbsolutePath(name) ? FileName(name) : name.View()).c_str()] =
@@ -213,7 +214,7 @@ Result<Snapshot> Decode(const Keyframe& keyframe) {
 Array<ProjectFile> HashProjectFiles(StringView folder, Span<const String> filesAndFolders) {
     std::map<std::string, uint64_t> hashes;
     for (const String& name : filesAndFolders)
-        if (!name.empty()) HashFiles(folder, name, 0, hashes);
+        if (!name.empty()) HashFiles(folder, name, hashes);
     Array<ProjectFile> files;
     for (const auto& [name, hash] : hashes) files.Push({StringView(name), hash});
     return files;

@@ -81,7 +81,7 @@ inline Result<Array<String>> ListFolder(StringView path) {
     return names;
 }
 
-/// Every file at any depth, relative to the folder and sorted by byte. Links to folders are not entered.
+/// Every file at any depth, relative to the folder and sorted by byte. It follows links, and logs those that it cannot.
 inline Result<Array<String>> ListFilesBelow(StringView path) {
     Array<String> names;
     XG_TRY(xg_folder_list(path, true, &names));
