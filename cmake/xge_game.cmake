@@ -1,3 +1,45 @@
+# Appends to `sources` and `headers` those below FOLDER and below the folders that it links to. The other arguments are
+# the real folders that led here: a link to one that holds any of them would go round for ever.
+function(_xge_find_game_code folder)
+    file(GLOB_RECURSE more_sources CONFIGURE_DEPENDS "${folder}/*.cpp" "${folder}/*.cc")
+    file(GLOB_RECURSE more_headers CONFIGURE_DEPENDS "${folder}/*.h" "${folder}/*.hpp")
+    list(APPEND sources ${more_sources})
+    list(APPEND headers ${more_headers})
+    file(GLOB_RECURSE entries "${folder}/*") # lists a link, and does not enter it
+    foreach(entry IN LISTS entries)
+        if(NOT IS_SYMLINK "${entry}" OR NOT IS_DIRECTORY "${entry}" OR entry MATCHES "/\\.[^/]*$")
+            continue()
+        endif()
+        cmake_path(GET entry PARENT_PATH parent)
+        file(REAL_PATH "${parent}" parent)
+        file(REAL_PATH "${entry}" target)
+        foreach(passed IN ITEMS "${parent}" ${ARGN})
+            cmake_path(IS_PREFIX target "${passed}" is_circular)
+            if(is_circular)
+                break()
+            endif()
+        endforeach()
+        if(NOT is_circular)
+            _xge_find_game_code("${entry}" "${parent}" ${ARGN})
+        endif()
+    endforeach()
+    return(PROPAGATE sources headers)
+endfunction()
+
+# Leaves in the list one name for each file, however many links lead to it.
+function(_xge_keep_distinct list)
+    set(kept "")
+    foreach(file IN LISTS ${list})
+        file(REAL_PATH "${file}" real)
+        string(MD5 key "${real}")
+        if(NOT seen_${key})
+            set(seen_${key} ON)
+            list(APPEND kept "${file}")
+        endif()
+    endforeach()
+    set(${list} ${kept} PARENT_SCOPE)
+endfunction()
+
 # xge_add_game(NAME [FOLDER PROJECT])
 #
 # Builds the code/ folder of a project, by default the current one, into the target NAME: a library that `xge run` loads. Annotated headers
@@ -9,11 +51,14 @@ function(xge_add_game name)
         cmake_path(ABSOLUTE_PATH arg_FOLDER OUTPUT_VARIABLE folder)
     endif()
     set(code "${folder}/code")
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${code}/*.cpp" "${code}/*.cc")
-    file(GLOB_RECURSE headers CONFIGURE_DEPENDS "${code}/*.h" "${code}/*.hpp")
+    set(sources "")
+    set(headers "")
+    _xge_find_game_code("${code}")
     # Editors leave lock and backup files such as .#player.cpp.
     list(FILTER sources EXCLUDE REGEX "/\\.[^/]*$")
     list(FILTER headers EXCLUDE REGEX "/\\.[^/]*$")
+    _xge_keep_distinct(sources)
+    _xge_keep_distinct(headers)
 
     string(MAKE_C_IDENTIFIER ${name} identifier)
     set(types "${CMAKE_CURRENT_BINARY_DIR}/${identifier}_types.cpp")
@@ -26,6 +71,13 @@ void XgForEachGameType(xg::FunctionRef<void(const xg::TypeInfo*)> visit) {
     xg::detail::TypeVisitor visitor{visit};
     (void)RegisterGameTypes(visitor);
 }
+
+#ifdef __GLIBC__
+// The C++ library's headers read this, and only glibc 2.32 and later has it. Zero is always a safe answer.
+extern "C" {
+__attribute__((weak, visibility("hidden"))) char xg_single_threaded __asm__("__libc_single_threaded") = 0;
+}
+#endif
 ]])
     add_library(${name} MODULE ${sources} "${types}")
     target_include_directories(${name} PRIVATE "${code}")

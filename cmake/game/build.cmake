@@ -1,15 +1,23 @@
-# Builds the project in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}. They come through the environment, which CMake
-# does not parse.
+# Builds the project in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}, from nothing if $ENV{XGE_GAME_FRESH} is 1. They come
+# through the environment, which CMake does not parse. After a success the file $ENV{XGE_GAME_INPUTS} holds the line
+# "built", and then a line for each file that the build read, if the build tool can tell.
 cmake_minimum_required(VERSION 3.25)
 set(cache "$ENV{XGE_GAME_CACHE}")
 file(LOCK "${cache}/lock")
+if("$ENV{XGE_GAME_FRESH}")
+    file(REMOVE_RECURSE "${cache}/build")
+endif()
 
-# Through a link, so that no character of the folder's name can be read as a list, a pattern or a variable.
-set(project "${cache}/project")
-if(NOT IS_SYMLINK "${project}")
-    file(CREATE_LINK "$ENV{XGE_PROJECT}" "${project}" SYMBOLIC RESULT failed)
-    if(failed)
-        set(project "$ENV{XGE_PROJECT}")
+# A folder whose name could be read as a list, a pattern or a variable is built through a link. Others are not, since
+# CMake would take "../shared" to be beside the link.
+set(project "$ENV{XGE_PROJECT}")
+if(project MATCHES "[][;$#\"'\\*?<>|&(){}`:=,%@!^\n\t]")
+    set(failed "")
+    if(NOT IS_SYMLINK "${cache}/project")
+        file(CREATE_LINK "${project}" "${cache}/project" SYMBOLIC RESULT failed)
+    endif()
+    if(NOT failed)
+        set(project "${cache}/project")
     endif()
 endif()
 
@@ -25,6 +33,23 @@ if(failed)
     return()
 endif()
 execute_process(COMMAND "${CMAKE_COMMAND}" --build "${cache}/build" --config RelWithDebInfo RESULT_VARIABLE failed)
-if(NOT failed)
-    file(WRITE "${cache}/stamp" "$ENV{XGE_GAME_STAMP}")
+if(failed)
+    return()
 endif()
+
+set(inputs "")
+if(ninja AND EXISTS "${cache}/build/build.ninja")
+    execute_process(COMMAND "${ninja}" -C "${cache}/build" -t deps OUTPUT_VARIABLE compiled RESULT_VARIABLE failed ERROR_QUIET)
+    if(NOT failed)
+        # Each object has a heading, and its sources and headers indented below it.
+        string(REGEX REPLACE "\n[^ \n][^\n]*" "" compiled "\n${compiled}")
+        string(REPLACE "\n    " "\n" inputs "${compiled}")
+        # What is linked or fed to a generator. An older Ninja lacks this tool, and then prints nothing.
+        execute_process(COMMAND "${ninja}" -C "${cache}/build" -t inputs --no-shell-escape all build.ninja
+            OUTPUT_VARIABLE others RESULT_VARIABLE failed ERROR_QUIET)
+        if(NOT failed)
+            string(APPEND inputs "\n${others}")
+        endif()
+    endif()
+endif()
+file(WRITE "$ENV{XGE_GAME_INPUTS}" "built\n${inputs}")

@@ -65,6 +65,9 @@ void Reloader::NoteChanges() {
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
     });
+    if (game.project.native.PollOtherInputs())
+        for (Language& language : languages)
+            if (language.host->name == "native") language.changedAt = NowSeconds();
 }
 
 void Reloader::Poll() {

@@ -9,6 +9,9 @@
 #include <xg/platform/system.h>
 #include <xg/runtime/project_code.h>
 
+#include <algorithm>
+#include <set>
+
 namespace xg::runtime {
 namespace {
 
@@ -24,10 +27,17 @@ String CacheOf(StringView folder) {
                     Format("games/{:x}", HashName(Format("{}\n{}", folder, InInstall("")))));
 }
 
-/// Changes whenever the project's code or the engine does. Empty when there is nothing to compile.
-Result<String> StampOf(StringView folder) {
+String RecordOf(StringView folder) { return JoinPath(CacheOf(folder), "record"); }
+
+/// CMake reads these only when it starts from nothing.
+uint64_t HashOfSettings() {
+    return HashName(Format("{}\n{}\n{}", GetEnvironment("CXX"), GetEnvironment("CXXFLAGS"), GetEnvironment("LDFLAGS")));
+}
+
+/// Changes whenever the code folder or the engine does. Zero when there is nothing to compile.
+Result<uint64_t> HashOfSources(StringView folder) {
     const String code = JoinPath(folder, "code");
-    if (!IsFolder(code)) return String();
+    if (!IsFolder(code)) return uint64_t{0};
     String listing;
     const auto note = [&](StringView path) {
         const FileInfo info = GetFileInfo(path);
@@ -41,17 +51,33 @@ Result<String> StampOf(StringView folder) {
     }
     note(JoinPath(folder, "CMakeLists.txt"));
     note(InInstall(XG_WINDOWS ? "bin/libxge.dll" : "lib/libxge.so"));
-    return hasSources ? Format("{:x}", HashName(listing)) : String();
+    return hasSources ? HashName(listing) : uint64_t{0};
+}
+
+/// The files in what build.cmake listed, by the user's own paths, and without those that the build made.
+std::set<std::string> InputsIn(StringView listing, StringView folder, StringView cache) {
+    const String link = JoinPath(cache, "project/"), made = JoinPath(cache, "build/");
+    std::set<std::string> files;
+    for (StringView rest = listing; !rest.empty();) {
+        StringView line = rest.Slice(0, rest.Find("\n"));
+        rest = rest.Slice(line.size() + 1);
+        if (line.EndsWith("\r")) line = line.Slice(0, line.size() - 1);
+        if (!IsAbsolutePath(line) || line.StartsWith(made)) continue;
+        files.emplace(line.StartsWith(link) ? JoinPath(folder, line.Slice(link.size())).View() : line);
+    }
+    return files;
 }
 
 /// Returns all that it printed.
-Result<String> RunCMake(StringView folder, StringView cache, StringView stamp, FunctionRef<bool()> isCancelled) {
+Result<String> RunCMake(StringView folder, StringView cache, StringView listFile, bool fromNothing,
+                        FunctionRef<bool()> isCancelled) {
     constexpr double kSecondsBetweenLooks = 0.1;
     const String script = InInstall("share/xge/game/build.cmake");
     const String settings[] = {Format("XGE_PROJECT={}", folder), Format("XGE_GAME_CACHE={}", cache),
-                               Format("XGE_GAME_STAMP={}", stamp)};
-    Result<Process> cmake =
-        Process::Start({.arguments = {"cmake", "-P", script}, .environment = {settings[0], settings[1], settings[2]}});
+                               Format("XGE_GAME_INPUTS={}", listFile),
+                               Format("XGE_GAME_FRESH={}", fromNothing ? 1 : 0)};
+    Result<Process> cmake = Process::Start(
+        {.arguments = {"cmake", "-P", script}, .environment = {settings[0], settings[1], settings[2], settings[3]}});
     if (!cmake)
         return Fail(cmake.GetCode(), "building a project's C++ needs CMake and a compiler: {}", cmake.Message());
     while (!isCancelled || !isCancelled()) {
@@ -73,7 +99,31 @@ void Relay(StringView output, StringView folder, StringView cache, FunctionRef<v
     }
 }
 
+/// Notes the inputs as they are now. One that is missing, or newer than the build, may not be what the build read.
+void NoteInputs(BuildRecord& record, const std::set<std::string>& files) {
+    for (const std::string& file : files) {
+        const FileState state = record.inputs[file] = FileState::Of(file);
+        if (state == FileState() || state.modified > record.started) record.isComplete = false;
+    }
+}
+
 } // namespace
+
+std::map<std::string, FileState> InputsOfNativeCode(StringView folder) {
+    const String inside = Format("{}/", folder);
+    const String others[] = {InInstall(""), GetEnvironment("XGE_TOOLCHAIN"), "/usr"};
+    const BuildRecord record = BuildRecord::Read(RecordOf(folder));
+    std::map<std::string, FileState> files;
+    for (const auto& [file, state] : record.inputs) {
+        const StringView path = file;
+        const auto holdsFile = [&](const String& other) {
+            return !other.empty() && path.StartsWith(Format("{}/", other));
+        };
+        const bool isForeign = path.Contains("/include/xg/") || std::ranges::any_of(others, holdsFile);
+        if (path.StartsWith(inside) || !isForeign) files.emplace(file, state);
+    }
+    return files;
+}
 
 bool IsBuiltFrom(StringView library, StringView folder) {
     const StringView home = ParentPath(library);
@@ -82,18 +132,39 @@ bool IsBuiltFrom(StringView library, StringView folder) {
 }
 
 Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> said, FunctionRef<bool()> isCancelled) {
-    XG_TRY_ASSIGN(const String stamp, StampOf(folder));
-    if (stamp.empty()) return String();
-    const String cache = CacheOf(folder), stampFile = JoinPath(cache, "stamp");
-    const String library = JoinPath(cache, Format("game{}", kModuleExtension));
-    if (TextOrEmpty(stampFile) == stamp && IsFile(library)) return library;
+    BuildRecord record{.settings = HashOfSettings()};
+    XG_TRY_ASSIGN(record.sources, HashOfSources(folder));
+    if (record.sources == 0) return String();
+    const String cache = CacheOf(folder), library = JoinPath(cache, Format("game{}", kModuleExtension));
+    const BuildRecord last = BuildRecord::Read(RecordOf(folder));
+    const bool hasChanged = last.settings != record.settings || last.sources != record.sources ||
+                            last.HasChangedInput() || !IsFile(library);
+    // A project's own CMakeLists.txt may search folders or run programs, so only CMake knows whether it is stale.
+    if (!hasChanged && last.isComplete && !IsFile(JoinPath(folder, "CMakeLists.txt"))) return library;
 
-    LogInfo("building the C++ of {}", folder);
-    XG_TRY(RemovePath(stampFile));
+    if (hasChanged) LogInfo("building the C++ of {}", folder);
     XG_TRY(CreateFolders(cache));
-    XG_TRY_ASSIGN(const String output, RunCMake(folder, cache, stamp, isCancelled));
-    Relay(output, folder, cache, said);
-    if (TextOrEmpty(stampFile) != stamp) return Fail(Code::Failed, "the C++ of {} did not build", folder);
+    const String listFile = JoinPath(cache, Format("inputs-{:x}", NowNanoseconds()));
+    XG_TRY(WriteTextFile(listFile, "", WriteMode::Cache));
+    record.started = GetFileInfo(listFile).modified;
+    const bool wasTried = last.started != 0 || IsFile(library);
+    const bool fromNothing = wasTried && (last.settings != record.settings || last.HasOlderInput());
+    const Result<String> output = RunCMake(folder, cache, listFile, fromNothing, isCancelled);
+    const String listing = TextOrEmpty(listFile);
+    XG_TRY(RemovePath(listFile));
+    XG_TRY(output);
+    Relay(*output, folder, cache, said);
+
+    const bool isBuilt = listing.View().StartsWith("built");
+    std::set<std::string> inputs = InputsIn(listing, folder, cache);
+    record.isComplete = isBuilt && !inputs.empty();
+    if (!isBuilt) {
+        record.sources = 0;
+        for (const auto& [file, state] : last.inputs) inputs.insert(file);
+    }
+    NoteInputs(record, inputs);
+    XG_TRY(record.Write(RecordOf(folder)));
+    if (!isBuilt) return Fail(Code::Failed, "the C++ of {} did not build", folder);
     if (!IsFile(library)) return Fail(Code::NotFound, "{}/CMakeLists.txt does not call xge_add_game", folder);
     return library;
 }
@@ -106,6 +177,15 @@ Code xg_project_build(StringView folder, String* library) {
     return Guard([&]() -> Code {
         const auto log = [](StringView line) { LogInfo("{}", line); };
         XG_TRY_ASSIGN(*library, runtime::BuildNativeCode(AbsolutePath(folder), log));
+        return Code::Ok;
+    });
+}
+
+Code xg_project_build_inputs(StringView folder, Array<String>* files) {
+    return Guard([&]() -> Code {
+        files->Clear();
+        for (const auto& [file, state] : runtime::InputsOfNativeCode(AbsolutePath(folder)))
+            files->Push(StringView(file));
         return Code::Ok;
     });
 }

@@ -1,6 +1,8 @@
 // Building a project's code folder with CMake, into the user's cache.
 #pragma once
 
+#include "build_record.h"
+
 #include <xg/base/function.h>
 #include <xg/base/result.h>
 
@@ -13,5 +15,8 @@ bool IsBuiltFrom(StringView library, StringView folder);
 /// compiler's messages, a line at a time.
 Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView line)> said,
                                FunctionRef<bool()> isCancelled = {});
+
+/// The files that the latest build read, wherever they lie, but not those of the engine or the compiler.
+std::map<std::string, FileState> InputsOfNativeCode(StringView folder);
 
 } // namespace xg::runtime

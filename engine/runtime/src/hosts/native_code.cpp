@@ -62,6 +62,7 @@ Code NativeCode::Open(const EngineDesc& desc) {
         folder = AbsolutePath(desc.folder);
         library = AbsolutePath(desc.gameLibrary);
         isBuiltHere = IsBuiltFrom(library, folder);
+        hasNewInputs = isBuiltHere;
         XG_TRY_ASSIGN(running, Load(library, desc.options.watch));
     }
     return Code::Ok;
@@ -82,10 +83,31 @@ Code NativeCode::Declare() const {
 
 bool NativeCode::IsSource(StringView path) const {
     if (!isBuiltHere) return JoinPath(folder, path) == library;
-    if (!path.StartsWith("code/") || FileName(path).StartsWith(".")) return path == "CMakeLists.txt";
+    // A build that fails does not tell what it read, so the mistake may be in any file.
+    const bool mayBeRead = path.StartsWith("code/") || hasFailed;
+    if (!mayBeRead || FileName(path).StartsWith(".")) return path == "CMakeLists.txt";
     for (const StringView extension : {".cpp", ".cc", ".h", ".hpp", ".inl"})
         if (FileExtension(path) == extension) return true;
     return false;
+}
+
+bool NativeCode::PollOtherInputs() {
+    constexpr double kSecondsBetweenPolls = 0.2;
+    if (!isBuiltHere || NowSeconds() < nextPoll) return false;
+    nextPoll = NowSeconds() + kSecondsBetweenPolls;
+    if (hasNewInputs.exchange(false))
+        for (const auto& [file, state] : InputsOfNativeCode(folder)) otherInputs.emplace(file, state);
+
+    const String inside = Format("{}/", folder);
+    bool hasChanged = false;
+    for (auto& [file, state] : otherInputs) {
+        const StringView path = file;
+        const FileState now = FileState::Of(path);
+        const bool isWatched = path.StartsWith(inside) && IsSource(path.Slice(inside.size()));
+        hasChanged = hasChanged || (now != state && !isWatched);
+        state = now;
+    }
+    return hasChanged;
 }
 
 Code NativeCode::Build() {
@@ -94,6 +116,8 @@ Code NativeCode::Build() {
         String messages;
         const auto collect = [&](StringView line) { (messages += line) += "\n"; };
         const Result<String> built = BuildNativeCode(folder, collect, [&] { return xg_host_is_closing(context.id); });
+        hasNewInputs = true;
+        hasFailed = !built;
         if (!built) return Fail(built.GetCode(), "{}{}", messages, built.Message());
         if (!messages.empty()) LogWarning("{}", messages);
         if (built->empty()) return Fail(Code::NotFound, "{}/code has no C++ left", folder);

@@ -1,8 +1,11 @@
 #pragma once
 
+#include "build_record.h"
+
 #include <platform/internal/images.h>
 #include <xg/runtime/script_host.h>
 
+#include <atomic>
 #include <memory>
 
 namespace xg::runtime {
@@ -19,6 +22,8 @@ public:
     os::Image RunningImage() const { return running ? running->image : os::Image(); }
     /// The file to watch, when the library is built by something other than the engine.
     StringView ForeignLibrary() const { return isBuiltHere ? StringView() : library.View(); }
+    /// Whether a file that the build read, and that is no source by its path, has changed since the last call.
+    bool PollOtherInputs();
 
 private:
     struct Version {
@@ -40,6 +45,11 @@ private:
     HostContext context;
     uint64_t owner = 0;
     std::unique_ptr<Version> running, spare;
+
+    std::map<std::string, FileState> otherInputs;
+    double nextPoll = 0;
+    /// Build sets these, on another thread.
+    std::atomic<bool> hasNewInputs = false, hasFailed = false;
 };
 
 } // namespace xg::runtime

@@ -6,4 +6,6 @@
 /// Builds the project's code folder into the user's cache if it is stale, and logs what the compiler said. `library`
 /// is left empty for a project with no C++.
 XG_API xg::Code xg_project_build(xg::StringView folder, xg::String* library);
+/// The files that the latest such build read, wherever they lie, but not those of the engine or the compiler.
+XG_API xg::Code xg_project_build_inputs(xg::StringView folder, xg::Array<xg::String>* files);
 XG_API xg::Code xg_project_add_engine_types(xg::TypeRegistryId types);
