@@ -23,3 +23,9 @@ inline const std::string& Prefix() {
     }
     return prefix;
 }
+
+/// The toolchain has a whole glibc 2.28, whose loader can start a program as an old system would.
+inline std::string OldestLibraries() {
+    return xg::JoinPath(xg::ParentPath(xg::ParentPath(XGE_CXX)), "x86_64-conda-linux-gnu/sysroot/lib64").c_str();
+}
+inline std::string OldestLoader() { return OldestLibraries() + "/ld-linux-x86-64.so.2"; }

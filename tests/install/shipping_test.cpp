@@ -105,6 +105,11 @@ void FollowTutorial(const User& user, const std::string& language, const std::st
             CHECK_MESSAGE(listing.find(toolchain.c_str()) == std::string::npos, listing);
         CHECK_MESSAGE(listing.find(Prefix()) == std::string::npos, listing);
     }
+    if (IsFile(OldestLoader()) && !test::kIsSanitized) {
+        const std::string onOldest =
+            user.Play({OldestLoader(), "--library-path", OldestLibraries(), elsewhere + "/game"});
+        CHECK(test::ValueIn(onOldest, "state_hash") == test::ValueIn(expected, "state_hash"));
+    }
     for (const char* unused : {"import", "physics", "audio", "net", "coreclr"})
         CHECK_FALSE(PathExists(Format("{}/lib/xge/libxge_{}.so", StringView(elsewhere), unused)));
     CHECK(test::ReadFile(elsewhere + "/licenses/sdl3.txt").find("Zlib") != std::string::npos);

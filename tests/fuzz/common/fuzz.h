@@ -30,6 +30,7 @@ void FuzzPack(Bytes input);
 void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
+void FuzzExport(Bytes input);
 
 /// Writes the file into a folder of this process's own, and returns its path.
 String Scratch(StringView name, Bytes contents);

@@ -1,4 +1,5 @@
 // xge check: lists what is wrong with a project or a file, and runs nothing.
+#include "export/includes.h"
 #include "project_code.h"
 #include "recordings.h"
 #include "scene_check.h"
@@ -80,6 +81,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
     Array<SceneProblem> problems;
     bool checkedScenes = false;
     const auto checkScenes = [&](const ProjectConfig& config, TypeRegistryId types) {
+        problems.Append(CheckIncludes(folder, config));
         problems.Append(CheckProjectScenes(folder, config, types, scenePaths));
         checkedScenes = true;
         return Code::Ok;

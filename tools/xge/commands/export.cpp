@@ -1,5 +1,6 @@
 // xge export: a folder that plays a project on a machine with nothing installed.
 #include "export/binaries.h"
+#include "export/includes.h"
 #include "export/layout.h"
 #include "export/project_files.h"
 #include "export/staged_folder.h"
@@ -11,37 +12,60 @@
 #include <xg/runtime/project_check.h>
 #include <xg/runtime/publisher.h>
 
+#include <algorithm>
+
 namespace xg::tool {
 namespace {
 
 String InInstall(StringView path) { return JoinPath(GetFolder(KnownFolder::Install), path); }
 String ModuleFile(StringView name) { return Format("libxge_{}{}", name, kModuleExtension); }
 
-/// A game that would not start, or has a scene that would not load, is not worth shipping.
-Result<ProjectConfig> CheckedConfig(StringView project, StringView library) {
-    ProjectConfig checked;
+struct Plan {
+    ProjectConfig config;
+    Selection selection;
+};
+
+/// A game with a mistake in project.json, or with a scene that would not load, is not worth shipping.
+Result<Plan> CheckAndSelect(StringView project, StringView library, StringView scratch) {
+    Plan plan;
     Array<SceneProblem> problems;
-    XG_TRY_ASSIGN(const Array<String> files, OwnFiles(project));
-    Array<String> scenes;
-    for (const String& file : files)
-        if (file.View().EndsWith(".scene.json")) scenes.Push(file);
-    XG_TRY(CheckProject(project, library, problems, [&](const ProjectConfig& config, TypeRegistryId types) {
-        checked = config;
+    const auto isError = [](const SceneProblem& problem) { return problem.code != Code::Ok; };
+    XG_TRY(CheckProject(project, library, problems, [&](const ProjectConfig& config, TypeRegistryId types) -> Code {
+        plan.config = config;
+        problems.Append(CheckIncludes(project, config));
+        if (std::ranges::any_of(problems, isError)) return Code::Ok;
+        XG_TRY_ASSIGN(plan.selection, SelectFiles(project, config, scratch));
+        Array<String> scenes;
+        for (const StringView file : plan.selection.files)
+            if (file.EndsWith(".scene.json")) scenes.Push(file);
         problems.Append(CheckProjectScenes(project, config, types, scenes));
         return Code::Ok;
     }));
-    size_t errors = 0;
-    for (const auto& [code, message] : problems) {
-        errors += code != Code::Ok;
-        code == Code::Ok ? LogWarning("{}", message) : LogError("{}", message);
-    }
-    if (errors > 0) return Fail(Code::InvalidData, "{} was not exported, because it has errors", project);
-    for (const String& host : checked.hosts)
+    for (const SceneProblem& problem : problems)
+        xg_log_write(isError(problem) ? LogLevel::Error : LogLevel::Warning, problem.message);
+    if (std::ranges::any_of(problems, isError))
+        return Fail(Code::InvalidData, "{} was not exported, because it has errors", project);
+    for (const String& host : plan.config.hosts)
         if (host.View().Contains("."))
             return Fail(Code::Unsupported,
                         "the host {} is named by a path; to export it, install it in {} and list it by name", host,
                         InInstall("lib/xge"));
-    return checked;
+    return plan;
+}
+
+/// From the pack, so that a file that was left out is missed here and not by a player. C# is built from its sources,
+/// which only the project has.
+Result<> StartModules(StringView project, StringView pack, const ProjectConfig& config, StringView library) {
+    const auto isCSharp = [](const String& host) { return host == "coreclr" || host == "nativeaot"; };
+    const String folder =
+        std::ranges::any_of(config.hosts, isCSharp) ? String(project) : JoinPath(pack, kPackedProject);
+    const RunOptions options{.renderer = "none", .headless = true, .discardSaves = true};
+    const Result<Engine> engine = Engine::Create({.folder = folder, .gameLibrary = library, .options = options});
+    if (!engine)
+        return Fail(engine.GetCode(), "{} was not exported, because it does not start: {}", project, engine.Message());
+    if (engine->Scripts().ErrorCount() > 0)
+        return Fail(Code::Failed, "{} was not exported, because a module failed to start", project);
+    return {};
 }
 
 Array<StringView> ModulesOf(const ProjectConfig& config) {
@@ -64,8 +88,7 @@ Result<> AddPublishedCode(Binaries& binaries, StringView host, StringView projec
     return binaries.AddModule(library, FileName(PublishedLibraryPath(host)));
 }
 
-Result<> AddBinaries(StringView folder, StringView project, const ProjectConfig& config, StringView library) {
-    Binaries binaries(folder);
+Result<> AddBinaries(Binaries binaries, StringView project, const ProjectConfig& config, StringView library) {
     XG_TRY(binaries.AddProgram(InInstall("lib/xge/game"), kExportedProgram));
     if (!library.empty()) XG_TRY(binaries.AddModule(library, FileName(PublishedLibraryPath("native"))));
     for (const StringView name : ModulesOf(config)) {
@@ -73,12 +96,19 @@ Result<> AddBinaries(StringView folder, StringView project, const ProjectConfig&
         XG_TRY(binaries.AddModule(InInstall(JoinPath("lib/xge", ModuleFile(name))), ModuleFile(name)));
         XG_TRY(AddPublishedCode(binaries, name, project));
     }
+    for (const auto& [needed, user] : binaries.LeftToSystem())
+        LogWarning("players must have {} themselves: {} links to it, and it is in none of that file's own search paths",
+                   StringView(needed), StringView(user));
     return binaries.WriteLicenses();
 }
 
 Outcome Run(const Arguments& arguments) {
     const StringView out = arguments.Text("--out");
     if (out.empty()) return Outcome::WrongUsage("export needs --out DIR");
+    const Result<GlibcVersion> glibc =
+        arguments.Has("--glibc") ? GlibcVersion::Parse(arguments.Text("--glibc")) : Result<GlibcVersion>(kOldestGlibc);
+    if (!glibc) return Outcome::WrongUsage(glibc.Message());
+    if (*glibc < kOldestGlibc) return Outcome::WrongUsage("the engine itself needs glibc 2.28");
     if (XG_WINDOWS) return Fail(Code::Unsupported, "export runs on Linux, and makes games for Linux");
     const String project = AbsolutePath(arguments.Operand(0));
     if (!IsFile(JoinPath(project, "project.json")))
@@ -87,9 +117,12 @@ Outcome Run(const Arguments& arguments) {
     StagedFolder staged(out);
     XG_TRY(staged.Open());
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
-    XG_TRY_ASSIGN(const ProjectConfig config, CheckedConfig(project, library));
-    XG_TRY(PackProject(project, JoinPath(staged.Path(), "unpacked"), JoinPath(staged.Path(), kExportedPack)));
-    XG_TRY(AddBinaries(staged.Path(), project, config, library));
+    XG_TRY_ASSIGN(const Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
+    const String pack = JoinPath(staged.Path(), kExportedPack);
+    XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
+    Print(DescribeSelection(project, plan.selection));
+    XG_TRY(StartModules(project, pack, plan.config, library));
+    XG_TRY(AddBinaries(Binaries(staged.Path(), *glibc), project, plan.config, library));
 
     uint64_t bytes = 0;
     XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(staged.Path()));
@@ -105,7 +138,9 @@ Command ExportCommand() {
     return {.name = "export",
             .summary = "make a folder that plays a project with nothing else installed",
             .operands = "PROJECT",
-            .options = {Option::Text("--out", "DIR", "where the game goes; an earlier export there is replaced")},
+            .options = {Option::Text("--out", "DIR", "where the game goes; an earlier export there is replaced"),
+                        Option::Text("--glibc", "VERSION",
+                                     "the oldest C library that the game must run on; by default 2.28")},
             .run = Run,
             .example = "my_game --out shipped"};
 }

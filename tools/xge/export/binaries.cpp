@@ -20,13 +20,19 @@ Result<> Binaries::Add(StringView source, StringView target, StringView searchPa
     if (!names.emplace(FileName(target)).second) return {};
     XG_TRY_ASSIGN(ElfFile file, ElfFile::Read(source));
     const std::vector<std::string> folders = file.SearchFolders();
-    for (const std::string& needed : file.Needed()) {
-        for (const std::string& candidate : folders) {
-            const String library = JoinPath(candidate, needed);
-            if (StringView(needed) != kVulkanLoader && IsFile(library))
-                XG_TRY(Add(library, JoinPath("lib", needed), "$ORIGIN"));
+    for (const StringView needed : file.Needed()) {
+        if (needed == kVulkanLoader || IsPartOfGlibc(FileName(needed))) continue;
+        String library = IsAbsolutePath(needed) ? needed : StringView();
+        for (const std::string& candidate : folders)
+            if (library.empty() && IsFile(JoinPath(candidate, needed))) library = JoinPath(candidate, needed);
+        if (library.empty()) {
+            notFound.emplace(std::string(needed), std::string(target));
+        } else {
+            XG_TRY(Add(library, JoinPath("lib", FileName(needed)), "$ORIGIN"));
         }
     }
+    XG_TRY(FitToGlibc(file, Format("{} (from {})", target, source), glibc));
+    file.DropFoldersOfNeeded();
     XG_TRY(file.SetSearchPath(searchPath));
     const String path = JoinPath(folder, target);
     XG_TRY(CreateFolders(ParentPath(path)));
@@ -46,6 +52,12 @@ Result<> Binaries::AddProgram(StringView source, StringView name) {
 
 Result<> Binaries::AddModule(StringView source, StringView name) {
     return Add(source, JoinPath("lib/xge", name), "$ORIGIN/..");
+}
+
+std::map<std::string, std::string> Binaries::LeftToSystem() const {
+    std::map<std::string, std::string> left = notFound;
+    std::erase_if(left, [&](const auto& library) { return names.contains(library.first); });
+    return left;
 }
 
 Result<> Binaries::WriteLicenses() const {

@@ -24,13 +24,6 @@ void Store(std::string& bytes, size_t offset, const T& value) {
 
 } // namespace
 
-template <class T>
-T ElfFile::At(uint64_t offset) const {
-    T value{};
-    if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&value, &bytes[offset], sizeof value);
-    return value;
-}
-
 Result<ElfFile> ElfFile::Read(StringView path) {
     XG_TRY_ASSIGN(const Array<uint8_t> contents, ReadFile(path));
     ElfFile file;
@@ -47,21 +40,36 @@ Result<ElfFile> ElfFile::Read(StringView path) {
     return file;
 }
 
-std::vector<size_t> ElfFile::StringsOf(int64_t tag) const {
+std::vector<uint64_t> ElfFile::PlacesOf(int64_t tag) const {
     const auto dynamic = std::ranges::find(segments, kDynamic, &Segment::type);
-    std::multimap<int64_t, uint64_t> entries;
+    std::vector<uint64_t> places;
     for (uint64_t at = 0; dynamic != segments.end() && at < dynamic->fileSize; at += 16)
-        entries.emplace(At<int64_t>(dynamic->offset + at), At<uint64_t>(dynamic->offset + at + 8));
+        if (At<int64_t>(dynamic->offset + at) == tag) places.push_back(dynamic->offset + at + 8);
+    return places;
+}
 
+uint64_t ElfFile::ValueOf(int64_t tag) const {
+    const std::vector<uint64_t> places = PlacesOf(tag);
+    return places.empty() ? 0 : At<uint64_t>(places.front());
+}
+
+uint64_t ElfFile::OffsetOf(uint64_t address) const {
+    for (const Segment& segment : segments)
+        if (address != 0 && segment.type == kLoad && address - segment.address < segment.fileSize)
+            return segment.offset + (address - segment.address);
+    return 0;
+}
+
+std::string ElfFile::StringAt(uint64_t index) const {
+    const uint64_t offset = OffsetOf(ValueOf(kStringTable) + index);
+    return offset == 0 ? "" : &bytes[offset];
+}
+
+std::vector<size_t> ElfFile::StringsOf(int64_t tag) const {
     std::vector<size_t> offsets;
-    const auto table = entries.find(kStringTable);
-    for (const auto& [entryTag, value] : entries) {
-        if (entryTag != tag || table == entries.end()) continue;
-        const uint64_t address = table->second + value;
-        for (const Segment& segment : segments)
-            if (segment.type == kLoad && address - segment.address < segment.fileSize)
-                offsets.push_back(segment.offset + (address - segment.address));
-    }
+    for (const uint64_t place : PlacesOf(tag))
+        if (const uint64_t offset = OffsetOf(ValueOf(kStringTable) + At<uint64_t>(place)); offset != 0)
+            offsets.push_back(offset);
     return offsets;
 }
 
@@ -100,6 +108,15 @@ Result<> ElfFile::SetSearchPath(StringView searchPath) {
     }
     return {};
 }
+
+void ElfFile::DropFoldersOfNeeded() {
+    for (const size_t offset : StringsOf(kNeeded)) {
+        const std::string needed = &bytes[offset], name(FileName(needed));
+        if (name != needed) bytes.replace(offset, name.size() + 1, name + '\0');
+    }
+}
+
+bool ElfFile::HasSections() const { return At<uint64_t>(kSectionTable) != 0; }
 
 std::string ElfFile::Stripped() const {
     const uint64_t table = At<uint64_t>(kSegmentTable);

@@ -3,6 +3,9 @@
 #include <xg/base/array.h>
 #include <xg/base/result.h>
 
+#include <cstring>
+#include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -14,13 +17,27 @@ class ElfFile {
 public:
     static Result<ElfFile> Read(StringView path);
 
-    /// The libraries that it links to, by file name.
+    /// The libraries that it links to, each by its file name or, seldom, by a path.
     std::vector<std::string> Needed() const;
     /// Where it looks for them, with $ORIGIN resolved.
     std::vector<std::string> SearchFolders() const;
 
     /// Rewrites the search path in place, so the new one may be no longer. A file with none is left alone.
     Result<> SetSearchPath(StringView searchPath);
+    /// Leaves only the file name of a library that it links to by a path.
+    void DropFoldersOfNeeded();
+
+    /// A version, such as GLIBC_2.34, that the loader must find in a library, and the symbols that it is for.
+    struct VersionNeed {
+        uint16_t index;
+        std::string version;
+        std::vector<std::string> symbols;
+    };
+    std::vector<VersionNeed> VersionNeeds() const;
+    /// Lets its symbols bind to whatever version a system has. False if it is the file's only one, which must stay.
+    bool DropVersionNeed(uint16_t index);
+
+    bool HasSections() const;
     /// Only what the loader maps, which leaves out debug information and the symbols that are not exported.
     std::string Stripped() const;
 
@@ -30,8 +47,41 @@ private:
         uint64_t offset, address, physicalAddress, fileSize, memorySize, alignment;
     };
 
+    struct LibraryEntry {
+        uint16_t format, count;
+        uint32_t file, firstVersion, next;
+    };
+    struct VersionEntry {
+        uint32_t hash;
+        uint16_t flags, index;
+        uint32_t name, next;
+    };
+    struct LibraryNeed {
+        LibraryEntry entry;
+        std::vector<VersionEntry> versions;
+    };
+
+    /// Past the end of the file, At gives zeros and Put does nothing.
     template <class T>
-    T At(uint64_t offset) const;
+    T At(uint64_t offset) const {
+        T value{};
+        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&value, &bytes[offset], sizeof value);
+        return value;
+    }
+    template <class T>
+    void Put(uint64_t offset, const T& value) {
+        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&bytes[offset], &value, sizeof value);
+    }
+
+    /// The file offsets of the values of the dynamic entries of this tag.
+    std::vector<uint64_t> PlacesOf(int64_t tag) const;
+    /// Each gives zero, or nothing, for what the file lacks.
+    uint64_t ValueOf(int64_t tag) const;
+    uint64_t OffsetOf(uint64_t address) const;
+    std::string StringAt(uint64_t index) const;
+    std::vector<LibraryNeed> LibraryNeeds() const;
+    /// The numbers of the symbols that the loader looks up.
+    std::set<uint32_t> BoundSymbols() const;
     /// The file offsets of the strings that dynamic entries of this tag name.
     std::vector<size_t> StringsOf(int64_t tag) const;
     std::vector<size_t> SearchPathStrings() const;

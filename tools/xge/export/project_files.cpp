@@ -7,22 +7,10 @@
 #include <xg/platform/file.h>
 #include <xg/platform/pack.h>
 #include <xg/platform/path.h>
-
-#include <algorithm>
+#include <xg/platform/walk.h>
 
 namespace xg::tool {
 namespace {
-
-constexpr StringView kAssets = "assets/";
-/// What only an importer or an artist's program reads.
-constexpr StringView kImportInputs[] = {".bin",    ".mtl", ".glsl", ".overrides.json", ".blend", ".psd",
-                                        ".blend1", ".xcf", ".kra"};
-constexpr StringView kNotShipped[] = {"editor/", "bin/", "obj/", "build/", "tests/", "recordings/"};
-constexpr StringView kCode[] = {".cpp", ".cc", ".h", ".hpp", ".cs", ".lua", ".json"};
-
-bool EndsWithAny(StringView file, Span<const StringView> endings) {
-    return std::ranges::any_of(endings, [&](StringView ending) { return file.EndsWith(ending); });
-}
 
 Result<> Copy(StringView from, StringView to) {
     XG_TRY_ASSIGN(const Array<uint8_t> contents, ReadFile(from));
@@ -30,26 +18,20 @@ Result<> Copy(StringView from, StringView to) {
     return WriteFile(to, contents, WriteMode::Cache);
 }
 
-Result<> Gather(StringView project, StringView target) {
-    XG_TRY_ASSIGN(const Array<String> files, OwnFiles(project));
+Result<> Gather(StringView project, const Selection& selection, StringView target) {
     Array<String> toCook;
-    String code;
-    for (const String& file : files) {
-        const String source = JoinPath(project, file);
-        const bool isAsset = file.View().StartsWith(kAssets);
-        if (isAsset && IsCookable(file)) {
-            toCook.Push(file.View().Slice(kAssets.size()));
-        } else if (isAsset ? !EndsWithAny(file, kImportInputs) : EndsWithAny(file, {".json", ".lua"})) {
-            XG_TRY(Copy(source, JoinPath(target, file)));
+    for (const StringView file : selection.files) {
+        if (!IsCookedAsset(file)) {
+            XG_TRY(Copy(JoinPath(project, file), JoinPath(target, file)));
+            continue;
         }
-        if (!isAsset && EndsWithAny(file, kCode)) {
-            XG_TRY_ASSIGN(const String text, ReadTextFile(source));
-            code += text;
-        }
+        const StringView asset = file.Slice(kAssetsFolder.size());
+        toCook.Push(asset);
+        // A picture has a second cooked form, as data. Materials ask for it by themselves; scenes and code spell it
+        // out.
+        if (const String linear = Format("{}#linear", asset); selection.linear.contains(linear.c_str()))
+            toCook.Push(linear);
     }
-    // A picture has a second cooked form, as data. Materials ask for it by themselves; scenes and code spell it out.
-    for (size_t index = 0, count = toCook.size(); index < count; ++index)
-        if (const String linear = Format("{}#linear", toCook[index]); code.View().Contains(linear)) toCook.Push(linear);
 
     const AssetLibrary library({.root = JoinPath(project, "assets")});
     for (size_t index = 0; index < toCook.size(); ++index) {
@@ -59,25 +41,69 @@ Result<> Gather(StringView project, StringView target) {
     return {};
 }
 
-} // namespace
-
-Result<Array<String>> OwnFiles(StringView project) {
-    XG_TRY_ASSIGN(const Array<String> all, ListFilesBelow(project));
-    Array<String> skipped, own;
-    for (const StringView folder : kNotShipped) skipped.Push(folder);
-    for (const String& file : all)
-        if (FileName(file) == kExportedPack && !ParentPath(file).empty()) skipped.Push(Format("{}/", ParentPath(file)));
-    for (const String& file : all) {
-        const auto holdsFile = [&](StringView folder) { return file.View().StartsWith(folder); };
-        if (!IsHidden(file) && std::ranges::none_of(skipped, holdsFile)) own.Push(file);
+/// Scenes, scripts, art and sounds in their own folders are counted. Every other file is named.
+String DescribePacked(const Selection& selection) {
+    std::map<std::string, size_t> counts;
+    String lines;
+    for (const StringView file : selection.files) {
+        const bool isUsual = file.StartsWith("scripts/")
+                                 ? file.EndsWith(".lua")
+                                 : IsContent(file) && (file.StartsWith("scenes/") || file.StartsWith(kAssetsFolder));
+        if (isUsual) {
+            ++counts[std::string(file.Slice(0, file.Find("/")))];
+        } else {
+            lines += Format("  {}\n", file);
+        }
     }
-    return own;
+    for (const auto& [folder, count] : counts)
+        lines += Format("  {}/: {} {}\n", StringView(folder), count,
+                        StringView(folder).Slice(0, folder.size() - (count == 1 ? 1 : 0)));
+    return lines;
 }
 
-Result<> PackProject(StringView project, StringView scratch, StringView pack) {
-    XG_TRY(Gather(project, JoinPath(scratch, kPackedProject)));
+/// The first few files, for a folder that may hold a great many.
+String SampleOf(StringView folder) {
+    constexpr size_t kShown = 3;
+    String names;
+    size_t count = 0;
+    (void)WalkFolder(folder, [&](StringView name, EntryKind kind) {
+        if (IsHidden(name)) return false;
+        if (kind == EntryKind::File && ++count <= kShown) names += Format("{}{}", count > 1 ? ", " : "", name);
+        return count <= kShown;
+    });
+    return count == 0 ? String() : Format(" ({}{})", names, count > kShown ? " and more" : "");
+}
+
+String DescribeLeftOut(StringView project, const Selection& selection) {
+    String lines;
+    (void)WalkFolder(project, [&](StringView path, EntryKind kind) {
+        const std::string name(path);
+        if (FileName(path).StartsWith(".") || selection.files.contains(name) || name == "code") return false;
+        if (selection.withheld.contains(name)) return false;
+        const bool isFolder = kind == EntryKind::Folder || kind == EntryKind::LinkedFolder;
+        const auto below = selection.files.lower_bound(name + '/');
+        if (isFolder && below != selection.files.end() && below->starts_with(name + '/')) return true;
+        lines += isFolder ? Format("  {}/{}\n", path, SampleOf(JoinPath(project, path))) : Format("  {}\n", path);
+        return false;
+    });
+    for (const auto& [name, reason] : selection.withheld)
+        lines += Format("  {}: {}\n", StringView(name), StringView(reason));
+    return lines;
+}
+
+} // namespace
+
+Result<> PackProject(StringView project, const Selection& selection, StringView scratch, StringView pack) {
+    XG_TRY(Gather(project, selection, JoinPath(scratch, kPackedProject)));
     XG_TRY(WritePack(scratch, pack));
     return RemovePath(scratch);
+}
+
+String DescribeSelection(StringView project, const Selection& selection) {
+    String text = Format("Packed:\n{}", DescribePacked(selection));
+    if (const String leftOut = DescribeLeftOut(project, selection); !leftOut.empty())
+        text += Format("Left out; to pack one, name it under \"include\" in project.json:\n{}", leftOut);
+    return text;
 }
 
 } // namespace xg::tool

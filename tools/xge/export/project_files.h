@@ -1,15 +1,13 @@
 #pragma once
 
-#include <xg/base/array.h>
-#include <xg/base/result.h>
+#include "selection.h"
 
 namespace xg::tool {
 
-/// All but hidden files, build products, tests and earlier exports.
-Result<Array<String>> OwnFiles(StringView project);
+/// Writes the files into a pack, with the assets cooked. `scratch` is a folder to make, and is gone afterwards.
+Result<> PackProject(StringView project, const Selection& selection, StringView scratch, StringView pack);
 
-/// Writes what a project needs at run time into a pack: its JSON files and Lua scripts, and its assets, cooked.
-/// `scratch` is a folder to make, and is gone afterwards.
-Result<> PackProject(StringView project, StringView scratch, StringView pack);
+/// Lines that say what was packed and what was left out.
+String DescribeSelection(StringView project, const Selection& selection);
 
 } // namespace xg::tool

@@ -1,0 +1,33 @@
+// Which of a project's files an export packs.
+#pragma once
+
+#include <xg/runtime/project.h>
+
+#include <map>
+#include <set>
+#include <string>
+
+namespace xg::tool {
+
+inline constexpr StringView kAssetsFolder = "assets/";
+
+/// Whether the file ships in its cooked form.
+bool IsCookedAsset(StringView name);
+/// Scenes, art and sounds. They ship though git ignores them: they are often generated or kept elsewhere, and games
+/// work out their names as they run.
+bool IsContent(StringView name);
+
+/// Files go by their names from the project's folder.
+struct Selection {
+    std::set<std::string> files;
+    /// The names of assets that are spelt out with "#linear" somewhere.
+    std::set<std::string> linear;
+    /// What would have been packed but for the reason beside it.
+    std::map<std::string, std::string> withheld;
+};
+
+/// project.json, its known folders, its "include", and the files that any of those or its code name. `scratch` is a
+/// folder to make if need be, which the caller removes.
+Result<Selection> SelectFiles(StringView project, const ProjectConfig& config, StringView scratch);
+
+} // namespace xg::tool
