@@ -1,11 +1,16 @@
-# Builds the project in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}, from nothing if $ENV{XGE_GAME_FRESH} is 1. They come
-# through the environment, which CMake does not parse. After a success the file $ENV{XGE_GAME_INPUTS} holds the line
-# "built", and then a line for each file that the build read, if the build tool can tell.
+# Builds the project in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}. They come through the environment, which CMake does
+# not parse. After a success the file $ENV{XGE_GAME_INPUTS} holds the line "built", and then a line for each file that
+# the build read, if the build tool can tell.
 cmake_minimum_required(VERSION 3.25)
 set(cache "$ENV{XGE_GAME_CACHE}")
 file(LOCK "${cache}/lock")
-if("$ENV{XGE_GAME_FRESH}")
+
+# XGE_GAME_DISCARD names an earlier build that cannot be built upon. Of several processes that start together, only the
+# first discards it.
+set(discarded "${cache}/build/discarded-$ENV{XGE_GAME_DISCARD}")
+if(NOT "$ENV{XGE_GAME_DISCARD}" STREQUAL "" AND NOT EXISTS "${discarded}")
     file(REMOVE_RECURSE "${cache}/build")
+    file(WRITE "${discarded}" "")
 endif()
 
 # A folder whose name could be read as a list, a pattern or a variable is built through a link. Others are not, since

@@ -105,6 +105,14 @@ void FollowTutorial(const User& user, const std::string& language, const std::st
             CHECK_MESSAGE(listing.find(toolchain.c_str()) == std::string::npos, listing);
         CHECK_MESSAGE(listing.find(Prefix()) == std::string::npos, listing);
     }
+    // These two name the toolchain's folders only for what the engine never calls: translations, and Lua's `package`.
+    const std::string toolchain(ParentPath(ParentPath(XGE_CXX)));
+    for (const String& file : UNWRAP(ListFolder(elsewhere + "/lib"))) {
+        const bool isKnown = file.View().StartsWith("libglib") || file.View().StartsWith("liblua");
+        if (isKnown || file == "xge" || test::kIsSanitized || !IsFile(OldestLoader())) continue;
+        CHECK_MESSAGE(test::RunProgram({"grep", "-qF", toolchain, elsewhere + "/lib/" + file.c_str()}).status == 1,
+                      file);
+    }
     if (IsFile(OldestLoader()) && !test::kIsSanitized) {
         const std::string onOldest =
             user.Play({OldestLoader(), "--library-path", OldestLibraries(), elsewhere + "/game"});

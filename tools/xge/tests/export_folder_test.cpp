@@ -1,6 +1,8 @@
 // Exporting into a folder that holds an earlier export.
 #include "exported_project.h"
 
+#include <xg/platform/path.h>
+
 #include <algorithm>
 #include <map>
 
@@ -11,8 +13,10 @@ namespace {
 
 std::map<std::string, uint64_t> HashesIn(const std::string& folder) {
     std::map<std::string, uint64_t> hashes;
-    for (const String& name : UNWRAP(ListFilesBelow(folder)))
-        hashes[name.c_str()] = HashName(test::ReadFile(folder + "/" + name.c_str()));
+    for (const String& name : UNWRAP(ListFilesBelow(folder))) {
+        const MappedFile file = UNWRAP(MappedFile::Open(JoinPath(folder, name)));
+        hashes[name.c_str()] = std::hash<std::string_view>()(AsText(file.Contents()));
+    }
     return hashes;
 }
 
@@ -22,11 +26,11 @@ TEST_CASE_FIXTURE(ExportedProject,
                   "exporting again keeps all that the maker added, and drops the engine's stale files") {
     Configure(R"("physics": {"enabled": true},)");
     Packed();
-    const std::vector<std::string> stale = {"lib/xge/libxge_physics.so", "lib/libJolt.so.5.5",
-                                            "licenses/jolt-physics.txt"};
-    size_t hadStale = 0;
-    for (const std::string& name : stale) hadStale += IsFile(out + "/" + name);
-    REQUIRE(hadStale >= 2);
+    std::vector<std::string> stale = {"lib/xge/libxge_physics.so", "licenses/jolt-physics.txt"};
+    for (const String& name : UNWRAP(ListFolder(out + "/lib")))
+        if (name.View().StartsWith("libJolt")) stale.emplace_back(JoinPath("lib", name).c_str());
+    REQUIRE(stale.size() == 3);
+    for (const std::string& name : stale) REQUIRE(IsFile(out + "/" + name));
     SUBCASE("with a manifest") {}
     SUBCASE("from before manifests") { REQUIRE_OK(RemovePath(out + "/.xge-export")); }
 

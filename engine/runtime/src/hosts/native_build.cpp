@@ -69,13 +69,12 @@ std::set<std::string> InputsIn(StringView listing, StringView folder, StringView
 }
 
 /// Returns all that it printed.
-Result<String> RunCMake(StringView folder, StringView cache, StringView listFile, bool fromNothing,
+Result<String> RunCMake(StringView folder, StringView cache, StringView listFile, StringView toDiscard,
                         FunctionRef<bool()> isCancelled) {
     constexpr double kSecondsBetweenLooks = 0.1;
     const String script = InInstall("share/xge/game/build.cmake");
     const String settings[] = {Format("XGE_PROJECT={}", folder), Format("XGE_GAME_CACHE={}", cache),
-                               Format("XGE_GAME_INPUTS={}", listFile),
-                               Format("XGE_GAME_FRESH={}", fromNothing ? 1 : 0)};
+                               Format("XGE_GAME_INPUTS={}", listFile), Format("XGE_GAME_DISCARD={}", toDiscard)};
     Result<Process> cmake = Process::Start(
         {.arguments = {"cmake", "-P", script}, .environment = {settings[0], settings[1], settings[2], settings[3]}});
     if (!cmake)
@@ -147,9 +146,9 @@ Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> 
     const String listFile = JoinPath(cache, Format("inputs-{:x}", NowNanoseconds()));
     XG_TRY(WriteTextFile(listFile, "", WriteMode::Cache));
     record.started = GetFileInfo(listFile).modified;
-    const bool wasTried = last.started != 0 || IsFile(library);
-    const bool fromNothing = wasTried && (last.settings != record.settings || last.HasOlderInput());
-    const Result<String> output = RunCMake(folder, cache, listFile, fromNothing, isCancelled);
+    const bool isUnusable = last.settings != record.settings || last.HasOlderInput();
+    const String toDiscard = isUnusable ? Format("{}", last.started) : String();
+    const Result<String> output = RunCMake(folder, cache, listFile, toDiscard, isCancelled);
     const String listing = TextOrEmpty(listFile);
     XG_TRY(RemovePath(listFile));
     XG_TRY(output);
