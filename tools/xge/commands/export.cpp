@@ -10,6 +10,7 @@
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/runtime/project_check.h>
+#include <xg/runtime/project_code.h>
 #include <xg/runtime/publisher.h>
 
 #include <algorithm>
@@ -51,6 +52,16 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
                         "the host {} is named by a path; to export it, install it in {} and list it by name", host,
                         InInstall("lib/xge"));
     return plan;
+}
+
+/// So that the game finds its saves wherever a player puts it.
+Result<> WriteIdentity(StringView project, const ProjectConfig& config, StringView unpacked) {
+    String identity;
+    xg_project_identity(&config, project, &identity);
+    if (identity.empty()) return {};
+    LogWarning("project.json has no \"name\", so players' saves go to a folder named {}", identity);
+    XG_TRY(CreateFolders(unpacked));
+    return WriteTextFile(JoinPath(unpacked, kPackedIdentity), Format("{}{}", kIdentityHeading, identity));
 }
 
 /// From the pack, so that a file that was left out is missed here and not by a player. C# is built from its sources,
@@ -119,6 +130,7 @@ Outcome Run(const Arguments& arguments) {
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
     XG_TRY_ASSIGN(const Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
     const String pack = JoinPath(staged.Path(), kExportedPack);
+    XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
     XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
     Print(DescribeSelection(project, plan.selection));
     XG_TRY(StartModules(project, pack, plan.config, library));

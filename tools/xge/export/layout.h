@@ -8,5 +8,7 @@ namespace xg::tool {
 inline constexpr StringView kExportedProgram = "game", kExportedPack = "game.xgpack";
 /// The folder inside the pack.
 inline constexpr StringView kPackedProject = "project";
+/// In the pack of a project with no name: the heading, which has the format's version, and then EngineDesc::identity.
+inline constexpr StringView kPackedIdentity = "identity.txt", kIdentityHeading = "xge identity 1\n";
 
 } // namespace xg::tool

@@ -19,7 +19,11 @@ Result<Engine> OpenProject(const Arguments&, const RunOptions& given) {
     options.scripts = "nativeaot";
     options.exported = true;
     const String library = PublishedLibraryPath("native");
-    return Engine::Create({.folder = folder, .gameLibrary = IsFile(library) ? library.View() : "", .options = options});
+    const Result<String> identity = ReadTextFile(JoinPath(pack, kPackedIdentity));
+    return Engine::Create({.folder = folder,
+                           .gameLibrary = IsFile(library) ? library.View() : "",
+                           .options = options,
+                           .identity = identity ? identity->View().Slice(kIdentityHeading.size()) : ""});
 }
 
 namespace {
