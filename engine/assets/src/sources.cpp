@@ -14,6 +14,14 @@ String CacheFolder(const AssetLibraryDesc& desc) {
     return desc.cache.empty() ? JoinPath(GetFolder(KnownFolder::Cache), "assets") : AbsolutePath(desc.cache);
 }
 
+/// A file whose folder is missing is heard of through the topmost missing folder, once that is made.
+Result<> Watch(FileWatcher& watcher, StringView path) {
+    const Result<> added = watcher.Add(path);
+    const StringView parent = ParentPath(path);
+    if (added.GetCode() != Code::NotFound || parent == path) return added;
+    return Watch(watcher, parent);
+}
+
 } // namespace
 
 Location::Location(std::string_view name) {
@@ -61,7 +69,7 @@ Result<CookedFile::Pointer> Sources::Cook(const SourceName& source, Record& reco
         const std::lock_guard lock(mutex);
         if (!watcher) return;
         const String absolute = AbsolutePath(path);
-        if (readers.contains(absolute.c_str()) || watcher->Add(absolute)) readers[absolute.c_str()].insert(source);
+        if (readers.contains(absolute.c_str()) || Watch(*watcher, absolute)) readers[absolute.c_str()].insert(source);
     };
     XG_TRY_ASSIGN(CookedFile::Pointer cooked, cooker.Cook(source, watch));
     for (const StringView warning : cooked->warnings) LogWarning("{}: {}", PathOf(source.file), warning);

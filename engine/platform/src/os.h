@@ -57,13 +57,13 @@ public:
 /// Hears of changes to the entries directly inside each added folder.
 class FolderNotifier {
 public:
-    /// An empty name means that changes were lost, and any entry may have changed.
+    /// An empty name means that changes were lost, or that the folder itself went: add it again, and read it.
     using Listener = FunctionRef<void(const std::string& folder, StringView name)>;
 
     static Result<std::unique_ptr<FolderNotifier>> Create();
     virtual ~FolderNotifier() = default;
 
-    /// Adding a folder again is harmless.
+    /// Adding a folder again listens to whichever one has that path now.
     virtual Result<> Add(const std::string& folder) = 0;
     virtual void Remove(const std::string& folder) = 0;
     virtual void Poll(Listener listener) = 0;

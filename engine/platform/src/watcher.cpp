@@ -1,5 +1,7 @@
-// The system tells of entries in single folders; this adds subfolders, single files and ordering.
+// The system tells of entries in single folders; this adds subfolders, links, single files, ordering, and folders that
+// go and come back.
 #include "os.h"
+#include "path_poller.h"
 
 #include <base/internal/handles.h>
 #include <xg/base/log.h>
@@ -12,78 +14,177 @@ using namespace xg;
 
 namespace {
 
+using Paths = std::set<std::string>;
+
+std::string ParentOf(const std::string& path) { return std::string(ParentPath(path)); }
+os::FileStamp StampNow(const std::string& path) { return os::StampOf(os::ToSystemPath(path)); }
+
+bool IsWithin(const std::string& path, const os::FileStamp& folder) {
+    return StampNow(path) == folder || (ParentOf(path) != path && IsWithin(ParentOf(path), folder));
+}
+
 class Watcher {
 public:
     explicit Watcher(std::unique_ptr<os::FolderNotifier> source) : notifier(std::move(source)) {}
 
     Result<> Add(const std::string& path) {
-        if (IsFolder(path)) return AddTree(path, nullptr);
-        XG_TRY(notifier->Add(std::string(ParentPath(path))));
-        files.insert(path);
+        const std::string anchor = IsFolder(path) ? path : ParentOf(path);
+        if (!anchors.contains(anchor)) {
+            const os::FileStamp stamp = StampNow(anchor);
+            XG_TRY(notifier->Add(anchor));
+            anchorPoller.Expect(anchor, stamp);
+        }
+        anchors[anchor].insert(path);
+        roots.insert(path);
+
+        Pass pass;
+        if (!entries.contains(path)) Examine(path, false, pass);
+        if (pass.failure.GetCode() == Code::LimitExceeded) return pass.failure;
+        Warn(pass);
         return {};
     }
 
     void Poll(FunctionRef<void(StringView)> report) {
-        std::set<std::string> entries;
+        Paths named, doubted;
         notifier->Poll([&](const std::string& folder, StringView name) {
-            if (!name.empty()) return void(entries.insert(JoinPath(folder, name).c_str()));
-            if (const auto names = os::List(folder))
-                for (const std::string& each : *names) entries.insert(JoinPath(folder, each).c_str());
+            if (name.empty())
+                doubted.insert(folder);
+            else
+                named.insert(JoinPath(folder, name).c_str());
         });
+        const auto doubt = [&](const std::string& path) { doubted.insert(path); };
+        anchorPoller.Poll(doubt);
+        linkPoller.Poll(doubt);
 
-        std::set<std::string> changed;
-        for (const std::string& path : entries) Examine(path, changed);
-        for (const std::string& path : changed) report(path);
+        Pass pass;
+        for (const std::string& path : doubted) {
+            if (anchors.contains(path)) RenewAnchor(path, pass);
+            if (IsWatched(path)) Examine(path, true, pass);
+        }
+        for (const std::string& path : named)
+            if (IsWatched(path)) Examine(path, false, pass);
+        Warn(pass);
+        for (const std::string& path : pass.changed) report(path);
     }
 
 private:
-    /// With `found`, the folder is new, and so is each file that reached it before it was watched.
-    Result<> AddTree(const std::string& folder, std::set<std::string>* found) {
-        XG_TRY(notifier->Add(folder));
-        folders.insert(folder);
-        XG_TRY_ASSIGN(const auto names, os::List(folder));
-        for (const std::string& name : names) {
-            const std::string path = JoinPath(folder, name).c_str();
-            if (os::Stat(path, false).kind == FileKind::Folder)
-                XG_TRY(AddTree(path, found));
-            else if (known.insert(path).second && found)
-                found->insert(path);
-        }
-        return {};
+    /// A file, a folder, or a link that leads to nothing worth watching, whose kind is then Missing.
+    struct Entry {
+        os::FileStamp stamp;
+        Paths children;
+    };
+
+    /// One Add or Poll.
+    struct Pass {
+        Paths changed;
+        Paths listed; ///< so that no folder is read twice
+        Result<> failure;
+    };
+
+    static void Warn(const Pass& pass) {
+        if (!pass.failure) LogWarning("changes may be missed in {}", pass.failure.Message());
     }
 
-    void Examine(const std::string& path, std::set<std::string>& changed) {
-        if (files.contains(path)) changed.insert(path);
-        if (!folders.contains(std::string(ParentPath(path)))) return;
+    bool IsWatched(const std::string& path) const { return roots.contains(path) || entries.contains(ParentOf(path)); }
 
-        const FileKind kind = os::Stat(path, false).kind;
-        if (kind == FileKind::Missing) {
-            Forget(path, changed);
-        } else if (kind != FileKind::Folder) {
-            known.insert(path);
-            changed.insert(path);
-        } else if (const Result<> added = AddTree(path, &changed); !added && added.GetCode() != Code::NotFound) {
-            LogWarning("cannot watch {}: {}", path, added.Message());
+    void Listen(const std::string& folder, Pass& pass) {
+        const Result<> added = notifier->Add(folder);
+        if (!added && added.GetCode() != Code::NotFound && pass.failure.GetCode() != Code::LimitExceeded)
+            pass.failure = Fail(added.GetCode(), "{}: {}", folder, added.Message());
+    }
+
+    void RenewAnchor(const std::string& anchor, Pass& pass) {
+        const os::FileStamp stamp = StampNow(anchor);
+        anchorPoller.Expect(anchor, stamp);
+        if (stamp.kind == FileKind::Folder)
+            Listen(anchor, pass);
+        else
+            notifier->Remove(anchor);
+        for (const std::string& root : anchors[anchor]) Examine(root, true, pass);
+    }
+
+    /// Brings the path's entry up to date. A folder is read only if it is new or doubted, and then all its files count
+    /// as changed. A file that came and went between two polls, such as an editor's temporary, never has an entry.
+    void Examine(const std::string& path, bool isDoubted, Pass& pass) {
+        if (pass.listed.contains(path)) return;
+        const FileKind ownKind = os::Stat(path, false).kind;
+        if (ownKind == FileKind::Missing) return Forget(path, pass);
+        const bool isLink = ownKind == FileKind::Other;
+        const os::FileStamp found = StampNow(path);
+
+        const auto old = entries.find(path);
+        const bool isSameFolder = found.kind == FileKind::Folder && old != entries.end() && old->second.stamp == found;
+        if (old != entries.end() && !isSameFolder) Clear(path, old->second, pass);
+        if (isLink)
+            linkPoller.Expect(path, found);
+        else
+            linkPoller.Drop(path);
+        if (const auto parent = entries.find(ParentOf(path)); parent != entries.end() && parent->first != path)
+            parent->second.children.insert(path);
+
+        Entry& entry = entries[path];
+        if (found.kind != FileKind::Folder) {
+            entry.stamp = found;
+            if (found.kind != FileKind::Missing) pass.changed.insert(path);
+        } else if (isSameFolder) {
+            if (isDoubted) Read(path, entry, pass);
+        } else if (MayEnter(path, found, isLink)) {
+            entry.stamp = found;
+            ++pathCounts[found.identity];
+            Read(path, entry, pass);
         }
     }
 
-    /// A file that came and went between two polls, such as an editor's temporary, was never known.
-    void Forget(const std::string& path, std::set<std::string>& changed) {
-        if (known.erase(path)) changed.insert(path);
-        if (!folders.erase(path)) return;
-        const std::string first = path + '/', last = path + char('/' + 1);
-        notifier->Remove(path);
-        for (auto inner = folders.lower_bound(first); inner != folders.lower_bound(last); ++inner)
-            notifier->Remove(*inner);
-        folders.erase(folders.lower_bound(first), folders.lower_bound(last));
-        changed.insert(known.lower_bound(first), known.lower_bound(last));
-        known.erase(known.lower_bound(first), known.lower_bound(last));
+    void Read(const std::string& folder, const Entry& entry, Pass& pass) {
+        pass.listed.insert(folder);
+        Listen(folder, pass); // first, so that no change falls between the two
+        Paths children = entry.children;
+        if (const auto names = os::List(folder))
+            for (const std::string& name : *names) children.insert(JoinPath(folder, name).c_str());
+        for (const std::string& child : children) Examine(child, true, pass);
+    }
+
+    /// Not through a link back to a folder above, nor through ever more links that lead to each other's folders.
+    bool MayEnter(const std::string& folder, const os::FileStamp& stamp, bool isLink) const {
+        constexpr int kMostPathsToAFolder = 16;
+        if (!isLink || roots.contains(folder)) return true;
+        const auto count = pathCounts.find(stamp.identity);
+        if (count != pathCounts.end() && count->second >= kMostPathsToAFolder) return false;
+        const std::string parent = ParentOf(folder);
+        return !IsWithin(parent, stamp) && !IsWithin(os::FollowLinks(parent), stamp);
+    }
+
+    /// What the entry stood for has gone.
+    void Clear(const std::string& path, Entry& entry, Pass& pass) {
+        const os::FileStamp old = std::exchange(entry.stamp, {});
+        if (old.kind == FileKind::Missing) return;
+        if (old.kind != FileKind::Folder) {
+            pass.changed.insert(path);
+            return;
+        }
+        for (const std::string& child : std::exchange(entry.children, {})) Forget(child, pass);
+        pass.listed.erase(path);
+        if (--pathCounts[old.identity] == 0) pathCounts.erase(old.identity);
+        if (!anchors.contains(path)) notifier->Remove(path);
+    }
+
+    void Forget(const std::string& path, Pass& pass) {
+        const auto found = entries.find(path);
+        if (found == entries.end()) return;
+        Clear(path, found->second, pass);
+        entries.erase(found);
+        linkPoller.Drop(path);
+        if (const auto parent = entries.find(ParentOf(path)); parent != entries.end())
+            parent->second.children.erase(path);
     }
 
     std::unique_ptr<os::FolderNotifier> notifier;
-    std::set<std::string> files;   ///< watched singly
-    std::set<std::string> folders; ///< watched with all they hold
-    std::set<std::string> known;   ///< the files in those
+    Paths roots; ///< as they were added
+    /// The folders that roots are heard through, each with its roots: a folder is its own, and a file has its parent.
+    std::map<std::string, Paths> anchors;
+    std::map<std::string, Entry> entries;                    ///< the roots that exist, and all below them
+    std::map<std::pair<uint64_t, uint64_t>, int> pathCounts; ///< of each folder in `entries`, by its identity
+    platform::PathPoller anchorPoller, linkPoller;
 };
 
 using Watchers = internal::Handles<FileWatcherId, Watcher>;

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <sys/inotify.h>
+#include <sys/stat.h>
 
 namespace xg::os {
 namespace {
@@ -12,17 +13,24 @@ public:
     explicit Inotify(Descriptor opened) : queue(std::move(opened)) {}
 
     Result<> Add(const std::string& folder) override {
-        const uint32_t kinds = IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_ONLYDIR;
+        const uint32_t kinds = IN_CLOSE_WRITE | IN_ATTRIB | IN_CREATE | IN_DELETE | IN_MOVE | IN_MOVE_SELF | IN_ONLYDIR;
         const int watch = inotify_add_watch(queue.Get(), folder.c_str(), kinds);
         if (watch < 0 && errno == ENOSPC) return Fail(Code::LimitExceeded, "raise fs.inotify.max_user_watches");
         if (watch < 0) return SystemError();
+        if (const auto old = watches.find(folder); old != watches.end() && old->second != watch) Remove(folder);
+        watches[folder] = watch;
         folders[watch].insert(folder);
         return {};
     }
 
     void Remove(const std::string& folder) override {
-        for (auto& [watch, paths] : folders)
-            if (paths.erase(folder) && paths.empty()) inotify_rm_watch(queue.Get(), watch);
+        const auto removed = watches.extract(folder);
+        if (!removed) return;
+        const int watch = removed.mapped();
+        folders[watch].erase(folder);
+        if (!folders[watch].empty()) return;
+        folders.erase(watch);
+        inotify_rm_watch(queue.Get(), watch);
     }
 
     void Poll(Listener listener) override {
@@ -38,17 +46,25 @@ public:
 
 private:
     void Deliver(const inotify_event& event, const char* name, Listener listener) {
-        if (event.mask & IN_Q_OVERFLOW) {
-            for (const auto& [watch, paths] : folders)
-                for (const std::string& folder : paths) listener(folder, "");
-        } else if (event.mask & IN_IGNORED) {
-            folders.erase(event.wd);
-        } else if (event.len > 0 && event.mask != IN_CREATE) { // a new file counts once its writer has closed it
-            for (const std::string& folder : folders[event.wd]) listener(folder, name);
+        if (event.mask & IN_Q_OVERFLOW)
+            for (const auto& [folder, watch] : watches) listener(folder, "");
+        const auto found = folders.find(event.wd);
+        if (found == folders.end()) return;
+        for (const std::string& folder : found->second) {
+            if (event.mask & (IN_IGNORED | IN_MOVE_SELF))
+                listener(folder, "");
+            else if (event.len > 0 && (event.mask != IN_CREATE || IsLink(folder + "/" + name)))
+                listener(folder, name); // any other new file counts once its writer has closed it
         }
     }
 
+    static bool IsLink(const std::string& path) {
+        struct stat status;
+        return lstat(path.c_str(), &status) == 0 && (S_ISLNK(status.st_mode) || status.st_nlink > 1);
+    }
+
     Descriptor queue;
+    std::map<std::string, int> watches;
     std::map<int, std::set<std::string>> folders; ///< links can give one folder several paths
 };
 
