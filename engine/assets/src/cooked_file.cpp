@@ -59,6 +59,11 @@ CookedFile::Pointer CookedFile::Make(const CookedContents& contents) {
     return file;
 }
 
+bool CookedFile::HasMagic(Bytes stored) {
+    const Header expected;
+    return AsText(stored).StartsWith(StringView(expected.magic, sizeof(expected.magic)));
+}
+
 Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
     auto file = std::make_shared<CookedFile>();
     XG_TRY_ASSIGN(file->mapped, MappedFile::Open(path));
@@ -67,8 +72,7 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
     Header header;
     ByteReader in{file->Stored()};
     in.Value(header);
-    if (in.overrun || std::memcmp(header.magic, expected.magic, sizeof(header.magic)) != 0)
-        return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
+    if (in.overrun || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
     if (header.version != expected.version)
         return Fail(Code::VersionMismatch, "{}: cooked as version {}, and this engine reads version {}", path,
                     header.version, expected.version);

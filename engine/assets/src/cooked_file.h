@@ -38,6 +38,9 @@ public:
     /// Maps the file, and checks its version and its checksum.
     static Result<Pointer> Open(StringView path);
 
+    /// Whether these are the first bytes of a cooked file, of any version.
+    static bool HasMagic(Bytes stored);
+
     const Part* FindPart(StringView name) const;
     Bytes Stored() const { return memory.empty() ? mapped.Contents() : Bytes(memory); }
 

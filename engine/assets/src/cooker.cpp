@@ -3,7 +3,6 @@
 #include "codec.h"
 #include "names.h"
 
-#include <xg/base/log.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 
@@ -103,8 +102,6 @@ private:
 
 String Cooker::PathOf(StringView file) const { return JoinPath(root, file); }
 
-String Cooker::CachePath(uint64_t key) const { return Format("{}/{:x}.cooked", cache, key); }
-
 Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink noteInput) {
     const String path = PathOf(source.file), shipped = PathOf(source.CookedName());
     if (!PathExists(path) && PathExists(shipped)) {
@@ -131,7 +128,7 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
         .fileName = FileName(path), .extension = extension, .source = contents, .linear = source.linear};
     Result<CookedFile::Pointer> cooked = ImportSession(dependencies).Run(**importer, job, key);
     if (!cooked) return Fail(cooked.GetCode(), "{}: {}", path, cooked.Message());
-    StoreInCache(**cooked);
+    cache.Store(**cooked);
     return cooked;
 }
 
@@ -144,22 +141,12 @@ Result<const Importer*> Cooker::GetImporter() {
     return module.Find<Importer>();
 }
 
-CookedFile::Pointer Cooker::FindInCache(uint64_t key, FunctionRef<uint64_t(StringView)> hashOf) const {
-    if (cache.empty() || !IsFile(CachePath(key))) return nullptr;
-    const Result<CookedFile::Pointer> cached = CookedFile::Open(CachePath(key));
-    if (!cached) LogWarning("{}; making it again", cached.Message());
-    if (!cached || (*cached)->sourceKey != key) return nullptr;
-
-    for (const CookedContents::Dependency& dependency : (*cached)->dependencies)
+CookedFile::Pointer Cooker::FindInCache(uint64_t key, FunctionRef<uint64_t(StringView)> hashOf) {
+    CookedFile::Pointer cached = cache.Find(key);
+    if (!cached) return nullptr;
+    for (const CookedContents::Dependency& dependency : cached->dependencies)
         if (hashOf(dependency.path) != dependency.hash) return nullptr;
-    return *cached;
-}
-
-void Cooker::StoreInCache(const CookedFile& file) {
-    if (cache.empty()) return;
-    Result<> stored = CreateFolders(cache);
-    if (stored) stored = WriteFile(CachePath(file.sourceKey), file.Stored(), WriteMode::Cache);
-    if (!stored) std::call_once(cacheWarning, [&] { LogWarning("assets are not being cached: {}", stored.Message()); });
+    return cached;
 }
 
 } // namespace xg::assets

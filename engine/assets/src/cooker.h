@@ -1,7 +1,7 @@
 // From a source file to its cooked form: out of the cache when the contents match, otherwise through the importer.
 #pragma once
 
-#include "cooked_file.h"
+#include "cooked_cache.h"
 
 #include <xg/assets/importer.h>
 #include <xg/platform/module.h>
@@ -27,7 +27,7 @@ using InputSink = FunctionRef<void(StringView path)>;
 class Cooker {
 public:
     Cooker(StringView root, StringView cache, StringView importModule)
-        : root(root), cache(cache), importModule(importModule) {}
+        : root(root), importModule(importModule), cache(cache) {}
 
     Result<CookedFile::Pointer> Cook(const SourceName& source, InputSink noteInput);
 
@@ -35,14 +35,12 @@ public:
 
 private:
     Result<const Importer*> GetImporter();
-    CookedFile::Pointer FindInCache(uint64_t key, FunctionRef<uint64_t(StringView dependency)> hashOf) const;
-    void StoreInCache(const CookedFile& file);
-    String CachePath(uint64_t key) const;
+    CookedFile::Pointer FindInCache(uint64_t key, FunctionRef<uint64_t(StringView dependency)> hashOf);
 
-    const String root, cache, importModule;
+    const String root, importModule;
+    CookedCache cache;
     std::mutex mutex;
     Module module;
-    std::once_flag cacheWarning;
 };
 
 } // namespace xg::assets

@@ -1,6 +1,8 @@
 #include "fixture.h"
 
-#include <xg/platform/file.h>
+#include <xg/platform.h>
+
+#include <filesystem>
 
 using namespace xg;
 using namespace fixture;
@@ -55,6 +57,7 @@ TEST_CASE("a damaged cache is rebuilt, to the same bytes") {
     WriteModel(project);
     CHECK(WidthIn(project.library) == 1);
     for (const String& name : UNWRAP(ListFolder(project.cache))) {
+        if (FileExtension(name) != ".cooked") continue;
         const std::string file = std::string("cache/") + name.c_str(), whole = test::ReadFile(project.folder / file);
         std::vector<std::string> damaged = {"", whole.substr(0, 9), whole.substr(0, whole.size() - 1), whole + "x"};
         for (size_t at = 0; at < whole.size(); at += at < 24 ? 1 : 97) damaged.emplace_back(whole)[at] ^= 0x10;
@@ -66,6 +69,48 @@ TEST_CASE("a damaged cache is rebuilt, to the same bytes") {
             CHECK(test::ReadFile(project.folder / file) == whole);
         }
     }
+}
+
+TEST_CASE("the cache drops what is old, then what was least recently used, and nothing that it did not write") {
+    const Project project;
+    const auto age = [](const std::string& file, int days) {
+        std::filesystem::last_write_time(file, std::filesystem::file_time_type::clock::now() - std::chrono::days(days));
+        return file;
+    };
+    const auto leave = [&](const std::string& name, int days, const std::string& contents) {
+        return age(project.folder.Write("cache/" + name, contents), days);
+    };
+    const auto load = [&](const std::string& name) {
+        REQUIRE_OK(AssetLibrary({.root = project.root, .cache = project.cache}).Load<Texture>(StringView(name)));
+    };
+    project.Write("used.png", SolidPng(1));
+    load("used.png");
+    std::string used;
+    for (const String& name : UNWRAP(ListFolder(project.cache)))
+        if (FileExtension(name) == ".cooked") used = age(project.cache + "/" + name.c_str(), 40);
+    const std::string stale = leave("aaaaaaaaaaaaaaa1.cooked", 31, "XGAS"),
+                      abandoned = leave(".xge-1-2-3.tmp", 2, "XGAS"),
+                      older = leave("aaaaaaaaaaaaaaa2.cooked", 9, "XGAS" + std::string(500'000, 'x')),
+                      newer = leave("aaaaaaaaaaaaaaa3.cooked", 8, "XGAS" + std::string(500'000, 'x'));
+    const std::string others[] = {leave("aaaaaaaaaaaaaaa4.cooked", 90, "mine"), leave("fox.glb.cooked", 90, "XGAS"),
+                                  leave("notes.txt", 90, "mine"), leave("sub/aaaaaaaaaaaaaaa5.cooked", 90, "XGAS")};
+
+    load("used.png");
+    CHECK(IsFile(stale)); // the folder is read once a day, unless it grows
+    age(project.cache + "/.xge-trimmed", 2);
+    load("used.png");
+    CHECK_FALSE(IsFile(stale));
+    CHECK_FALSE(IsFile(abandoned));
+    CHECK(IsFile(older));
+
+    SetEnvironment("XGE_CACHE_MEGABYTES", "1");
+    project.Write("large.png", SolidPng(2, 256));
+    load("large.png");
+    SetEnvironment("XGE_CACHE_MEGABYTES", "");
+    CHECK_FALSE(IsFile(older));
+    CHECK(IsFile(newer));
+    CHECK(IsFile(used));
+    for (const std::string& file : others) CHECK_MESSAGE(IsFile(file), file);
 }
 
 TEST_CASE("a cache that cannot be written costs one warning") {
@@ -135,6 +180,22 @@ TEST_CASE("watching reloads a model when one of its files changes") {
     WriteModel(project, 6);
     Update(project);
     CHECK(mesh->bounds.max.x == 6);
+}
+
+TEST_CASE("watching outlasts the removal of a folder, and finds one that was missing from the start") {
+    const Project project(true);
+    const test::LogCapture log;
+    const auto texture = project.library.Request<Texture>("late/art/a.png");
+    for (const uint32_t red : {0x11u, 0x22u, 0x33u}) {
+        project.Write("late/art/a.png", SolidPng(red << 24));
+        for (int waits = 0; waits < 1000 && texture->pixels[0] != red; ++waits) {
+            SleepSeconds(0.005);
+            Update(project);
+        }
+        CHECK(texture->pixels[0] == red);
+        REQUIRE_OK(RemovePath(red == 0x11 ? project.root + "/late" : project.root));
+        Update(project);
+    }
 }
 
 TEST_CASE("watching reloads materials, textures and shaders, and a broken one keeps the old") {

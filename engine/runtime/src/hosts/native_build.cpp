@@ -2,6 +2,7 @@
 
 #include <xg/base/log.h>
 #include <xg/base/replace.h>
+#include <xg/platform/build_cache.h>
 #include <xg/platform/file.h>
 #include <xg/platform/module.h>
 #include <xg/platform/path.h>
@@ -86,6 +87,7 @@ Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> 
     if (stamp.empty()) return String();
     const String cache = CacheOf(folder), stampFile = JoinPath(cache, "stamp");
     const String library = JoinPath(cache, Format("game{}", kModuleExtension));
+    UseBuildFolder(cache);
     if (TextOrEmpty(stampFile) == stamp && IsFile(library)) return library;
 
     LogInfo("building the C++ of {}", folder);

@@ -2,6 +2,7 @@
 
 #include "native_build.h"
 
+#include <platform/internal/cache_limit.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
@@ -10,13 +11,22 @@
 namespace xg::runtime {
 namespace {
 
+/// As MakeCopy names them: NAME-TIME.so.
+bool IsCopy(StringView path) {
+    const std::string_view stem = FileStem(path);
+    const size_t dash = stem.rfind('-');
+    return dash != stem.npos && internal::IsHashName(stem.substr(dash + 1)) &&
+           FileExtension(path) == kModuleExtension && IsFile(path);
+}
+
 /// A game that was killed leaves its copy behind.
 void RemoveOldCopies(StringView newest) {
     constexpr int64_t kDay = int64_t{24} * 60 * 60 * 1'000'000'000;
     const int64_t now = GetFileInfo(newest).modified;
     const Result<Array<String>> names = ListFolder(ParentPath(newest));
     for (const String& name : names ? Span<const String>(*names) : Span<const String>())
-        if (const String path = JoinPath(ParentPath(newest), name); GetFileInfo(path).modified < now - kDay)
+        if (const String path = JoinPath(ParentPath(newest), name);
+            IsCopy(path) && GetFileInfo(path).modified < now - kDay)
             (void)RemovePath(path);
 }
 
