@@ -40,6 +40,7 @@ Result<> Session::Open(const EditorDesc& desc) {
     XG_TRY_ASSIGN(watcher, FileWatcher::Create());
     XG_TRY(watcher->Add(settings.folder));
 
+    journal.Open(settings.folder);
     FindUnsavedEdits();
     const String path = !desc.scene.empty() ? desc.scene : config.startScene;
     if (!path.empty()) return OpenScene(path);
@@ -146,7 +147,7 @@ Result<> Session::Edit(std::string_view label, Shown shown, FunctionRef<Result<>
 
 void Session::EndGesture() {
     isInGesture = false;
-    if (document.EndStep()) Journal();
+    if (document.EndStep()) UpdateJournal();
 }
 
 void Session::CancelGesture() {
@@ -167,7 +168,7 @@ Result<> Session::Travel(bool back) {
     if (const FileMove& move = step->move; !move.from.empty())
         XG_TRY(MoveOnDisk(back ? FileMove{move.to, move.from} : move));
     back ? document.Undo() : document.Redo();
-    Journal();
+    UpdateJournal();
     return ShowDocument();
 }
 
@@ -212,7 +213,7 @@ Result<> Session::Play() {
     } else if (!isDirty && onDisk == savedText) {
         played.startScene = StringView(scenePath);
     } else {
-        played.startScene = PrivateFile("played.scene.json");
+        played.startScene = journal.PlayedSceneFile();
         XG_TRY(CreateFolders(ParentPath(played.startScene)));
         XG_TRY(WriteTextFile(played.startScene, document.Text(), WriteMode::Cache));
     }

@@ -4,6 +4,7 @@
 
 #include "editor_module.h"
 #include "hierarchy.h"
+#include "journal.h"
 #include "playback.h"
 
 #include <xg/platform/watcher.h>
@@ -109,8 +110,7 @@ private:
     void PollFiles();
     Result<> NoticeSceneFile();
     void NoteOnDisk(std::optional<std::string> bytes);
-    void Journal();
-    String PrivateFile(StringView name) const;
+    void UpdateJournal();
     void FindUnsavedEdits();
 
     EditorDesc settings;
@@ -126,10 +126,8 @@ private:
     std::optional<std::string> onDisk; ///< the file's bytes, as last read or written
     std::string savedText;             ///< the document's text then, which may have gained ids
     bool isDirty = false, hasConflict = false, isInGesture = false;
-    struct Unsaved {
-        std::string scene, text;
-    };
-    std::optional<Unsaved> unsaved;
+    Journal journal;
+    std::optional<UnsavedScene> unsaved; ///< an earlier run's, which the user has yet to decide about
 
     SceneId shownScene;
     Entity camera;

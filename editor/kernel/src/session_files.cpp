@@ -10,9 +10,6 @@ namespace xg::editor {
 namespace {
 
 constexpr StringView kSceneEnding = ".scene.json";
-/// Then the scene's path as a JSON string on a line, and then its text.
-constexpr std::string_view kJournalHeading = "XGE unsaved scene, version 1\n";
-constexpr StringView kJournal = "unsaved.txt";
 
 std::optional<std::string> ReadIfThere(StringView path) {
     const Result<String> text = ReadTextFile(path);
@@ -22,10 +19,6 @@ std::optional<std::string> ReadIfThere(StringView path) {
 } // namespace
 
 String Session::FileOf(StringView path) const { return NormalizePath(JoinPath(settings.folder, path)); }
-
-String Session::PrivateFile(StringView name) const {
-    return JoinPath(GetFolder(KnownFolder::Data), Format("editor/{:x}/{}", HashName(settings.folder), name));
-}
 
 Result<> Session::CheckNewPath(StringView path, StringView ending) const {
     if (IsAbsolutePath(path) || !FileOf(path).View().StartsWith(Format("{}/", settings.folder)))
@@ -59,7 +52,7 @@ void Session::NoteOnDisk(std::optional<std::string> bytes) {
     onDisk = std::move(bytes);
     savedText = document.Text();
     hasConflict = false;
-    Journal();
+    UpdateJournal();
 }
 
 Result<> Session::OpenScene(StringView path) {
@@ -103,43 +96,41 @@ Result<> Session::SaveAs(StringView path) {
     return {};
 }
 
-void Session::Journal() {
+void Session::UpdateJournal() {
     const std::string text = document.Text();
     isDirty = text != savedText;
     ++revision;
-    if (unsaved) return; // an earlier run's, which the user has yet to decide about
     if (!isDirty) return Abandon();
-    const String file = PrivateFile(kJournal);
-    Result<> written = CreateFolders(ParentPath(file));
-    if (written)
-        written = WriteTextFile(file, Str(kJournalHeading) + json::Quote(scenePath) + "\n" + text, WriteMode::Cache);
+    const Result<> written = journal.Write({scenePath, text});
     if (!written) LogWarning("unsaved edits would not survive a crash: {}", written.Message());
 }
 
-void Session::Abandon() {
-    if (!unsaved) (void)RemovePath(PrivateFile(kJournal));
-}
+void Session::Abandon() { journal.Clear(); }
 
 void Session::FindUnsavedEdits() {
-    const std::optional<std::string> journal = ReadIfThere(PrivateFile(kJournal));
-    if (!journal || !journal->starts_with(kJournalHeading)) return;
-    const std::string_view rest = std::string_view(*journal).substr(kJournalHeading.size());
-    const size_t lineEnd = rest.find('\n');
-    if (lineEnd == rest.npos) return;
-    unsaved = Unsaved{json::Unquote(rest.substr(0, lineEnd)), Str(rest.substr(lineEnd + 1))};
-    if (ReadIfThere(FileOf(unsaved->scene)) == unsaved->text) unsaved.reset();
+    unsaved = journal.ClaimOrphan();
+    while (unsaved && ReadIfThere(FileOf(unsaved->scene)) == unsaved->text) {
+        journal.DiscardOrphan();
+        unsaved = journal.ClaimOrphan();
+    }
 }
 
 Result<> Session::Recover(bool wanted) {
     if (!unsaved) return {};
-    if (wanted) {
-        Stop();
-        XG_TRY(Replace(unsaved->scene, unsaved->text));
-        onDisk = ReadIfThere(FileOf(scenePath));
-        savedText = onDisk.value_or("");
+    if (!wanted) {
+        journal.DiscardOrphan();
+        FindUnsavedEdits();
+        ++revision;
+        return {};
     }
+    // Any other editor's edits wait for the next start, since restoring them would replace these.
+    Stop();
+    XG_TRY(Replace(unsaved->scene, unsaved->text));
+    onDisk = ReadIfThere(FileOf(scenePath));
+    savedText = onDisk.value_or("");
     unsaved.reset();
-    Journal();
+    journal.AdoptOrphan();
+    UpdateJournal();
     return {};
 }
 
@@ -148,7 +139,7 @@ Result<> Session::ResolveConflict(bool keepMine) {
     onDisk = ReadIfThere(FileOf(scenePath));
     savedText = onDisk.value_or("");
     hasConflict = false;
-    Journal();
+    UpdateJournal();
     return {};
 }
 

@@ -246,6 +246,48 @@ TEST_CASE("unsaved edits that release 0.1 left are offered") {
     shop.Reopen();
     REQUIRE_OK(shop->session.Recover(true));
     CHECK(shop->outline.LabelOf("tower") == "Unsaved");
+    shop.Saved();
+    shop.Reopen();
+    CHECK(shop->session.State().recoverable.empty());
+}
+
+TEST_CASE("each of several editors keeps its own unsaved edits, which one editor is offered once it has ended") {
+    Workshop shop;
+    const auto start = [&] {
+        auto editor = std::make_unique<Workspace>();
+        REQUIRE_OK(editor->session.Open(
+            {.folder = StringView(shop.project.Path()), .options = {.headless = true, .threads = 1}}));
+        return editor;
+    };
+    const auto isOffered = [](const auto& editor) { return !editor->session.State().recoverable.empty(); };
+    REQUIRE_OK(shop->edits.Rename("tower", "first"));
+    auto second = start();
+    CHECK_FALSE(isOffered(second));
+    REQUIRE_OK(second->edits.Rename("tower", "second"));
+    start()->session.Abandon();
+    second.reset();
+    shop.work.reset();
+
+    auto one = start(), other = start();
+    CHECK_FALSE(isOffered(start()));
+    std::set<std::string> restored;
+    for (Workspace* editor : {one.get(), other.get()}) {
+        REQUIRE_OK(editor->session.Recover(true));
+        restored.emplace(StringView(editor->outline.LabelOf("tower")));
+    }
+    CHECK(restored == std::set<std::string>{"first", "second"});
+    CHECK_FALSE(isOffered(start()));
+
+    one.reset();
+    other.reset();
+    shop.Reopen();
+    for (int offer = 0; offer < 2; ++offer) {
+        CHECK(isOffered(shop));
+        REQUIRE_OK(shop->session.Recover(false));
+    }
+    CHECK_FALSE(isOffered(shop));
+    shop.work.reset();
+    CHECK(UNWRAP(ListFilesBelow(shop.home / "editor")).empty());
 }
 
 TEST_CASE("a change on disk is loaded, or else asked about") {
