@@ -9,6 +9,9 @@ internal static unsafe class Link
     private static KernelTable kernel;
     private static Workbench? workbench;
 
+    /// <summary>The dotnet program and the folder of its SDK, as the engine found them.</summary>
+    public static (string Program, string Sdk) Dotnet { get; private set; } = ("", "");
+
     /// <summary>The reply lasts until the next call. After a failure it is the error.</summary>
     public static bool Call(string method, ReadOnlySpan<byte> arguments, out ReadOnlySpan<byte> reply)
     {
@@ -36,9 +39,10 @@ internal static unsafe class Link
     }
 
     [UnmanagedCallersOnly]
-    private static int Open(KernelTable* given, PanelsTable* panels)
+    private static int Open(KernelTable* given, PanelsTable* panels, Slice dotnet, Slice sdkFolder)
     {
         kernel = *given;
+        Dotnet = (dotnet.AsText(), sdkFolder.AsText());
         panels->Frame = &Frame;
         panels->Close = &Close;
         return Guard(() => workbench = new());
@@ -72,6 +76,8 @@ internal static unsafe class Link
     {
         public readonly void* First = first;
         public readonly nuint Count = (nuint)count;
+
+        public string AsText() => Encoding.UTF8.GetString((byte*)First, (int)Count);
     }
 
 #pragma warning disable CS0649 // the kernel fills it in

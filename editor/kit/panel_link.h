@@ -40,6 +40,6 @@ struct PanelsTable {
     void (*close)() = nullptr;
 };
 
-using OpenPanels = int32_t (*)(const KernelTable* kernel, PanelsTable* panels);
+using OpenPanels = int32_t (*)(const KernelTable* kernel, PanelsTable* panels, StringView dotnet, StringView sdkFolder);
 
 } // namespace xg::editor

@@ -1,6 +1,5 @@
 using System.Diagnostics;
 using System.Reflection;
-using System.Runtime.InteropServices;
 using System.Runtime.Loader;
 using System.Text.RegularExpressions;
 
@@ -92,16 +91,18 @@ internal sealed class Extensions(string folder) : IDisposable
     /// <summary>With the SDK's compiler alone: MSBuild would take several times as long.</summary>
     private static async Task<byte[]> Compile(string[] sources, CancellationToken cancel)
     {
-        string runtime = RuntimeEnvironment.GetRuntimeDirectory(), root = Path.GetFullPath(Path.Combine(runtime, "../../.."));
-        string Newest(string parent) => Directory.GetDirectories(Path.Combine(root, parent)).MaxBy(path => Version.Parse(Path.GetFileName(path).Split('-')[0]))!;
+        var (dotnet, sdk) = Link.Dotnet;
+        // A later .NET may be installed too, but what is compiled must run on this one.
+        string framework = Directory.GetDirectories(Path.Combine(Path.GetDirectoryName(dotnet)!, "packs/Microsoft.NETCore.App.Ref"), $"{Environment.Version.Major}.*")
+            .Max(StringComparer.Ordinal) ?? throw new InvalidDataException($"{dotnet} has no SDK for .NET {Environment.Version.Major}");
         DirectoryInfo work = Directory.CreateTempSubdirectory("xge-editor-");
         try
         {
             string output = Path.Combine(work.FullName, "extensions.dll"), usings = Path.Combine(work.FullName, "Usings.cs");
             File.WriteAllText(usings, Usings);
-            IEnumerable<string> references = Directory.GetFiles(Path.Combine(Newest("packs/Microsoft.NETCore.App.Ref"), "ref"), "*.dll", SearchOption.AllDirectories)
+            IEnumerable<string> references = Directory.GetFiles(Path.Combine(framework, "ref"), "*.dll", SearchOption.AllDirectories)
                 .Concat([typeof(Panel).Assembly.Location, typeof(ImGui).Assembly.Location]);
-            var start = new ProcessStartInfo(Path.Combine(root, "dotnet"), [Path.Combine(Newest("sdk"), "Roslyn/bincore/csc.dll"), "-nologo", "-target:library",
+            var start = new ProcessStartInfo(dotnet, [Path.Combine(sdk, "Roslyn/bincore/csc.dll"), "-nologo", "-target:library",
                 "-nullable:enable", "-unsafe", "-debug:embedded", "-fullpaths", "-nowarn:CS1701", $"-out:{output}",
                 .. references.Select(file => $"-reference:\"{file}\""), .. sources.Append(usings).Select(file => $"\"{file}\"")])
             { RedirectStandardOutput = true };

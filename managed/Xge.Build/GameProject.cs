@@ -10,6 +10,9 @@ internal sealed class GameProject(string folder, string cache)
 {
     private static readonly string Sdk = Path.TrimEndingDirectorySeparator(AppContext.BaseDirectory);
 
+    /// <summary>The engine finds .NET, and starts this program with it.</summary>
+    public static string DotnetRoot { get; } = Path.GetDirectoryName(Environment.ProcessPath)!;
+
     public string Folder => folder;
     public string Cache => cache;
 
@@ -23,37 +26,49 @@ internal sealed class GameProject(string folder, string cache)
         };
 
     /// <summary>Changes with whatever the compiler's command line depends on.</summary>
-    public string SettingsStamp() =>
-        Hash(
-            Directory
-                .GetFiles(folder)
-                .Where(file =>
-                    Path.GetExtension(file).ToLowerInvariant() is ".csproj" or ".props" or ".targets" or ".config"
-                )
-                .Order(StringComparer.Ordinal)
-                .Select(File.ReadAllText)
-                .Concat(
-                    Directory
-                        .GetFiles(Sdk)
-                        .Order(StringComparer.Ordinal)
-                        .Select(file => $"{file} {File.GetLastWriteTimeUtc(file).Ticks}")
-                )
-                .Concat(Sources())
-                .Append(Environment.ProcessPath!)
-        );
-
-    /// <summary>Changes with the code too.</summary>
-    public string Stamp() => Hash(Sources().Select(File.ReadAllText).Append(SettingsStamp()));
-
-    /// <summary>Does the work unless it was last done for this stamp.</summary>
-    public void Refresh(string name, string stamp, Action work)
+    public string SettingsStamp()
     {
-        string file = Path.Combine(cache, name + ".stamp");
-        if (File.Exists(file) && File.ReadAllText(file) == stamp)
-            return;
-        File.Delete(file);
+        RequireCode();
+        BuildInputs inputs = Inputs();
+        return Stamps.Of(
+            [
+                Environment.ProcessPath!,
+                ProjectFile,
+                inputs.ToString(),
+                .. Directory.GetDirectories(Path.Combine(DotnetRoot, "sdk")).Order(StringComparer.Ordinal),
+                .. Directory.GetFiles(Sdk).Order(StringComparer.Ordinal).Select(file => $"{file} {File.GetLastWriteTimeUtc(file).Ticks}"),
+                .. ToolFiles().Concat(inputs.Settings).Select(Stamps.OfFile),
+                .. inputs.Wildcards.SelectMany(wildcard => wildcard.Expand()),
+            ]
+        );
+    }
+
+    /// <summary>Changes with the files that only the compiler reads.</summary>
+    public string CodeStamp() => Stamps.Of(Inputs().Code.Select(Stamps.OfFile));
+
+    /// <summary>Does the work, unless it was last done for this stamp and its output is there. Returns the stamp.</summary>
+    public string Refresh(string name, string output, Func<string> stampNow, Action work)
+    {
+        string file = Path.Combine(cache, name + ".stamp"),
+            stamp = stampNow();
+        if (File.Exists(file) && File.ReadAllText(file) == stamp && File.Exists(output))
+            return stamp;
+        string known = Inputs().ToString();
+        File.WriteAllText(file, "");
+        DateTime started = File.GetLastWriteTimeUtc(file);
         work();
+
+        // Inputs that the work discovered can only be stamped now, which is too late for one that has changed meanwhile.
+        BuildInputs inputs = Inputs();
+        if (inputs.ToString() != known)
+        {
+            stamp = stampNow();
+            IEnumerable<string> files = inputs.Code.Concat(inputs.Settings).Concat(inputs.Wildcards.SelectMany(each => each.Expand()));
+            if (files.Select(File.GetLastWriteTimeUtc).Any(written => written > started))
+                stamp = $"unsure {started.Ticks}";
+        }
         File.WriteAllText(file, stamp);
+        return stamp;
     }
 
     /// <summary>Keeps other processes, such as a server's clients, from building the same project at once.</summary>
@@ -77,6 +92,8 @@ internal sealed class GameProject(string folder, string cache)
     /// <summary>Paths travel in the environment, where MSBuild does not split them at commas.</summary>
     public void RunDotnet(string[] arguments, string setting, string value)
     {
+        string artifacts = Path.Combine(cache, arguments[0]);
+        RemoveIntermediates(artifacts);
         var start = new ProcessStartInfo(
             Environment.ProcessPath!,
             [
@@ -92,6 +109,7 @@ internal sealed class GameProject(string folder, string cache)
             ]
         )
         {
+            WorkingDirectory = folder, // where global.json is looked for
             RedirectStandardInput = true,
             RedirectStandardOutput = true,
             RedirectStandardError = true,
@@ -99,7 +117,9 @@ internal sealed class GameProject(string folder, string cache)
             {
                 ["XGE_SDK"] = Sdk,
                 ["XGE_PROJECT"] = Escape(folder),
-                ["ArtifactsPath"] = Escape(Path.Combine(cache, arguments[0])),
+                ["ArtifactsPath"] = Escape(artifacts),
+                ["XGE_BUILD_CACHE"] = Escape(cache),
+                ["DOTNET_ROOT"] = DotnetRoot,
                 [setting] = Escape(value),
                 ["DOTNET_CLI_TELEMETRY_OPTOUT"] = "1",
                 ["DOTNET_NOLOGO"] = "1",
@@ -137,27 +157,28 @@ internal sealed class GameProject(string folder, string cache)
     private static string Escape(string text) =>
         Regex.Replace(text, @"[%$@;'*?]", special => $"%{(int)special.Value[0]:X2}");
 
-    private static string Hash(IEnumerable<string> parts) =>
-        $"{string.Join('\0', parts).Aggregate(0xcbf29ce484222325, (hash, letter) => (hash ^ letter) * 0x100000001b3):x16}";
+    private BuildInputs Inputs() => BuildInputs.Read(BuildInputs.FileIn(cache));
 
-    private string[] Sources()
+    /// <summary>Even those that nothing imports yet, since an import may depend on whether its file exists.</summary>
+    private IEnumerable<string> ToolFiles() =>
+        Directory
+            .GetFiles(folder)
+            .Where(file => Path.GetExtension(file).ToLowerInvariant() is ".csproj" or ".props" or ".targets" or ".config")
+            .Order(StringComparer.Ordinal);
+
+    private void RequireCode()
     {
         string code = Path.Combine(folder, "code");
-        string[] files = !Directory.Exists(code)
-            ? []
-            :
-            [
-                .. Directory
-                    .EnumerateFiles(code, "*", SearchOption.AllDirectories)
-                    .Where(file =>
-                        !Path.GetFileName(file).StartsWith('.')
-                        && (
-                            file.EndsWith(".cs", StringComparison.Ordinal)
-                            || file.EndsWith(".api.json", StringComparison.Ordinal)
-                        )
-                    )
-                    .Order(StringComparer.Ordinal),
-            ];
-        return files.Length > 0 ? files : throw new BuildFailure($"{code} has no .cs file");
+        if (!new Wildcard(code, IsRecursive: true, "*.cs").Expand().Any())
+            throw new BuildFailure($"{code} has no .cs file");
+    }
+
+    /// <summary>MSBuild goes by dates, so it would pass over a file that was replaced by an older one. What NuGet restored stays.</summary>
+    private static void RemoveIntermediates(string artifacts)
+    {
+        string all = Path.Combine(artifacts, "obj");
+        foreach (string project in Directory.Exists(all) ? Directory.GetDirectories(all) : [])
+            foreach (string configuration in Directory.GetDirectories(project))
+                Directory.Delete(configuration, recursive: true);
     }
 }

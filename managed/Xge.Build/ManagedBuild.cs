@@ -5,20 +5,27 @@ namespace Xge.Build;
 
 /// <summary>
 /// Makes game.dll, game.pdb and dependencies.txt. MSBuild runs only to restore packages and to work out the compiler's
-/// command line, when the project file or the list of sources has changed.
+/// command line, when anything has changed but the contents of the game's own sources and resources.
 /// </summary>
 internal sealed class ManagedBuild(GameProject project)
 {
+    /// <summary>As in a whole build, so that resources and a project's own targets give what they give an export.</summary>
+    private const string StepsUpToCompiling =
+        "BuildOnlySettings;BeforeBuild;PrepareForBuild;PreBuildEvent;ResolveReferences;PrepareResources;ResolveKeySource;Compile";
+
     private (string Stamp, ResidentCompiler Compiler)? loaded;
 
     public string Output => project.Cache;
 
+    private string SettingsFile => Path.Combine(project.Cache, "settings.json");
+
     public void Run()
     {
         using FileStream held = project.Lock();
-        project.Refresh("managed", project.Stamp(), () =>
+        string settings = RefreshSettings();
+        project.Refresh("managed", Path.Combine(Output, "game.dll"), () => $"{settings} {project.CodeStamp()}", () =>
         {
-            var (assembly, symbols) = Compiler().Compile(Console.Out);
+            var (assembly, symbols) = Compiler(settings).Compile(Console.Out);
             Write("game.pdb", symbols);
             Write("game.dll", assembly);
         });
@@ -30,7 +37,7 @@ internal sealed class ManagedBuild(GameProject project)
         try
         {
             using FileStream held = project.Lock();
-            Compiler().Compile(TextWriter.Null);
+            Compiler(RefreshSettings()).Compile(TextWriter.Null);
         }
         catch (Exception error) when (error is BuildFailure or IOException or UnauthorizedAccessException)
         {
@@ -38,30 +45,29 @@ internal sealed class ManagedBuild(GameProject project)
         }
     }
 
-    private ResidentCompiler Compiler()
-    {
-        string stamp = project.SettingsStamp(),
-            file = Path.Combine(project.Cache, "settings.json");
-        if (loaded?.Stamp == stamp)
-            return loaded.Value.Compiler;
-        project.Refresh("settings", stamp, () =>
+    private string RefreshSettings() =>
+        project.Refresh("settings", SettingsFile, project.SettingsStamp, () =>
         {
-            File.Delete(file);
+            File.Delete(SettingsFile);
             project.RunDotnet(
                 [
                     "msbuild",
                     "-restore",
-                    "-target:BuildOnlySettings;PrepareForBuild;Compile",
+                    $"-target:{StepsUpToCompiling}",
                     "-getProperty:RoslynTargetsPath",
                     "-getItem:CscCommandLineArgs,ReferenceCopyLocalPaths",
-                    $"-getResultOutputFile:\"{file}\"",
+                    $"-getResultOutputFile:\"{SettingsFile}\"",
                 ],
                 "XGE_ARGUMENTS_ONLY",
                 "true"
             );
         });
 
-        JsonNode settings = JsonNode.Parse(File.ReadAllText(file))!;
+    private ResidentCompiler Compiler(string stamp)
+    {
+        if (loaded?.Stamp == stamp)
+            return loaded.Value.Compiler;
+        JsonNode settings = JsonNode.Parse(File.ReadAllText(SettingsFile))!;
         string[] Items(string name, string metadata) =>
             [.. settings["Items"]![name]!.AsArray().Select(item => (string)item![metadata]!)];
         string[] arguments = Items("CscCommandLineArgs", "Identity");

@@ -6,7 +6,7 @@ internal static class NativeBuild
     {
         using FileStream held = project.Lock();
         string library = Path.Combine(project.Cache, OperatingSystem.IsWindows() ? "csharp.dll" : "csharp.so");
-        project.Refresh("native", project.Stamp(), () =>
+        project.Refresh("native", library, () => $"{project.SettingsStamp()} {project.CodeStamp()}", () =>
         {
             // A game that is running keeps the old file.
             project.RunDotnet(["publish"], "XGE_NATIVE_LIBRARY", library + ".new");

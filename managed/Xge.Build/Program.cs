@@ -11,7 +11,7 @@ if (args is not [("serve" or "publish") and var command, var folder, var cache])
     return 2;
 }
 
-var project = new GameProject(Path.GetFullPath(folder), Path.GetFullPath(cache));
+var project = new GameProject(Path.TrimEndingDirectorySeparator(Path.GetFullPath(folder)), Path.GetFullPath(cache));
 if (command == "publish")
     return Attempt(() => NativeBuild.Run(project)) ? 0 : 1;
 

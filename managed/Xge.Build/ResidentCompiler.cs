@@ -1,6 +1,5 @@
 using System.Collections.Immutable;
 using System.Globalization;
-using System.Reflection;
 using System.Text;
 using Microsoft.CodeAnalysis;
 using Microsoft.CodeAnalysis.CSharp;
@@ -22,22 +21,22 @@ internal sealed class ResidentCompiler
     public ResidentCompiler(GameProject project, string[] commandLine)
     {
         this.project = project;
-        arguments = CSharpCommandLineParser.Default.Parse(
-            commandLine,
-            Path.GetDirectoryName(project.ProjectFile),
-            sdkDirectory: null
-        );
+        Encoding.RegisterProvider(CodePagesEncodingProvider.Instance); // for <CodePage>
+        string folder = Path.GetDirectoryName(project.ProjectFile)!;
+        arguments = CSharpCommandLineParser.Default.Parse(commandLine, folder, sdkDirectory: null);
+        Report(arguments.Errors, Console.Out);
         compilation = CSharpCompilation.Create(
             arguments.CompilationName,
             options: arguments.CompilationOptions,
             references: arguments.MetadataReferences.Select(reference =>
-                MetadataReference.CreateFromFile(reference.Reference, reference.Properties)
+                MetadataReference.CreateFromFile(Path.GetFullPath(reference.Reference, folder), reference.Properties)
             )
         );
         generators = CSharpGeneratorDriver.Create(
             parseOptions: arguments.ParseOptions,
+            optionsProvider: new AnalyzerSettings(arguments.AnalyzerConfigPaths),
             generators: arguments.AnalyzerReferences.SelectMany(reference =>
-                new AnalyzerFileReference(Path.GetFullPath(reference.FilePath), new GeneratorLoader()).GetGenerators(
+                new AnalyzerFileReference(Path.GetFullPath(reference.FilePath, folder), new GeneratorLoader()).GetGenerators(
                     LanguageNames.CSharp
                 )
             )
@@ -51,7 +50,7 @@ internal sealed class ResidentCompiler
             Read(file.Path);
         Report(compilation.GetParseDiagnostics(), TextWriter.Null); // each step's errors would confuse the next
         generators = generators
-            .ReplaceAdditionalTexts([.. arguments.AdditionalFiles.Select(file => new TextFile(file.Path))])
+            .ReplaceAdditionalTexts([.. arguments.AdditionalFiles.Select(file => new TextFile(file.Path, arguments.Encoding))])
             .RunGeneratorsAndUpdateCompilation(
                 compilation,
                 out Compilation whole,
@@ -71,19 +70,19 @@ internal sealed class ResidentCompiler
         return (assembly.ToArray(), symbols.ToArray());
     }
 
-    private static SourceText TextOf(string path)
+    private static SourceText TextOf(string path, Encoding? encoding)
     {
         using FileStream file = File.OpenRead(path);
         return SourceText.From(
             file,
-            new UTF8Encoding(encoderShouldEmitUTF8Identifier: false),
+            encoding ?? new UTF8Encoding(encoderShouldEmitUTF8Identifier: false),
             SourceHashAlgorithm.Sha256
         );
     }
 
     private void Read(string path)
     {
-        SourceText text = TextOf(path);
+        SourceText text = TextOf(path, arguments.Encoding);
         if (trees.TryGetValue(path, out SyntaxTree? old) && old.GetText().ContentEquals(text))
             return;
         SyntaxTree tree = trees[path] = CSharpSyntaxTree.ParseText(text, arguments.ParseOptions, path);
@@ -114,17 +113,10 @@ internal sealed class ResidentCompiler
             + $"{diagnostic.GetMessage(CultureInfo.InvariantCulture).ReplaceLineEndings(" ")}";
     }
 
-    private sealed class TextFile(string path) : AdditionalText
+    private sealed class TextFile(string path, Encoding? encoding) : AdditionalText
     {
         public override string Path => path;
 
-        public override SourceText GetText(CancellationToken cancellationToken = default) => TextOf(path);
-    }
-
-    private sealed class GeneratorLoader : IAnalyzerAssemblyLoader
-    {
-        public void AddDependencyLocation(string fullPath) { } // LoadFrom looks beside the assembly
-
-        public Assembly LoadFromPath(string fullPath) => Assembly.LoadFrom(fullPath);
+        public override SourceText GetText(CancellationToken cancellationToken = default) => TextOf(path, encoding);
     }
 }

@@ -16,10 +16,7 @@ internal sealed class GameAssembly : AssemblyLoadContext
         dependencies = File.ReadAllLines(Path.Combine(folder, "dependencies.txt"));
         try
         {
-            // From memory, so that the files stay free to be built again.
-            using FileStream code = File.OpenRead(Path.Combine(folder, "game.dll")),
-                symbols = File.OpenRead(Path.Combine(folder, "game.pdb"));
-            Assembly assembly = LoadFromStream(code, symbols);
+            Assembly assembly = LoadCopy(Path.Combine(folder, "game.dll"));
             CompileAhead(assembly.GetTypes());
             Types = assembly
                 .GetType("XgeTypes", throwOnError: true)!
@@ -60,7 +57,7 @@ internal sealed class GameAssembly : AssemblyLoadContext
 
     protected override Assembly? Load(AssemblyName name) =>
         name.Name == "Xge" ? typeof(ScriptHost).Assembly
-        : Find($"{name.Name}.dll") is { } path ? LoadFromAssemblyPath(path)
+        : Find($"{name.Name}.dll") is { } path ? LoadCopy(path)
         : null;
 
     protected override nint LoadUnmanagedDll(string name) =>
@@ -105,6 +102,15 @@ internal sealed class GameAssembly : AssemblyLoadContext
                 "the old C# cannot be unloaded, and its memory is lost: a thread, a timer, "
                     + "or a handler of a static event still refers to it"
             );
+    }
+
+    /// <summary>From memory, so that the files stay free to be built again.</summary>
+    private Assembly LoadCopy(string path)
+    {
+        string pdb = Path.ChangeExtension(path, ".pdb");
+        using FileStream? symbols = File.Exists(pdb) ? File.OpenRead(pdb) : null;
+        using FileStream code = File.OpenRead(path);
+        return LoadFromStream(code, symbols);
     }
 
     private string? Find(params string[] names) =>

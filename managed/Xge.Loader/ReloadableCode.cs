@@ -35,7 +35,11 @@ internal sealed class ReloadableCode : IGameCode
 
     public TypeModel[] Types => running.Types;
 
-    public bool IsSource(string path) =>
+    public IEnumerable<string> OutsideSources => builder.OutsideInputs;
+
+    public bool IsSource(string path) => IsUsualSource(path) || builder.IsInput(path);
+
+    private static bool IsUsualSource(string path) =>
         path.StartsWith("code/", StringComparison.Ordinal)
             ? !Path.GetFileName(path).StartsWith('.')
                 && (Path.GetExtension(path) == ".cs" || path.EndsWith(".api.json", StringComparison.Ordinal))
@@ -69,13 +73,13 @@ internal sealed class ReloadableCode : IGameCode
 
     /// <summary>What modules/coreclr calls.</summary>
     [UnmanagedCallersOnly]
-    private static unsafe Code Create(uint abiVersion, CHostContext* context, CCodeHost* table, CStringView cache)
+    private static unsafe Code Create(uint abiVersion, CHostContext* context, CCodeHost* table, CStringView cache, CStringView dotnet)
     {
         CHostContext host = *context;
         bool watch = host.Options != null && host.Options->Watch;
         return ScriptHost.Create(abiVersion, context, table, () =>
             new ReloadableCode(
-                new Builder(host.Folder.ToString(), cache.ToString(), () => Native.xg_host_is_closing(host.Id)),
+                new Builder(dotnet.ToString(), host.Folder.ToString(), cache.ToString(), () => Native.xg_host_is_closing(host.Id)),
                 watch
             )
         );

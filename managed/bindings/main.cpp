@@ -80,7 +80,7 @@ void WriteStructs(CSharpWriter& out) {
 
     STRUCT(RunOptions, watch);
     STRUCT(HostContext, id, folder, options, types, scripts, pools, world);
-    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard);
+    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource);
     STRUCT(HostSystem, size, self, destroy, call, store, load);
 }
 

@@ -98,9 +98,11 @@ Result<> App::StartPanels() {
         return Fail(Code::NotFound, "this engine was built without the editor's panels: there is no {}.dll", assembly);
     XG_TRY_ASSIGN(runtime, Module::Load("coreclr"));
     XG_TRY_ASSIGN(const ManagedRuntime* dotnet, runtime.Find<ManagedRuntime>());
+    DotnetSdk sdk;
+    XG_TRY(dotnet->findSdk(&sdk));
     void* open = nullptr;
     XG_TRY(dotnet->findFunction(assembly, "Xge.Editor.Link, Xge.Editor", "Open", &open));
-    if (!reinterpret_cast<OpenPanels>(open)(&kernel, &panels))
+    if (!reinterpret_cast<OpenPanels>(open)(&kernel, &panels, sdk.program, sdk.folder))
         return Fail(Code::Failed, "the editor's panels did not start");
     return {};
 }

@@ -11,6 +11,9 @@ internal interface IGameCode : IDisposable
 
     bool IsSource(string path) => false;
 
+    /// <summary>Files and folders that are not in the project's.</summary>
+    IEnumerable<string> OutsideSources => [];
+
     /// <summary>Makes the spare, on a thread of the engine's. A failure is an <see cref="EngineException"/>.</summary>
     void Build() { }
     void Swap() { }
@@ -63,6 +66,7 @@ public sealed unsafe class ScriptHost
             if (code is FixedCode)
                 return Code.Ok;
             table->IsSource = &IsSource;
+            table->ForEachOutsideSource = &ForEachOutsideSource;
             table->Build = &Build;
             table->Swap = &Swap;
             table->Discard = &Discard;
@@ -136,6 +140,16 @@ public sealed unsafe class ScriptHost
     [UnmanagedCallersOnly]
     private static bool IsSource(void* self, CStringView path) =>
         Handles.Get<ScriptHost>(self).code.IsSource(path.ToString());
+
+    [UnmanagedCallersOnly]
+    private static void ForEachOutsideSource(void* self, CFunctionRef visit)
+    {
+        foreach (string path in Handles.Get<ScriptHost>(self).code.OutsideSources)
+        {
+            using Utf8 text = new(path, stack: []);
+            ((delegate* unmanaged<void*, CStringView, void>)visit.Call)(visit.User, text.View);
+        }
+    }
 
     [UnmanagedCallersOnly]
     private static Code Build(void* self) => Guard(self, static host => host.code.Build());

@@ -1,6 +1,8 @@
 // Loads a project's C# as a native library, which fills the host's table itself.
 #include <xg/base/log.h>
 #include <xg/platform.h>
+#include <xg/platform/build_cache.h>
+#include <xg/runtime/managed_runtime.h>
 #include <xg/runtime/publisher.h>
 #include <xg/runtime/script_host.h>
 
@@ -21,18 +23,22 @@ bool HasSources(StringView project) {
 
 /// Xge.Build does nothing if the library is up to date.
 Result<String> Publish(StringView project) {
-    const String install = GetFolder(KnownFolder::Install), root = GetEnvironment("DOTNET_ROOT");
+    const String install = GetFolder(KnownFolder::Install);
     const String cache =
         JoinPath(GetFolder(KnownFolder::Cache), Format("nativeaot/{:x}", HashName(Format("{}\n{}", project, install))));
-    const String dotnet = JoinPath(root, "dotnet"), tool = JoinPath(install, "lib/xge/managed/Xge.Build.dll");
+    const String tool = JoinPath(install, "lib/xge/managed/Xge.Build.dll");
     if (!IsFile(tool)) return Fail(Code::NotFound, "this engine lacks the C# SDK: no {}", tool);
-    Result<Process> build = Process::Start({.arguments = {dotnet, tool, "publish", project, cache}});
-    if (!build) return Fail(build.GetCode(), "building C# needs the .NET 10 SDK: {}", build.Message());
+    XG_TRY_ASSIGN(const Module coreclr, Module::Load("coreclr")); // only here, so that a shipped game does without it
+    XG_TRY_ASSIGN(const ManagedRuntime* dotnet, coreclr.Find<ManagedRuntime>());
+    DotnetSdk sdk;
+    XG_TRY(dotnet->findSdk(&sdk));
+    UseBuildFolder(cache);
+    XG_TRY_ASSIGN(Process build, Process::Start({.arguments = {sdk.program, tool, "publish", project, cache}}));
 
-    XG_TRY_ASSIGN(ProcessResult built, build->Wait(1));
+    XG_TRY_ASSIGN(ProcessResult built, build.Wait(1));
     if (!built.finished) {
         LogInfo("compiling the C# of {} to native code", project);
-        XG_TRY_ASSIGN(built, build->Wait());
+        XG_TRY_ASSIGN(built, build.Wait());
     }
     const String said = Format("{}{}", built.output, built.errors);
     const StringView lines = said.View().Slice(0, said.size() - said.View().EndsWith("\n"));

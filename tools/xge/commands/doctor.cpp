@@ -3,6 +3,7 @@
 
 #include <xg/platform.h>
 #include <xg/render/renderer.h>
+#include <xg/runtime/managed_runtime.h>
 
 namespace xg::tool {
 namespace {
@@ -26,10 +27,12 @@ Result<String> VersionOf(StringView program) {
     return String(FirstLine(result.output));
 }
 
-Result<String> DotnetSdk() {
-    XG_TRY_ASSIGN(String version, VersionOf(JoinPath(GetEnvironment("DOTNET_ROOT"), "dotnet")));
-    if (!version.View().StartsWith("10.")) return Fail(Code::VersionMismatch, "it is {}, not 10", version);
-    return version;
+Result<String> Dotnet() {
+    XG_TRY_ASSIGN(const Module coreclr, Module::Load("coreclr"));
+    XG_TRY_ASSIGN(const ManagedRuntime* dotnet, coreclr.Find<ManagedRuntime>());
+    DotnetSdk sdk;
+    XG_TRY(dotnet->findSdk(&sdk));
+    return Format("{} in {}", FileName(sdk.folder), ParentPath(sdk.program));
 }
 
 Result<String> Driver(StringView backend) {
@@ -75,7 +78,7 @@ Outcome Run(const Arguments&) {
     Report("cache folder", Writable(KnownFolder::Cache), "for cooked assets and built code");
     Report("CMake", VersionOf("cmake"), "for C++ projects");
     Report("C++ compiler", VersionOf(compiler.empty() ? "c++" : compiler.View()), "for C++, and to export C#");
-    Report(".NET SDK", DotnetSdk(), "for C# projects and the editor");
+    Report(".NET SDK", Dotnet(), "for C# projects and the editor");
     if (!canDraw) return Fail(Code::Unsupported, "no renderer works: install your GPU's Vulkan or OpenGL driver");
     return {};
 }

@@ -32,6 +32,13 @@ String Excerpt(StringView errors, StringView folder) {
     return shown;
 }
 
+void WatchOutsideSources(FileWatcher& watcher, const Host& host) {
+    host.ForEachOutsideSource([&](StringView path) {
+        const Result<> added = watcher.Add(path);
+        if (!added && added.GetCode() != Code::NotFound) LogWarning("{}", added.Message());
+    });
+}
+
 } // namespace
 
 Code Reloader::Open() {
@@ -42,6 +49,7 @@ Code Reloader::Open() {
     if (!game.project.folder.empty()) XG_TRY(watcher->Add(folder));
     const StringView library = game.project.native.ForeignLibrary();
     if (!library.empty()) XG_TRY(watcher->Add(library));
+    for (const Language& language : languages) WatchOutsideSources(*watcher, *language.host);
     LogInfo("watching the code of {}", game.project.config.name);
     return Code::Ok;
 }
@@ -104,6 +112,7 @@ Code Reloader::Restart(StringView host) {
 Code Reloader::Finish(Language& language, const Built& built) {
     XG_ZONE("Reload");
     Host& host = *language.host;
+    if (watcher) WatchOutsideSources(*watcher, host);
     const double start = NowSeconds();
     Error failure = built.failure;
     if (failure.code == Code::Ok) {

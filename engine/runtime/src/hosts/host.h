@@ -28,6 +28,9 @@ public:
 
     bool CanReload() const { return table.build && table.swap && table.discard; }
     bool IsSource(StringView path) const { return CanReload() && table.isSource && table.isSource(table.self, path); }
+    void ForEachOutsideSource(FunctionRef<void(StringView)> visit) const {
+        if (table.forEachOutsideSource) table.forEachOutsideSource(table.self, visit);
+    }
     Code Build() const { return table.build(table.self); }
     void Swap() const { table.swap(table.self); }
     void Discard() const { table.discard(table.self); }

@@ -50,6 +50,9 @@ struct CodeHost {
     void (*swap)(void* self) = nullptr;
     /// Unloads the spare.
     void (*discard)(void* self) = nullptr;
+    /// Visits files and folders outside the project that the last build read, for the engine to watch. These reach
+    /// `isSource` as absolute paths. It is not called during a build.
+    void (*forEachOutsideSource)(void* self, FunctionRef<void(StringView path)> visit) = nullptr;
 };
 
 /// The table of an engine module that project.json names under "hosts".
