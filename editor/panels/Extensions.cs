@@ -105,7 +105,7 @@ internal sealed class Extensions(string folder) : IDisposable
             var start = new ProcessStartInfo(dotnet, [Path.Combine(sdk, "Roslyn/bincore/csc.dll"), "-nologo", "-target:library",
                 "-nullable:enable", "-unsafe", "-debug:embedded", "-fullpaths", "-nowarn:CS1701", $"-out:{output}",
                 .. references.Select(file => $"-reference:\"{file}\""), .. sources.Append(usings).Select(file => $"\"{file}\"")])
-            { RedirectStandardOutput = true };
+            { RedirectStandardOutput = true, WorkingDirectory = work.FullName };
             using Process compiler = Process.Start(start)!;
             await using CancellationTokenRegistration stop = cancel.Register(compiler.Kill);
             string said = await compiler.StandardOutput.ReadToEndAsync(CancellationToken.None);

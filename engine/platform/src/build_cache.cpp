@@ -18,12 +18,12 @@ constexpr uint64_t kUsualMegabytes = 2048;
 /// Marks a folder as the engine's, is dated by its last use, and is locked by each process that uses it.
 constexpr const char* kUseFile = ".xge-used";
 
-/// Release 0.1 left no mark, but every folder that it built in has a lock and a stamp.
+/// Release 0.1 left no mark, but its folders have a lock, and a stamp or CMake's settings.
 std::string FileThatDates(const std::string& folder) {
     const auto has = [&](const char* name) { return os::Stat(folder + "/" + name, false).kind == FileKind::File; };
     if (has(kUseFile)) return folder + "/" + kUseFile;
     if (!has("lock")) return {};
-    for (const char* stamp : {"stamp", "managed.stamp", "settings.stamp", "native.stamp"})
+    for (const char* stamp : {"stamp", "build/CMakeCache.txt", "managed.stamp", "settings.stamp", "native.stamp"})
         if (has(stamp)) return folder + "/" + stamp;
     return {};
 }

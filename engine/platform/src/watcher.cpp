@@ -146,7 +146,7 @@ private:
 
     /// Not through a link back to a folder above, nor through ever more links that lead to each other's folders.
     bool MayEnter(const std::string& folder, const os::FileStamp& stamp, bool isLink) const {
-        constexpr int kMostPathsToAFolder = 16;
+        constexpr int kMostPathsToAFolder = 256;
         if (!isLink || roots.contains(folder)) return true;
         const auto count = pathCounts.find(stamp.identity);
         if (count != pathCounts.end() && count->second >= kMostPathsToAFolder) return false;

@@ -51,8 +51,10 @@ Result<String> RunCMake(StringView folder, StringView cache, StringView stamp, F
     const String script = InInstall("share/xge/game/build.cmake");
     const String settings[] = {Format("XGE_PROJECT={}", folder), Format("XGE_GAME_CACHE={}", cache),
                                Format("XGE_GAME_STAMP={}", stamp)};
-    Result<Process> cmake =
-        Process::Start({.arguments = {"cmake", "-P", script}, .environment = {settings[0], settings[1], settings[2]}});
+    // CMake stops if its working folder has been removed, as the engine's may be by git.
+    Result<Process> cmake = Process::Start({.arguments = {"cmake", "-P", script},
+                                            .environment = {settings[0], settings[1], settings[2]},
+                                            .workingFolder = folder});
     if (!cmake)
         return Fail(cmake.GetCode(), "building a project's C++ needs CMake and a compiler: {}", cmake.Message());
     while (!isCancelled || !isCancelled()) {
