@@ -2,6 +2,7 @@
 
 #include <xg/base/log.h>
 #include <xg/base/replace.h>
+#include <xg/platform/build_cache.h>
 #include <xg/platform/file.h>
 #include <xg/platform/module.h>
 #include <xg/platform/path.h>
@@ -75,8 +76,10 @@ Result<String> RunCMake(StringView folder, StringView cache, StringView listFile
     const String script = InInstall("share/xge/game/build.cmake");
     const String settings[] = {Format("XGE_PROJECT={}", folder), Format("XGE_GAME_CACHE={}", cache),
                                Format("XGE_GAME_INPUTS={}", listFile), Format("XGE_GAME_DISCARD={}", toDiscard)};
-    Result<Process> cmake = Process::Start(
-        {.arguments = {"cmake", "-P", script}, .environment = {settings[0], settings[1], settings[2], settings[3]}});
+    // CMake stops if its working folder has been removed, as the engine's may be by git.
+    Result<Process> cmake = Process::Start({.arguments = {"cmake", "-P", script},
+                                            .environment = {settings[0], settings[1], settings[2], settings[3]},
+                                            .workingFolder = folder});
     if (!cmake)
         return Fail(cmake.GetCode(), "building a project's C++ needs CMake and a compiler: {}", cmake.Message());
     while (!isCancelled || !isCancelled()) {
@@ -135,6 +138,7 @@ Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> 
     XG_TRY_ASSIGN(record.sources, HashOfSources(folder));
     if (record.sources == 0) return String();
     const String cache = CacheOf(folder), library = JoinPath(cache, Format("game{}", kModuleExtension));
+    UseBuildFolder(cache);
     const BuildRecord last = BuildRecord::Read(RecordOf(folder));
     const bool hasChanged = last.settings != record.settings || last.sources != record.sources ||
                             last.HasChangedInput() || !IsFile(library);
