@@ -6,6 +6,7 @@
 #include <xg/platform/module.h>
 #include <xg/platform/path.h>
 #include <xg/platform/process.h>
+#include <xg/platform/progress.h>
 #include <xg/platform/system.h>
 #include <xg/platform/watcher.h>
 #include <xg/platform/window.h>
