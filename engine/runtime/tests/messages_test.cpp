@@ -78,7 +78,8 @@ TEST_CASE_FIXTURE(Family, "an unknown target is an error, whether at sending or 
         CHECK_ERROR(From(b).Send(Ping{}, route), Code::NotFound, "fixture::Ping from /b cannot reach");
         CHECK_ERROR(engine.Tick(1), Code::NotFound, "there is no such module");
     }
-    CHECK(errors.lines.size() == 5);
+    CHECK(engine.ErrorCount() == 5);
+    CHECK(errors.lines.size() == 3); // two are repeats
     CHECK_ERROR(engine.Send(Ping{}, Route::ToParent()), Code::NotFound, "the root has no parent");
     engine.Tick(1);
 
@@ -123,7 +124,8 @@ TEST_CASE("a full queue is an error, reported once, and what fitted still arrive
         AddProbe(engine, "flood", hooks, {.domain = domain});
         for (size_t tick = 1; tick <= 2; ++tick) {
             CHECK_ERROR(engine.Tick(1), Code::LimitExceeded, "the message queue is full");
-            CHECK(errors.lines.size() == tick);
+            CHECK(engine.ErrorCount() == tick);
+            CHECK(errors.lines.size() == 1);
         }
         CHECK(accepted > 100);
         CHECK(received == accepted);
