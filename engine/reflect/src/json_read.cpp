@@ -1,5 +1,6 @@
 // Fills reflected values from a JsonReader.
 #include "names.h"
+#include "schema.h"
 #include "values.h"
 
 #include <platform/internal/confinement.h>
@@ -192,7 +193,7 @@ private:
         }
         if (reader.Peek() != Token::String) return Mismatch(Format("a name from {}", type.name)), std::nullopt;
         const StringView name = reader.ReadString();
-        if (const Enumerator* found = FindByAnyName(type.enumerators, name)) return found->value;
+        if (const Enumerator* found = FindEnumerator(type, name)) return found->value;
         std::vector<StringView> names;
         for (const Enumerator& enumerator : type.enumerators) names.push_back(enumerator.name);
         reader.Report(place, Format("{} has no \"{}\"{}", type.name, name, Suggestion(name, names)));

@@ -1,3 +1,4 @@
+#include "schema.h"
 #include "unicode.h"
 #include "values.h"
 
@@ -100,9 +101,8 @@ private:
 
     void WriteEnum(const TypeDesc& type, uint64_t bits) {
         if (!IsFlags(type)) {
-            const Enumerator* named = std::ranges::find(type.enumerators, bits, &Enumerator::value);
-            return named != type.enumerators.end() ? writer.WriteString(named->name)
-                                                   : WriteInteger(*type.element, bits);
+            const Enumerator* named = FindEnumerator(type, bits);
+            return named ? writer.WriteString(named->name) : WriteInteger(*type.element, bits);
         }
         writer.BeginArray(true);
         for (const Enumerator& flag : type.enumerators) {

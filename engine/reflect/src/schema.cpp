@@ -1,5 +1,7 @@
 #include "schema.h"
 
+#include "names.h"
+
 #include <xg/reflect/json.h>
 #include <xg/reflect/type_registry.h>
 
@@ -170,6 +172,24 @@ private:
     bool packsAsImage = true;
 };
 
+constexpr size_t kMostEnumeratorsScanned = 32;
+
+void IndexEnumerators(Schema& schema) {
+    const Span<const Enumerator> all = schema.type->enumerators;
+    if (all.size() <= kMostEnumeratorsScanned) return;
+    for (size_t place = 0; place < all.size(); ++place) {
+        schema.enumeratorByName.emplace(all[place].name, place);
+        schema.enumeratorByValue.emplace(all[place].value, place);
+    }
+}
+
+/// Null for an enum that is short enough to scan.
+const Schema* IndexOfEnum(const TypeDesc& type) {
+    if (type.enumerators.size() <= kMostEnumeratorsScanned) return nullptr;
+    const Result<const Schema*> schema = FindSchema(type);
+    return schema ? *schema : nullptr;
+}
+
 const Schema* Cached(const TypeDesc& type) {
     return static_cast<const Schema*>(std::atomic_ref(type.cache).load(std::memory_order_acquire));
 }
@@ -182,6 +202,7 @@ std::unique_ptr<Schema> DecodeSchema(Bytes encoded) {
     schema->hash = HashBytes(encoded.data(), encoded.size());
     if (!Decoder(*schema).Run()) return nullptr;
     ImageMapper(*schema).Run();
+    IndexEnumerators(*schema);
     return schema;
 }
 
@@ -205,6 +226,21 @@ Result<const Schema*> FindSchema(const TypeDesc& type) {
 const Schema& SchemaOf(const TypeDesc& type) {
     const Schema* cached = Cached(type);
     return cached ? *cached : **FindSchema(type);
+}
+
+const Enumerator* FindEnumerator(const TypeDesc& type, StringView name) {
+    if (const Schema* schema = IndexOfEnum(type))
+        if (const auto found = schema->enumeratorByName.find(name); found != schema->enumeratorByName.end())
+            return &type.enumerators[found->second];
+    return FindByAnyName(type.enumerators, name);
+}
+
+const Enumerator* FindEnumerator(const TypeDesc& type, uint64_t value) {
+    if (const Schema* schema = IndexOfEnum(type))
+        if (const auto found = schema->enumeratorByValue.find(value); found != schema->enumeratorByValue.end())
+            return &type.enumerators[found->second];
+    const Enumerator* found = std::ranges::find(type.enumerators, value, &Enumerator::value);
+    return found == type.enumerators.end() ? nullptr : found;
 }
 
 } // namespace xg::internal

@@ -4,7 +4,9 @@
 #include "bytes.h"
 
 #include <deque>
+#include <map>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 namespace xg::internal {
@@ -29,6 +31,10 @@ struct Schema {
     std::vector<uint32_t> actorOffsets;
     std::vector<uint32_t> assetOffsets;
 
+    /// For a long enum: the place of the first enumerator of each name and value.
+    std::map<std::string_view, size_t> enumeratorByName;
+    std::map<uint64_t, size_t> enumeratorByValue;
+
     std::deque<TypeDesc> types;
     std::deque<std::vector<FieldDesc>> fields;
     std::deque<std::vector<Enumerator>> enumerators;
@@ -38,6 +44,10 @@ struct Schema {
 Result<const Schema*> FindSchema(const TypeDesc& type);
 /// The same, for a type that FindSchema has accepted or that the compiler has.
 const Schema& SchemaOf(const TypeDesc& type);
+
+/// By name, or else by former name. Null when there is none.
+const Enumerator* FindEnumerator(const TypeDesc& type, StringView name);
+const Enumerator* FindEnumerator(const TypeDesc& type, uint64_t value);
 
 /// Null when the bytes are not a schema.
 std::unique_ptr<Schema> DecodeSchema(Bytes encoded);

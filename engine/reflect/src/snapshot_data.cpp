@@ -1,6 +1,8 @@
 // Writing, hashing and reading a snapshot's records.
 #include "snapshot_data.h"
 
+#include <mutex>
+
 using namespace xg;
 using namespace xg::internal;
 
@@ -167,6 +169,23 @@ const SectionData* SnapshotData::FindSection(StringView name) const {
     return nullptr;
 }
 
+size_t SnapshotData::FindRecord(const SectionData& section, StringView name) const {
+    // Most searches are for one of a section's first records, and need no index.
+    constexpr size_t kMostScanned = 32;
+    const Span<const SnapshotRecord> all = RecordsOf(section);
+    for (size_t index = 0; index < std::min(all.size(), kMostScanned); ++index)
+        if (TextAt(all[index].name) == name) return index;
+    if (all.size() <= kMostScanned) return SIZE_MAX;
+
+    static std::mutex indexing; // several threads may restore one snapshot
+    const std::lock_guard lock(indexing);
+    if (section.recordByName.empty())
+        for (size_t index = 0; index < all.size(); ++index)
+            section.recordByName.emplace(std::string(TextAt(all[index].name)), index);
+    const auto found = section.recordByName.find(std::string(name));
+    return found == section.recordByName.end() ? SIZE_MAX : found->second;
+}
+
 const char* SnapshotData::Admit(const SnapshotRecord& record) {
     if (record.role == RecordRole::Rows) {
         if (record.schema->type->kind != Kind::Entity || record.isTransient) return "the rows \"{}\" are not entities";
@@ -183,6 +202,23 @@ Result<> SnapshotData::Append(SnapshotRecord record) {
     records.push_back(record);
     ++sections.back().recordCount;
     return {};
+}
+
+void SnapshotData::AppendCopy(const SnapshotData& from, const SnapshotRecord& record) {
+    SectionData& section = sections.back();
+    if (mode == Mode::Hashing) {
+        if (IsHashed(record.role, record.isTransient, record.count))
+            section.hashSoFar =
+                Fold(section.hashSoFar, from.TextAt(record.name), record.count, from.HashValues(record));
+        return;
+    }
+    SnapshotRecord& copy = records.emplace_back(record);
+    copy.name = Keep(from.At(record.name));
+    copy.typeName = Keep(from.At(record.typeName));
+    copy.data = Keep(from.At(record.data), kImageAlign);
+    copy.schema = decodedSchemas.emplace_back(DecodeSchema(record.schema->encoded)).get();
+    wasDecoded |= from.wasDecoded; // so that the values are still checked when they are read
+    ++section.recordCount;
 }
 
 Code SnapshotData::Write(const RecordDef& def) {
@@ -289,10 +325,7 @@ Code xg_snapshot_record_info(const SnapshotReader* reader, size_t index, RecordI
 size_t xg_snapshot_record_find(const SnapshotReader* reader, StringView name) {
     const SnapshotData* snapshot = Snapshots::Find(reader->snapshot);
     if (!snapshot || reader->section >= snapshot->sections.size()) return SIZE_MAX;
-    const Span<const SnapshotRecord> records = snapshot->RecordsOf(snapshot->sections[reader->section]);
-    for (size_t index = 0; index < records.size(); ++index)
-        if (snapshot->TextAt(records[index].name) == name) return index;
-    return SIZE_MAX;
+    return snapshot->FindRecord(snapshot->sections[reader->section], name);
 }
 
 Code xg_snapshot_check(const SnapshotReader* reader, size_t record, const TypeDesc* type) {

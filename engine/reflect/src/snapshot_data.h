@@ -8,6 +8,8 @@
 #include <xg/reflect/snapshot.h>
 
 #include <algorithm>
+#include <string>
+#include <unordered_map>
 
 namespace xg::internal {
 
@@ -39,6 +41,8 @@ struct SectionData {
     size_t firstRecord = 0;
     size_t recordCount = 0;
     uint64_t hashSoFar = 0; ///< of its name, and of the records that were hashed and not kept
+    /// Filled by the first search of a long section.
+    mutable std::unordered_map<std::string, size_t> recordByName;
 };
 
 class SnapshotData {
@@ -50,6 +54,8 @@ public:
     Code Write(const RecordDef& def);
     /// Adds a record whose data is in its stored form, after checking that it may come next.
     Result<> Append(SnapshotRecord record);
+    /// Adds a record of values from another snapshot, which need not outlive this one.
+    void AppendCopy(const SnapshotData& from, const SnapshotRecord& record);
 
     Extent Keep(Bytes data, size_t align = 1);
     Bytes At(Extent extent) const { return {bytes.data() + extent.offset, extent.size}; }
@@ -58,6 +64,8 @@ public:
         return {records.data() + section.firstRecord, section.recordCount};
     }
     const SectionData* FindSection(StringView name) const;
+    /// The place in the section of the first record of that name, or SIZE_MAX.
+    size_t FindRecord(const SectionData& section, StringView name) const;
 
     uint64_t Hash() const;
     uint64_t Hash(const SectionData& section) const;

@@ -2,9 +2,11 @@
 #include "schema.h"
 
 #include <base/internal/handles.h>
+#include <reflect/internal/registry_revision.h>
 #include <xg/reflect/dynamic_object.h>
 
 #include <algorithm>
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <string>
@@ -168,6 +170,8 @@ public:
             schema = &schemas.emplace_back(TypeSchema{info, &desc, layout->hash, owner});
             byName.emplace(std::string_view(info.name), schema);
             ordered.push_back(schema);
+            NoteFormerNames(*schema);
+            ++revision;
         }
         if (out) *out = schema;
         return Code::Ok;
@@ -181,9 +185,8 @@ public:
     const TypeSchema* Find(StringView name) {
         const std::lock_guard lock(mutex);
         if (const auto found = byName.find(std::string_view(name)); found != byName.end()) return found->second;
-        for (const TypeSchema* schema : ordered)
-            if (ListsName(schema->desc->formerNames, name)) return schema;
-        return nullptr;
+        const auto renamed = byFormerName.find(std::string_view(name));
+        return renamed == byFormerName.end() ? nullptr : renamed->second;
     }
 
     const TypeSchema* At(size_t index) {
@@ -195,19 +198,39 @@ public:
         const std::lock_guard lock(mutex);
         std::erase_if(ordered, [&](const TypeSchema* schema) { return schema->owner == owner; });
         std::erase_if(byName, [&](const auto& entry) { return entry.second->owner == owner; });
+        std::erase_if(formerNames, [&](const auto& entry) { return entry.second->owner == owner; });
+        byFormerName = {formerNames.begin(), formerNames.end()};
+        ++revision;
     }
 
+    std::atomic<uint64_t> revision = 0;
+
 private:
+    void NoteFormerNames(const TypeSchema& schema) {
+        for (StringView rest = schema.desc->formerNames; !rest.empty();) {
+            const StringView former = rest.Slice(0, rest.Find(","));
+            byFormerName.insert(formerNames.emplace_back(std::string(former), &schema));
+            rest = rest.Slice(former.size() + 1);
+        }
+    }
+
     std::mutex mutex;
     std::deque<TypeSchema> schemas;
     std::vector<const TypeSchema*> ordered;
-    std::map<std::string, const TypeSchema*, std::less<>> byName;
+    std::map<std::string, const TypeSchema*, std::less<>> byName, byFormerName;
+    /// In the order of registration, since the first type with a former name keeps it.
+    std::vector<std::pair<std::string, const TypeSchema*>> formerNames;
     std::vector<std::unique_ptr<DefinedType>> defined;
 };
 
 using TypeTables = Handles<TypeRegistryId, TypeTable>;
 
 } // namespace
+
+uint64_t xg::internal::RevisionOf(TypeRegistryId types) {
+    const TypeTable* table = TypeTables::Find(types);
+    return table ? table->revision.load() : 0;
+}
 
 TypeRegistryId xg_types_create() { return TypeTables::Adopt(std::make_unique<TypeTable>()); }
 Code xg_types_destroy(TypeRegistryId types) { return TypeTables::Take(types) ? Code::Ok : TypeTables::Invalid(); }

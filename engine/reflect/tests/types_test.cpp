@@ -3,6 +3,7 @@
 #include <test.h>
 #include <xg/reflect.h>
 
+#include <deque>
 #include <stdexcept>
 
 using namespace game;
@@ -142,4 +143,43 @@ TEST_CASE("a Registry makes subtypes by key") {
     CHECK_ERROR(shapes.Create("square", -1, alive), Code::Failed, "a negative side");
     shapes.RemoveOwner(3);
     CHECK_FALSE(shapes.Contains("square"));
+}
+
+TEST_CASE("a Registry of many keys finds each, also after an owner's have gone") {
+    xg::Registry<Shape, float, int&> shapes;
+    for (uint64_t key = 0; key < 300; ++key) REQUIRE_OK(shapes.Register<Square>(xg::Format("{}", key), key % 3));
+    shapes.RemoveOwner(1);
+    for (uint64_t key = 0; key < 310; ++key)
+        CHECK(shapes.Contains(xg::Format("{}", key)) == (key < 300 && key % 3 != 1));
+}
+
+TEST_CASE("a former name belongs to the first registered type that still has it") {
+    xg::TypeRegistry types;
+    REQUIRE_OK(types.Define({.name = "First", .meta = {.formerNames = "Gone,Old"}, .owner = 1}));
+    REQUIRE_OK(types.Define({.name = "Second", .meta = {.formerNames = "Old"}, .owner = 2}));
+    CHECK(types.Find("Old") == types.Find("First"));
+    REQUIRE_OK(xg::Check(xg_types_remove_owner(types.Id(), 1)));
+    CHECK(types.Find("Old") == types.Find("Second"));
+    CHECK(!types.Find("Gone"));
+}
+
+TEST_CASE("each name of a long enum is read and written as its own value") {
+    std::deque<xg::String> names;
+    std::vector<xg::Enumerator> items;
+    for (uint64_t index = 0; index < 200; ++index)
+        items.push_back({names.emplace_back(xg::Format("Item{}", index)), 900 - index * 3});
+    items[7].formerNames = "Seventh";
+    xg::TypeRegistry types;
+    const xg::TypeDesc* type =
+        UNWRAP(types.Define({.name = "Item", .underlying = xg::DescOf<uint32_t>(), .enumerators = items}))->desc;
+    const xg::JsonOptions options{.compact = true};
+    for (const xg::Enumerator& item : items) {
+        uint32_t value = 0;
+        xg::String written;
+        const xg::StringView name = item.formerNames.empty() ? item.name : item.formerNames;
+        REQUIRE_OK(xg::Check(xg_json_read(type, &value, xg::Format("\"{}\"", name), &options)));
+        REQUIRE_OK(xg::Check(xg_json_write(type, &value, &written, &options)));
+        CHECK(value == item.value);
+        CHECK(written == xg::Format("\"{}\"", item.name));
+    }
 }

@@ -52,6 +52,11 @@ public:
     Result<> Register(StringView key, Factory factory, uint64_t owner = 0) {
         if (Contains(key)) return Fail(Code::AlreadyExists, "a {} named \"{}\" is already registered", kBase, key);
         entries.Push({HashName(key), key, std::move(factory), owner});
+        if (entries.size() * 2 > slots.size()) {
+            Reindex();
+        } else {
+            Place(entries.size() - 1);
+        }
         return {};
     }
 
@@ -75,8 +80,9 @@ public:
     }
 
     void RemoveOwner(uint64_t owner) {
-        for (size_t index = entries.size(); index-- > 0;)
-            if (entries[index].owner == owner) entries.RemoveAt(index);
+        for (Entry& entry : std::exchange(entries, {}))
+            if (entry.owner != owner) entries.Push(std::move(entry));
+        Reindex();
     }
 
 private:
@@ -90,10 +96,24 @@ private:
     };
 
     const Entry* Find(StringView key) const {
+        if (entries.empty()) return nullptr;
         const uint64_t hash = HashName(key);
-        for (const Entry& entry : entries)
-            if (entry.hash == hash && entry.key.View() == key) return &entry;
+        for (size_t at = hash % slots.size(); slots[at] != 0; at = (at + 1) % slots.size())
+            if (const Entry& entry = entries[slots[at] - 1]; entry.hash == hash && entry.key.View() == key)
+                return &entry;
         return nullptr;
+    }
+
+    void Place(size_t index) {
+        size_t at = entries[index].hash % slots.size();
+        while (slots[at] != 0) at = (at + 1) % slots.size();
+        slots[at] = index + 1;
+    }
+
+    void Reindex() {
+        slots.Clear();
+        slots.Resize(entries.size() * 4 + 1);
+        for (size_t index = 0; index < entries.size(); ++index) Place(index);
     }
 
     Error Unknown(StringView key) const {
@@ -105,6 +125,7 @@ private:
     }
 
     Array<Entry> entries;
+    Array<size_t> slots; ///< a hash table of places in `entries`, counted from 1
 };
 
 } // namespace xg

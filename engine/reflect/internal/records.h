@@ -1,0 +1,21 @@
+#pragma once
+
+#include <xg/reflect/snapshot.h>
+
+namespace xg::internal {
+
+/// A record that is set aside from a snapshot, to be written into later ones as it is. It needs no type.
+class HeldRecord {
+public:
+    /// The record is one of values, not of rows or a column.
+    HeldRecord(const SnapshotReader& from, size_t index);
+
+    StringView Name() const { return name; }
+    Code WriteTo(const SnapshotWriter& writer) const;
+
+private:
+    String name;
+    Snapshot store;
+};
+
+} // namespace xg::internal
