@@ -23,12 +23,15 @@ struct Component {
     uint32_t watchers = 0;
     std::atomic<uint32_t> clock = 1;
     std::vector<Observer*> observers;
+    /// The World's deferralsEnded when a query that writes it last began. See World::IsBeingWritten.
+    uint64_t lastLentForWriting = UINT64_MAX;
 };
 
-/// When each row was last written, summarised for groups of rows and for the column so that a search skips the rest.
+/// When each row was last written, summarised for groups of rows, for pages of groups and for the column, so that a
+/// search skips the rest.
 class Stamps {
 public:
-    static constexpr uint32_t kGroup = 16;
+    static constexpr uint32_t kGroup = 16, kPage = kGroup * kGroup;
     /// Correct across the clock's wrap-around.
     static bool IsAfter(uint32_t stamp, uint32_t time) { return static_cast<int32_t>(stamp - time) > 0; }
 
@@ -39,14 +42,15 @@ public:
     void MarkRange(uint32_t first, uint32_t last, uint32_t stamp);
 
     bool AnyAfter(uint32_t time) const { return IsAfter(latest, time); }
-    /// A bit for each of kGroup groups, or rows, starting at a multiple of kGroup.
+    /// A bit for each of kGroup pages, groups or rows, starting at a multiple of kGroup.
+    uint32_t PagesAfter(uint32_t firstPage, uint32_t time) const { return MaskAfter(&pages[firstPage], time); }
     uint32_t GroupsAfter(uint32_t firstGroup, uint32_t time) const { return MaskAfter(&groups[firstGroup], time); }
     uint32_t RowsAfter(uint32_t firstRow, uint32_t time) const { return MaskAfter(&rows[firstRow], time); }
 
 private:
     static uint32_t MaskAfter(const uint32_t* stamps, uint32_t time);
 
-    std::vector<uint32_t> rows, groups;
+    std::vector<uint32_t> rows, groups, pages;
     uint32_t latest = 0;
 };
 

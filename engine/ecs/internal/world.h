@@ -108,6 +108,11 @@ struct World {
     bool IsDeferring() const { return deferDepth.load(std::memory_order_relaxed) != 0; }
     void BeginDefer() { deferDepth.fetch_add(1, std::memory_order_acquire); }
     void EndDefer();
+    /// Whether a running query may yet write the component. Its rows were stamped as it began, so no observer can tell.
+    /// The caller holds cacheMutex.
+    bool IsBeingWritten(const Component& component) const {
+        return IsDeferring() && component.lastLentForWriting == deferralsEnded;
+    }
     /// The running job's buffer, or else the world's own.
     CommandBuffer& CurrentCommands();
     /// Each job records its structural changes apart, and they are applied in job order. An entity that a job creates
@@ -153,7 +158,8 @@ struct World {
     uint64_t rowsVersion = 0;  ///< changes when any row comes, goes or moves
     uint64_t orderVersion = 0; ///< changes when archetypes swap places
     uint64_t restoreCount = 0;
-    uint64_t typesVersion = 0; ///< changes when a type is forgotten, or takes a forgotten one's place
+    std::atomic<uint64_t> deferralsEnded = 0; ///< outermost ones
+    uint64_t typesVersion = 0;                ///< changes when a type is forgotten, or takes a forgotten one's place
     uint32_t accessCheckers = 0;
     bool notifying = false;
     size_t nextToNotify = 0;

@@ -23,11 +23,13 @@ void Stamps::Reserve(uint32_t rowCount) {
     if (groupCount <= groups.size()) return;
     groups.resize(groupCount);
     rows.resize(groupCount * kGroup);
+    pages.resize((groupCount / kPage + 1) * kGroup);
 }
 
 void Stamps::Mark(uint32_t row, uint32_t stamp) {
     std::atomic_ref(rows[row]).store(stamp, std::memory_order_relaxed);
     Raise(groups[row / kGroup], stamp);
+    Raise(pages[row / kPage], stamp);
     Raise(latest, stamp);
 }
 
@@ -35,6 +37,7 @@ void Stamps::MarkRange(uint32_t first, uint32_t last, uint32_t stamp) {
     if (first == last) return;
     std::fill(rows.data() + first, rows.data() + last, stamp);
     for (uint32_t group = first / kGroup; group <= (last - 1) / kGroup; ++group) Raise(groups[group], stamp);
+    for (uint32_t page = first / kPage; page <= (last - 1) / kPage; ++page) Raise(pages[page], stamp);
     Raise(latest, stamp);
 }
 

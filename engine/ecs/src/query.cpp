@@ -51,7 +51,8 @@ void VisitChangedRuns(Span<const ChangedSince> columns, uint32_t rowCount,
     const auto flush = [&] {
         if (first < std::min(last, rowCount)) visit(first, std::min(last, rowCount)); // stamps outlive their rows
     };
-    for (uint32_t firstGroup = 0; firstGroup * kGroup < rowCount; firstGroup += kGroup) {
+    const auto visitPage = [&](uint32_t page) {
+        const uint32_t firstGroup = page * kGroup;
         for (uint32_t groups = anyOf(&Stamps::GroupsAfter, firstGroup); groups; groups &= groups - 1) {
             const uint32_t firstRow = (firstGroup + std::countr_zero(groups)) * kGroup;
             for (uint32_t rows = anyOf(&Stamps::RowsAfter, firstRow); rows;) {
@@ -64,7 +65,11 @@ void VisitChangedRuns(Span<const ChangedSince> columns, uint32_t rowCount,
                 rows = rows >> end << end;
             }
         }
-    }
+    };
+    const uint32_t pageCount = (rowCount + Stamps::kPage - 1) / Stamps::kPage;
+    for (uint32_t firstPage = 0; firstPage < pageCount; firstPage += kGroup)
+        for (uint32_t pages = anyOf(&Stamps::PagesAfter, firstPage); pages; pages &= pages - 1)
+            if (const uint32_t page = firstPage + std::countr_zero(pages); page < pageCount) visitPage(page);
     flush();
 }
 
@@ -131,8 +136,10 @@ void Query::Prepare(const World& world) {
     if (!filtersChanges && std::ranges::any_of(conditions, writesWatched))
         for (size_t match = 0; match < matches.size(); ++match) MarkWrites(match, 0, matches[match]->count);
     // The clocks advance after the writes are stamped, so that a query does not see its own.
-    for (Condition& condition : conditions)
+    for (Condition& condition : conditions) {
         if (condition.use == Use::Changed) condition.lastRun = condition.component->clock.fetch_add(1);
+        if (Writes(condition.use)) condition.component->lastLentForWriting = world.deferralsEnded;
+    }
     hasRun = true;
 }
 

@@ -108,7 +108,9 @@ const Archetype::Edge* World::NewEdge(Archetype& from, const TypeInfo& type) {
 }
 
 void World::EndDefer() {
-    if (deferDepth.fetch_sub(1, std::memory_order_acq_rel) == 1 && !commands.empty()) commands.Apply();
+    if (deferDepth.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+    deferralsEnded.store(deferralsEnded.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
+    if (!commands.empty()) commands.Apply();
 }
 
 void World::Watch(Component& component) {

@@ -183,15 +183,8 @@ void AddWorld(Systems& systems) {
               [](World& self, Entity root) { return DestroyRecursive(self, root); });
     world.Add("WorldMatrix(entity)", "The pose at this moment.",
               [](World& self, Entity entity) { return ComputeWorldMatrix(self, entity); });
-    world.Add("FindByName(name)", "The first entity with this Name, or null. It searches, so keep the result.",
-              [](World& self, StringView wanted) {
-                  const Pools& pools = self.Get<Pools>();
-                  Entity found;
-                  ecs::Entities(self.Id()).ForEach([&](Entity entity, const Name& name) {
-                      if (!found && pools.Read(name.text) == wanted) found = entity;
-                  });
-                  return found;
-              });
+    world.Add("FindByName(name)", "The first entity with this Name, or null.",
+              [](World& self, StringView wanted) { return FindByName(self, wanted); });
     world.Add("FindInSphere(sphere)", "The entities whose bounds touched it at the end of the last tick.",
               [](World& self, Sphere sphere) {
                   Array<Entity> found;

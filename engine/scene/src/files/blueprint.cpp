@@ -102,17 +102,17 @@ bool Blueprint::IsCurrent(TypeRegistryId registry) const {
 }
 
 uint32_t Blueprint::TypeIndex(const TypeSchema& schema) {
-    for (uint32_t index = 0; index < types.size(); ++index)
-        if (types[index].schema == &schema) return index;
+    const auto [known, isNew] = typeIndexOf.try_emplace(&schema, static_cast<uint32_t>(types.size()));
+    if (!isNew) return known->second;
     void* defaults = std::memset(values.Allocate(schema.desc->size, schema.desc->align), 0, schema.desc->size);
     ecs::detail::Expect(xg_object_construct(schema.desc, defaults));
     types.push_back({&schema, std::string(schema.info.name), defaults, HoldsIds(*schema.desc)});
-    return static_cast<uint32_t>(types.size() - 1);
+    return known->second;
 }
 
 void Blueprint::Expand(std::shared_ptr<const Blueprint> shared) {
     const Blueprint& prefab = *shared;
-    if (std::find(prefabs.begin(), prefabs.end(), shared) == prefabs.end()) prefabs.push_back(std::move(shared));
+    if (prefabsListed.insert(&prefab).second) prefabs.push_back(std::move(shared));
     depth = std::max(depth, prefab.depth + 1);
 
     const auto instance = static_cast<uint32_t>(nodes.size() - 1);

@@ -11,6 +11,8 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <unordered_map>
+#include <unordered_set>
 
 namespace xg::scene {
 
@@ -152,6 +154,8 @@ private:
     size_t SlotOf(Key key) const;
 
     LargeVector<Slot> slots;
+    std::unordered_map<const TypeSchema*, uint32_t> typeIndexOf;
+    std::unordered_set<const Blueprint*> prefabsListed;
 };
 
 } // namespace xg::scene

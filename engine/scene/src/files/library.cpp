@@ -1,5 +1,6 @@
 #include "library.h"
 
+#include <reflect/internal/registry_revision.h>
 #include <xg/base/log.h>
 #include <xg/platform/path.h>
 
@@ -24,16 +25,14 @@ Result<> Problems::Report() const {
 }
 
 const ComponentLoaders& Library::Loaders() {
-    if (!loaders) loaders = MakeComponentLoaders(types);
+    const uint64_t revision = internal::RevisionOf(types);
+    if (std::exchange(loadersRevision, revision) != revision || !loaders) loaders = MakeComponentLoaders(types);
     return *loaders;
 }
 
 String Library::FileOf(StringView path) const { return NormalizePath(JoinPath(folder, path)); }
 
-void Library::Forget() {
-    loaders.reset();
-    prefabs.clear();
-}
+void Library::Forget() { prefabs.clear(); }
 
 void Library::Adopt(const Blueprint& blueprint) {
     for (const SharedBlueprint& prefab : blueprint.prefabs)
@@ -73,7 +72,6 @@ Result<SharedBlueprint> Library::Prefab(StringView given, Problems& problems) {
     if (const auto known = prefabs.find(std::string_view(given));
         known != prefabs.end() && known->second->IsCurrent(types))
         return known->second;
-    if (beingParsed.empty()) loaders.reset();
 
     const String path = NormalizePath(given);
     const auto same = std::find_if(beingParsed.begin(), beingParsed.end(), [&](const String& open) {

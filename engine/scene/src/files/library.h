@@ -38,7 +38,7 @@ public:
     const ComponentLoaders& Loaders();
     String FileOf(StringView path) const;
 
-    /// Makes later calls look at the disk and the TypeRegistry again.
+    /// Makes later calls look at the disk again.
     void Forget();
     /// Makes later calls use the prefabs that this blueprint was made with, unless their types have changed.
     void Adopt(const Blueprint& blueprint);
@@ -56,6 +56,7 @@ private:
     TypeRegistryId types;
     String folder;
     std::optional<ComponentLoaders> loaders;
+    uint64_t loadersRevision = 0; ///< of the registry that they were made from
     std::map<std::string, SharedBlueprint, std::less<>> prefabs;
     std::vector<String> beingParsed;
     /// Prefabs with errors, until the outermost file has been parsed.

@@ -2,6 +2,7 @@
 #include "save.h"
 
 #include <base/internal/handles.h>
+#include <scene/internal/entity_index.h>
 #include <scene/internal/prefab_cache.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
@@ -10,6 +11,28 @@
 
 namespace xg::scene {
 namespace {
+
+/// An id is unique within its instance, or else within its scene.
+uint64_t MemberKey(SceneId scene, Entity instance, Key id) {
+    const uint64_t scope = instance ? uint64_t{instance.generation} << 32 | instance.index : scene.value;
+    return JoinKeys(scope, id);
+}
+
+struct MemberIdIndex {};
+EntityIndex::Kind ById() {
+    return {TypeOf<MemberIdIndex>(), TypeOf<SceneMember>(), [](const void* value, PoolsId, EntityIndex::NoteKey note) {
+                const auto& member = *static_cast<const SceneMember*>(value);
+                if (member.key != 0) note(MemberKey(member.scene, member.instance, member.key));
+            }};
+}
+
+struct MemberSceneIndex {};
+EntityIndex::Kind ByScene() {
+    return {TypeOf<MemberSceneIndex>(), TypeOf<SceneMember>(),
+            [](const void* value, PoolsId, EntityIndex::NoteKey note) {
+                if (const SceneId scene = static_cast<const SceneMember*>(value)->scene) note(scene.value);
+            }};
+}
 
 class SceneFiles {
 public:
@@ -32,15 +55,13 @@ public:
         loaded.everLoaded = scene.value;
         loaded.scenes.Push({scene, blueprint->path});
         blueprints[scene.value] = std::move(blueprint);
+        CatchUpIndexes();
         return scene;
     }
 
     Result<> Unload(SceneId scene) {
         XG_TRY_ASSIGN(const size_t index, IndexOf(scene));
-        ecs::Entities entities(world.Id());
-        entities.ForEach([&](Entity entity, const SceneMember& member) {
-            if (member.scene == scene) entities.Destroy(entity);
-        });
+        XG_TRY(DestroyMembers(scene));
         world.Get<LoadedScenes>().scenes.RemoveAt(index);
         blueprints.erase(scene.value);
         return {};
@@ -56,20 +77,17 @@ public:
         ecs::Commands commands(world.Id());
         if (transform) commands.Add(root, *transform);
         if (options.parent) commands.Add(root, Parent{options.parent});
+        CatchUpIndexes();
         return root;
     }
 
-    Entity Find(SceneId scene, Entity instance, StringView id) const {
-        if (!scene && !instance) return {};
+    Result<Entity> Find(SceneId scene, Entity instance, StringView id) const {
+        if (!scene && !instance) return Entity();
         const size_t slash = instance ? StringView::kNotFound : id.Find("/");
-        if (slash != StringView::kNotFound) return Find({}, Find(scene, {}, id.Slice(0, slash)), id.Slice(slash + 1));
-        const Key key = KeyOf(id);
-        Entity found;
-        ecs::Entities(world.Id()).ForEach([&](Entity entity, const SceneMember& member) {
-            if (member.key == key && member.instance == instance && (instance || member.scene == scene) && !found)
-                found = entity;
-        });
-        return found;
+        if (slash == StringView::kNotFound)
+            return EntityIndex::FindFirst(world.Id(), ById(), MemberKey(scene, instance, KeyOf(id)));
+        XG_TRY_ASSIGN(const Entity root, Find(scene, {}, id.Slice(0, slash)));
+        return Find({}, root, id.Slice(slash + 1));
     }
 
     Result<SharedBlueprint> Serialize(SceneId scene) {
@@ -107,11 +125,30 @@ public:
     void ForgetPrefabs() { library.Forget(); }
 
 private:
+    void CatchUpIndexes() const {
+        for (const EntityIndex::Kind& kind : {ById(), ByScene()}) EntityIndex::CatchUp(world.Id(), kind);
+    }
+
+    Result<> DestroyMembers(SceneId scene) {
+        constexpr size_t kMostScenesScanned = 16; // with so few, an index costs more than it saves
+        ecs::Entities entities(world.Id());
+        if (world.Get<LoadedScenes>().scenes.size() <= kMostScenesScanned) {
+            entities.ForEach([&](Entity entity, const SceneMember& member) {
+                if (member.scene == scene) entities.Destroy(entity);
+            });
+            return {};
+        }
+        XG_TRY_ASSIGN(const std::vector<Entity> members, EntityIndex::FindAll(world.Id(), ByScene(), scene.value));
+        for (const Entity member : members) entities.Destroy(member);
+        return {};
+    }
+
     Result<size_t> IndexOf(SceneId scene) {
-        const Array<LoadedScene>& scenes = world.Get<LoadedScenes>().scenes;
-        const auto found =
-            std::find_if(scenes.begin(), scenes.end(), [&](const LoadedScene& s) { return s.id == scene; });
-        if (found == scenes.end()) return Fail(Code::NotFound, "scene {} is not loaded", scene.value);
+        const Array<LoadedScene>& scenes = world.Get<LoadedScenes>().scenes; // in the order of their ids
+        const auto* found =
+            std::ranges::lower_bound(scenes, scene.value, {}, [](const LoadedScene& s) { return s.id.value; });
+        if (found == scenes.end() || found->id != scene)
+            return Fail(Code::NotFound, "scene {} is not loaded", scene.value);
         return static_cast<size_t>(found - scenes.begin());
     }
 
@@ -176,7 +213,8 @@ Code xg_scenes_spawn(ScenesId scenes, StringView path, const Transform* transfor
 }
 
 Code xg_scenes_find(ScenesId scenes, SceneId loaded, Entity instance, StringView id, Entity* found) {
-    return Handles::With(scenes, [&](SceneFiles& files) { *found = files.Find(loaded, instance, id); });
+    return Handles::With(scenes,
+                         [&](SceneFiles& files) { return scene::Deliver(files.Find(loaded, instance, id), found); });
 }
 
 Code xg_scenes_to_json(ScenesId scenes, SceneId loaded, String* text) {

@@ -5,7 +5,11 @@
 #include <xg/render/components.h>
 #include <xg/runtime/actors.h>
 #include <xg/scene/membership.h>
+#include <xg/scene/names.h>
 #include <xg/scene/transforms.h>
+
+/// The entities whose Tags have this one, by the age of their actors.
+XG_API xg::Code xg_actors_find_by_tag(xg::ecs::WorldId world, xg::StringView tag, xg::Array<xg::Entity>* found);
 
 namespace xg {
 
@@ -156,7 +160,7 @@ public:
     using ComponentGraph::ComponentGraph;
 };
 
-/// Names and tags. Searches visit every actor of the graph, so keep what they find.
+/// Names and tags. A search visits only those that have the name or the tag.
 class MetadataGraph : public ComponentGraph<Name> {
 public:
     XG_DECLARE_BASE_SYSTEM(MetadataGraph)
@@ -169,9 +173,11 @@ public:
     }
     /// The oldest of that name, or null.
     ActorID FindByName(StringView name) const {
-        for (const ActorID actor : Actors())
-            if (NameOf(actor) == name) return actor;
-        return {};
+        ActorID oldest;
+        for (const Entity entity : FindAllByName(ecsGraph.GetWorld(), name))
+            if (const ActorID actor = ecsGraph.ActorOf(entity); actor && (!oldest || actor.value < oldest.value))
+                oldest = actor;
+        return oldest;
     }
 
     Result<> AddTag(ActorID actor, StringView tag) {
@@ -189,8 +195,10 @@ public:
     bool HasTag(ActorID actor, StringView tag) const { return IndexOfTag(actor, tag) != SIZE_MAX; }
     Array<ActorID> FindByTag(StringView tag) const {
         Array<ActorID> found;
-        for (const ActorID actor : ecsGraph.ActorsWith<Tags>())
-            if (HasTag(actor, tag)) found.Push(actor);
+        Array<Entity> tagged;
+        ecs::detail::Expect(xg_actors_find_by_tag(ecsGraph.GetWorld().Id(), tag, &tagged));
+        for (const Entity entity : tagged)
+            if (const ActorID actor = ecsGraph.ActorOf(entity)) found.Push(actor);
         return found;
     }
 

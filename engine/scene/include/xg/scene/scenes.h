@@ -88,8 +88,7 @@ public:
         return Spawn(prefab, &transform, options);
     }
 
-    /// By id, or by a path into an instance such as "door/hinge". Null when there is none. It searches, so keep the
-    /// result.
+    /// By id, or by a path into an instance such as "door/hinge". Null when there is none.
     Entity Find(SceneId scene, StringView id) const { return Find(scene, {}, id); }
     Entity FindInInstance(Entity root, StringView id) const { return root ? Find({}, root, id) : Entity(); }
 
