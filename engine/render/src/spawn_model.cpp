@@ -4,6 +4,8 @@
 #include <xg/render/spawn_model.h>
 #include <xg/scene/membership.h>
 
+#include <map>
+#include <set>
 #include <vector>
 
 using namespace xg;
@@ -13,22 +15,21 @@ namespace {
 /// Keeps spawned models loaded, so that spawning or posing one again reads no file.
 struct SpawnedModels {
     Result<const Model*> Load(ecs::World& world, AssetRef<Model> name) {
-        for (const auto& [known, handle] : models)
-            if (known == name) return handle.Get();
+        if (const auto known = models.find(name.id); known != models.end()) return known->second.Get();
         XG_TRY_ASSIGN(Handle<const Model> handle, world.Get<AssetLibrary>().Load(name));
-        DropUnused(ecs::Entities(world.Id()));
-        return models.emplace_back(name, std::move(handle)).second.Get();
+        if (models.size() >= nextSweep) DropUnused(ecs::Entities(world.Id()));
+        return models.emplace(name.id, std::move(handle)).first->second.Get();
     }
 
     void DropUnused(const ecs::Entities& entities) {
-        std::erase_if(models, [&](const auto& entry) {
-            bool used = false;
-            entities.ForEach([&](const ModelInstance& instance) { used |= instance.model == entry.first; });
-            return !used;
-        });
+        std::set<AssetId> used;
+        entities.ForEach([&](const ModelInstance& instance) { used.insert(instance.model.id); });
+        std::erase_if(models, [&](const auto& entry) { return !used.contains(entry.first); });
+        nextSweep = models.size() + models.size() / 4; // each sweep visits every instance
     }
 
-    std::vector<std::pair<AssetRef<Model>, Handle<const Model>>> models;
+    std::map<AssetId, Handle<const Model>> models;
+    size_t nextSweep = 0;
     std::vector<NodePose> poses;
     std::vector<float> weights;
 };

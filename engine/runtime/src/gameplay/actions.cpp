@@ -35,7 +35,9 @@ Result<> Bind(Action& action, const Binding& binding) {
 
 class Bindings {
 public:
-    explicit Bindings(InputMap defaults) : map(std::move(defaults)) {}
+    explicit Bindings(InputMap defaults) : map(std::move(defaults)) {
+        for (const AxisBinding& axis : map.axes) axes.try_emplace(HashName(axis.axis), &axis);
+    }
 
     /// A failure changes nothing.
     Result<> SetOverrides(Array<Binding> wanted) {
@@ -90,9 +92,9 @@ public:
     }
 
     float Axis(const Input& input, StringView name, uint32_t player) {
-        for (const AxisBinding& axis : map.axes)
-            if (axis.axis.View() == name)
-                return Read(input, axis.positive, player).value - Read(input, axis.negative, player).value;
+        if (const auto found = axes.find(HashName(name)); found != axes.end())
+            return Read(input, found->second->positive, player).value -
+                   Read(input, found->second->negative, player).value;
         Complain("axis", name);
         return 0;
     }
@@ -107,6 +109,7 @@ private:
 
     InputMap map;
     std::map<uint64_t, Action> actions;
+    std::map<uint64_t, const AxisBinding*> axes;
     std::mutex complaintsLock; // modules on several threads read actions
     std::set<uint64_t> complaints;
 };

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <unordered_map>
 #include <vector>
 
 namespace xg::gameplay {
@@ -25,12 +26,32 @@ struct Track {
     float Time() const { return (to > 1 ? to - Floor(to) : to) * clip->duration; }
 };
 
+/// Finds a model's clips by name. A watched model may be replaced at any time, so each answer is checked.
+class ClipFinder {
+public:
+    const Clip* Find(const Model& model, StringView name) {
+        const auto known = places.find(HashName(name));
+        if (known != places.end() && known->second < model.clips.size() && model.clips[known->second].name == name)
+            return &model.clips[known->second];
+        const Clip* clip = model.FindClip(name);
+        if (!clip) return nullptr;
+        places.clear();
+        for (size_t place = 0; place < model.clips.size(); ++place)
+            places.try_emplace(HashName(model.clips[place].name), place);
+        return clip;
+    }
+
+private:
+    std::unordered_map<uint64_t, size_t> places;
+};
+
 struct Job {
     Span<const Track> Tracks() const { return {tracks, trackCount}; }
 
     Entity entity;
     Animator* animator;
     const Model* model;
+    ClipFinder* clips;
     Span<const Entity> nodes;
     StringView rootNode;
     size_t firstWeight = 0;
@@ -157,7 +178,7 @@ private:
 
     Track TrackFor(const Job& job, Text name, float weight) {
         const StringView text = pools.Read(name);
-        const Clip* clip = text.empty() ? nullptr : job.model->FindClip(text);
+        const Clip* clip = text.empty() ? nullptr : job.clips->Find(*job.model, text);
         if (!clip && !text.empty() && missingClips.insert(HashName(text)).second)
             LogWarning("the model of entity {} has no animation named '{}'", job.entity, text);
         return {clip, name, weight};
@@ -189,8 +210,8 @@ private:
     void Plan(Entity entity, Animator& animator, const ModelInstance& instance, float seconds) {
         const Model* model = ModelFor(instance.model);
         if (!model) return;
-        Job& job = jobs.emplace_back(
-            Job{entity, &animator, model, pools.Read(instance.nodes), pools.Read(animator.rootNode), weights.size()});
+        Job& job = jobs.emplace_back(Job{entity, &animator, model, &models[instance.model.id].clips,
+                                         pools.Read(instance.nodes), pools.Read(animator.rootNode), weights.size()});
         weights.resize(weights.size() + model->morphWeights.size());
 
         const bool wasFading = animator.fadeLeft > 0;
@@ -228,6 +249,7 @@ private:
 
     struct Loaded {
         Handle<const Model> handle;
+        ClipFinder clips;
         bool isUsed = false;
     };
 

@@ -10,6 +10,15 @@
 #include <xg/reflect/pools.h>
 
 namespace xg {
+struct StringTable;
+struct Translation;
+} // namespace xg
+
+/// The first entry with this key and a text, or null.
+XG_API const xg::Translation* xg_strings_find(const xg::StringTable* table, xg::StringView key);
+XG_API void xg_strings_release_index(void* index);
+
+namespace xg {
 
 inline constexpr float kUiHeight = 720;
 inline constexpr uint32_t kMaxUiDepth = 64;
@@ -71,8 +80,43 @@ XG_STRUCT() struct UiState {
     XG_FIELD() Color focusColor = {1, 0.62f, 0.12f, 1};
 };
 
+/// A String that tells its table's index when it changes. Do not change it through a String&.
+class TranslationKey : public String {
+public:
+    TranslationKey() = default;
+    TranslationKey(StringView source) : String(source) {}
+    TranslationKey(const char* source) : String(source) {}
+    TranslationKey(String source) : String(std::move(source)) {}
+    TranslationKey(const TranslationKey& other) : String(other.View()) {}
+    TranslationKey(TranslationKey&& other) noexcept : String(std::move(other.Changing())) {}
+    ~TranslationKey() { Changing(); }
+
+    TranslationKey& operator=(TranslationKey other) noexcept {
+        Changing() = std::move(other.Changing());
+        return *this;
+    }
+    TranslationKey& operator+=(StringView more) {
+        Changing() += more;
+        return *this;
+    }
+    void Clear() { Changing().Clear(); }
+
+private:
+    friend const Translation* ::xg_strings_find(const xg::StringTable*, xg::StringView);
+
+    String& Changing() {
+        if (index) xg_strings_release_index(std::exchange(index, nullptr));
+        return *this;
+    }
+
+    mutable void* index = nullptr;
+};
+
+/// To files and scripts it is a String.
+inline const TypeDesc* XgDescribe(detail::TypeTag<TranslationKey>) { return DescOf<String>(); }
+
 XG_STRUCT() struct Translation {
-    XG_FIELD() String key;
+    XG_FIELD() TranslationKey key;
     XG_FIELD() Array<String> texts; ///< one for each language
 };
 
@@ -84,13 +128,11 @@ XG_STRUCT() struct StringTable {
 
     /// Falls back to the first language, and then to the key itself.
     StringView Translate(StringView key, StringView language) const {
-        for (const Translation& entry : strings) {
-            if (entry.key.View() != key || entry.texts.empty()) continue;
-            for (size_t index = 0; index < languages.size() && index < entry.texts.size(); ++index)
-                if (languages[index].View() == language && !entry.texts[index].empty()) return entry.texts[index];
-            return entry.texts[0];
-        }
-        return key;
+        const Translation* entry = xg_strings_find(this, key);
+        if (!entry) return key;
+        for (size_t index = 0; index < languages.size() && index < entry->texts.size(); ++index)
+            if (languages[index].View() == language && !entry->texts[index].empty()) return entry->texts[index];
+        return entry->texts[0];
     }
 };
 
