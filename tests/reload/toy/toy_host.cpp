@@ -5,6 +5,7 @@
 //     child TYPE NAME                               a module that this one's Init adds
 //     step N                                        what a module adds to its `count` each tick
 //     fail init | fail update | fail link
+//     fail before:MODULE | fail after:MODULE        only that type's Init, before or after its work
 //
 // A module's Init makes an entity with every component, and registers every system. A system's Fill(n) adds n times
 // the step to its first field.
@@ -83,7 +84,11 @@ struct Instance {
     DynamicObject fields;
 
     Code Init(ScriptId id) const {
-        if (toy.running->failure == "init") return Fail(Code::Failed, "game.toy: init fails on purpose");
+        const auto fails = [&](const char* when) {
+            return toy.running->failure == when + std::string(fields.Type().name);
+        };
+        if (toy.running->failure == "init" || fails("before:"))
+            return Fail(Code::Failed, "game.toy: init fails on purpose");
         ecs::World world(toy.context.world);
         const Entity entity = world.Get<ecs::Entities>().Create();
         for (const Program::Type& type : toy.running->types) {
@@ -94,7 +99,7 @@ struct Instance {
             for (const Program::Field& child : type.children)
                 XG_TRY(ScriptEngine(toy.context.scripts).Add({id, child.name, child.type}));
         }
-        return Code::Ok;
+        return fails("after:") ? Fail(Code::Failed, "game.toy: init fails on purpose") : Code::Ok;
     }
 
     Code Register(ScriptId id, const TypeSchema& type) const {

@@ -77,12 +77,15 @@ private:
         InitHistory present;
         for (Node* node = scripts.root->firstChild; node; node = node->NextWithin(*scripts.root)) {
             if (node->state == ScriptState::Stopping) continue;
-            if (!node->started && !history.contains(node->id)) {
+            if (node->addedByInit) edits.addedByInit.insert(node->id);
+            // A loaded game brings no history, but only a module that has run has state to hold.
+            const bool hasRun =
+                node->started || history.contains(node->id) || (!node->heldState.empty() && node->parent->IsEnabled());
+            if (!hasRun) {
                 if (node->addedByInit || CanRemake(*node)) neverStarted.push_back(node->id);
             } else if (node->parent->IsEnabled()) {
                 if (std::exchange(node->state, ScriptState::Running) == ScriptState::Disabled) revived.insert(node->id);
                 present[node->id] = node->started ? node->initChildren : history[node->id];
-                if (node->addedByInit) edits.addedByInit.insert(node->id);
             } else if (node->addedByInit) {
                 scripts.Remove(node->id); // the Init that failed will add it again
             }
@@ -177,14 +180,14 @@ private:
             const RestoreOptions options{.types = project.types.Id(), .dropUnknown = true};
             XG_TRY(worldSection.Restore(worldState, options));
             edits.added.clear();
+            edits.isLastResort = isUndo || next == Version::Same;
             scripts.initEdits = &edits;
             const Result<> restored = game.snapshotter.Restore(wholeState, options);
             scripts.initEdits = nullptr;
             XG_TRY(restored);
-            return WithTree([&] {
-                for (const ScriptId module : neverStarted) scripts.StartAgain(module);
-                for (const ScriptId module : edits.added) scripts.StartAgain(module);
-            });
+            std::vector<ScriptId> unstarted = neverStarted;
+            unstarted.insert(unstarted.end(), edits.added.begin(), edits.added.end());
+            return WithTree([&] { scripts.StartAgain(unstarted); });
         });
     }
 

@@ -3,6 +3,7 @@
 #include "code_swap.h"
 #include "game.h"
 
+#include <base/internal/log_repeats.h>
 #include <xg/base/log.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
@@ -103,6 +104,7 @@ Code Reloader::Restart(StringView host) {
 
 Code Reloader::Finish(Language& language, const Built& built) {
     XG_ZONE("Reload");
+    internal::FlushLogRepeats(); // an error that an edit has not mended is news
     Host& host = *language.host;
     const double start = NowSeconds();
     Error failure = built.failure;

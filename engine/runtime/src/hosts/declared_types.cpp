@@ -26,6 +26,10 @@ String SignatureOf(const TypeDef& def, Span<const MethodDef> methods) {
     return signature;
 }
 
+std::string DefinitionKey(uint64_t owner, const String& signature) {
+    return std::string(Format("{} {}", owner, signature).View());
+}
+
 Result<> CheckMethods(const TypeDef& def, Span<const MethodDef> methods) {
     if (methods.size() > kMaxScriptMethods)
         return Fail(Code::LimitExceeded, "{} has more than {} methods", def.name, kMaxScriptMethods);
@@ -73,9 +77,16 @@ DeclaredTypes::~DeclaredTypes() {
 }
 
 DeclaredTypes::Entry* DeclaredTypes::Revive(uint64_t owner, const String& signature) {
-    for (const auto& entry : entries)
-        if (entry->owner == owner && entry->signature == signature) return entry->isRetired = false, entry.get();
-    return nullptr;
+    const auto found = byDefinition.find(DefinitionKey(owner, signature));
+    if (found == byDefinition.end()) return nullptr;
+    found->second->isRetired = false;
+    return found->second;
+}
+
+DeclaredTypes::Entry& DeclaredTypes::Keep(std::unique_ptr<Entry> entry) {
+    byDefinition[DefinitionKey(entry->owner, entry->signature)] = entry.get();
+    byDesc[&entry->desc] = entry.get();
+    return *entries.emplace_back(std::move(entry));
 }
 
 Result<const TypeInfo*> DeclaredTypes::Define(uint64_t owner, const TypeDef& def, Span<const MethodDef> methods) {
@@ -89,7 +100,7 @@ Result<const TypeInfo*> DeclaredTypes::Define(uint64_t owner, const TypeDef& def
     entry->info = schema->info;
     entry->info.described = &entry->desc;
     for (const MethodDef& method : methods) entry->AddMethod(method);
-    return &entries.emplace_back(std::move(entry))->info;
+    return &Keep(std::move(entry)).info;
 }
 
 Result<const TypeDesc*> DeclaredTypes::DefineContainer(uint64_t owner, Kind kind, const TypeDesc* element,
@@ -102,11 +113,11 @@ Result<const TypeDesc*> DeclaredTypes::DefineContainer(uint64_t owner, Kind kind
     const TypeDesc* container = nullptr;
     XG_TRY(xg_types_define_container(entry->store.Id(), kind, element, count, &container));
     entry->desc = *container;
-    return &entries.emplace_back(std::move(entry))->desc;
+    return &Keep(std::move(entry)).desc;
 }
 
 void DeclaredTypes::MarkPrivate(const TypeDesc* type) {
-    for (const auto& entry : entries) entry->isPrivate |= &entry->desc == type;
+    if (const auto found = byDesc.find(type); found != byDesc.end()) found->second->isPrivate = true;
 }
 
 void DeclaredTypes::Retire(uint64_t owner) {
@@ -114,7 +125,8 @@ void DeclaredTypes::Retire(uint64_t owner) {
 }
 
 bool DeclaredTypes::IsRetired(const void* type) const {
-    return std::ranges::any_of(entries, [&](const auto& entry) { return entry->isRetired && &entry->desc == type; });
+    const auto found = byDesc.find(type);
+    return found != byDesc.end() && found->second->isRetired;
 }
 
 bool DeclaredTypes::AnySharedTypeIsRetired() const {
@@ -122,8 +134,13 @@ bool DeclaredTypes::AnySharedTypeIsRetired() const {
 }
 
 void DeclaredTypes::Sweep() {
-    for (size_t index = entries.size(); index-- > 0;)
-        if (entries[index]->isRetired) entries[index].reset();
+    for (size_t index = entries.size(); index-- > 0;) {
+        std::unique_ptr<Entry>& entry = entries[index];
+        if (!entry->isRetired) continue;
+        byDefinition.erase(DefinitionKey(entry->owner, entry->signature));
+        byDesc.erase(&entry->desc);
+        entry.reset();
+    }
     std::erase(entries, nullptr);
 }
 

@@ -3,6 +3,8 @@
 #include <xg/runtime/script_host.h>
 
 #include <memory>
+#include <string>
+#include <unordered_map>
 #include <vector>
 
 namespace xg::runtime {
@@ -30,8 +32,11 @@ public:
 private:
     struct Entry;
     Entry* Revive(uint64_t owner, const String& signature);
+    Entry& Keep(std::unique_ptr<Entry> entry);
 
     std::vector<std::unique_ptr<Entry>> entries; ///< each after those that it contains
+    std::unordered_map<std::string, Entry*> byDefinition;
+    std::unordered_map<const void*, Entry*> byDesc;
 };
 
 } // namespace xg::runtime

@@ -2,6 +2,7 @@
 
 #include "bindings/bindings.h"
 #include "hosted_system.h"
+#include "script/scripts.h"
 #include "script/tables.h"
 
 namespace xg::runtime {
@@ -19,6 +20,7 @@ Code Host::Attach(const CodeHost& offered) {
 
 void Host::Close() {
     isClosing = true;
+    ForgetModuleTypes();
     if (const CodeHost closed = std::exchange(table, {}); closed.destroy) closed.destroy(closed.self);
 }
 
@@ -26,10 +28,13 @@ void Host::ForEachType(FunctionRef<void(const ScriptType*)> visit) const {
     if (table.forEachType) table.forEachType(table.self, visit);
 }
 
-bool Host::HasModuleType(StringView typeName) const {
-    bool found = false;
-    ForEachType([&](const ScriptType* type) { found |= type->name == typeName; });
-    return found;
+void Host::ForgetModuleTypes() const {
+    if (Scripts* scripts = ScriptEngines::Find(context.scripts)) scripts->hosts.ForgetHostedTypes();
+}
+
+void Host::Swap() const {
+    table.swap(table.self);
+    ForgetModuleTypes();
 }
 
 void Host::Withdraw() {
@@ -41,8 +46,12 @@ Code Host::Declare() {
     isDeclaring = true;
     const Code code = table.declare ? table.declare(table.self) : Code::Ok;
     isDeclaring = false;
-    if (code == Code::Ok)
-        ForEachType([&](const ScriptType* type) { declared.MarkPrivate(type->fieldsType.described); });
+    ForgetModuleTypes();
+    moduleTypes.clear();
+    ForEachType([&](const ScriptType* type) {
+        moduleTypes.insert(HashName(type->name));
+        if (code == Code::Ok) declared.MarkPrivate(type->fieldsType.described);
+    });
     return code;
 }
 

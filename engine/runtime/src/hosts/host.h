@@ -6,6 +6,7 @@
 
 #include <atomic>
 #include <functional>
+#include <unordered_set>
 
 namespace xg::runtime {
 
@@ -24,12 +25,13 @@ public:
     void Withdraw();
     Code Declare();
     Code Link() const { return table.link ? table.link(table.self) : Code::Ok; }
-    bool HasModuleType(StringView typeName) const;
+    /// As of its latest Declare.
+    bool HasModuleType(StringView typeName) const { return moduleTypes.contains(HashName(typeName)); }
 
     bool CanReload() const { return table.build && table.swap && table.discard; }
     bool IsSource(StringView path) const { return CanReload() && table.isSource && table.isSource(table.self, path); }
     Code Build() const { return table.build(table.self); }
-    void Swap() const { table.swap(table.self); }
+    void Swap() const;
     void Discard() const { table.discard(table.self); }
 
     Code Define(const TypeDef& def, Span<const MethodDef> methods, const TypeSchema** schema);
@@ -46,10 +48,13 @@ public:
 
 private:
     Code ExpectDeclaring() const;
+    /// Makes the ScriptEngine drop its pointers to this host's module types.
+    void ForgetModuleTypes() const;
     void ForEachType(FunctionRef<void(const ScriptType*)> visit) const;
 
     DeclaredTypes& declared;
     CodeHost table;
+    std::unordered_set<uint64_t> moduleTypes; ///< the hashes of their names
     bool isDeclaring = false;
 };
 

@@ -180,7 +180,7 @@ Code xg_message_handle(ScriptEngineId engine, ScriptId module, StringView typeNa
         if (!*handler) return Fail(Code::InvalidArgument, "the handler of {} is empty", typeName);
         const uint64_t key = HashName(typeName);
         if (node.HandlerFor(key)) return Fail(Code::AlreadyExists, "{} already handles {}", node.Path(), typeName);
-        node.handlers.push_back({key, std::move(*handler), typeName});
+        node.AddHandler({key, std::move(*handler), typeName});
         return Code::Ok;
     });
 }

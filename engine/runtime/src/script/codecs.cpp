@@ -5,6 +5,8 @@
 #include <xg/reflect/binary.h>
 #include <xg/reflect/dynamic_object.h>
 
+#include <set>
+
 namespace xg::runtime {
 namespace {
 
@@ -74,9 +76,9 @@ Code Codecs::Register(StringView typeName, Decoder decoder) {
 
 void Codecs::Forget(FunctionRef<bool(const void* address)> isLeaving, bool noLettersRemain) {
     const std::lock_guard lock(revising);
-    std::vector<const void*> dropped;
+    std::set<const void*> dropped;
     const auto drop = [&](auto*& function) {
-        if (isLeaving(CodeOf(function))) dropped.push_back(std::exchange(function, nullptr));
+        if (isLeaving(CodeOf(function))) dropped.insert(std::exchange(function, nullptr));
     };
     for (const std::unique_ptr<Codec>& codec : revisions) {
         drop(codec->encoder);
@@ -85,7 +87,7 @@ void Codecs::Forget(FunctionRef<bool(const void* address)> isLeaving, bool noLet
             *codec = {
                 .type = {codec->type.key, codec->type.name}, .encoder = codec->encoder, .decoder = codec->decoder};
     }
-    std::erase_if(kept, [&](const auto& object) { return std::ranges::count(dropped, object.get()) > 0; });
+    std::erase_if(kept, [&](const auto& object) { return dropped.contains(object.get()); });
     if (noLettersRemain)
         std::erase_if(revisions, [&](const auto& revision) { return Find(revision->type.key) != revision.get(); });
 }

@@ -38,25 +38,43 @@ Code Hosts::AddNativeType(const ScriptType& offered) {
     const ScriptType type = CopyTable(offered);
     if (type.name.empty() || !type.init || !type.destroy)
         return Fail(Code::InvalidArgument, "a module type needs a name, and init and destroy functions");
-    for (const ScriptType& known : nativeTypes)
-        if (known.name == type.name) return Code::Ok;
-    nativeTypes.push_back(type);
+    const ScriptType*& known = nativeByName[HashName(type.name)];
+    if (!known) known = &nativeTypes.emplace_back(type);
     return Code::Ok;
 }
 
 std::vector<ScriptType> Hosts::TakeNativeTypes(FunctionRef<bool(const ScriptType&)> leaves) {
     std::vector<ScriptType> taken;
-    for (const ScriptType& type : std::exchange(nativeTypes, {}))
-        leaves(type) ? taken.push_back(type) : nativeTypes.push_back(type);
+    nativeByName.clear();
+    for (const ScriptType& type : std::exchange(nativeTypes, {})) {
+        if (leaves(type)) {
+            taken.push_back(type);
+        } else {
+            AddNativeType(type);
+        }
+    }
     return taken;
 }
 
+void Hosts::ForgetHostedTypes() {
+    const std::lock_guard lock(hostedLock);
+    hostedByName.clear();
+}
+
+const ScriptType* Hosts::Find(StringView name) const {
+    const uint64_t key = HashName(name);
+    if (const auto native = nativeByName.find(key); native != nativeByName.end()) return native->second;
+    const std::lock_guard lock(hostedLock);
+    if (!hostedByName.contains(key))
+        for (const ScriptHost& host : Span<const ScriptHost>(hosts).Slice(1))
+            host.forEachType(host.self,
+                             [&](const ScriptType* type) { hostedByName.try_emplace(HashName(type->name), type); });
+    const auto hosted = hostedByName.find(key);
+    return hosted == hostedByName.end() ? nullptr : hosted->second;
+}
+
 Result<const ScriptType*> Hosts::FindCreatable(StringView name) const {
-    const ScriptType* found = nullptr;
-    for (const ScriptHost& host : hosts)
-        host.forEachType(host.self, [&](const ScriptType* type) {
-            if (!found && type->name == name) found = type;
-        });
+    const ScriptType* found = Find(name);
     if (found && found->create) return found;
     if (found) return Fail(Code::Unsupported, "the module type {} has no default constructor", name);
 

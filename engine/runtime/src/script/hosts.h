@@ -3,6 +3,8 @@
 #include <xg/runtime/script_type.h>
 
 #include <deque>
+#include <mutex>
+#include <unordered_map>
 #include <vector>
 
 namespace xg::runtime {
@@ -23,10 +25,21 @@ public:
 
     /// The first host's type of that name, which has a `create`. An error suggests the nearest name.
     Result<const ScriptType*> FindCreatable(StringView name) const;
+    /// For a host that replaces its types.
+    void ForgetHostedTypes();
 
 private:
+    /// By the hash of the name.
+    using TypeIndex = std::unordered_map<uint64_t, const ScriptType*>;
+
+    const ScriptType* Find(StringView name) const;
+
     std::deque<ScriptType> nativeTypes;
     std::vector<ScriptHost> hosts;
+    TypeIndex nativeByName;
+    /// Filled again whenever a name is missing, since a host may gain types.
+    mutable TypeIndex hostedByName;
+    mutable std::mutex hostedLock;
 };
 
 } // namespace xg::runtime

@@ -3,10 +3,37 @@
 #include <ecs/internal/steps.h>
 
 namespace xg::runtime {
+namespace {
+
+Node* ChildNamed(const Node& parent, StringView name) {
+    Node* const first = parent.childByName ? parent.childByName->Find(HashName(name)) : nullptr;
+    for (Node* at = first; at; at = at->nextNamesake == first ? nullptr : at->nextNamesake)
+        if (at->name.View() == name) return at;
+    return nullptr;
+}
+
+} // namespace
 
 Result<> CheckModuleName(StringView name) {
     if (!name.Contains("/") && name != "." && name != "..") return {};
     return Fail(Code::InvalidArgument, "\"{}\" cannot name a module, since it would read as a path", name);
+}
+
+Code Node::StandInInit(void*, ScriptEngineId, ScriptId) {
+    return xg::Fail(Code::InvalidState, "its parent's Init has not added it");
+}
+
+void Node::AddHandler(Handler handler) {
+    handlers.push_back(std::move(handler));
+    if (handlers.size() <= kMostHandlersScanned) return;
+    if (!handlerByKey) handlerByKey = std::make_unique<std::unordered_map<uint64_t, size_t>>();
+    for (size_t index = handlerByKey->size(); index < handlers.size(); ++index)
+        (*handlerByKey)[handlers[index].key] = index;
+}
+
+const MessageHandler* Node::FindAmongManyHandlers(uint64_t key) const {
+    const auto found = handlerByKey->find(key);
+    return found == handlerByKey->end() ? nullptr : &handlers[found->second].call;
 }
 
 bool Node::IsWithin(const Node& top) const {
@@ -38,8 +65,7 @@ Node* Node::Follow(StringView path) {
         if (part == "..") {
             at = at->parent;
         } else if (!part.empty() && part != ".") {
-            at = at->firstChild;
-            while (at && (at->name.View() != part || at->state == ScriptState::Stopping)) at = at->next;
+            at = ChildNamed(*at, part);
         }
     }
     return at;
@@ -49,10 +75,35 @@ void Node::Link(Node& newParent) {
     parent = &newParent;
     previous = std::exchange(newParent.lastChild, this);
     (previous ? previous->next : newParent.firstChild) = this;
+
+    if (!parent->childByName) parent->childByName = std::make_unique<KeyMap<Node>>();
+    const uint64_t key = HashName(name);
+    if (Node* first = parent->childByName->Find(key)) {
+        nextNamesake = first;
+        previousNamesake = std::exchange(first->previousNamesake, this);
+        previousNamesake->nextNamesake = this;
+    } else {
+        nextNamesake = previousNamesake = this;
+        parent->childByName->Set(key, this);
+    }
+}
+
+void Node::Unlist() {
+    if (!nextNamesake) return;
+    const uint64_t key = HashName(name);
+    if (nextNamesake == this) {
+        parent->childByName->Erase(key);
+    } else if (parent->childByName->Find(key) == this) {
+        parent->childByName->Set(key, nextNamesake);
+    }
+    nextNamesake->previousNamesake = previousNamesake;
+    previousNamesake->nextNamesake = nextNamesake;
+    nextNamesake = previousNamesake = nullptr;
 }
 
 void Node::Unlink() {
     if (!parent) return;
+    Unlist();
     (previous ? previous->next : parent->firstChild) = next;
     (next ? next->previous : parent->lastChild) = previous;
     parent = next = previous = nullptr;

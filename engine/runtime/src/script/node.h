@@ -5,9 +5,12 @@
 #include "key_map.h"
 #include "mailbox.h"
 
+#include <reflect/internal/records.h>
 #include <xg/runtime/script_engine.h>
 
+#include <map>
 #include <memory>
+#include <unordered_map>
 
 namespace xg::runtime {
 
@@ -18,6 +21,8 @@ struct Node;
 /// Refuses a name that would read as a path.
 Result<> CheckModuleName(StringView name);
 inline uint64_t ChildKey(StringView name, StringView type) { return HashName(name) * 31 + HashName(type); }
+/// How many children of each ChildKey.
+using ChildCounts = std::map<uint64_t, ptrdiff_t>;
 
 struct SystemEntry {
     enum class State { Pending, Building, Ready, Gone };
@@ -69,8 +74,10 @@ struct Node {
     void* instance = nullptr;
     bool isNative = false;
     bool addedByInit = false;
-    std::vector<uint64_t> initChildren; ///< the ChildKey of each that its Init added
-    bool started = false;               ///< Init succeeded, so Shutdown is due
+    ChildCounts initChildren; ///< those that its Init added
+    bool started = false;     ///< Init succeeded, so Shutdown is due
+    /// Saved state that a restore had nowhere to put, because an Init failed. Snapshots carry it until one succeeds.
+    std::vector<internal::HeldRecord> heldState;
     Random random;
     std::vector<Step> steps;
 
@@ -94,6 +101,9 @@ struct Node {
     std::unique_ptr<DedicatedThread> thread;
 
     bool IsEnabled() const { return state == ScriptState::Running || state == ScriptState::Starting; }
+    /// It has no code, and keeps the place of a module that its parent's Init has failed to add.
+    bool IsStandIn() const { return type.init == StandInInit; }
+    static Code StandInInit(void*, ScriptEngineId, ScriptId);
     bool Updates() const { return type.update || type.isValid || !steps.empty(); }
     void* Fields() const { return type.fields && instance ? type.fields(instance) : nullptr; }
     Code CheckValid() const {
@@ -103,7 +113,10 @@ struct Node {
     /// Keeps the thread's latest error until the turn is over.
     void Fail(String during, Code code) { failure = {code, xg_error_message()}, failedIn = std::move(during); }
 
+    void AddHandler(Handler handler);
     const MessageHandler* HandlerFor(uint64_t key) const {
+        if (handlers.size() > kMostHandlersScanned) [[unlikely]]
+            return FindAmongManyHandlers(key);
         for (const Handler& handler : handlers)
             if (handler.key == key) return &handler.call;
         return nullptr;
@@ -132,6 +145,18 @@ struct Node {
     Node* Follow(StringView path);
     void Link(Node& newParent);
     void Unlink();
+    /// Hides it from Follow, until it is linked again.
+    void Unlist();
+
+    // The rest is for the functions above.
+
+    static constexpr size_t kMostHandlersScanned = 8;
+    const MessageHandler* FindAmongManyHandlers(uint64_t key) const;
+    std::unique_ptr<std::unordered_map<uint64_t, size_t>> handlerByKey;
+
+    /// The first child of each name, by its hash. Siblings of one name form a ring, in their order.
+    std::unique_ptr<KeyMap<Node>> childByName;
+    Node *nextNamesake = nullptr, *previousNamesake = nullptr;
 };
 
 } // namespace xg::runtime

@@ -1,17 +1,24 @@
 // What a reload needs of the tree, beyond removing modules and restoring them.
 #include "scripts.h"
 
+#include <set>
+#include <string_view>
+
 namespace xg::runtime {
 
-void Scripts::StartAgain(ScriptId module) {
-    Node* node = Find(module);
-    if (!node || node->started || node->state != ScriptState::Disabled || !node->parent->IsEnabled()) return;
-    {
-        const std::lock_guard lock(structure);
-        node->state = ScriptState::Starting;
+void Scripts::StartAgain(Span<const ScriptId> modules) {
+    std::set<std::string_view> runaways; // other modules of these types would only run away too
+    for (const ScriptId module : modules) {
+        Node* node = Find(module);
+        if (!node || node->started || node->state != ScriptState::Disabled || !node->parent->IsEnabled()) continue;
+        if (runaways.contains(node->type.name)) continue;
+        {
+            const std::lock_guard lock(structure);
+            node->state = ScriptState::Starting;
+        }
+        scheduleStale = true;
+        if (Start(*node)) runaways.insert(node->type.name);
     }
-    scheduleStale = true;
-    Start(*node);
 }
 
 void Scripts::DropRootSystems(FunctionRef<bool(const void* code)> isLeaving) {

@@ -5,6 +5,7 @@
 
 #include <xg/base/log.h>
 
+#include <charconv>
 #include <deque>
 #include <set>
 
@@ -17,12 +18,25 @@ std::string Identity(uint64_t parent, StringView name, StringView type) {
     return Format("{}/{}/{}", parent, name, type).c_str();
 }
 
+/// Adds a module with no code, which keeps a saved one's place and state.
+Code AddStandIn(Scripts& scripts, const SavedModule& saved, ScriptId* added) {
+    auto* typeName = new String(saved.type);
+    const ScriptType type{.name = *typeName,
+                          .destroy = [](void* instance) { delete static_cast<String*>(instance); },
+                          .init = Node::StandInInit};
+    return scripts.Add({ScriptId{saved.parent}, saved.name, {}, &type, typeName}, added);
+}
+
 } // namespace
 
 String FieldsRecord(StringView moduleName, ScriptId module) { return Format("{}#{}", moduleName, module); }
 
 String SystemRecord(const SystemEntry& system, bool opaque) {
     return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName, opaque ? " bytes" : "");
+}
+
+bool IsRecordOf(StringView record, const SystemEntry& system) {
+    return record == SystemRecord(system, false).View() || record == SystemRecord(system, true).View();
 }
 
 const TypeDesc* SavedFieldsOf(const Node& node) {
@@ -110,7 +124,7 @@ Code Restorer::Prepare() {
 }
 
 void Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
-    const std::vector<ScriptId> editedIn = scripts.initEdits ? scripts.initEdits->added : std::vector<ScriptId>();
+    const std::set<ScriptId> editedIn = scripts.initEdits ? scripts.initEdits->added : std::set<ScriptId>();
     std::vector<ScriptId> leaving;
     {
         const std::lock_guard lock(scripts.structure);
@@ -133,7 +147,7 @@ void Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
         scripts.scheduleStale = true;
     }
     scripts.root->ForSubtree([&](const Node& node) {
-        if (node.parent && !staying.Find(static_cast<uint64_t>(node.id)) && !std::ranges::count(editedIn, node.id))
+        if (node.parent && !staying.Find(static_cast<uint64_t>(node.id)) && !editedIn.contains(node.id))
             leaving.push_back(node.id);
     });
     for (const ScriptId module : leaving)
@@ -155,10 +169,15 @@ bool Restorer::IsEditedOut(const SavedModule& saved) const {
 void Restorer::NoteIfEditedIn(const Node& parent, Node& child) const {
     InitEdits* edits = scripts.initEdits;
     if (!edits) return;
-    if (edits->Surplus(parent, child.name, child.type.name) <= 0 && !std::ranges::count(edits->added, parent.id))
-        return;
+    if (edits->Surplus(parent, child.name, child.type.name) <= 0 && !edits->added.contains(parent.id)) return;
     child.state = ScriptState::Disabled;
-    edits->added.push_back(ScriptId{scripts.nextId});
+    edits->added.insert(ScriptId{scripts.nextId});
+}
+
+bool Restorer::NeedsStandIn(const SavedModule& saved) const {
+    const Node* parent = scripts.Find(ScriptId{saved.parent});
+    if (!parent || parent->started || scripts.hosts.FindCreatable(saved.type)) return false;
+    return !saved.enabled || (scripts.initEdits && scripts.initEdits->isLastResort);
 }
 
 Code Restorer::MakeMissingModules() {
@@ -167,12 +186,15 @@ Code Restorer::MakeMissingModules() {
         if (!kept.Find(saved.id)) missing[Identity(saved.parent, saved.name, saved.type)].push_back(&saved);
 
     Error failure;
+    const InitEdits* edits = scripts.initEdits;
     const auto reclaim = [&](const Node& parent, Node& child) {
         auto& candidates = missing[Identity(static_cast<uint64_t>(parent.id), child.name, child.type.name)];
         if (candidates.empty()) return NoteIfEditedIn(parent, child), ScriptId();
         const SavedModule& saved = *candidates.front();
         candidates.pop_front();
         if (!saved.enabled) child.state = ScriptState::Disabled;
+        // Even if that Init has failed this time, before it came to this child.
+        if (child.IsStandIn() || (edits && edits->addedByInit.contains(ScriptId{saved.id}))) child.addedByInit = true;
         // Init sees the saved values, as the first time it saw the project's.
         const Code code =
             ReadFields(FieldsRecord(saved.name, ScriptId{saved.id}), SavedFieldsOf(child), child.Fields());
@@ -190,7 +212,10 @@ Code Restorer::MakeMissingModules() {
         }
         ScriptId added{};
         const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
-        if (const Code code = Guard([&] { return scripts.Add(desc, &added); }); code != Code::Ok)
+        const auto add = [&] {
+            return NeedsStandIn(saved) ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added);
+        };
+        if (const Code code = Guard(add); code != Code::Ok)
             failure = Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
     }
     scripts.holdShape = false;
@@ -228,22 +253,57 @@ Code Restorer::RestoreTree() {
     return Code::Ok;
 }
 
-Code Restorer::RestoreSystem(const SystemEntry& system) const {
-    XG_TRY(ReadFields(SystemRecord(system, false), DescIn(system.table.implementation), system.table.self));
+void Restorer::MarkRestored(const String& record) {
+    if (const auto found = records.find(record.c_str()); found != records.end()) isRestored[found->second] = true;
+}
+
+Code Restorer::RestoreSystem(const SystemEntry& system) {
+    const String fields = SystemRecord(system, false), opaque = SystemRecord(system, true);
+    MarkRestored(fields);
+    MarkRestored(opaque);
+    XG_TRY(ReadFields(fields, DescIn(system.table.implementation), system.table.self));
     if (!system.table.load) return Code::Ok;
     Array<uint8_t> bytes;
-    if (const String record = SystemRecord(system, true); records.contains(record.c_str()))
-        XG_TRY(reader.ReadAll(record, bytes));
+    if (records.contains(opaque.c_str())) XG_TRY(reader.ReadAll(opaque, bytes));
     return system.table.load(system.table.self, bytes);
 }
 
+/// A record's name is "NAME#ID", with a space and more for a system. The module's own name may have a # too.
+Node* Restorer::OwnerOf(StringView record) const {
+    for (size_t at = 0; at < record.size(); ++at) {
+        uint64_t module = 0;
+        if (record[at] != '#') continue;
+        std::from_chars(record.data() + at + 1, record.data() + record.size(), module);
+        if (Node* node = scripts.Find(ScriptId{module}); node && node->name.View() == record.Slice(0, at)) return node;
+    }
+    return nullptr;
+}
+
+void Restorer::HoldWhatIsLeft() {
+    // An Init may register a system on any module, the root included.
+    bool anyInitIsOwed = false;
+    for (const Node* node = scripts.root->firstChild; node; node = node->NextWithin(*scripts.root))
+        anyInitIsOwed |= !node->started;
+    for (size_t index = 0; index < reader.recordCount; ++index) {
+        if (isRestored[index]) continue;
+        const RecordInfo record = reader.Record(index);
+        Node* owner = record.role == RecordRole::Values ? OwnerOf(record.name) : nullptr;
+        if (owner && (anyInitIsOwed || !owner->IsEnabled())) owner->heldState.emplace_back(reader, index);
+    }
+}
+
 Code Restorer::RestoreFields() {
-    for (const Node* node = scripts.root; node; node = node->NextWithin(*scripts.root)) {
-        XG_TRY(ReadFields(FieldsRecord(node->name, node->id), SavedFieldsOf(*node), node->Fields()));
+    isRestored.assign(reader.recordCount, false);
+    for (Node* node = scripts.root; node; node = node->NextWithin(*scripts.root)) {
+        node->heldState.clear();
+        const String record = FieldsRecord(node->name, node->id);
+        XG_TRY(ReadFields(record, SavedFieldsOf(*node), node->Fields()));
+        if (node->started || SavedFieldsOf(*node)) MarkRestored(record);
         if (!node->IsEnabled() || node->runsFree) continue;
         for (const SystemEntry* system : node->builtSystems)
             if (system->table.self) XG_TRY(RestoreSystem(*system));
     }
+    HoldWhatIsLeft();
     return Code::Ok;
 }
 

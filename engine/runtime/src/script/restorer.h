@@ -12,6 +12,7 @@ namespace xg::runtime {
 
 String FieldsRecord(StringView moduleName, ScriptId module);
 String SystemRecord(const SystemEntry& system, bool opaque);
+bool IsRecordOf(StringView record, const SystemEntry& system);
 /// Null for an Async module, whose fields are its own thread's, and for one that is not reflected.
 const TypeDesc* SavedFieldsOf(const Node& node);
 
@@ -33,7 +34,14 @@ private:
     bool IsSavedWithin(ScriptId module, ScriptId top) const;
     Code CheckFields(const String& record, const TypeDesc* type) const;
     Code ReadFields(const String& record, const TypeDesc* type, void* object) const;
-    Code RestoreSystem(const SystemEntry& system) const;
+    Code RestoreSystem(const SystemEntry& system);
+    /// Notes that the record, if there is one, has been put where it belongs.
+    void MarkRestored(const String& record);
+    /// Gives the other records to their modules to hold, if a failed Init may be why nothing took them.
+    void HoldWhatIsLeft();
+    Node* OwnerOf(StringView record) const;
+    /// Whether a module that only its parent's Init can make has to wait for that Init to succeed.
+    bool NeedsStandIn(const SavedModule& saved) const;
     /// Puts those modules in their saved places, and removes every other.
     void Arrange(const KeyMap<const SavedModule>& staying);
     Code MakeMissingModules();
@@ -48,6 +56,7 @@ private:
     Array<SavedModule> modules;
     KeyMap<const SavedModule> byId, kept;
     std::map<std::string, size_t> records;
+    std::vector<bool> isRestored; ///< by record
 };
 
 } // namespace xg::runtime

@@ -1,8 +1,11 @@
 // A tick: the groups in order, each with its Main modules first and then the rest together.
 #include "scripts.h"
 
+#include <base/internal/log_repeats.h>
 #include <ecs/internal/steps.h>
 #include <xg/tasks/profile.h>
+
+#include <string_view>
 
 namespace xg::runtime {
 namespace {
@@ -27,11 +30,11 @@ public:
     uint32_t Place(const Node& node) {
         uint32_t wave = 0;
         for (const Node::Access& access : node.accesses) {
-            const Use& use = UseOf(access.what);
+            const Use& use = uses[access.what.View()];
             wave = std::max(wave, access.writes ? use.firstToWrite : use.firstToRead);
         }
         for (const Node::Access& access : node.accesses) {
-            Use& use = UseOf(access.what);
+            Use& use = uses[access.what.View()];
             use.firstToWrite = std::max(use.firstToWrite, wave + 1);
             if (access.writes) use.firstToRead = wave + 1;
         }
@@ -40,17 +43,10 @@ public:
 
 private:
     struct Use {
-        StringView what;
         uint32_t firstToRead = 0, firstToWrite = 0;
     };
 
-    Use& UseOf(StringView what) {
-        for (Use& use : uses)
-            if (use.what == what) return use;
-        return uses.emplace_back(Use{what});
-    }
-
-    std::vector<Use> uses;
+    std::unordered_map<std::string_view, Use> uses;
 };
 
 } // namespace
@@ -102,6 +98,7 @@ Code Scripts::Tick(float dt) {
     DeliverAll();
     for (Group& group : groups) RunGroup(group, dt);
     ++tickCount;
+    internal::LogDueRepeats();
 
     const std::lock_guard lock(structure);
     return std::exchange(firstError, {});

@@ -1,4 +1,5 @@
 // Scoped systems, and their construction from what they need.
+#include "restorer.h"
 #include "scripts.h"
 #include "tables.h"
 
@@ -38,8 +39,10 @@ Code Scripts::RegisterSystem(ScriptId module, const SystemTable& offered) {
             const std::lock_guard lock(structure);
             if (entry.table.system) entry.state = State::Ready, node.builtSystems.push_back(&entry);
             node.systems.push_back(std::move(made));
-            RefreshScopes(node);
+            AddToScopes(entry);
         }
+        // It starts afresh, unless a restore is running, which has its own copy of this state.
+        std::erase_if(node.heldState, [&](const internal::HeldRecord& held) { return IsRecordOf(held.Name(), entry); });
         if (entry.state == State::Ready || node.state == ScriptState::Starting) return Code::Ok;
 
         const Result<> built = Check(Build(entry, {}));
@@ -49,6 +52,16 @@ Code Scripts::RegisterSystem(ScriptId module, const SystemTable& offered) {
             RefreshScopes(node);
         }
         return built.GetError();
+    });
+}
+
+void Scripts::AddToScopes(SystemEntry& added) {
+    Node& owner = *added.owner;
+    if (owner.systems.size() == 1) return RefreshScopes(owner); // until now it has shared its parent's
+    const uint64_t key = added.table.type.key;
+    const SystemEntry* hidden = owner.scope->Find(key);
+    owner.ForSubtree([&](Node& node) {
+        if (node.scope->Find(key) == hidden) node.scope->Set(key, &added);
     });
 }
 

@@ -1,6 +1,7 @@
 // Which thread may do what, and how the others' requests reach the Main domain.
 #include "scripts.h"
 
+#include <base/internal/log_repeats.h>
 #include <xg/base/log.h>
 
 namespace xg::runtime {
@@ -20,10 +21,12 @@ void Scripts::Clear() {
     while (root->lastChild) DestroySubtree(*root->lastChild);
     DestroySystems(*root);
     DropOutside();
+    internal::FlushLogRepeats();
 
     const std::lock_guard lock(structure);
     root->systems.clear();
     root->requiredSystems.clear();
+    root->heldState.clear();
     root->state = ScriptState::Running;
     RefreshScopes(*root);
     queue.Clear();

@@ -7,6 +7,7 @@
 #include "codecs.h"
 #include "hosts.h"
 #include "node.h"
+#include "running_inits.h"
 
 #include <list>
 
@@ -114,8 +115,8 @@ public:
 
     // Reloading (restart.cpp).
 
-    /// Runs the Init of a disabled module that has never started.
-    void StartAgain(ScriptId module);
+    /// Runs the Inits of disabled modules that have never started.
+    void StartAgain(Span<const ScriptId> modules);
     void DropRootSystems(FunctionRef<bool(const void* code)> isLeaving);
 
     ScriptEngineId id{};
@@ -147,12 +148,14 @@ public:
 private:
     Result<std::unique_ptr<Node>> Make(const ScriptDesc& desc);
     Code Insert(std::unique_ptr<Node>& made, ScriptId parent, ScriptId* added);
-    void Start(Node& node);
+    /// Returns whether its Init began a runaway recursion.
+    bool Start(Node& node);
     Code MarkRemoved(ScriptId module);
     Code MoveNow(ScriptId module, ScriptId parent);
     void DestroySubtree(Node& top);
     void Stop(Node& node);
 
+    void AddToScopes(SystemEntry& added);
     Result<void*> Resolve(Node& user, const Node* from, const SystemEntry::Need& need, StringView chain);
     Code Build(SystemEntry& entry, StringView chain);
     Code BuildPendingSystems(Node& node);
@@ -190,7 +193,7 @@ private:
 
     KeyMap<Node> nodes;
     std::vector<ScriptId> removed;
-    uint32_t initDepth = 0;
+    RunningInits inits;
     std::atomic<bool> entered = false;
     Error firstError;
 

@@ -24,14 +24,20 @@ Code BetweenTicks(ScriptEngineId engine, FunctionRef<Code(Scripts&)> work) {
     });
 }
 
+bool HoldsStateOf(const Node& node, const SystemEntry& system) {
+    return std::ranges::any_of(node.heldState, [&](const auto& held) { return IsRecordOf(held.Name(), system); });
+}
+
 Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
     if (const TypeDesc* type = SavedFieldsOf(node))
         XG_TRY(writer.Write({FieldsRecord(node.name, node.id), type, node.Fields(), 1, pools}));
-    if (!node.IsEnabled() || node.runsFree) return Code::Ok;
+    for (const internal::HeldRecord& held : node.heldState) XG_TRY(held.WriteTo(writer));
+    // A reload enables modules to capture them, but what a failed Init has left in a system is not state.
+    if (!node.IsEnabled() || node.runsFree || (node.parent && !node.started)) return Code::Ok;
 
     for (const auto& system : node.systems) {
         const SystemTable& table = system->table;
-        if (!table.self) continue;
+        if (!table.self || HoldsStateOf(node, *system)) continue;
         Array<uint8_t> bytes;
         if (table.save) XG_TRY(table.save(table.self, &bytes)); // first, since a script's system stores its fields here
         if (const TypeDesc* type = DescIn(table.implementation))

@@ -7,7 +7,6 @@
 namespace xg::runtime {
 namespace {
 
-constexpr uint32_t kMaxInitDepth = 256;
 constexpr size_t kMaxModules = 1'000'000;
 
 StringView WithoutNamespace(StringView name) {
@@ -60,14 +59,16 @@ Code Scripts::Insert(std::unique_ptr<Node>& made, ScriptId parentId, ScriptId* a
     XG_TRY_ASSIGN(Node * parent, Expect(parentId));
     if (parent->state == ScriptState::Stopping)
         return Fail(Code::InvalidState, "cannot add {} to {}, which has been removed", made->name, parent->Path());
-    if (initDepth == kMaxInitDepth)
-        return Fail(Code::LimitExceeded, "cannot add {}: {} Inits are running, one inside another", made->name,
-                    initDepth);
-    if (nodes.size() > kMaxModules) return Fail(Code::LimitExceeded, "a tree holds at most {} modules", kMaxModules);
+    XG_TRY(inits.Admit(made->name));
+    if (nodes.size() > kMaxModules) {
+        const Error full = Fail(Code::LimitExceeded, "a tree holds at most {} modules", kMaxModules);
+        inits.NoteLimit(full.message);
+        return full;
+    }
     XG_TRY_ASSIGN(made->group, PlaceGroup(made->type.group, made->type.groupFollows));
 
-    made->addedByInit = initDepth > 0;
-    if (parent->state == ScriptState::Starting) parent->initChildren.push_back(ChildKey(made->name, made->type.name));
+    made->addedByInit = inits.Depth() > 0;
+    if (parent->state == ScriptState::Starting) ++parent->initChildren[ChildKey(made->name, made->type.name)];
     made->domain = made->type.domain;
     made->runsFree = made->group->name == "Async" && made->domain != ThreadDomain::Main;
 
@@ -79,7 +80,7 @@ Code Scripts::Insert(std::unique_ptr<Node>& made, ScriptId parentId, ScriptId* a
     if (!parent->IsEnabled()) node.state = ScriptState::Disabled;
     {
         const std::lock_guard lock(structure);
-        if (node.isNative) hosts.AddNativeType(node.type); // so that a restore can make it again
+        if (node.isNative && !node.IsStandIn()) hosts.AddNativeType(node.type); // so that a restore can make it again
         nodes.Set(static_cast<uint64_t>(node.id), &node);
         node.Link(*parent);
         node.scope = parent->scope;
@@ -89,24 +90,37 @@ Code Scripts::Insert(std::unique_ptr<Node>& made, ScriptId parentId, ScriptId* a
     return Code::Ok;
 }
 
-void Scripts::Start(Node& node) {
+bool Scripts::Start(Node& node) {
     XG_ZONE(node.name);
-    ++initDepth;
+    inits.Begin(node, nextId);
     Code code = node.type.init(node.instance, id, node.id);
     node.started = code == Code::Ok;
     if (code == Code::Ok) code = Guard([&] { return BuildPendingSystems(node); });
-    --initDepth;
-    if (code == Code::Ok && node.IsEnabled()) code = node.CheckValid();
-    if (code != Code::Ok) return Disable(node, "Init", {code, xg_error_message()});
+    Error failure = Check(code).GetError();
+    if (const std::optional<RunningInits::Runaway> runaway = inits.End(failure)) {
+        for (uint64_t added = runaway->firstAdded; added < nextId; ++added)
+            if (const Node* other = Find(ScriptId{added}); other && other->state != ScriptState::Stopping)
+                MarkRemoved(other->id);
+        Disable(node, "Init", {Code::LimitExceeded, runaway->message});
+        return true;
+    }
+    if (inits.HasRunAway()) { // the Init that began it reports it
+        SetState(node, ScriptState::Disabled);
+        return false;
+    }
 
+    if (failure.code == Code::Ok && node.IsEnabled()) failure = Check(node.CheckValid()).GetError();
+    if (failure.code != Code::Ok) Disable(node, "Init", failure);
     const std::lock_guard lock(structure);
     if (node.state == ScriptState::Starting) node.state = ScriptState::Running;
+    return false;
 }
 
 void Scripts::SetState(Node& top, ScriptState state) {
     const std::lock_guard lock(structure);
     top.ForSubtree([&](Node& node) {
         if (node.state != ScriptState::Stopping) node.state = state;
+        if (state == ScriptState::Stopping) node.Unlist();
     });
     scheduleStale = true;
 }
