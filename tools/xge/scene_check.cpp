@@ -3,6 +3,7 @@
 #include <xg/base/log.h>
 #include <xg/ecs.h>
 #include <xg/platform/path.h>
+#include <xg/platform/progress.h>
 #include <xg/scene/held_assets.h>
 
 namespace xg::tool {
@@ -47,7 +48,9 @@ Array<SceneProblem> CheckProjectScenes(StringView folder, const ProjectConfig& c
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = JoinPath(folder, "assets")});
     Scenes scenes(world, types, folder);
     Array<SceneProblem> problems;
+    Progress progress("checking", "scenes");
     for (const String& path : paths) {
+        progress.Report(static_cast<uint64_t>(&path - paths.data()), paths.size());
         problems.Append(scenes.Validate(path));
         for (const String& need : UnmetNeeds(world, scenes, path, config))
             problems.Push({Code::Ok, Format("{}: {}", JoinPath(folder, path), need)});

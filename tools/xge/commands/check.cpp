@@ -5,6 +5,7 @@
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/platform/progress.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
@@ -90,7 +91,11 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         findings.Add(RegisterXgeRenderTypes(types));
         ecs::World world;
         const Scenes scenes(world, types, folder);
-        for (const String& path : scenePaths) problems.Append(scenes.Validate(path));
+        Progress progress("checking", "scenes");
+        for (size_t index = 0; index < scenePaths.size(); ++index) {
+            progress.Report(index, scenePaths.size());
+            problems.Append(scenes.Validate(scenePaths[index]));
+        }
     }
     findings.Add(problems);
 }
