@@ -50,6 +50,14 @@ public sealed unsafe class Pools
         return Intern(digits[..length]);
     }
 
+    /// <summary>For a long text that changes a little at a time, this takes far less memory than Intern.</summary>
+    public void Replace(ref Text text, ReadOnlySpan<char> replacement)
+    {
+        using var utf8 = new Utf8(replacement, stackalloc byte[Utf8.StackBytes]);
+        fixed (Text* target = &text)
+            Native.xg_pools_replace_text(id, target, utf8.View).Check();
+    }
+
     public string Read(Text text) => System.Text.Encoding.UTF8.GetString(ReadUtf8(text));
 
     public ReadOnlySpan<byte> ReadUtf8(Text text)
@@ -82,7 +90,25 @@ public sealed unsafe class Pools
             Native.xg_pools_append(id, target, first, (ulong)items.Length, (ulong)sizeof(T)).Check();
     }
 
-    /// <summary>Copies the items, so make all your changes through one call.</summary>
+    /// <summary>Unlike Read, it does not make the next change copy the list.</summary>
+    public T At<T>(PoolList<T> list, int index)
+        where T : unmanaged
+    {
+        void* items = Native.xg_pools_peek_list(id, list.Id, (ulong)sizeof(T));
+        return new ReadOnlySpan<T>(items, items == null ? 0 : list.Count)[index];
+    }
+
+    /// <summary>Takes amortised constant time.</summary>
+    public void Set<T>(ref PoolList<T> list, int index, T item)
+        where T : unmanaged => Splice(ref list, index, 1, [item]);
+
+    public void Insert<T>(ref PoolList<T> list, int index, T item)
+        where T : unmanaged => Splice(ref list, index, 0, [item]);
+
+    public void RemoveAt<T>(ref PoolList<T> list, int index)
+        where T : unmanaged => Splice<T>(ref list, index, 1, []);
+
+    /// <summary>Copies the items, so make all your changes through one call. For one item, use Set.</summary>
     public Span<T> Edit<T>(ref PoolList<T> list)
         where T : unmanaged
     {
@@ -91,5 +117,15 @@ public sealed unsafe class Pools
             void* items = Native.xg_pools_edit(id, target, (ulong)sizeof(T));
             return new(items, items == null ? 0 : list.Count);
         }
+    }
+
+    private void Splice<T>(ref PoolList<T> list, int index, ulong removed, ReadOnlySpan<T> items)
+        where T : unmanaged
+    {
+        ArgumentOutOfRangeException.ThrowIfNegative(index);
+        var count = (ulong)items.Length;
+        fixed (ListId* target = &list.Id)
+        fixed (T* first = items)
+            Native.xg_pools_splice(id, target, (ulong)index, removed, first, count, (ulong)sizeof(T)).Check();
     }
 }

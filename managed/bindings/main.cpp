@@ -93,7 +93,8 @@ void WriteFunctions(CSharpWriter& out) {
     EACH(FUNCTION, xg_error_set, xg_error_message, xg_log_write, xg_memory_allocate, xg_memory_free, xg_string_append,
          xg_asset_id_from_name, xg_asset_id_name);
     EACH(FUNCTION, xg_types_find, xg_type_layout_hash, xg_object_construct, xg_object_destroy, xg_json_write,
-         xg_pools_intern, xg_pools_read_text, xg_pools_read_list, xg_pools_append, xg_pools_edit);
+         xg_pools_intern, xg_pools_read_text, xg_pools_read_list, xg_pools_append, xg_pools_edit, xg_pools_splice,
+         xg_pools_replace_text, xg_pools_peek_list);
     EACH(FUNCTION, xg_ecs_create_many, xg_ecs_destroy, xg_ecs_add, xg_ecs_remove, xg_ecs_entity_count,
          xg_ecs_query_create, xg_ecs_query_destroy, xg_ecs_query_shared, xg_ecs_query_begin, xg_ecs_query_end,
          xg_ecs_query_count, xg_ecs_destroy_all);

@@ -1,3 +1,4 @@
+#include "pool_history.h"
 #include "schema.h"
 
 #include <base/internal/handles.h>
@@ -6,6 +7,8 @@
 #include <xg/reflect/json.h>
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 using namespace xg;
 using namespace xg::internal;
@@ -15,18 +18,13 @@ namespace {
 constexpr size_t kAlign = 16;
 constexpr size_t kLargestEntry = size_t{1} << 30;
 constexpr uint64_t kSmallestSweep = 1 << 16;
+/// A smaller entry is copied for each change, which costs less than keeping its history.
+constexpr size_t kSmallestChangedInPlace = 256;
 /// Stamps start far from the small numbers and floats that fill components, so that few pass for ids.
 constexpr uint32_t kFirstStamp = 0xFFC00001;
 
 class PoolStore {
 public:
-    PoolStore() = default;
-    PoolStore(const PoolStore&) = delete;
-    PoolStore& operator=(const PoolStore&) = delete;
-    ~PoolStore() {
-        for (const Entry& entry : entries) xg_memory_free(entry.data, kAlign);
-    }
-
     /// Starts fetching the slot that Intern will look at.
     uint32_t Hash(StringView text) const {
         const auto hash = static_cast<uint32_t>(HashBytes(text.data(), text.size()));
@@ -34,51 +32,77 @@ public:
         return hash;
     }
 
-    Text Intern(StringView text, uint32_t hash) {
+    /// A new text may take over the memory of `similar`.
+    Text Intern(StringView text, uint32_t hash, Text similar = {}) {
         if (text.empty()) return {};
-        if (++textCount * 2 > textSlots.size()) Reindex();
-        TextSlot& slot = SlotFor(hash, [&](uint32_t entry) { return entries[entry].View() == text; });
-        if (slot.entry != kNoEntry) return --textCount, Text{slot.entry, entries[slot.entry].stamp};
-        slot = {Allocate(text.size() + 1), hash};
-        Entry& entry = entries[slot.entry];
-        entry.isText = true;
-        entry.size = static_cast<uint32_t>(text.size());
-        std::memcpy(entry.data, text.data(), text.size());
+        if ((textCount + 1) * 2 > textSlots.size()) Reindex();
+        TextSlot& slot = SlotFor(hash, [&](Text id) { return Equals(id, text); });
+        if (!slot.id.empty()) return slot.id;
+        const uint32_t index = RewriteInPlace(similar, text) ? similar.index : AllocateText(text);
+        Entry& entry = entries[index];
         entry.data[text.size()] = 0;
-        return {slot.entry, entry.stamp};
+        slot = {{index, entry.stamp}, hash};
+        ++textCount;
+        return slot.id;
     }
 
     StringView Read(Text text) const {
-        return IsLive(text.index, text.stamp) && entries[text.index].isText ? entries[text.index].View() : StringView();
+        const Bytes bytes = Find(text, true);
+        if (bytes.empty()) return {};
+        NoteView(text.index, text.stamp);
+        return AsText(bytes);
     }
 
-    uint8_t* Read(ListId list, size_t itemSize) const {
-        if (list.count == 0 || !IsLive(list.index, list.stamp)) return nullptr;
-        const Entry& entry = entries[list.index];
-        return !entry.isText && list.count * itemSize <= entry.size ? entry.data : nullptr;
+    /// Keeps no copy of an older version, since a text that grows passes through very many.
+    void Peek(Text text, FunctionRef<void(StringView)> visit) const {
+        if (!IsPast(text) || !entries[text.index].isText) return visit(AsText(Find(text, true)));
+        std::unique_lock guard(pastLock);
+        const Entry& entry = entries[text.index];
+        const PoolHistory::Version version = entry.history->Rebuild(text.stamp, entry.View());
+        guard.unlock();
+        visit(AsText(version.View()));
     }
 
-    /// Lists that share an entry differ only in length, so the longest can grow in place unseen by the others.
-    void Append(ListId& list, const void* items, size_t count, size_t itemSize) {
-        if (count == 0) return;
-        if (!Read(list, itemSize)) list = {};
-        const size_t used = list.count * itemSize, added = count * itemSize;
-        if (used == 0 || entries[list.index].size != used || entries[list.index].Capacity() < used + added)
-            Copy(list, itemSize, used + added);
-        Entry& entry = entries[list.index];
-        std::memcpy(entry.data + used, items, added);
-        entry.size += static_cast<uint32_t>(added);
-        list.count += static_cast<uint32_t>(count);
+    const uint8_t* Peek(ListId list, size_t itemSize) const {
+        const Bytes bytes = Find({list.index, list.stamp}, false);
+        return list.count > 0 && list.count * itemSize <= bytes.size() ? bytes.data() : nullptr;
     }
 
-    uint8_t* Copy(ListId& list, size_t itemSize, size_t capacity) {
-        const uint8_t* items = Read(list, itemSize);
-        list.index = Allocate(capacity);
+    /// From now on, these bytes must not change.
+    void NoteView(uint32_t index, uint32_t stamp) const {
+        const std::atomic_ref isViewed(entries[index].isViewed);
+        if (entries[index].stamp == stamp && !isViewed.load(std::memory_order_relaxed))
+            isViewed.store(true, std::memory_order_relaxed);
+    }
+
+    /// Takes a list that is live or empty, and a splice that is within it.
+    void Change(ListId& list, size_t itemSize, const Splice& splice) {
+        const size_t used = list.count * itemSize, size = used - splice.removed + splice.inserted.size();
+        if (size == 0) {
+            list = {};
+            return;
+        }
+        const bool onlyShortens = splice.inserted.empty() && splice.offset == size;
+        if (!onlyShortens && !ChangeInPlace(list, used, splice)) {
+            const uint8_t* old = Peek(list, itemSize);
+            const uint32_t index = Allocate(size);
+            uint8_t* to = std::copy_n(old, splice.offset, entries[index].data.get());
+            to = std::copy(splice.inserted.begin(), splice.inserted.end(), to);
+            std::copy(old + splice.offset + splice.removed, old + used, to);
+            list.index = index;
+        }
+        if (!onlyShortens) list.stamp = entries[list.index].stamp;
+        list.count = static_cast<uint32_t>(size / itemSize);
+    }
+
+    uint8_t* Copy(ListId& list, size_t itemSize) {
+        const uint8_t* items = Peek(list, itemSize);
+        list.index = Allocate(list.count * itemSize);
         Entry& entry = entries[list.index];
         list.stamp = entry.stamp;
-        entry.size = static_cast<uint32_t>(list.count * itemSize);
-        if (items) std::memcpy(entry.data, items, entry.size);
-        return entry.data;
+        entry.isViewed = true;
+        std::memcpy(entry.data.get(), items, entry.size);
+        return entry.data.get();
     }
 
     void Mark(const TypeDesc& type, Items values) {
@@ -101,12 +125,14 @@ public:
 
     void Sweep() {
         while (!listsToScan.empty()) {
-            const Entry& list = entries[listsToScan.back()];
+            const Bytes list = listsToScan.back();
             listsToScan.pop_back();
-            MarkAnyIds(list.data, list.size);
+            MarkAnyIds(list.data(), list.size());
         }
+        pastBytes = 0;
         for (uint32_t index = 0; index < entries.size(); ++index) {
             Entry& entry = entries[index];
+            if (entry.history) SweepHistory(entry);
             if (std::exchange(entry.isMarked, false) || entry.stamp == 0) continue;
             entry.stamp = 0;
             textCount -= std::exchange(entry.isText, false);
@@ -115,85 +141,198 @@ public:
             unused[entry.sizeClass].push_back(index);
         }
         Reindex(true);
-        bytesAfterSweep = usage.bytes;
+        bytesAfterSweep = usage.bytes + pastBytes;
     }
 
     PoolsUsage Usage() const {
-        return {usage.entries, usage.bytes, usage.bytes > bytesAfterSweep * 2 + kSmallestSweep};
+        const std::lock_guard guard(pastLock);
+        const uint64_t bytes = usage.bytes + pastBytes;
+        return {usage.entries, bytes, bytes > bytesAfterSweep * 2 + kSmallestSweep};
     }
 
 private:
-    static constexpr uint32_t kNoEntry = UINT32_MAX;
-
     /// A reclaimed entry keeps its memory for the next of its size.
     struct Entry {
-        uint8_t* data;
+        std::unique_ptr<uint8_t[]> data;
+        std::unique_ptr<PoolHistory> history;
         uint8_t sizeClass;
         bool isText = false;
         bool isMarked = false;
+        mutable bool isViewed = false;
         uint32_t stamp = 0;
         uint32_t size = 0;
 
         size_t Capacity() const { return size_t{1} << sizeClass; }
-        StringView View() const { return AsText({data, size}); }
+        Bytes View() const { return {data.get(), size}; }
     };
 
     /// The hash is kept so that neither a probe nor growth has to visit the text.
     struct TextSlot {
-        uint32_t entry = kNoEntry;
+        Text id;
         uint32_t hash = 0;
     };
 
-    bool IsLive(uint32_t index, uint32_t stamp) const {
-        return stamp != 0 && index < entries.size() && entries[index].stamp == stamp;
+    // A ListId begins as a Text does, so these take either.
+
+    bool IsCurrent(Text id) const {
+        return id.stamp != 0 && id.index < entries.size() && entries[id.index].stamp == id.stamp;
+    }
+
+    bool IsPast(Text id) const {
+        if (id.index >= entries.size() || !entries[id.index].history || IsCurrent(id)) return false;
+        const std::lock_guard guard(pastLock);
+        return entries[id.index].history->Has(id.stamp);
+    }
+
+    PoolHistory::Version& PastVersion(Text id) const {
+        const std::lock_guard guard(pastLock);
+        return entries[id.index].history->Keep(id.stamp, entries[id.index].View(), pastBytes);
+    }
+
+    /// Empty when the id was reclaimed, or is of the other kind.
+    Bytes Find(Text id, bool isText) const {
+        if (id.index >= entries.size() || entries[id.index].isText != isText) return {};
+        if (IsCurrent(id)) return entries[id.index].View();
+        return IsPast(id) ? PastVersion(id).View() : Bytes();
+    }
+
+    bool Equals(Text id, StringView text) const {
+        if (IsCurrent(id)) return AsText(entries[id.index].View()) == text;
+        bool isEqual = false;
+        Peek(id, [&](StringView found) { isEqual = found == text; });
+        return isEqual;
     }
 
     void Keep(Text id) {
-        if (!IsLive(id.index, id.stamp) || std::exchange(entries[id.index].isMarked, true)) return;
-        if (!entries[id.index].isText) listsToScan.push_back(id.index);
+        if (IsPast(id)) {
+            PoolHistory::Version& version = PastVersion(id);
+            if (!std::exchange(version.isMarked, true) && !entries[id.index].isText)
+                listsToScan.push_back(version.View());
+        } else if (!IsCurrent(id)) {
+            return;
+        }
+        Entry& entry = entries[id.index];
+        if (!std::exchange(entry.isMarked, true) && !entry.isText) listsToScan.push_back(entry.View());
     }
 
+    void SweepHistory(Entry& entry) {
+        const size_t before = entry.history->VersionCount();
+        pastBytes += entry.history->Sweep();
+        if (entry.isText) textCount -= before - entry.history->VersionCount();
+        if (entry.history->VersionCount() == 0) entry.history.reset();
+    }
+
+    uint32_t NewStamp() {
+        if (nextStamp == 0) ++nextStamp;
+        return nextStamp++;
+    }
+
+    /// Running out of memory throws, and so is a failure of the call.
     uint32_t Allocate(size_t size) {
+        static_assert(__STDCPP_DEFAULT_NEW_ALIGNMENT__ >= kAlign);
         const auto sizeClass = static_cast<uint8_t>(std::bit_width(std::max(size, kAlign) - 1));
         std::vector<uint32_t>& spare = unused[sizeClass];
         if (spare.empty()) {
-            spare.push_back(static_cast<uint32_t>(entries.size()));
-            entries.push_back({static_cast<uint8_t*>(xg_memory_allocate(size_t{1} << sizeClass, kAlign)), sizeClass});
+            entries.push_back({std::make_unique_for_overwrite<uint8_t[]>(size_t{1} << sizeClass), {}, sizeClass});
+            spare.push_back(static_cast<uint32_t>(entries.size() - 1));
         }
         const uint32_t index = spare.back();
         spare.pop_back();
-        if (nextStamp == 0) ++nextStamp;
-        entries[index].stamp = nextStamp++;
+        Entry& entry = entries[index];
+        entry.stamp = NewStamp();
+        entry.size = static_cast<uint32_t>(size);
+        entry.isViewed = false;
         usage.entries += 1;
-        usage.bytes += entries[index].Capacity();
+        usage.bytes += entry.Capacity();
         return index;
+    }
+
+    uint32_t AllocateText(StringView text) {
+        const uint32_t index = Allocate(text.size() + 1);
+        Entry& entry = entries[index];
+        entry.isText = true;
+        entry.size = static_cast<uint32_t>(text.size());
+        std::memcpy(entry.data.get(), text.data(), text.size());
+        return index;
+    }
+
+    /// Gives the entry a new stamp, and its old one to the history. Once that is as large as the entry, it is time for
+    /// a copy, which bounds the work of rebuilding a version.
+    bool SpliceInPlace(Entry& entry, const Splice& splice) {
+        const size_t size = entry.size - splice.removed + splice.inserted.size(), cost = PoolHistory::CostOf(splice);
+        const size_t recorded = entry.history ? entry.history->RecordedBytes() : 0;
+        if (entry.isViewed || entry.size < kSmallestChangedInPlace || recorded + cost > entry.size) return false;
+        if (size + entry.isText > entry.Capacity()) return false;
+        if (!entry.history) entry.history = std::make_unique<PoolHistory>();
+        entry.history->Record(entry.stamp, entry.View(), splice);
+        pastBytes += cost;
+
+        uint8_t* start = entry.data.get() + splice.offset;
+        const size_t after = entry.size - splice.offset - splice.removed;
+        if (size != entry.size) std::memmove(start + splice.inserted.size(), start + splice.removed, after);
+        if (!splice.inserted.empty()) std::memmove(start, splice.inserted.data(), splice.inserted.size());
+        entry.size = static_cast<uint32_t>(size);
+        entry.stamp = NewStamp();
+        return true;
+    }
+
+    bool ChangeInPlace(ListId list, size_t used, Splice splice) {
+        if (used == 0 || !IsCurrent({list.index, list.stamp})) return false;
+        Entry& entry = entries[list.index];
+        const size_t added = splice.inserted.size();
+        if (splice.offset == entry.size && entry.size + added <= entry.Capacity()) {
+            // Lists that share a stamp differ only in length, so the longest can grow unseen by the others.
+            std::memcpy(entry.data.get() + entry.size, splice.inserted.data(), added);
+            entry.size += static_cast<uint32_t>(added);
+            return true;
+        }
+        if (splice.offset == used) splice.removed = std::min(added, entry.size - used); // a longer list's items
+        return SpliceInPlace(entry, splice);
+    }
+
+    /// Replaces what lies between the start and the end that the two texts have in common.
+    bool RewriteInPlace(Text id, StringView text) {
+        if (!IsCurrent(id) || !entries[id.index].isText) return false;
+        const std::string_view old = AsText(entries[id.index].View());
+        std::string_view rest = text;
+        if (rest.starts_with(old)) // the usual case, and much quicker to find
+            return SpliceInPlace(entries[id.index], {old.size(), 0, AsBytes(text.Slice(old.size()))});
+        const auto start = static_cast<size_t>(std::ranges::mismatch(old, rest).in1 - old.begin());
+        rest.remove_prefix(start);
+        const auto differing = std::mismatch(rest.rbegin(), rest.rend(), old.rbegin(), old.rend() - start).first;
+        const auto end = static_cast<size_t>(differing - rest.rbegin());
+        rest.remove_suffix(end);
+        return SpliceInPlace(entries[id.index], {start, old.size() - start - end, AsBytes(StringView(rest))});
     }
 
     template <class Matches>
     TextSlot& SlotFor(uint32_t hash, const Matches& matches) {
         for (size_t at = hash;; ++at) {
             TextSlot& slot = textSlots[at & (textSlots.size() - 1)];
-            if (slot.entry == kNoEntry || (slot.hash == hash && matches(slot.entry))) return slot;
+            if (slot.id.empty() || (slot.hash == hash && matches(slot.id))) return slot;
         }
     }
 
     void Reindex(bool afterSweep = false) {
+        spareSlots.assign(std::bit_ceil(textCount * 3 + 16), {});
         textSlots.swap(spareSlots);
-        textSlots.assign(std::bit_ceil(textCount * 3 + 16), {});
         for (const TextSlot& slot : spareSlots)
-            if (slot.entry != kNoEntry && (!afterSweep || entries[slot.entry].isText))
-                SlotFor(slot.hash, [](uint32_t) { return false; }) = slot;
+            if (!slot.id.empty() && (!afterSweep || IsCurrent(slot.id) || IsPast(slot.id)))
+                SlotFor(slot.hash, [](Text) { return false; }) = slot;
     }
 
     std::vector<Entry> entries;
     std::vector<uint32_t> unused[32];
     std::vector<TextSlot> textSlots;
     std::vector<TextSlot> spareSlots; ///< the table before the last Reindex, kept for its memory
-    std::vector<uint32_t> listsToScan;
+    std::vector<Bytes> listsToScan;
     size_t textCount = 0;
     uint32_t nextStamp = kFirstStamp;
     PoolsUsage usage;
     uint64_t bytesAfterSweep = 0;
+    /// Any thread that reads an older version may be the one to rebuild it.
+    mutable std::mutex pastLock;
+    mutable uint64_t pastBytes = 0;
 };
 
 using AllPools = Handles<PoolsId, PoolStore>;
@@ -228,20 +367,55 @@ const char* xg_pools_read_text(PoolsId pools, Text text, size_t* length) {
     return found.data();
 }
 
+Code xg_pools_replace_text(PoolsId pools, Text* text, StringView replacement) {
+    if (replacement.size() >= kLargestEntry) return TooLarge();
+    return AllPools::With(pools,
+                          [&](PoolStore& store) { *text = store.Intern(replacement, store.Hash(replacement), *text); });
+}
+
+void xg_pools_peek_text(PoolsId pools, Text text, FunctionRef<void(StringView)> visit) {
+    const PoolStore* store = AllPools::Find(pools);
+    store ? store->Peek(text, visit) : visit({});
+}
+
 const void* xg_pools_read_list(PoolsId pools, ListId list, size_t itemSize) {
     const PoolStore* store = AllPools::Find(pools);
-    return store ? store->Read(list, itemSize) : nullptr;
+    const void* items = store ? store->Peek(list, itemSize) : nullptr;
+    if (items) store->NoteView(list.index, list.stamp);
+    return items;
+}
+
+const void* xg_pools_peek_list(PoolsId pools, ListId list, size_t itemSize) {
+    const PoolStore* store = AllPools::Find(pools);
+    return store ? store->Peek(list, itemSize) : nullptr;
+}
+
+Code xg_pools_splice(PoolsId pools, ListId* list, size_t index, size_t removed, const void* items, size_t count,
+                     size_t itemSize) {
+    if (itemSize == 0) return Fail(Code::InvalidArgument, "a List's items need a size");
+    return AllPools::With(pools, [&](PoolStore& store) -> Code {
+        if (!store.Peek(*list, itemSize)) *list = {};
+        if (index > list->count || removed > list->count - index)
+            return Fail(Code::InvalidArgument, "a List of {} has no item at index {}", list->count, index);
+        if (count >= kLargestEntry || list->count - removed + count >= kLargestEntry / itemSize) return TooLarge();
+        const Bytes inserted(static_cast<const uint8_t*>(items), count * itemSize);
+        if (removed + count > 0) store.Change(*list, itemSize, {index * itemSize, removed * itemSize, inserted});
+        return Code::Ok;
+    });
 }
 
 Code xg_pools_append(PoolsId pools, ListId* list, const void* items, size_t count, size_t itemSize) {
-    if (itemSize == 0) return Fail(Code::InvalidArgument, "a List's items need a size");
-    if (count >= kLargestEntry || count + list->count >= kLargestEntry / itemSize) return TooLarge();
-    return AllPools::With(pools, [&](PoolStore& store) { store.Append(*list, items, count, itemSize); });
+    const size_t end = xg_pools_peek_list(pools, *list, itemSize) ? list->count : 0;
+    return xg_pools_splice(pools, list, end, 0, items, count, itemSize);
 }
 
 void* xg_pools_edit(PoolsId pools, ListId* list, size_t itemSize) {
     PoolStore* store = AllPools::Find(pools);
-    return store && store->Read(*list, itemSize) ? store->Copy(*list, itemSize, list->count * itemSize) : nullptr;
+    if (!store || !store->Peek(*list, itemSize)) return nullptr;
+    void* items = nullptr;
+    const Code copied = Guard([&] { items = store->Copy(*list, itemSize); });
+    XG_ASSERT(copied == Code::Ok, "out of memory");
+    return items;
 }
 
 Code xg_pools_mark(PoolsId pools, const TypeDesc* type, const void* values, size_t count) {

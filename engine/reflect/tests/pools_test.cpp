@@ -39,6 +39,93 @@ TEST_CASE("lists behave as values, through copies and sweeps") {
     }
 }
 
+TEST_CASE("long lists and texts that change in place leave every copy and every view as it was") {
+    xg::Pools pools;
+    xg::Random random{9};
+    struct Ids {
+        xg::List<int> list;
+        xg::Text text;
+    } ids[4];
+    struct Model {
+        std::vector<int> list = std::vector<int>(200);
+        std::string text = std::string(500, 'a');
+    } models[4], viewed;
+    for (size_t i = 0; i < 4; ++i) ids[i] = {pools.MakeList<int>(models[i].list), pools.Intern(models[i].text)};
+    xg::Span<const int> listView = viewed.list;
+    xg::StringView textView = viewed.text;
+    Ids ofViews;
+
+    for (int step = 0; step < 6000; ++step) {
+        const size_t a = random.Below(4), b = random.Below(4);
+        auto& [list, text] = ids[a];
+        Model& model = models[a];
+        const size_t index = random.Below(3) ? random.Next() % model.list.size() : model.list.size() - 1;
+        const auto place = model.list.begin() + static_cast<ptrdiff_t>(index);
+        const uint32_t action = random.Below(100);
+        if (action < 8) {
+            ids[a] = ids[b];
+            model = models[b];
+        } else if (action == 8) {
+            pools.Keep(ids);
+            pools.Keep(ofViews);
+            xg_pools_sweep(pools.Id());
+        } else if (action == 9) {
+            ofViews = ids[a];
+            viewed = model;
+            listView = pools.Read(list);
+            textView = pools.Read(text);
+        } else if (action < 30) {
+            pools.Set(list, index, *place = step);
+        } else if (action < 40) {
+            pools.Insert(list, index, step);
+            model.list.insert(place, step);
+        } else if (action < 50) {
+            pools.Push(list, model.list.emplace_back(step));
+        } else if (action < 70 && model.list.size() > 1) {
+            pools.RemoveAt(list, index);
+            model.list.erase(place);
+        } else {
+            model.text.replace(random.Below(2) ? index % model.text.size() : model.text.size(), random.Below(3),
+                               random.Below(3), static_cast<char>('a' + random.Below(2)));
+            pools.Replace(text, model.text);
+        }
+
+        REQUIRE((std::ranges::equal(listView, viewed.list) && textView == viewed.text));
+        REQUIRE(ids[b].list.size() == models[b].list.size());
+        for (size_t i = 0; i < models[b].list.size(); ++i)
+            if (pools.At(ids[b].list, i) != models[b].list[i]) FAIL("item ", i, " differs at step ", step);
+        REQUIRE(pools.Intern(models[b].text) == ids[b].text);
+    }
+}
+
+TEST_CASE("changing a list or a text an item at a time takes memory in proportion to the changes") {
+    constexpr size_t kCount = 16384;
+    xg::Pools pools;
+    xg::List<int> list = pools.MakeList<int>(std::vector<int>(kCount));
+    xg::Text text;
+    std::string grown;
+    for (size_t i = 0; i < kCount; ++i) pools.Set(list, i, pools.At(list, i) + 1);
+    for (size_t i = 0; i < kCount; ++i) pools.Replace(text, grown += 'x');
+    while (list.size() > 0) pools.RemoveAt(list, 0);
+    CHECK(pools.Read(text) == grown);
+    CHECK(pools.Usage().bytes < kCount * 256);
+    pools.Keep(text);
+    xg_pools_sweep(pools.Id());
+    CHECK(pools.Usage().bytes <= kCount * 2);
+}
+
+TEST_CASE("a sweep keeps what only an older version of a list names") {
+    xg::Pools pools;
+    std::vector<xg::Text> texts(100, pools.Intern("filler"));
+    texts[0] = pools.Intern("old");
+    const xg::List<xg::Text> older = pools.MakeList<xg::Text>(texts);
+    xg::List<xg::Text> newer = older;
+    pools.Set(newer, 0, pools.Intern("new"));
+    pools.Keep(older);
+    xg_pools_sweep(pools.Id());
+    CHECK(pools.Read(pools.At(older, 0)) == "old");
+}
+
 TEST_CASE("a sweep keeps what is reachable, and a reclaimed id reads as empty") {
     xg::Pools pools;
     const Label label{pools.Intern("name"), pools.MakeList<xg::Text>({pools.Intern("alias")})};

@@ -134,6 +134,14 @@ public sealed partial class Ecs : Check
         That(crate.Position.Value == Vec3.Up && crate.Sturdy.MaxHealth == 100 && Entities.Has<Frozen>(crate));
         Pools.Append(ref crate.Sturdy.Friends, crate.Id, default);
         That(Pools.Read(Entities.Read<Sturdy>(crate).Friends) is [var first, { IsNull: true }] && first == crate);
+        PoolList<int> numbers = Pools.MakeList(1, 2, 3),
+            before = numbers;
+        Pools.Set(ref numbers, 0, 4);
+        Pools.Insert(ref numbers, 1, 5);
+        Pools.RemoveAt(ref numbers, 2);
+        That(Pools.Read(numbers) is [4, 5, 3] && Pools.At(before, 1) == 2);
+        Pools.Replace(ref crate.Sturdy.Label, "replaced");
+        That(crate.Sturdy.Label == Pools.Intern("replaced"));
         That(Crate.From(Entities, crate) != null && Crate.From(Entities, Entities.Create(new Position())) == null);
         Entities.DestroyAll(Term.With<Position>());
     }
