@@ -1,6 +1,7 @@
 // Structural changes that wait for a query or a job to end.
 #pragma once
 
+#include <ecs/internal/pending.h>
 #include <ecs/internal/storage.h>
 #include <xg/ecs/api.h>
 
@@ -15,13 +16,14 @@ struct World;
 inline constexpr uint32_t kProvisionalGeneration = 0xffff0000;
 
 struct Command {
-    enum class Kind { Create, Destroy, Add, Remove, AddToAll, RemoveFromAll, DestroyAll };
+    enum class Kind { Create, Destroy, Add, Remove, AddToAll, RemoveFromAll, DestroyAll, Call };
 
     Kind kind;
     Entity entity;
     const TypeInfo* type = nullptr;
     const void* value = nullptr;
     Query* query = nullptr;
+    LateCall call = nullptr;
     // Create:
     Types types;
     void** values = nullptr;
@@ -37,6 +39,7 @@ public:
     /// Copies the command's value.
     void Push(Command command);
     const Entity* PushCreate(Types types, uint32_t count, void** slots);
+    void PushCall(Entity entity, LateCall call, Bytes arguments);
 
     /// Buffers for the jobs that this buffer's user starts, kept for their memory.
     void PrepareJobs(uint32_t count);
@@ -57,6 +60,7 @@ private:
     World& world;
     uint32_t depth;
     uint32_t provisionalCount = 0;
+    bool isApplying = false;
     std::vector<Command> commands;
     std::vector<Entity> renamed;
     std::vector<std::unique_ptr<CommandBuffer>> jobs;

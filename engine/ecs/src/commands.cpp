@@ -40,6 +40,12 @@ const Entity* CommandBuffer::PushCreate(Types types, uint32_t count, void** slot
     return created.data();
 }
 
+void CommandBuffer::PushCall(Entity entity, LateCall call, Bytes arguments) {
+    void* copy = Allocate(arguments.size(), alignof(std::max_align_t));
+    std::memcpy(copy, arguments.data(), arguments.size());
+    commands.push_back({.kind = Command::Kind::Call, .entity = entity, .value = copy, .call = call});
+}
+
 void CommandBuffer::PrepareJobs(uint32_t count) {
     while (jobs.size() < count) jobs.push_back(std::make_unique<CommandBuffer>(world, depth + 1));
 }
@@ -79,12 +85,18 @@ void CommandBuffer::Run(const Command& command) {
     case Command::Kind::AddToAll: code = world.AddToAll(*command.query, *command.type, command.value); break;
     case Command::Kind::RemoveFromAll: code = world.RemoveFromAll(*command.query, *command.type); break;
     case Command::Kind::DestroyAll: world.DestroyAll(*command.query); break;
+    case Command::Kind::Call:
+        if (world.Find(command.entity)) code = command.call(world.id, command.entity, command.value);
+        break;
     }
     if (code != Code::Ok) LogWarning("skipped a deferred change: {}", xg_error_message());
 }
 
 void CommandBuffer::Apply() {
-    for (const Command& command : commands) Run(command);
+    // A call may run a query of its own, whose changes then join the end of the list.
+    if (std::exchange(isApplying, true)) return;
+    for (size_t next = 0; next < commands.size(); ++next) Run(Command(commands[next]));
+    isApplying = false;
     commands.clear();
     ReleaseValues();
 }

@@ -1,3 +1,4 @@
+#include <ecs/internal/pending.h>
 #include <xg/assets/library.h>
 #include <xg/ecs/world.h>
 #include <xg/reflect/pools.h>
@@ -134,6 +135,16 @@ Result<> Pose(ecs::World& world, Entity root, StringView clipName, float time) {
     return {};
 }
 
+struct ClipTime {
+    Text clip;
+    float time;
+};
+
+Result<> PoseLate(ecs::WorldId id, Entity root, const ClipTime& pose) {
+    ecs::World world(id);
+    return Pose(world, root, world.Get<Pools>().Read(pose.clip), pose.time);
+}
+
 template <class Work>
 Code WithWorld(ecs::WorldId id, Work work) {
     if (!xg_ecs_world_executor(id)) return Fail(Code::InvalidHandle, "the world is null or destroyed");
@@ -151,5 +162,9 @@ Code xg_model_spawn(ecs::WorldId id, AssetId model, const ModelOptions* options,
 }
 
 Code xg_model_pose(ecs::WorldId id, Entity root, StringView clip, float time) {
-    return WithWorld(id, [&](ecs::World& world) { return Pose(world, root, clip, time); });
+    return WithWorld(id, [&](ecs::World& world) -> Result<> {
+        if (!ecs::internal::IsPending(id, root)) return Pose(world, root, clip, time);
+        const ClipTime pose{world.Get<Pools>().Intern(clip), time};
+        return Check(ecs::internal::CallAfterQuery<PoseLate>(id, root, pose));
+    });
 }

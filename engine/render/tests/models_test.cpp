@@ -127,7 +127,10 @@ TEST_CASE_FIXTURE(Stage, "morph targets move positions and normals by each insta
     const Clip clip{"morph", 1, {&channel, 1}};
     REQUIRE_OK(assets.Add("blob", Model{.nodes = {&node, 1}, .clips = {&clip, 1}, .morphWeights = defaults}));
     REQUIRE_OK(SpawnModel(world, "blob", {.transform = {{0, -0.5f, 0}}}));
-    REQUIRE_OK(PoseModel(world, UNWRAP(SpawnModel(world, "blob", {.transform = {{0, 0.5f, 0}}})), "morph", 0.5f));
+    {
+        const ecs::DeferScope asInsideAQuery(world.Id());
+        REQUIRE_OK(PoseModel(world, UNWRAP(SpawnModel(world, "blob", {.transform = {{0, 0.5f, 0}}})), "morph", 0.5f));
+    }
     AddSun(kForward, kPi / 2);
     Shoot();
     CHECK(At(-0.25f, -0.5f) == Near(0.5f));

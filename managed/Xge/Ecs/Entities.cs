@@ -175,5 +175,9 @@ public sealed unsafe class Entities
     private EngineException Missing(Entity entity, ulong key) =>
         IsAlive(entity)
             ? new(Code.NotFound, $"the entity {entity} has no {host.Types[key].Model.Name}")
-            : new(Code.InvalidHandle, $"cannot get {host.Types[key].Model.Name}: the entity {entity} is not alive");
+            : new(
+                Code.InvalidHandle,
+                $"cannot get {host.Types[key].Model.Name}: the entity {entity} is not alive; "
+                    + "it was destroyed, or made inside a query that has not ended"
+            );
 }

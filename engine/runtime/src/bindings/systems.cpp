@@ -4,6 +4,8 @@
 #include "bindings.h"
 #include "plain_types.h"
 
+#include <ecs/internal/pending.h>
+#include <scene/internal/scenes_world.h>
 #include <xg/audio/audio.h>
 #include <xg/gameplay/animation.h>
 #include <xg/gameplay/settings.h>
@@ -169,6 +171,23 @@ void AddInput(Systems& systems) {
                 [](Actions& self, StringView action, StringView control) { return self.Rebind(action, control); });
 }
 
+struct CrossFade {
+    Playback next;
+    float seconds;
+};
+
+Code StartClip(ecs::WorldId world, Entity root, const CrossFade& fade) {
+    if (ecs::internal::IsPending(world, root)) return ecs::internal::CallAfterQuery<StartClip>(world, root, fade);
+    ecs::Entities entities(world);
+    if (!entities.IsAlive(root)) return Fail(Code::InvalidHandle, "the entity {} is dead", root);
+    if (Animator* animator = entities.Get<Animator>(root)) {
+        animator->Play(fade.next, fade.seconds);
+    } else {
+        entities.Add(root, Animator{.now = fade.next});
+    }
+    return Code::Ok;
+}
+
 void AddWorld(Systems& systems) {
     using ecs::World;
     SystemDesc& world = systems.Add<World>("The hierarchy, models, animation and searches.");
@@ -205,15 +224,8 @@ void AddWorld(Systems& systems) {
               [](World& self, Entity root, StringView clip, float time) { return PoseModel(self, root, clip, time); });
     world.Add("PlayAnimation(root,clip,options?)", "Cross-fades to the clip. A model with no Animator gets one.",
               [](World& self, Entity root, StringView clip, ClipOptions options) -> Result<> {
-                  ecs::Entities entities(self.Id());
-                  if (!entities.IsAlive(root)) return Fail(Code::InvalidHandle, "the entity {} is dead", root);
                   const Playback next{self.Get<Pools>().Intern(clip), {}, options.speed, options.loop};
-                  if (Animator* animator = entities.Get<Animator>(root)) {
-                      animator->Play(next, options.fadeSeconds);
-                  } else {
-                      entities.Add(root, Animator{.now = next});
-                  }
-                  return {};
+                  return Check(StartClip(self.Id(), root, {next, options.fadeSeconds}));
               });
     world.Add("UiRect(element)", "Where an element that shows is, in pixels.",
               [](World& self, Entity element) { return FindUiRect(self, self.Get<Input>().screenSize, element); });
@@ -231,8 +243,11 @@ void AddWorld(Systems& systems) {
                });
     scenes.Add("Find(scene,id)", "By its id in the file, or null. The start scene is the first, with value 1.",
                [](const Scenes& self, SceneId scene, StringView id) { return self.Find(scene, id); });
-    scenes.Add("FindInInstance(root,id)", "",
-               [](const Scenes& self, Entity root, StringView id) { return self.FindInInstance(root, id); });
+    scenes.Add("FindInInstance(root,id)", "", [](const Scenes& self, Entity root, StringView id) -> Result<Entity> {
+        const ecs::WorldId home = scene::WorldOf(self.Id());
+        if (ecs::internal::IsPending(home, root)) XG_TRY(ecs::internal::NotAlive(home, root));
+        return self.FindInInstance(root, id);
+    });
     scenes.Add("Save(scene,path?)", "By default to the file that it came from.",
                [](Scenes& self, SceneId scene, StringView path) { return self.Save(scene, path); });
 }
@@ -309,7 +324,7 @@ SystemDesc& AddGraph(Systems& systems, StringView purpose) {
     graph.Add("Remove(actor)", "The actor lives on.", [](Graph& self, ActorID actor) { self.Remove(actor); });
     graph.Add("Actors()", "Oldest first.", [](const Graph& self) { return self.Actors(); });
     if constexpr (!std::is_void_v<Component>) {
-        graph.Add("Add(actor,value?)", "Replaces what the actor had here. Not inside a query.",
+        graph.Add("Add(actor,value?)", "Replaces what the actor had here.",
                   [](Graph& self, ActorID actor, const Component& value) { return self.Add(actor, value); });
         graph.Add("Read(actor)", "A copy.", [](const Graph& self, ActorID actor) -> Result<Component> {
             if (const Component* value = self.Read(actor)) return *value;

@@ -3,6 +3,7 @@
 
 #include <base/internal/handles.h>
 #include <scene/internal/prefab_cache.h>
+#include <scene/internal/scenes_world.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
@@ -19,6 +20,8 @@ public:
         world.Get<LoadedScenes>();
         world.Get<Pools>();
     }
+
+    ecs::WorldId World() const { return world.Id(); }
 
     /// With no text, reads the file.
     Result<SceneId> Load(StringView path, const StringView* text) {
@@ -131,6 +134,11 @@ Result<> Deliver(Result<T> result, T* out) {
 }
 
 } // namespace
+
+ecs::WorldId WorldOf(ScenesId scenes) {
+    const SceneFiles* files = Handles::Find(scenes);
+    return files ? files->World() : ecs::WorldId();
+}
 
 void ForgetPrefabs(ScenesId scenes) {
     Handles::With(scenes, [](SceneFiles& files) { files.ForgetPrefabs(); });

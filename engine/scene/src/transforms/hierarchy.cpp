@@ -1,5 +1,7 @@
 #include "hierarchy.h"
 
+#include <ecs/internal/pending.h>
+
 #include <algorithm>
 
 namespace xg::scene {
@@ -9,7 +11,21 @@ Error CycleError(Entity child, Entity parent) {
     return Fail(Code::Cycle, "entity {} cannot be a child of {}: that would make a cycle", child, parent);
 }
 
+struct NewParent {
+    Entity entity;
+    Keep keep;
+};
+
+Code SetParentLate(ecs::WorldId world, Entity child, const NewParent& parent) {
+    return xg_scene_set_parent(world, child, parent.entity, parent.keep);
+}
+
+Code DestroyLate(ecs::WorldId world, Entity root, Entity) { return xg_scene_destroy_recursive(world, root); }
+
 } // namespace
+
+using ecs::internal::CallAfterQuery;
+using ecs::internal::IsPending;
 
 Hierarchy::Hierarchy(ecs::World& owner)
     : world(*ecs::internal::Worlds::Find(owner.Id())), entities(owner.Id()), parents(owner),
@@ -127,14 +143,20 @@ void Hierarchy::RenewDepths() {
 }
 
 Code Hierarchy::SyncFor(Entity entity) {
-    if (!world.Find(entity)) return Fail(Code::InvalidHandle, "entity {} is not alive", entity);
+    if (!world.Find(entity)) return ecs::internal::NotAlive(world.id, entity);
     Sync();
     return Code::Ok;
 }
 
 Code Hierarchy::SetParent(Entity child, Entity parent, Keep keep) {
-    XG_TRY(SyncFor(child));
-    if (parent && !world.Find(parent)) return Fail(Code::InvalidHandle, "the parent, entity {}, is not alive", parent);
+    const bool isChildPending = IsPending(world.id, child), isParentPending = IsPending(world.id, parent);
+    if (!isChildPending) XG_TRY(SyncFor(child));
+    if (parent.generation >= ecs::internal::kProvisionalGeneration)
+        return Fail(Code::InvalidState, "the parent was made inside a job, where an entity has no lasting name");
+    if (parent && !isParentPending && !world.Find(parent))
+        return Fail(Code::InvalidHandle, "the parent, entity {}, is not alive", parent);
+    if (isChildPending || (isParentPending && keep == Keep::World))
+        return CallAfterQuery<SetParentLate>(world.id, child, NewParent{parent, keep});
     if (parent && IsInSubtree(parent.index, child.index)) return CycleError(child, parent);
 
     if (keep == Keep::World && entities.Has<Transform>(child)) {
@@ -161,6 +183,11 @@ Code Hierarchy::GetChildren(Entity parent, Array<Entity>& children) {
 }
 
 Code Hierarchy::DestroyRecursive(Entity root) {
+    if (world.IsDeferring()) {
+        // The subtree may have entities that the query has made, which are in no list yet.
+        CallAfterQuery<DestroyLate>(world.id, root, Entity());
+        if (IsPending(world.id, root)) return Code::Ok;
+    }
     XG_TRY(SyncFor(root));
     scratch.clear();
     for (uint32_t index = root.index; index != kNone; index = NextInSubtree(index, root.index))

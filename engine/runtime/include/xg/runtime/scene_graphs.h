@@ -33,6 +33,8 @@ public:
     Result<Entity> Add(ActorID actor) {
         XG_TRY(ExpectAlive(actor));
         if (const Entity existing = EntityOf(actor)) return existing;
+        // An entity that the running query has made is not alive yet, but unlike a dead one it takes components.
+        if (const Entity pending = Stored(actor); pending && entities.Add(pending, Actor{actor})) return pending;
         return Remember(actor, entities.Create(Actor{actor}));
     }
     /// Lets an entity that exists, such as one from a scene, stand for the actor.
@@ -97,7 +99,7 @@ public:
     ComponentGraph(ActorRegistry& registry, EcsGraph& base)
         : SceneGraph(registry), ecsGraph(base), entities(base.GetWorld().Id()) {}
 
-    /// Replaces what the actor had here, and gives it an entity if need be. Not to be called inside a query.
+    /// Replaces what the actor had here, and gives it an entity if need be.
     Result<> Add(ActorID actor, const Component& value = {}) {
         XG_TRY_ASSIGN(const Entity entity, ecsGraph.Add(actor));
         entities.Add(entity, value);
@@ -176,6 +178,8 @@ public:
 
     Result<> AddTag(ActorID actor, StringView tag) {
         if (!Contains(actor)) XG_TRY(Add(actor));
+        if (!ecsGraph.Contains(actor))
+            return Fail(Code::InvalidState, "actor {} was added inside a query; tag it once that ends", actor);
         if (HasTag(actor, tag)) return {};
         Tags all = TagsOf(actor);
         pools.Push(all.tags, pools.Intern(tag));
