@@ -74,13 +74,14 @@ local function Infer(default)
     return typeOfLiteral[math.type(default) or type(default)], default
 end
 
-local function FieldSpec(owner, name, field)
+local function FieldSpec(owner, name, field, isPooled)
     if getmetatable(field) ~= fieldMarker then field = { field } end
     local inferred, default = Infer(field[1])
     local typeName = field.type and NameOf(field.type) or inferred
     if type(name) ~= "string" or not typeName then
         Raise(('%s.%s needs a name, and a default or else a type: xg.Field{ type = "entity[]" }'):format(owner, name))
     end
+    if isPooled and typeName:sub(-2) == "[]" then default = nil end -- it only showed the type
     local json = ""
     if default ~= nil and default ~= "" and (type(default) ~= "table" or next(default)) then
         json = native.DefaultToJson(typeName, default)
@@ -109,7 +110,7 @@ local function Declare(spec, name, fields, options)
     if specs[name] then Raise(name .. " is declared twice") end
     spec.name, spec.fields = name, spec.fields or {}
     spec.tooltip, spec.formerly, spec.transient = options.tooltip, options.formerly, options.transient
-    for key, field in pairs(fields or {}) do table.insert(spec.fields, FieldSpec(name, key, field)) end
+    for key, field in pairs(fields or {}) do table.insert(spec.fields, FieldSpec(name, key, field, spec.pooled)) end
     specs[name] = spec
     return native.Declare(spec)
 end

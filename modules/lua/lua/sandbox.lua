@@ -61,13 +61,13 @@ function _G.pairs(object)
 end
 
 local function Less(a, b) return a < b end
-local min, move, remove = math.min, table.move, table.remove
+local min, move = math.min, table.move
 
---- A stable merge sort. An item of an engine's array stands for a place, so such an array is sorted as a copy.
+--- A stable merge sort. An engine's array is read once and written once, so that whoever holds an item keeps it.
 function table.sort(list, less)
     less = less or Less
     local count, from, to = #list, list, {}
-    if type(list) == "userdata" then from = list:Copy() end
+    if type(list) == "userdata" then from = move(list, 1, count, 1, {}) end
     local width = 1
     while width < count do
         for start = 1, count, 2 * width do
@@ -84,14 +84,6 @@ function table.sort(list, less)
         from, to, width = to, from, 2 * width
     end
     if from ~= list then move(from, 1, count, 1, list) end
-end
-
-function table.remove(list, at)
-    if type(list) ~= "userdata" then return remove(list, at) end
-    local item = list[at or #list]
-    if type(item) == "userdata" then item = item:Copy() end
-    remove(list, at)
-    return item
 end
 
 -- Maths. What stays is exact by definition; the rest is the engine's.

@@ -3,7 +3,6 @@
 
 #include <xg/net/send.h>
 
-#include <algorithm>
 #include <memory>
 
 namespace xg::lua {
@@ -153,13 +152,12 @@ Result<int> AddChild(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId self, ToSelf(L));
     ScriptDesc desc{self, ToText(L, 3), ToText(L, 2)};
     if (!lua_isnoneornil(L, 4)) {
-        const auto isWanted = [&](const ModuleType& module) { return module.table.name == desc.typeName; };
-        const auto found = std::find_if(vm.moduleTypes.begin(), vm.moduleTypes.end(), isWanted);
-        if (found == vm.moduleTypes.end())
+        const auto found = vm.moduleTypesByName.find(desc.typeName);
+        if (found == vm.moduleTypesByName.end())
             return Fail(Code::Unsupported, "{} is not a Lua module, so AddChild cannot set its fields", desc.typeName);
-        XG_TRY(Create(&*found, &desc.instance));
+        XG_TRY(Create(found->second, &desc.instance));
         std::unique_ptr<void, decltype(&Destroy)> made(desc.instance, Destroy);
-        XG_TRY(Store(vm, L, 4, found->type, static_cast<Instance*>(desc.instance)->self.address));
+        XG_TRY(Store(vm, L, 4, found->second->type, static_cast<Instance*>(desc.instance)->self.address));
         desc.instance = made.release();
     }
     XG_TRY_ASSIGN(const ScriptId added, TreeOf(vm).Add(desc));

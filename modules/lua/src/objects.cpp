@@ -11,7 +11,7 @@ namespace {
 
 Object& Make(lua_State* L, const Object& model, size_t extraBytes, int metatable) {
     const int parts = model.keepsParts ? static_cast<int>(model.type->fields.size()) : 0;
-    const int userValues = model.keepsParts || model.parent ? kCompanion + parts : 0;
+    const int userValues = model.keepsParts || model.parent ? kKeeper + parts : 0;
     Object& object = *new (lua_newuserdatauv(L, sizeof(Object) + extraBytes, userValues)) Object(model);
     if (object.place == Place::Own || object.place == Place::Row) object.base = &object.address;
     lua_rawgeti(L, LUA_REGISTRYINDEX, metatable);
@@ -22,7 +22,11 @@ Object& Make(lua_State* L, const Object& model, size_t extraBytes, int metatable
 /// Metatables are hidden from scripts, so the first argument of a metamethod needs no check.
 Object& Self(lua_State* L) { return *static_cast<Object*>(lua_touserdata(L, 1)); }
 
+constexpr size_t kMostFieldsToScan = 32;
+
+/// Finds nothing in a struct with many fields, where a scan would be slow.
 const Field* FindField(const Type& type, const void* key) {
+    if (type.fields.size() > kMostFieldsToScan) return nullptr;
     for (const Field& field : type.fields)
         if (field.key == key) return &field;
     return nullptr;
@@ -31,20 +35,8 @@ const Field* FindField(const Type& type, const void* key) {
 /// Lua interns only short strings, so a long name needs its text compared.
 const Field* FindField(const Type& type, lua_State* L) {
     if (const Field* field = FindField(type, lua_topointer(L, 2))) return field;
-    const FieldDesc* named = lua_rawlen(L, 2) > 32 ? type.desc->FindField(ToText(L, 2)) : nullptr;
-    return named ? &type.fields[named - type.desc->fields.data()] : nullptr;
-}
-
-void PushPart(Vm& vm, lua_State* L, Object& whole, Place place, const Type& type, size_t key) {
-    const bool isField = place == Place::Field;
-    Object part{.place = place, .isReadOnly = whole.isReadOnly, .keepsParts = whole.keepsParts && isField};
-    part.type = &type;
-    part.parent = &whole;
-    part.key = key;
-    if (isField) part.base = whole.base, part.offset = whole.offset + key;
-    PushView(vm, L, part);
-    lua_pushvalue(L, 1);
-    lua_setiuservalue(L, -2, kCompanion);
+    const bool mayBeMissed = lua_rawlen(L, 2) > 32 || type.fields.size() > kMostFieldsToScan;
+    return mayBeMissed ? type.FindField(ToText(L, 2)) : nullptr;
 }
 
 Result<int> ReadField(Vm& vm, lua_State* L, Object& object, const Field& field) {
@@ -53,9 +45,11 @@ Result<int> ReadField(Vm& vm, lua_State* L, Object& object, const Field& field) 
         XG_TRY(PushCopy(vm, L, *field.type, address + field.offset));
         return 1;
     }
-    const int slot = kCompanion + 1 + static_cast<int>(&field - object.type->fields.data());
-    if (object.keepsParts && lua_getiuservalue(L, 1, slot) != LUA_TNIL) return 1;
-    PushPart(vm, L, object, Place::Field, *field.type, field.offset);
+    const int slot = kFirstPart + static_cast<int>(&field - object.type->fields.data());
+    if (object.keepsParts && lua_getiuservalue(L, 1, slot) != LUA_TNIL &&
+        static_cast<const Object*>(lua_touserdata(L, -1))->place == Place::Field)
+        return 1;
+    PushPart(vm, L, FieldOf(object, field));
     if (object.keepsParts) lua_pushvalue(L, -1), lua_setiuservalue(L, 1, slot);
     return 1;
 }
@@ -69,8 +63,11 @@ Result<int> ReadItem(Vm& vm, lua_State* L, Object& array) {
     const Items items = ItemsOf(vm, *array.type, address);
     const size_t at = ItemNumber(L);
     if (at >= items.count) return 0;
-    if (element.IsCompound()) return PushPart(vm, L, array, Place::Item, element, at), 1;
-    XG_TRY(PushCopy(vm, L, element, items.first + at * element.desc->size));
+    if (element.IsCompound()) {
+        PushPart(vm, L, ItemOf(array, at));
+    } else {
+        XG_TRY(PushCopy(vm, L, element, items.first + at * element.desc->size));
+    }
     return 1;
 }
 
@@ -93,35 +90,37 @@ Result<int> Read(Vm& vm, lua_State* L) {
     return NoSuchMember(type, lua_type(L, 2) == LUA_TSTRING ? String(ToText(L, 2)) : NameOf(L, 2));
 }
 
-Result<> WriteField(Vm& vm, lua_State* L, const Object& object, const Field& field) {
+/// Stores the third argument in a place from FieldOf or ItemOf.
+Result<> Replace(Vm& vm, lua_State* L, const Object& place) {
+    const Type& type = *place.type;
+    if (type.desc->kind == Kind::Text && lua_type(L, 3) == LUA_TSTRING) {
+        XG_TRY(CheckPoolsBudget(vm));
+        XG_TRY_ASSIGN(uint8_t* text, Locate(vm, place, true));
+        return Check(xg_pools_replace_text(vm.context.pools, reinterpret_cast<Text*>(text), ToText(L, 3)));
+    }
     Scratch value; // the new value may be a part of the old one, and a failure must change nothing
-    XG_TRY(value.Construct(vm, L, 3, *field.type));
-    XG_TRY_ASSIGN(uint8_t* address, Locate(vm, object, true));
-    xg_object_copy(field.type->desc, address + field.offset, value.Data());
+    XG_TRY(value.Construct(vm, L, 3, type));
+    XG_TRY_ASSIGN(uint8_t* address, Locate(vm, place, true));
+    if (const Object* source = type.IsCompound() ? ToUserdata<Object>(L, 3) : nullptr;
+        source && source->type == &type) {
+        XG_TRY_ASSIGN(const uint8_t* from, Locate(vm, *source, false));
+        if (from == address) return {};
+    }
+    XG_TRY(Vacate(vm, L, place, address));
+    xg_object_copy(type.desc, address, value.Data());
+    if (place.place == Place::Item) NoteCopy(vm, L, 3, place);
     return {};
 }
 
 /// As with a table, the place after the last adds an item, and nil in the last removes it.
-Result<> WriteItem(Vm& vm, lua_State* L, const Object& array) {
-    const Type &type = *array.type, &element = *type.element;
-    XG_TRY_ASSIGN(uint8_t* address, Locate(vm, array, true));
-    const size_t count = ItemsOf(vm, type, address).count, at = ItemNumber(L);
-    const bool canResize = type.desc->kind != Kind::FixedArray;
-    if (canResize && lua_isnil(L, 3) && at + 1 == count) return count ? Resize(vm, type, address, at) : Result<>();
-    if (canResize && lua_isnil(L, 3) && at == count) return {};
-    if (at >= count + canResize)
-        return Fail(Code::InvalidArgument, "an array of {} has no item {}", count, NameOf(L, 2));
-
-    Scratch value;
-    XG_TRY(value.Construct(vm, L, 3, element));
-    if (at == count && type.desc->kind == Kind::List) {
-        XG_TRY(Resize(vm, type, address, count)); // forgets a list that was reclaimed
-        return Check(
-            xg_pools_append(vm.context.pools, reinterpret_cast<ListId*>(address), value.Data(), 1, element.desc->size));
-    }
-    if (at == count) XG_TRY(Resize(vm, type, address, count + 1));
-    xg_object_copy(element.desc, ItemsOf(vm, type, address, true).first + at * element.desc->size, value.Data());
-    return {};
+Result<> WriteItem(Vm& vm, lua_State* L, Object& array) {
+    XG_TRY_ASSIGN(const size_t count, CountOf(vm, array));
+    const size_t at = ItemNumber(L);
+    const bool canResize = array.type->desc->kind != Kind::FixedArray;
+    if (canResize && lua_isnil(L, 3) && at + 1 == count) return count ? RemoveItem(vm, L, array, at) : Result<>();
+    if (canResize && at == count) return lua_isnil(L, 3) ? Result<>() : InsertItem(vm, L, array, at);
+    if (at >= count) return Fail(Code::InvalidArgument, "an array of {} has no item {}", count, NameOf(L, 2));
+    return Replace(vm, L, ItemOf(array, at));
 }
 
 /// Init runs again after a load or a reload, so only what it sets may live outside the fields.
@@ -139,12 +138,12 @@ Result<> WriteExtra(Vm& vm, lua_State* L, const Object& module) {
 }
 
 Result<int> Write(Vm& vm, lua_State* L) {
-    const Object& object = Self(L);
+    Object& object = Self(L);
     const Type& type = *object.type;
     if (type.IsSequence()) {
         XG_TRY(WriteItem(vm, L, object));
     } else if (const Field* field = FindField(type, L)) {
-        if (const Result<> written = WriteField(vm, L, object, *field); !written)
+        if (const Result<> written = Replace(vm, L, FieldOf(object, *field)); !written)
             return Fail(written.GetCode(), "cannot set {}.{}: {}", NameOf(*type.desc), ToText(L, 2), written.Message());
     } else if (IsLuaModule(object)) {
         XG_TRY(WriteExtra(vm, L, object));
@@ -169,7 +168,7 @@ Object& RowInSlot(lua_State* L) {
 template <auto kSubject>
 int Index(lua_State* L) {
     const float* value = FindFloat(L, kSubject(L));
-    if (!value) return Native<Read>(L);
+    if (!value) return Contained<Read>(L);
     lua_pushnumber(L, *value);
     return 1;
 }
@@ -178,7 +177,7 @@ template <auto kSubject>
 int NewIndex(lua_State* L) {
     const Object& object = kSubject(L);
     float* value = FindFloat(L, object);
-    if (!value || object.isReadOnly || lua_type(L, 3) != LUA_TNUMBER) return Native<Write>(L);
+    if (!value || object.isReadOnly || lua_type(L, 3) != LUA_TNUMBER) return Contained<Write>(L);
     *value = static_cast<float>(lua_tonumber(L, 3));
     return 0;
 }
@@ -186,8 +185,8 @@ int NewIndex(lua_State* L) {
 Result<int> Length(Vm& vm, lua_State* L) {
     const Object& array = Self(L);
     if (!array.type->IsSequence()) return Fail(Code::InvalidArgument, "{} is not an array", NameOf(L, 1));
-    XG_TRY_ASSIGN(const uint8_t* address, Locate(vm, array, false));
-    lua_pushinteger(L, static_cast<lua_Integer>(ItemsOf(vm, *array.type, address).count));
+    XG_TRY_ASSIGN(const size_t count, CountOf(vm, array));
+    lua_pushinteger(L, static_cast<lua_Integer>(count));
     return 1;
 }
 
@@ -234,29 +233,32 @@ int MakeObjectMetatable(lua_State* L) {
     return MakeMetatable(L, "xg.Object",
                          {{"__index", Index<kSubject>},
                           {"__newindex", NewIndex<kSubject>},
-                          {"__len", Native<Length>},
-                          {"__eq", Native<Equal>},
-                          {"__tostring", Native<ToString>},
-                          {"__add", Native<Arithmetic<Operator::Add>>},
-                          {"__sub", Native<Arithmetic<Operator::Subtract>>},
-                          {"__mul", Native<Arithmetic<Operator::Multiply>>},
-                          {"__div", Native<Arithmetic<Operator::Divide>>},
-                          {"__unm", Native<Arithmetic<Operator::Negate>>}});
+                          {"__len", Contained<Length>},
+                          {"__eq", Contained<Equal>},
+                          {"__tostring", Contained<ToString>},
+                          {"__add", Contained<Arithmetic<Operator::Add>>},
+                          {"__sub", Contained<Arithmetic<Operator::Subtract>>},
+                          {"__mul", Contained<Arithmetic<Operator::Multiply>>},
+                          {"__div", Contained<Arithmetic<Operator::Divide>>},
+                          {"__unm", Contained<Arithmetic<Operator::Negate>>}});
 }
 
 } // namespace
 
-Object& PushView(Vm& vm, lua_State* L, const Object& view) { return Make(L, view, 0, vm.objectMeta); }
+Object& PushView(Vm& vm, lua_State* L, const Object& view, size_t extraBytes) {
+    return Make(L, view, extraBytes, vm.objectMeta);
+}
 
 void PushRow(Vm& vm, lua_State* L, const Type& type, bool isReadOnly) {
-    const size_t slot = vm.rowCount++;
+    const size_t slot = vm.runningRows.size();
     Object& row = Make(L, {.place = Place::Row, .isReadOnly = isReadOnly, .keepsParts = true, .type = &type}, 0,
                        slot < Vm::kRowSlots ? vm.rowMetas[slot] : vm.objectMeta);
     if (slot < Vm::kRowSlots) vm.rows[slot] = &row;
+    vm.runningRows.push_back(&row);
 }
 
 void EndRow(Vm& vm, lua_State* L, int index) {
-    --vm.rowCount;
+    vm.runningRows.pop_back();
     ToUserdata<Object>(L, index)->address = nullptr;
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm.objectMeta); // the script may have kept it
     lua_setmetatable(L, index);
@@ -284,6 +286,7 @@ Result<uint8_t*> Locate(Vm& vm, const Object& object, bool toWrite) {
     void* found = nullptr;
     switch (object.place) {
     case Place::Own:
+    case Place::Loose:
     case Place::Row:
         return Fail(Code::InvalidState, "this {} was a row of a query that has ended; keep its entity, or a Copy",
                     NameOf(*type.desc));
@@ -303,8 +306,8 @@ Result<uint8_t*> Locate(Vm& vm, const Object& object, bool toWrite) {
     case Place::Item:
         XG_TRY_ASSIGN(uint8_t* whole, Locate(vm, *object.parent, toWrite));
         if (object.place == Place::Field) return whole + object.key;
-        if (const Items items = ItemsOf(vm, *object.parent->type, whole, toWrite); object.key < items.count)
-            found = items.first + object.key * type.desc->size;
+        if (toWrite) object.copiedTo = Object::kNoItem;
+        XG_TRY_ASSIGN(found, FindItem(vm, *object.parent->type, whole, object.key, toWrite));
     }
     if (!found) return Fail(Code::NotFound, "this {} no longer exists", NameOf(*type.desc));
     return static_cast<uint8_t*>(found);
@@ -314,6 +317,7 @@ void OpenObjects(Vm& vm, lua_State* L) {
     [&]<size_t... kSlot>(std::index_sequence<kSlot...>) {
         ((vm.rowMetas[kSlot] = MakeObjectMetatable<RowInSlot<kSlot>>(L)), ...);
     }(std::make_index_sequence<Vm::kRowSlots>());
+    vm.parts = MakeWeakTable(L, "v");
     vm.objectMeta = MakeObjectMetatable<Self>(L);
     vm.finalizedObjectMeta = MakeObjectMetatable<Self>(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm.finalizedObjectMeta);

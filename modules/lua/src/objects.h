@@ -26,11 +26,13 @@ enum class Place : uint8_t {
     Resource,
     Field, ///< `key` bytes into the parent
     Item,  ///< the parent's item number `key`
+    Loose, ///< it was a Field or an Item, and kept its value when another took the place
 };
 
 struct Object {
     static constexpr Tag kTag = Tag::Object;
     static constexpr uint8_t* kNowhere = nullptr;
+    static constexpr size_t kNoItem = SIZE_MAX;
 
     Tag tag = kTag;
     Place place = Place::Own;
@@ -41,14 +43,29 @@ struct Object {
     /// Unless it points to null, the value is at *base + offset and needs no lookup.
     uint8_t* const* base = &kNowhere;
     size_t offset = 0;
-    uint8_t* address = nullptr; ///< of Own and Row
+    uint8_t* address = nullptr; ///< of Own, Row and Loose
     Object* parent = nullptr;
-    /// See Place. For a Lua module, whose fields are its Own, its id.
+    /// See Place. For a Lua module, whose fields are its Own, its id. For a Row, its entity.
     uint64_t key = 0;
+    /// Where else in its array an Item's value is, until either is written.
+    mutable size_t copiedTo = kNoItem;
 };
 
-/// The user value that holds an Object's parent, or what else a module has stored in `self`. Kept parts follow it.
-inline constexpr int kCompanion = 1;
+/// The user values of an Object: its parent, or what else a module has stored in `self`; the Object that owns a large
+/// Loose value; and the parts that it keeps.
+inline constexpr int kCompanion = 1, kKeeper = 2, kFirstPart = 3;
+
+inline Object FieldOf(Object& whole, const Field& field) {
+    return {.place = Place::Field,
+            .isReadOnly = whole.isReadOnly,
+            .type = field.type,
+            .parent = &whole,
+            .key = field.offset};
+}
+inline Object ItemOf(Object& array, size_t at) {
+    return {
+        .place = Place::Item, .isReadOnly = array.isReadOnly, .type = array.type->element, .parent = &array, .key = at};
+}
 
 struct TypeHandle {
     static constexpr Tag kTag = Tag::Type;
@@ -56,7 +73,7 @@ struct TypeHandle {
     Type* type = nullptr;
 };
 
-Object& PushView(Vm& vm, lua_State* L, const Object& view);
+Object& PushView(Vm& vm, lua_State* L, const Object& view, size_t extraBytes = 0);
 /// Pushes an Object whose address a query will set. End each, the latest first.
 void PushRow(Vm& vm, lua_State* L, const Type& type, bool isReadOnly);
 void EndRow(Vm& vm, lua_State* L, int index);
@@ -75,6 +92,17 @@ Result<> ExpectWorld(Vm& vm);
 /// The module that the first argument is, or in whose scope a Lua system lives.
 Result<ScriptId> ToSelf(lua_State* L);
 
+// parts.cpp
+
+/// Pushes the Object for a place from FieldOf or ItemOf, whose parent is the first argument.
+void PushPart(Vm& vm, lua_State* L, const Object& place);
+/// Before the value in a place is replaced or removed, so that whoever holds it keeps it.
+Result<> Vacate(Vm& vm, lua_State* L, const Object& place, uint8_t* value);
+/// After the Lua value at `source` was stored in an item. If it came from the same array, its holders will follow it.
+void NoteCopy(Vm& vm, lua_State* L, int source, const Object& item);
+/// After the items from `first` up to `end` have moved by a step of 1 or -1.
+void ShiftParts(Vm& vm, lua_State* L, const Object& array, size_t first, size_t end, int step);
+
 // values.cpp
 
 /// As Lua spells it: "game.Ball", "float[]".
@@ -92,17 +120,10 @@ bool StorePlain(lua_State* L, int index, Kind kind, void* to);
 
 /// A struct becomes an Object that Lua owns, and an array a table.
 Result<> PushCopy(Vm& vm, lua_State* L, const Type& type, const void* from, uint32_t depth = 0);
+/// Copies to memory that a userdata owns.
+void CopyIntoLua(Vm& vm, lua_State* L, const Type& type, void* to, const void* from);
 /// Fills in a value that nothing else refers to. A table sets the fields that it names; a failure may leave some set.
 Result<> Store(Vm& vm, lua_State* L, int index, const Type& type, void* to, uint32_t depth = 0);
-
-/// The items of any kind of array.
-struct Items {
-    uint8_t* first = nullptr;
-    size_t count = 0;
-};
-Items ItemsOf(Vm& vm, const Type& type, const void* sequence, bool toWrite = false);
-/// Not for a fixed array. New items have their default value.
-Result<> Resize(Vm& vm, const Type& type, void* sequence, size_t count);
 
 /// A value that lasts for a call.
 class Scratch {
@@ -126,6 +147,26 @@ private:
     void* memory = nullptr;
     alignas(16) uint8_t storage[112];
 };
+
+// arrays.cpp
+
+/// The items of any kind of array. Those of a List are not for writing, and last until the pools change.
+struct Items {
+    uint8_t* first = nullptr;
+    size_t count = 0;
+};
+Items ItemsOf(Vm& vm, const Type& type, const void* sequence);
+Result<size_t> CountOf(Vm& vm, const Object& array);
+/// Null past the end.
+Result<uint8_t*> FindItem(Vm& vm, const Type& type, void* sequence, size_t at, bool toWrite);
+Result<> CheckCount(const Type& type, size_t count);
+/// Before adding to the pools.
+Result<> CheckPoolsBudget(Vm& vm);
+/// Only for an Array. New items have their default value.
+Result<> ResizeArray(const Type& type, void* sequence, size_t count);
+/// Not for a fixed array. The new item is the third argument.
+Result<> InsertItem(Vm& vm, lua_State* L, Object& array, size_t at);
+Result<> RemoveItem(Vm& vm, lua_State* L, Object& array, size_t at);
 
 // methods.cpp
 

@@ -52,6 +52,7 @@ int VisitRows(lua_State* L) {
             for (int at = 0; at < count; ++at) {
                 auto* first = static_cast<uint8_t*>(block.columns[columns[at].term]);
                 rows[at]->address = first ? first + row * columns[at].type->desc->size : nullptr;
+                rows[at]->key = BitCast<uint64_t>(block.entities[row]);
                 first ? lua_pushvalue(L, kFirstRow + at) : lua_pushnil(L);
             }
             lua_pushinteger(L, ToInteger(block.entities[row]));
@@ -181,10 +182,10 @@ Result<> AddValuesAt(Query& query, const Column& column, StringView path) {
     uint32_t offset = 0;
     while (!path.empty()) {
         const StringView name = path.Slice(0, path.Find("."));
-        const FieldDesc* field = part->desc->FindField(name);
+        const Field* field = part->FindField(name);
         if (!field) return NoSuchMember(*part, name);
         offset += field->offset;
-        part = part->fields[field - part->desc->fields.data()].type;
+        part = field->type;
         path = path.Slice(name.size() + 1);
     }
     AddValues(query, column, *part->desc, offset);

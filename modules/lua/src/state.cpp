@@ -108,6 +108,7 @@ int State::AddTraceback(lua_State* L) {
 Result<> State::Call(int arguments, int results) {
     lua_State* L = thread;
     if (depth == 0) {
+        ++calls;
         instructions = 0;
         stop = Stop::No;
         SetUsualHook(L);

@@ -34,6 +34,8 @@ public:
 
     /// Whether a budget has run out in this call, so that the script may not catch the error.
     bool IsStopping() const { return stop != Stop::No; }
+    /// Counts the calls from the engine, from 1. One that is made within another does not count.
+    uint64_t CallNumber() const { return calls; }
 
 protected:
     void Close();
@@ -52,7 +54,7 @@ private:
 
     const uint64_t instructionBudget;
     const size_t memoryBudget;
-    uint64_t instructions = 0;
+    uint64_t instructions = 0, calls = 0;
     size_t bytesUsed = 0, tableSize = 0;
     uint64_t tablesMade = 0;
     Stop stop = Stop::No;

@@ -3,6 +3,8 @@
 
 #include <xg/reflect/json.h>
 
+#include <algorithm>
+
 namespace xg::lua {
 namespace {
 
@@ -63,7 +65,7 @@ Result<int> SetMember(Vm& vm, lua_State* L) {
     const Type& type = Self(L);
     const StringView name = ToText(L, 2);
     if (!vm.isLoading) return Fail(Code::InvalidState, "{} is a type, and not a value of it", NameOf(*type.desc));
-    if (name.empty() || type.desc->FindField(name))
+    if (name.empty() || type.FindField(name))
         return Fail(Code::InvalidArgument, "a method of {} needs a name that no field has", NameOf(*type.desc));
     const bool isImplementation = type.role == Role::System && type.desc->FindMethod(name);
     lua_rawgeti(L, LUA_REGISTRYINDEX, isImplementation ? type.implementations : type.members);
@@ -129,9 +131,8 @@ Result<FieldDef> ToDef(Vm& vm, const FieldSpec& field, bool pooled) {
     XG_TRY_ASSIGN(const TypeDesc* type, PartType(vm, field.type, pooled));
     if (pooled && !HasAny(type->flags, TypeFlags::Trivial))
         return Fail(Code::Unsupported, "a component cannot hold a {}; declare that with xg.Struct", NameOf(*type));
-    const bool isInPools = type->kind == Kind::Text || type->kind == Kind::List;
-    if (isInPools && !field.defaultJson.empty())
-        return Fail(Code::Unsupported, "the text and arrays of a component start empty");
+    if (type->kind == Kind::Text && !field.defaultJson.empty())
+        return Fail(Code::Unsupported, "the texts of a component start empty");
     const FieldMeta meta{FieldFlags{field.flags}, field.range[0], field.range[1],
                          field.quantum,           field.tooltip,  field.formerly};
     return FieldDef{field.name, type, field.defaultJson, meta};
@@ -187,7 +188,10 @@ Result<int> Declare(Vm& vm, lua_State* L) {
     type.schema = schema;
     type.role = spec.role;
     if (spec.role == Role::System) type.implementations = NewTable(L);
-    if (spec.role == Role::Module) vm.moduleTypes.push_back({vm, type, spec.group, spec.after, {}});
+    if (spec.role == Role::Module) {
+        vm.moduleTypes.push_back({vm, type, spec.group, spec.after, {}});
+        vm.moduleTypesByName.emplace(type.desc->name, &vm.moduleTypes.back());
+    }
     return PushHandle(L, type);
 }
 
@@ -224,8 +228,15 @@ Type& Vm::Learn(const TypeDesc& desc) {
         const void* key = lua_topointer(L, -1);
         luaL_ref(L, LUA_REGISTRYINDEX); // so that the name keeps its address
         const Type& part = Learn(*field.type);
+        type.places.emplace(field.name, type.fields.size());
         type.fields.push_back({key, field.offset, field.type->kind == Kind::Float, &part});
     }
+    for (size_t place = 0; const Enumerator& item : desc.enumerators) {
+        type.places.emplace(item.name, place++);
+        type.valueNames.emplace(item.value, item.name);
+    }
+    type.mayHoldLists = desc.kind == Kind::List || (type.element && type.element->mayHoldLists) ||
+                        std::ranges::any_of(type.fields, [](const Field& field) { return field.type->mayHoldLists; });
     for (const Span<const MethodDesc>& methods : {desc.methods, VectorMethods(desc.name)})
         for (const MethodDesc& method : methods) AddMethod(*this, L, type, method);
     return type;

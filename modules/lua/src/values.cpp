@@ -9,16 +9,6 @@
 namespace xg::lua {
 namespace {
 
-/// The layout of every Array<T>.
-struct RawArray {
-    uint8_t* items;
-    size_t count, capacity;
-};
-static_assert(sizeof(RawArray) == sizeof(Array<int>));
-
-/// Keeps one assignment from taking more memory than any budget would notice.
-constexpr size_t kMaxArrayBytes = 256 << 20;
-
 template <class T>
 T Load(const void* from) {
     return *static_cast<const T*>(from);
@@ -69,7 +59,8 @@ Result<> Within(StringView part, const Result<>& stored) {
     return stored ? stored : Fail(stored.GetCode(), "{}: {}", part, stored.Message());
 }
 
-void PushEnum(lua_State* L, const TypeDesc& type, const void* from) {
+void PushEnum(lua_State* L, const Type& enumeration, const void* from) {
+    const TypeDesc& type = *enumeration.desc;
     const auto value = static_cast<uint64_t>(LoadInteger(type.element->kind, from));
     if (HasAny(type.flags, TypeFlags::Flags)) {
         lua_newtable(L);
@@ -77,9 +68,9 @@ void PushEnum(lua_State* L, const TypeDesc& type, const void* from) {
             if (flag.value && (value & flag.value) == flag.value) PushText(L, flag.name), lua_rawseti(L, -2, ++count);
         return;
     }
-    const auto named = std::ranges::find(type.enumerators, value, &Enumerator::value);
+    const auto named = enumeration.valueNames.find(value);
     const bool isId = type.name == TypeName<ScriptId>();
-    if (named != type.enumerators.end() && !isId) return PushText(L, named->name);
+    if (named != enumeration.valueNames.end() && !isId) return PushText(L, named->second);
     lua_pushinteger(L, static_cast<lua_Integer>(value));
 }
 
@@ -87,8 +78,8 @@ Result<lua_Integer> ToEnumerator(lua_State* L, int index, const Type& type) {
     if (lua_isinteger(L, index)) return lua_tointeger(L, index);
     if (lua_type(L, index) != LUA_TSTRING) return Mismatch(L, index, type);
     const StringView name = ToText(L, index);
-    for (const Enumerator& item : type.desc->enumerators)
-        if (item.name == name) return static_cast<lua_Integer>(item.value);
+    if (const auto found = type.places.find(name); found != type.places.end())
+        return static_cast<lua_Integer>(type.desc->enumerators[found->second].value);
     std::vector<StringView> names;
     for (const Enumerator& item : type.desc->enumerators) names.push_back(item.name);
     return Fail(Code::NotFound, "{} has no value \"{}\"{}", NameOf(*type.desc), name, Hint(name, names));
@@ -108,16 +99,13 @@ Result<> StoreEnum(lua_State* L, int index, const Type& type, void* to) {
     return StoreInteger(type.desc->element->kind, value, to) ? Result<>() : Mismatch(L, index, type);
 }
 
-StringView TextOf(Vm& vm, Kind kind, const void* from) {
+void PushAnyText(Vm& vm, lua_State* L, Kind kind, const void* from) {
     switch (kind) {
-    case Kind::Asset: return xg_asset_id_name(Load<AssetId>(from));
-    case Kind::CString: return Load<const char*>(from);
-    case Kind::String: return *static_cast<const String*>(from);
-    case Kind::Json: return static_cast<const RawJson*>(from)->text;
-    default:
-        size_t size = 0;
-        const char* text = xg_pools_read_text(vm.context.pools, Load<Text>(from), &size);
-        return {text, size};
+    case Kind::Asset: return PushText(L, xg_asset_id_name(Load<AssetId>(from)));
+    case Kind::CString: return PushText(L, Load<const char*>(from));
+    case Kind::String: return PushText(L, *static_cast<const String*>(from));
+    case Kind::Json: return PushText(L, static_cast<const RawJson*>(from)->text);
+    default: return xg_pools_peek_text(vm.context.pools, Load<Text>(from), [L](StringView text) { PushText(L, text); });
     }
 }
 
@@ -129,40 +117,64 @@ Result<> StoreText(Vm& vm, Kind kind, StringView text, void* to) {
         return {};
     case Kind::String: *static_cast<String*>(to) = text; return {};
     case Kind::Json: *static_cast<RawJson*>(to) = {text}; return {};
-    case Kind::Text: return Check(xg_pools_intern(vm.context.pools, text, static_cast<Text*>(to)));
+    case Kind::Text:
+        XG_TRY(CheckPoolsBudget(vm));
+        return Check(xg_pools_intern(vm.context.pools, text, static_cast<Text*>(to)));
     default: return Fail(Code::Unsupported, "a script cannot set a const char*");
     }
 }
 
 Result<> StoreFields(Vm& vm, lua_State* L, int table, const Type& type, void* to, uint32_t depth) {
-    const Span<const FieldDesc> fields = type.desc->fields;
+    const std::vector<Field>& fields = type.fields;
     for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) {
-        const FieldDesc* field = type.desc->FindField(ToText(L, -2));
+        const Field* field = type.FindField(ToText(L, -2));
         if (lua_isinteger(L, -2) && HasAny(type.desc->flags, TypeFlags::Tuple))
             if (const auto place = static_cast<size_t>(lua_tointeger(L, -2)) - 1; place < fields.size())
                 field = &fields[place];
         if (!field) return NoSuchMember(type, lua_type(L, -2) == LUA_TSTRING ? String(ToText(L, -2)) : NameOf(L, -2));
-        const Type& part = *type.fields[field - fields.data()].type;
-        XG_TRY(Within(field->name, Store(vm, L, -1, part, field->In(to), depth + 1)));
+        const FieldDesc& described = type.desc->fields[field - fields.data()];
+        XG_TRY(Within(described.name, Store(vm, L, -1, *field->type, described.In(to), depth + 1)));
     }
     return {};
 }
 
-Result<> StoreItems(Vm& vm, lua_State* L, int table, const Type& type, void* to, uint32_t depth) {
-    const size_t count = lua_rawlen(L, table);
-    if (type.desc->kind != Kind::FixedArray) {
-        XG_TRY(Resize(vm, type, to, 0));
-        XG_TRY(Resize(vm, type, to, count));
-    }
-    const Items items = ItemsOf(vm, type, to, true);
-    if (count > items.count)
-        return Fail(Code::InvalidArgument, "expected at most {} items, got {}", items.count, count);
-    for (size_t at = 0; at < count; ++at, lua_pop(L, 1)) {
+Result<> FillItems(Vm& vm, lua_State* L, int table, const Type& element, const Items& items, uint32_t depth) {
+    for (size_t at = 0; at < items.count; ++at, lua_pop(L, 1)) {
         lua_rawgeti(L, table, static_cast<lua_Integer>(at) + 1);
-        const Result<> stored = Store(vm, L, -1, *type.element, items.first + at * type.element->desc->size, depth + 1);
+        const Result<> stored = Store(vm, L, -1, element, items.first + at * element.desc->size, depth + 1);
         if (!stored) return Within(Format("item {}", at + 1), stored);
     }
     return {};
+}
+
+Result<> StoreList(Vm& vm, lua_State* L, int table, const Type& type, ListId& list, uint32_t depth) {
+    const TypeDesc& element = *type.element->desc;
+    const size_t count = lua_rawlen(L, table);
+    XG_TRY(CheckCount(type, count));
+    XG_TRY(CheckPoolsBudget(vm));
+    std::vector<uint8_t> items(count * element.size);
+    for (size_t at = 0; at < count; ++at) XG_TRY(xg_object_construct(&element, &items[at * element.size]));
+    XG_TRY(FillItems(vm, L, table, *type.element, {items.data(), count}, depth));
+    list = {};
+    return Check(xg_pools_append(vm.context.pools, &list, items.data(), count, element.size));
+}
+
+Result<> StoreItems(Vm& vm, lua_State* L, int table, const Type& type, void* to, uint32_t depth) {
+    if (type.desc->kind == Kind::List) return StoreList(vm, L, table, type, *static_cast<ListId*>(to), depth);
+    const size_t count = lua_rawlen(L, table);
+    if (type.desc->kind == Kind::Array) {
+        XG_TRY(ResizeArray(type, to, 0));
+        XG_TRY(ResizeArray(type, to, count));
+    }
+    const Items items = ItemsOf(vm, type, to);
+    if (count > items.count)
+        return Fail(Code::InvalidArgument, "expected at most {} items, got {}", items.count, count);
+    return FillItems(vm, L, table, *type.element, {items.first, count}, depth);
+}
+
+void CopyValue(Vm& vm, const Type& type, void* to, const void* from) {
+    if (type.mayHoldLists) vm.unsharedLists.clear();
+    xg_object_copy(type.desc, to, from);
 }
 
 Result<> StoreObject(Vm& vm, lua_State* L, int index, const Type& type, void* to, uint32_t depth) {
@@ -170,7 +182,10 @@ Result<> StoreObject(Vm& vm, lua_State* L, int index, const Type& type, void* to
     if (!object || (object->type != &type && !(object->type->IsSequence() && type.IsSequence())))
         return Mismatch(L, index, type);
     XG_TRY_ASSIGN(const uint8_t* from, Locate(vm, *object, false));
-    if (object->type == &type) return xg_object_copy(type.desc, to, from), Result<>();
+    if (object->type == &type) {
+        CopyValue(vm, type, to, from);
+        return {};
+    }
 
     XG_TRY(PushCopy(vm, L, *object->type, from, depth)); // another kind of array
     XG_TRY(StoreItems(vm, L, lua_gettop(L), type, to, depth));
@@ -178,17 +193,17 @@ Result<> StoreObject(Vm& vm, lua_State* L, int index, const Type& type, void* to
     return {};
 }
 
-/// An array of a type made at run time, which holds nothing that minds being moved.
-void ResizeRaw(const TypeDesc& element, RawArray& array, size_t count) {
-    while (array.count > count) xg_object_destroy(&element, array.items + --array.count * element.size);
-    if (count > array.capacity) {
-        array.capacity = std::max(count, array.capacity * 2);
-        void* grown = xg_memory_allocate(array.capacity * element.size, element.align);
-        if (array.items) std::memcpy(grown, array.items, array.count * element.size);
-        if (array.items) xg_memory_free(array.items, element.align);
-        array.items = static_cast<uint8_t*>(grown);
-    }
-    while (array.count < count) xg_object_construct(&element, array.items + array.count++ * element.size);
+/// The memory that a value holds outside itself.
+size_t HeapBytes(Vm& vm, const Type& type, const uint8_t* value) {
+    if (HasAny(type.desc->flags, TypeFlags::Trivial)) return 0;
+    if (type.desc->kind == Kind::String) return reinterpret_cast<const String*>(value)->size();
+    size_t total = 0;
+    for (const Field& field : type.fields) total += HeapBytes(vm, *field.type, value + field.offset);
+    if (!type.IsSequence()) return total;
+    const Items items = ItemsOf(vm, type, value);
+    const size_t size = type.element->desc->size;
+    for (size_t at = 0; at < items.count; ++at) total += size + HeapBytes(vm, *type.element, items.first + at * size);
+    return total;
 }
 
 } // namespace
@@ -247,17 +262,24 @@ bool StorePlain(lua_State* L, int index, Kind kind, void* to) {
     return isWhole && StoreInteger(kind, value, to);
 }
 
+void CopyIntoLua(Vm& vm, lua_State* L, const Type& type, void* to, const void* from) {
+    CopyValue(vm, type, to, from);
+    // The collector paces itself by what it allocates, and would let a great many large copies pile up.
+    if (const size_t kilobytes = HeapBytes(vm, type, static_cast<const uint8_t*>(to)) >> 10)
+        lua_gc(L, LUA_GCSTEP, static_cast<int>(kilobytes));
+}
+
 Result<> PushCopy(Vm& vm, lua_State* L, const Type& type, const void* from, uint32_t depth) {
     const Kind kind = type.desc->kind;
     if (IsPlain(kind)) {
         PushPlain(L, kind, from);
     } else if (kind < Kind::Enum) {
-        PushText(L, TextOf(vm, kind, from));
+        PushAnyText(vm, L, kind, from);
     } else if (kind == Kind::Enum) {
-        PushEnum(L, *type.desc, from);
+        PushEnum(L, type, from);
     } else if (kind == Kind::Struct) {
         XG_TRY_ASSIGN(const Object* copy, PushNew(vm, L, type));
-        xg_object_copy(type.desc, copy->address, from);
+        CopyIntoLua(vm, L, type, copy->address, from);
     } else {
         XG_TRY(Descend(L, depth));
         const Items items = ItemsOf(vm, type, from);
@@ -281,36 +303,6 @@ Result<> Store(Vm& vm, lua_State* L, int index, const Type& type, void* to, uint
     if (kind == Kind::Enum) return StoreEnum(L, index, type, to);
     if (!lua_istable(L, index)) return StoreObject(vm, L, index, type, to, depth);
     return type.IsSequence() ? StoreItems(vm, L, index, type, to, depth) : StoreFields(vm, L, index, type, to, depth);
-}
-
-Items ItemsOf(Vm& vm, const Type& type, const void* sequence, bool toWrite) {
-    auto* bytes = static_cast<uint8_t*>(const_cast<void*>(sequence));
-    if (type.desc->kind == Kind::FixedArray) return {bytes, type.desc->count};
-    if (type.desc->kind == Kind::Array) return {Load<RawArray>(bytes).items, Load<RawArray>(bytes).count};
-    auto* list = reinterpret_cast<ListId*>(bytes);
-    const size_t stride = type.element->desc->size;
-    void* items = toWrite ? xg_pools_edit(vm.context.pools, list, stride)
-                          : const_cast<void*>(xg_pools_read_list(vm.context.pools, *list, stride));
-    return {static_cast<uint8_t*>(items), items ? list->count : 0};
-}
-
-Result<> Resize(Vm& vm, const Type& type, void* sequence, size_t count) {
-    const TypeDesc& element = *type.element->desc;
-    if (count > kMaxArrayBytes / element.size)
-        return Fail(Code::LimitExceeded, "an array may hold at most {} bytes", kMaxArrayBytes);
-    if (type.desc->kind == Kind::Array) {
-        type.desc->resize ? type.desc->resize(sequence, count)
-                          : ResizeRaw(element, *static_cast<RawArray*>(sequence), count);
-        return {};
-    }
-    ListId& list = *static_cast<ListId*>(sequence);
-    const size_t kept = std::min(count, ItemsOf(vm, type, sequence).count);
-    list = kept ? ListId{list.index, list.stamp, static_cast<uint32_t>(kept)} : ListId();
-    if (kept == count) return {};
-    Scratch blank;
-    XG_TRY(blank.Construct(*type.element));
-    while (list.count < count) XG_TRY(xg_pools_append(vm.context.pools, &list, blank.Data(), 1, element.size));
-    return {};
 }
 
 Scratch::~Scratch() {

@@ -46,6 +46,15 @@ int MakeMetatable(lua_State* L, const char* name, std::initializer_list<luaL_Reg
     return luaL_ref(L, LUA_REGISTRYINDEX);
 }
 
+int MakeWeakTable(lua_State* L, const char* mode) {
+    lua_newtable(L);
+    lua_newtable(L);
+    lua_pushstring(L, mode);
+    SetRaw(L, -2, "__mode");
+    lua_setmetatable(L, -2);
+    return luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
 Vm::Vm(const HostContext& hostContext, const Settings& hostSettings)
     : State(hostSettings.instructions, size_t{hostSettings.megabytes} << 20), context(hostContext),
       settings(hostSettings) {}
@@ -54,7 +63,8 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     const Entry L(*this, {});
     luaL_openlibs(L);
     lua_newtable(L);
-    for (const auto open : {OpenLibrary, OpenObjects, OpenTypes, OpenEntities, OpenQueries, OpenModules, OpenSystems})
+    for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
+                            OpenModules, OpenSystems})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");

@@ -10,6 +10,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <unordered_map>
 
 namespace xg::lua {
 
@@ -31,12 +32,22 @@ struct Type {
     const TypeSchema* schema = nullptr;
     Role role = Role::Value;
     std::vector<Field> fields;
+    /// The place of each field, or of each enumerator, by its name.
+    std::unordered_map<std::string_view, size_t> places;
+    /// The first name for each value of an enum.
+    std::unordered_map<uint64_t, StringView> valueNames;
+    bool mayHoldLists = true;
     const Type* element = nullptr;
     /// References in Lua's registry: what scripts see as the type, and the table of its methods.
     int handle = LUA_NOREF, members = LUA_NOREF;
     /// For a Lua system, whose members go through reflection like any other's: the functions behind them.
     int implementations = LUA_NOREF;
 
+    /// Null when there is none.
+    const Field* FindField(StringView name) const {
+        const auto found = desc->kind == Kind::Struct ? places.find(name) : places.end();
+        return found == places.end() ? nullptr : &fields[found->second];
+    }
     bool IsSequence() const { return desc->kind >= Kind::FixedArray; }
     bool IsCompound() const { return desc->kind >= Kind::Struct; }
 };
@@ -69,6 +80,7 @@ public:
     const HostContext context;
     const Settings& settings;
     std::deque<ModuleType> moduleTypes;
+    std::unordered_map<std::string_view, ModuleType*> moduleTypesByName;
     /// The `self` of each module that has started, as a reference in Lua's registry.
     std::map<ScriptId, int> modules;
 
@@ -85,7 +97,13 @@ public:
     static constexpr size_t kRowSlots = 4;
     Object* rows[kRowSlots] = {};
     int rowMetas[kRowSlots] = {};
-    size_t rowCount = 0;
+    std::vector<Object*> runningRows;
+    /// Weak tables, as references in Lua's registry: see parts.cpp and order.cpp.
+    int parts = LUA_NOREF, walks = LUA_NOREF;
+    uint64_t callOfWalks = 0;
+    /// Entries of the pools that this Vm has made, and whose ids cannot have been copied since. Their items can be
+    /// written with no thought for older versions. Whatever may copy an id must empty this.
+    std::vector<uint32_t> unsharedLists;
     /// A module of another language may call a Lua system from any thread.
     std::recursive_mutex lock;
 
@@ -103,12 +121,14 @@ public:
         : guard(entered.lock), vm(entered), L(vm.Thread()), top(lua_gettop(L)),
           outer(std::exchange(vm.running, module)) {
         lua_checkstack(L, 2 * LUA_MINSTACK);
+        vm.unsharedLists.clear();
     }
     Entry(const Entry&) = delete;
     Entry& operator=(const Entry&) = delete;
     ~Entry() {
         lua_settop(L, top);
         vm.running = outer;
+        vm.unsharedLists.clear();
     }
 
     operator lua_State*() const { return L; }
@@ -124,6 +144,16 @@ private:
 /// Makes a lua_CFunction of one that returns how many results it pushed, or a failure.
 template <Result<int> (*kWork)(Vm&, lua_State*)>
 int Native(lua_State* L) {
+    return State::RunNative(L, [L] {
+        Result<int> results = kWork(Vm::Of(L), L);
+        Vm::Of(L).unsharedLists.clear();
+        return results;
+    });
+}
+
+/// The same for work that runs no code of the engine's or the game's that might copy a component.
+template <Result<int> (*kWork)(Vm&, lua_State*)>
+int Contained(lua_State* L) {
     return State::RunNative(L, [L] { return kWork(Vm::Of(L), L); });
 }
 
@@ -131,10 +161,14 @@ int Native(lua_State* L) {
 void AddFunctions(lua_State* L, std::initializer_list<luaL_Reg> functions);
 /// Returns a reference to a metatable that scripts cannot get at.
 int MakeMetatable(lua_State* L, const char* name, std::initializer_list<luaL_Reg> functions);
+/// Returns a reference. The mode is that of __mode.
+int MakeWeakTable(lua_State* L, const char* mode);
 
 // Each adds its functions to the table on top of the stack, which sandbox.lua and prelude.lua receive.
 void OpenLibrary(Vm& vm, lua_State* L);
+void OpenOrder(Vm& vm, lua_State* L);
 void OpenObjects(Vm& vm, lua_State* L);
+void OpenArrays(Vm& vm, lua_State* L);
 void OpenTypes(Vm& vm, lua_State* L);
 void OpenEntities(Vm& vm, lua_State* L);
 void OpenQueries(Vm& vm, lua_State* L);

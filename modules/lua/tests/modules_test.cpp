@@ -152,7 +152,7 @@ TEST_CASE("the engine's systems are reached through their descriptions") {
             assert(world:WorldMatrix(lid).w.y == 3)
             local actor, metadata = self:Require(xg.ActorRegistry):Create(), self:Require(xg.MetadataGraph)
             metadata:AddTag(actor, "hero")
-            assert(metadata:FindByTag("hero")[1] == actor and xg.Math.Sin(1) == math.sin(1))
+            assert(metadata:FindByTag("hero")[1] == actor and xg.Math.Sin(1) == xg.Vec2(math.sin(1), 0).x)
             self:Require(xg.DebugDraw):Line({ 0, 0, 0 }, { 1, 1, 1 })
             self:Require(xg.InputQueue):Tap("Space")
         end

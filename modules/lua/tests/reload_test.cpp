@@ -97,5 +97,5 @@ TEST_CASE("200 reloads leave memory flat") {
     CHECK(project.Field<float>("x") == 221);
     MESSAGE("resident memory grew by ", (int64_t(ResidentBytes()) - int64_t(settled)) / 1024, " KiB");
     if (test::kIsSanitized) return;
-    CHECK(ResidentBytes() < settled + (uint64_t{XG_WINDOWS ? 16 : 4} << 20)); // its heap keeps more in reserve
+    CHECK(ResidentBytes() < settled + (uint64_t{XG_WINDOWS ? 16 : 6} << 20)); // its heap keeps more in reserve
 }

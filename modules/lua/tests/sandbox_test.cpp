@@ -129,6 +129,37 @@ TEST_CASE("tables are walked in one order, whatever their history") {
         for _, value in pairs(custom) do assert(value == 7) end)");
 }
 
+TEST_CASE("next agrees with pairs on a large table, in nested walks and between changes") {
+    RunLua("", R"(
+        local set = {}
+        local function Keys()
+            local keys = {}
+            for key in pairs(set) do keys[#keys + 1] = key end
+            return keys
+        end
+        for _ = 1, 40 do
+            for _ = 1, math.random(60) do set[math.random(2) == 1 and math.random(99) or "k" .. math.random(99)] = 0 end
+            local keys, at, stop = Keys(), 0, math.random(150)
+            for key in next, set do
+                repeat at = at + 1 until set[keys[at]]
+                assert(key == keys[at])
+                if math.random(4) == 1 then set[keys[math.random(#keys)]] = nil end
+                if math.random(20) == 1 then
+                    local inner = {}
+                    for other in next, set do inner[#inner + 1] = other end
+                    assert(table.concat(inner, " ") == table.concat(Keys(), " "))
+                end
+                if at >= stop then break end
+            end
+            for later = at + 1, at < stop and #keys or 0 do assert(not set[keys[later]]) end
+        end
+        -- Searching the table at each step would take minutes.
+        local large, count = {}, 0
+        for key = 1, 100000 do large["k" .. key] = true end
+        for _ in next, large do count = count + 1 end
+        assert(count == 100000))");
+}
+
 TEST_CASE("sorting is stable") {
     RunLua("", R"(
         for count = 0, 300, 13 do
@@ -141,30 +172,6 @@ TEST_CASE("sorting is stable") {
                 assert(a.key < b.key or (a.key == b.key and a.at < b.at))
             end
         end)");
-}
-
-TEST_CASE("maths and random numbers are the engine's") {
-    Project project(R"lua(
-        local Main = xg.Module("Main", { results = xg.Field { type = "double[]" } })
-        function Main:Init()
-            local x, two = 1.2345, 2
-            self.results = { math.sin(x), math.atan(x, 2), math.log(x), x ^ 1.7, math.random(), math.random(10) }
-            assert(-two ^ 2 == -4 and two ^ -1 == 0.5 and two ^ 3 ^ 2 == 512 and two ^ 2 ^ 3 == 256 and 10 ^ 15 == 1e15)
-            assert(two ^ 25 == 33554432 and two ^ 0.5 == math.sqrt(2) and math.log(8, 2) == 3 and not math.pow)
-            assert(#"^" + #'\'^' + #[==[]]^]==] == 6) --[[ " ]] assert(x ^ 1.7 == self.results[4]) -- '
-            fails("attempt to raise a table", function() return {} ^ 3 end)
-        end)lua");
-    project.Play(0);
-    Random stream = *xg_script_random(project.engine->Scripts().Id(), project.Main());
-    stream.state -= 2 * 0x9e3779b97f4a7c15;
-    const double expected[] = {Sin(1.2345f),
-                               Atan2(1.2345f, 2),
-                               Log(1.2345f),
-                               Pow(1.2345f, 1.7f),
-                               double(stream.Next() >> 11) * 0x1p-53,
-                               double(1 + stream.Next() % 10)};
-    for (size_t at = 0; at < std::size(expected); ++at)
-        CHECK(project.Field<double>(Format("results[{}]", at)) == expected[at]);
 }
 
 TEST_CASE("random numbers in Draw leave the game alone") {

@@ -45,6 +45,30 @@ TEST_CASE("fields have defaults and types, and a wrong value changes nothing") {
         fails("nest at most", function() xg.Type("native.Greeting")(endless) end))");
 }
 
+TEST_CASE("in a component, an array's default gives only its type") {
+    RunLua(kTypes + R"(
+        local Bag = xg.Component("game.Bag", {
+            counts = { 1, 2, 3 }, names = { "a" }, grid = { { 0.5 } }, path = { Vec3() }, stops = { Stop() },
+        }))",
+           R"(
+        local bag = Bag()
+        assert(#bag.counts + #bag.names + #bag.grid + #bag.path + #bag.stops == 0)
+        bag.counts[1], bag.names[1], bag.grid[1], bag.path[1], bag.stops[1] = 7, "b", { 1.5 }, { 1, 2, 3 }, {}
+        assert(bag.counts[1] == 7 and bag.names[1] == "b" and bag.grid[1][1] == 1.5 and bag.path[1].z == 3))");
+}
+
+TEST_CASE("a struct may have very many fields") {
+    RunLua(R"(
+        local fields = {}
+        for at = 1, 500 do fields["f" .. at] = at + 0.5 end
+        local Many = xg.Struct("Many", fields))",
+           R"(
+        local many = Many { f7 = 1 }
+        many.f499 = many.f7 + many.f500
+        assert(many.f499 == 501.5)
+        fails('has no "f0"', function() return many.f0 end))");
+}
+
 TEST_CASE("a wrong declaration is refused, with its line") {
     const std::pair<const char*, const char*> cases[] = {
         {"xg.Component('A', { a = {} })", "A.a needs a name, and a default or else a type"},
@@ -106,7 +130,7 @@ TEST_CASE("arrays and lists behave as a Lua table does") {
             end
             local last = array[#array]
             while table.remove(array) do end
-            fails("no longer exists", function() return last.name end)
+            assert(#array == 0 and last.name == model[#model].name)
         end
         local unit = Unit { route = Note { stops = { { name = "x" } } }.stops }
         local copy = unit:Copy()
