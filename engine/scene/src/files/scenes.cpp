@@ -4,6 +4,7 @@
 #include <base/internal/handles.h>
 #include <scene/internal/entity_index.h>
 #include <scene/internal/prefab_cache.h>
+#include <scene/internal/scenes_world.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
@@ -42,6 +43,8 @@ public:
         world.Get<LoadedScenes>();
         world.Get<Pools>();
     }
+
+    ecs::WorldId World() const { return world.Id(); }
 
     /// With no text, reads the file.
     Result<SceneId> Load(StringView path, const StringView* text) {
@@ -168,6 +171,11 @@ Result<> Deliver(Result<T> result, T* out) {
 }
 
 } // namespace
+
+ecs::WorldId WorldOf(ScenesId scenes) {
+    const SceneFiles* files = Handles::Find(scenes);
+    return files ? files->World() : ecs::WorldId();
+}
 
 void ForgetPrefabs(ScenesId scenes) {
     Handles::With(scenes, [](SceneFiles& files) { files.ForgetPrefabs(); });
