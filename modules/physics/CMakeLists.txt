@@ -15,3 +15,6 @@ xge_reflect(xge_module_physics HEADERS src/records.h)
 # It stays loaded, because the world may hold resources that its code made and must destroy.
 target_link_options(xge_module_physics PRIVATE LINKER:-z,nodelete)
 xge_add_tests(physics NEEDS xge_player)
+if(TARGET physics_tests)
+    target_include_directories(physics_tests SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+endif()

@@ -10,6 +10,12 @@
 
 namespace test {
 
+inline void Reseal(xg::Array<uint8_t>& bytes) {
+    const size_t end = bytes.size() - sizeof(uint64_t);
+    const uint64_t checksum = XXH3_64bits(bytes.data(), end);
+    std::memcpy(&bytes[end], &checksum, sizeof(checksum));
+}
+
 /// Changes one to three bytes of a stored form's contents, and corrects its checksum.
 inline xg::Array<uint8_t> DamagedAndResealed(xg::Array<uint8_t> bytes, xg::Random& random) {
     constexpr size_t kHeader = 16;
@@ -19,8 +25,7 @@ inline xg::Array<uint8_t> DamagedAndResealed(xg::Array<uint8_t> bytes, xg::Rando
         const uint64_t choices[] = {random.Next(), random.Next() % 24, byte + 1u, byte - 1u, 0xFF};
         byte = static_cast<uint8_t>(choices[random.Next() % 5]);
     }
-    const uint64_t checksum = XXH3_64bits(bytes.data(), end);
-    std::memcpy(&bytes[end], &checksum, sizeof(checksum));
+    Reseal(bytes);
     return bytes;
 }
 

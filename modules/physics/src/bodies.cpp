@@ -51,6 +51,11 @@ Simulation::Simulation(const PhysicsConfig& config, Shapes& sharedShapes)
 
 Simulation::~Simulation() = default;
 
+uint32_t Simulation::SlotAtIndex(uint32_t index) const {
+    const auto found = slotByIndex.find(index);
+    return found == slotByIndex.end() ? kNoSlot : found->second;
+}
+
 uint32_t Simulation::SlotOf(Entity entity) const {
     const uint32_t slot = SlotAtIndex(entity.index);
     return slot != kNoSlot && bodies[slot].entity == entity ? slot : kNoSlot;
@@ -64,13 +69,22 @@ void Simulation::PrefetchBody(JPH::BodyID id) const {
     fetch(Find(id), sizeof(JPH::Body) + JPH_CACHE_LINE_SIZE); // its velocities follow it
 }
 
-Result<> Simulation::Instantiate(uint32_t slot) {
+Result<ShapeRef> Simulation::ShapeOf(const BodyRecord& record) const {
+    constexpr float kLargestDynamic = 1e6f; // its inertia, which grows as the fifth power, must fit a float
+    const bool isDynamic = record.kind == BodyKind::Dynamic;
+    if (isDynamic && record.collider.shape == Shape::Mesh)
+        return Fail(Code::InvalidArgument, "a dynamic body needs a shape other than Mesh, such as Convex");
+    Result<ShapeRef> shape =
+        shapes.Make(record.collider, record.kind == BodyKind::Character ? Vec3{1, 1, 1} : record.pose.scale);
+    if (!shape) return Fail(Code::InvalidArgument, "{}", shape.Message());
+    if (isDynamic && ReachOf(**shape) > kLargestDynamic)
+        return Fail(Code::InvalidArgument, "its shape is too large for a dynamic body");
+    return shape;
+}
+
+void Simulation::Instantiate(uint32_t slot, const JPH::Shape* shape) {
     const BodyRecord& record = bodies[slot];
-    const bool isCharacter = record.kind == BodyKind::Character;
-    if (record.kind == BodyKind::Dynamic && (record.collider.shape == Shape::Mesh || !(record.body.mass > 0)))
-        return Fail(Code::InvalidArgument, "a dynamic body needs a mass, and a shape other than Mesh, such as Convex");
-    XG_TRY_ASSIGN(const ShapeRef shape, shapes.Make(record.collider, isCharacter ? Vec3{1, 1, 1} : record.pose.scale));
-    if (isCharacter) {
+    if (record.kind == BodyKind::Character) {
         JPH::CharacterVirtualSettings settings;
         settings.mID = JPH::CharacterID(slot); // the default is a counter of the whole process
         settings.mShape = shape;
@@ -88,29 +102,25 @@ Result<> Simulation::Instantiate(uint32_t slot) {
         if (record.kind == BodyKind::Dynamic) SetVelocities(*body, record.body);
         arrivals.push_back(body->GetID());
     }
-    if (slotByIndex.size() <= record.entity.index) slotByIndex.resize(record.entity.index + 1, kNoSlot);
     slotByIndex[record.entity.index] = slot;
     reporterCount += AsksForContacts(record);
-    return {};
 }
 
 Result<> Simulation::Add(const BodyRecord& record) {
+    XG_TRY_ASSIGN(const ShapeRef shape, ShapeOf(record));
+    if (Room() == 0)
+        return Fail(Code::LimitExceeded, "there are already {} bodies, which is physics.maxBodies", bodies.size());
     if (freeSlots.empty()) {
-        if (bodies.size() == system.GetMaxBodies())
-            return Fail(Code::LimitExceeded, "there are already {} bodies, which is physics.maxBodies", bodies.size());
         freeSlots.Push(static_cast<uint32_t>(bodies.size()));
         bodies.Push({});
     }
     const uint32_t slot = freeSlots.Last();
-    const BodyRecord vacant = std::exchange(bodies[slot], record);
-    bodies[slot].sequence = vacant.sequence;
-    Result<> made = Instantiate(slot);
-    if (made) {
-        freeSlots.Pop();
-    } else {
-        bodies[slot] = vacant;
-    }
-    return made;
+    freeSlots.Pop();
+    const uint8_t sequence = bodies[slot].sequence;
+    bodies[slot] = record;
+    bodies[slot].sequence = sequence;
+    Instantiate(slot, shape);
+    return {};
 }
 
 void Simulation::AdmitArrivals() {
@@ -137,7 +147,7 @@ void Simulation::Destroy(uint32_t slot) {
         Bodies().RemoveBody(IdOf(slot));
         Bodies().DestroyBody(IdOf(slot));
     }
-    slotByIndex[bodies[slot].entity.index] = kNoSlot;
+    slotByIndex.erase(bodies[slot].entity.index);
     reporterCount -= AsksForContacts(bodies[slot]);
 }
 
@@ -148,7 +158,7 @@ void Simulation::Remove(uint32_t slot) {
         if (std::ranges::any_of(joints[index].ends, isEnd)) RemoveJoint(index);
     WakeAround(*Find(id));
     Destroy(slot);
-    bodies[slot] = {.sequence = static_cast<uint8_t>(bodies[slot].sequence + 1)};
+    bodies[slot] = VacancyAfter(bodies[slot]);
     freeSlots.Push(slot);
     hasLostBodies = true;
 }

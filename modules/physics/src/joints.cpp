@@ -1,3 +1,4 @@
+#include "ranges.h"
 #include "simulation.h"
 
 #include <Jolt/Physics/Constraints/DistanceConstraint.h>
@@ -57,9 +58,7 @@ void Simulation::InstantiateJoint(const JointRecord& record) {
 }
 
 Result<> Simulation::AddJoint(Entity entity, const Joint& joint) {
-    if (joint.body == joint.other || Normalize(joint.axis) == Vec3{} ||
-        !IsSane(joint.anchor + joint.otherAnchor + joint.axis))
-        return Fail(Code::InvalidArgument, "a joint needs two different bodies, an axis, and finite anchors");
+    XG_TRY(CheckRanges(joint));
     const JPH::Body& body = *Find(IdOf(SlotOf(joint.body)));
     const JPH::Body& other = joint.other ? *Find(IdOf(SlotOf(joint.other))) : JPH::Body::sFixedToWorld;
     const JPH::Vec3 point = body.GetWorldTransform() * ToJolt(joint.anchor);

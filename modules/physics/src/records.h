@@ -20,6 +20,17 @@ XG_STRUCT() struct BodyRecord {
     XG_FIELD() Transform pose; ///< in world space
 };
 
+/// What a slot holds once that body has gone.
+inline BodyRecord VacancyAfter(const BodyRecord& gone) { return {.sequence = static_cast<uint8_t>(gone.sequence + 1)}; }
+
+inline Collider CapsuleOf(const Character& character) {
+    return {.shape = Shape::Capsule,
+            .radius = character.radius,
+            .height = character.height,
+            .offset = {0, Max(character.height / 2, character.radius), 0},
+            .layer = character.layer};
+}
+
 /// Relative to a body's centre of mass.
 XG_STRUCT() struct JointEnd {
     XG_FIELD() uint32_t body = 0; ///< Jolt's id, which is invalid for the world

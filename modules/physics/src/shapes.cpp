@@ -79,13 +79,15 @@ Result<ShapeRef> Shapes::FromSizes(const Collider& collider, Vec3 scale) {
 }
 
 Result<ShapeRef> Shapes::Make(const Collider& collider, Vec3 scale) {
-    if (!IsSane(collider.offset) || Smallest(Abs(scale)) < kSmallest)
+    if (!IsSane(collider.offset * scale) || Smallest(Abs(scale)) < kSmallest)
         return Fail(Code::InvalidArgument, "its offset is not finite, or its scale is zero");
-    const bool usesMesh = collider.shape == Shape::Convex || collider.shape == Shape::Mesh;
+    const bool usesMesh = UsesMesh(collider);
     XG_TRY_ASSIGN(ShapeRef shape, usesMesh ? FromMesh(collider) : FromSizes(collider, Abs(scale)));
     if (usesMesh && scale != Vec3{1, 1, 1}) shape = new JPH::ScaledShape(shape, ToJolt(scale));
     if (collider.offset != Vec3{})
         shape = new JPH::RotatedTranslatedShape(ToJolt(collider.offset * scale), JPH::Quat::sIdentity(), shape);
+    if (!IsSane(Vec3{ReachOf(*shape), 0, 0}) || !IsSane(FromJolt(shape->GetCenterOfMass())))
+        return Fail(Code::InvalidArgument, "its shape is too large");
     return shape;
 }
 

@@ -12,6 +12,15 @@ namespace xg::physics {
 
 using ShapeRef = JPH::RefConst<JPH::Shape>;
 
+inline bool UsesMesh(const Collider& collider) {
+    return collider.shape == Shape::Convex || collider.shape == Shape::Mesh;
+}
+/// No point of the shape is farther than this from its centre of mass.
+inline float ReachOf(const JPH::Shape& shape) {
+    const JPH::AABox bounds = shape.GetLocalBounds();
+    return JPH::Vec3::sMax(bounds.mMin.Abs(), bounds.mMax.Abs()).Length();
+}
+
 /// Turns colliders into Jolt's shapes. Those made from a mesh are built once and shared.
 class Shapes {
 public:

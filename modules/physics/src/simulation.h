@@ -11,6 +11,7 @@
 #include <Jolt/Physics/PhysicsSystem.h>
 
 #include <tuple>
+#include <unordered_map>
 #include <vector>
 
 namespace xg::physics {
@@ -33,8 +34,11 @@ public:
     // bodies.cpp
     uint32_t SlotOf(Entity entity) const;
     /// Whoever holds the entity's index, which may be an earlier entity.
-    uint32_t SlotAtIndex(uint32_t index) const { return index < slotByIndex.size() ? slotByIndex[index] : kNoSlot; }
+    uint32_t SlotAtIndex(uint32_t index) const;
     JPH::BodyID IdOf(uint32_t slot) const { return JPH::BodyID(slot, bodies[slot].sequence); }
+    /// How many more bodies fit.
+    size_t Room() const { return system.GetMaxBodies() - bodies.size() + freeSlots.size(); }
+    /// A failure changes nothing. It is LimitExceeded only for a body that lacks nothing but room.
     Result<> Add(const BodyRecord& record);
     /// Call after Add, before anything else touches those bodies.
     void AdmitArrivals();
@@ -81,12 +85,14 @@ private:
         return record.collider.trigger || record.collider.reportContacts;
     }
 
-    Result<> Instantiate(uint32_t slot);
+    Result<ShapeRef> ShapeOf(const BodyRecord& record) const;
+    void Instantiate(uint32_t slot, const JPH::Shape* shape);
     void InstantiateJoint(const JointRecord& record);
     void WakeAround(const JPH::Body& body);
     void Destroy(uint32_t slot);
     /// Destroys the joints, and the bodies that are not among `wanted`.
     void KeepOnly(Span<const BodyRecord> wanted);
+    Result<> RestoreJolt(Bytes state, bool isTrusted);
 
     // contacts.cpp
     JPH::ValidateResult OnContactValidate(const JPH::Body& a, const JPH::Body& b, JPH::RVec3Arg,
@@ -99,8 +105,8 @@ private:
 
     Shapes& shapes;
     Array<uint32_t> freeSlots;
-    std::vector<uint32_t> slotByIndex;
-    std::vector<JPH::BodyID> arrivals; ///< made, and waiting to enter the broad phase together
+    std::unordered_map<uint32_t, uint32_t> slotByIndex; ///< not an array, since a file can name any index
+    std::vector<JPH::BodyID> arrivals;                  ///< made, and waiting to enter the broad phase together
     std::vector<JPH::Ref<JPH::Constraint>> constraints;
     std::vector<uint64_t> joinedPairs; ///< sorted; these pass through each other
     Array<TouchRecord> touches;        ///< sorted by bodies

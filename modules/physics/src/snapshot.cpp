@@ -1,43 +1,56 @@
 // The records rebuild every body under its old id. Jolt's own state then adds what only it knows: exact poses, sleep,
 // contacts and warm starts. Under another version of Jolt that part is skipped, and play goes on from the records.
+#include "saved_state.h"
 #include "simulation.h"
 
 #include <Jolt/Physics/StateRecorder.h>
+#include <xg/base/log.h>
 
 #include <cstring>
-#include <unordered_set>
 
 namespace xg::physics {
 namespace {
 
-constexpr uint32_t kJoltVersion = JPH_VERSION_MAJOR << 16 | JPH_VERSION_MINOR << 8 | JPH_VERSION_PATCH;
-
 class Recorder final : public JPH::StateRecorder {
 public:
-    void WriteBytes(const void* data, size_t size) override { bytes.Append({static_cast<const uint8_t*>(data), size}); }
+    void WriteBytes(const void* data, size_t size) override {
+        written.Append({static_cast<const uint8_t*>(data), size});
+    }
     void ReadBytes(void* data, size_t size) override {
-        failed |= size > bytes.size() - position;
-        if (failed) return void(std::memset(data, 0, size));
-        std::memcpy(data, bytes.data() + std::exchange(position, position + size), size);
+        failed |= size > unread.size();
+        if (failed) {
+            std::memset(data, 0, size);
+            return;
+        }
+        std::memcpy(data, unread.data(), size);
+        unread = unread.Slice(size);
     }
     bool IsEOF() const override { return failed; }
     bool IsFailed() const override { return failed; }
 
-    Array<uint8_t> bytes;
+    Array<uint8_t> written;
+    Bytes unread;
 
 private:
-    size_t position = 0;
     bool failed = false;
 };
 
-Error Damaged() { return Fail(Code::InvalidData, "the saved physics is damaged"); }
-
-bool HasOneForEachEntity(Span<const BodyRecord> bodies) {
-    constexpr uint32_t kEntityLimit = 1 << 30;
-    std::unordered_set<uint32_t> seen;
-    for (const BodyRecord& body : bodies)
-        if (body.entity && (body.entity.index >= kEntityLimit || !seen.insert(body.entity.index).second)) return false;
-    return true;
+Result<SavedState> Read(const SnapshotReader& reader, uint32_t maxBodies) {
+    XG_TRY_ASSIGN(const size_t bodiesAt, reader.Find("bodies", true));
+    if (const size_t count = reader.Record(bodiesAt).count; count > maxBodies)
+        return Fail(Code::LimitExceeded, "it holds {} bodies, more than physics.maxBodies", count);
+    SavedState saved;
+    XG_TRY(reader.ReadAll("bodies", saved.bodies));
+    XG_TRY(reader.ReadAll("free", saved.freeSlots));
+    XG_TRY(reader.ReadAll("joints", saved.joints));
+    XG_TRY(reader.ReadAll("touches", saved.touches));
+    XG_TRY(reader.ReadAll("contacts", saved.contacts));
+    XG_TRY(reader.ReadAll("jolt", saved.jolt));
+    if (reader.wasDecoded) {
+        XG_TRY(CheckRecords(saved));
+        DropWhatIsOutOfRange(saved);
+    }
+    return saved;
 }
 
 } // namespace
@@ -54,7 +67,7 @@ Result<> Simulation::Capture(const SnapshotWriter& writer) const {
     system.SaveState(recorder);
     for (const auto& [slot, character] : characters) character->SaveState(recorder);
     return writer.Write(
-        {"jolt", DescOf<uint8_t>(), recorder.bytes.data(), recorder.bytes.size(), {}, RecordRole::Unhashed});
+        {"jolt", DescOf<uint8_t>(), recorder.written.data(), recorder.written.size(), {}, RecordRole::Unhashed});
 }
 
 void Simulation::KeepOnly(Span<const BodyRecord> wanted) {
@@ -72,44 +85,52 @@ void Simulation::KeepOnly(Span<const BodyRecord> wanted) {
 }
 
 Result<> Simulation::Restore(const SnapshotReader& reader) {
-    Recorder recorder;
-    Array<BodyRecord> wanted;
-    XG_TRY(reader.ReadAll("bodies", wanted));
-    if (reader.wasDecoded && !HasOneForEachEntity(wanted)) return Damaged();
+    XG_TRY_ASSIGN(SavedState saved, Read(reader, system.GetMaxBodies()));
     const bool isReused = !bodies.empty();
-    KeepOnly(wanted);
-    bodies = std::move(wanted);
-    XG_TRY(reader.ReadAll("free", freeSlots));
-    XG_TRY(reader.ReadAll("joints", joints));
-    XG_TRY(reader.ReadAll("touches", touches));
-    XG_TRY(reader.ReadAll("contacts", contacts));
-    XG_TRY(reader.ReadAll("jolt", recorder.bytes));
-    if (bodies.size() > system.GetMaxBodies())
-        return Fail(Code::LimitExceeded, "it holds {} bodies, more than physics.maxBodies", bodies.size());
-    for (const uint32_t slot : freeSlots)
-        if (slot >= bodies.size() || bodies[slot].entity) return Damaged();
+    KeepOnly(saved.bodies);
+    bodies = std::move(saved.bodies);
+    freeSlots = std::move(saved.freeSlots);
+    joints = std::move(saved.joints);
+    touches = std::move(saved.touches);
+    contacts = std::move(saved.contacts);
+    hasLostBodies = true; // it may have, and looking does no harm
 
     for (uint32_t slot = 0; slot < bodies.size(); ++slot) {
         if (!bodies[slot].entity || Find(IdOf(slot))) continue;
-        XG_TRY(Instantiate(slot));
+        const Result<ShapeRef> shape = ShapeOf(bodies[slot]);
+        if (!shape)
+            return Fail(Code::InvalidData, "the body of entity {} cannot be made: {}", bodies[slot].entity,
+                        shape.Message());
+        Instantiate(slot, *shape);
         restoredSinceStep += isReused;
     }
     AdmitArrivals();
-    for (const JointRecord& joint : joints) {
-        const JPH::BodyID far(joint.ends[1].body);
-        if (!Find(JPH::BodyID(joint.ends[0].body)) || (!far.IsInvalid() && !Find(far))) return Damaged();
-        InstantiateJoint(joint);
-    }
+    for (const JointRecord& joint : joints) InstantiateJoint(joint);
+    return RestoreJolt(saved.jolt, !reader.wasDecoded);
+}
 
+Result<> Simulation::RestoreJolt(Bytes state, bool isTrusted) {
+    Recorder recorder;
+    recorder.unread = state;
     uint32_t version = 0;
     recorder.Read(version);
-    if (version != kJoltVersion) {
+    bool isUsable = version == kJoltVersion;
+    if (isUsable && !isTrusted) {
+        XG_TRY_ASSIGN(isUsable, CheckJoltState(recorder.unread, *this));
+        if (!isUsable)
+            LogWarning("the saved physics has numbers that cannot be right, so play goes on from poses and velocities");
+    }
+    if (!isUsable) {
         for (TouchRecord& touch : touches) touch.parts = 0; // Jolt will find them again
         return {};
     }
-    if (!system.RestoreState(recorder)) return Damaged();
+
+    const JPH::Vec3 gravity = system.GetGravity();
+    if (!system.RestoreState(recorder))
+        return Fail(Code::LimitExceeded, "it holds more contacts than physics.maxBodies allows");
+    system.SetGravity(gravity);
     for (const auto& [slot, character] : characters) character->RestoreState(recorder);
-    return recorder.IsFailed() ? Result<>(Damaged()) : Result<>();
+    return {};
 }
 
 } // namespace xg::physics

@@ -1,5 +1,7 @@
 #include "world_link.h"
 
+#include "ranges.h"
+
 #include <xg/scene/transforms.h>
 #include <xg/tasks/profile.h>
 
@@ -15,19 +17,6 @@ bool NeedsNewBody(const BodyRecord& present, const BodyRecord& wanted) {
     // A scale taken out of a turning parent's matrix wavers in its last bits.
     const bool rescaled = Distance(present.pose.scale, wanted.pose.scale) > 1e-4f * Length(present.pose.scale);
     return Build(present) != Build(wanted) || (rescaled && present.kind != BodyKind::Character);
-}
-
-bool IsSane(const BodyRecord& record) {
-    const RigidBody& body = record.body;
-    const Character& character = record.character;
-    return physics::IsSane(record.pose) &&
-           physics::IsSane(Abs(body.velocity) + Abs(body.angularVelocity) + Abs(body.force) + Abs(body.torque) +
-                           Abs(character.move) + Abs(character.velocity) +
-                           Vec3{character.jump, character.gravityScale, body.gravityScale});
-}
-
-void Complain(Entity entity, const char* what, StringView why) {
-    LogError("entity {} has no {}: {}", entity, what, why);
 }
 
 } // namespace
@@ -48,10 +37,13 @@ void WorldLink::Adopt() {
 }
 
 void WorldLink::GatherChanges() {
-    touched.clear();
+    touched = std::exchange(toRemake, {});
     const auto note = [&](Entity entity) { touched.push_back(entity); };
     for (const ecs::Changes& changes : {lostColliders.Poll(), lostBodies.Poll(), lostCharacters.Poll()})
         std::ranges::for_each(changes.removed, note);
+    for (const ecs::Changes& changes : {lostTransforms.Poll(), lostParents.Poll()})
+        for (const Entity entity : changes.removed)
+            if (entities.Has<Collider>(entity)) note(entity);
     changedColliders.ForEach(note);
     changedBodies.ForEach(note);
     carriedColliders.ForEach(note);
@@ -60,41 +52,52 @@ void WorldLink::GatherChanges() {
     if (distrustsRecords)
         for (const BodyRecord& record : simulation->bodies)
             if (record.entity) note(record.entity);
+    GatherRefused();
 }
 
-bool WorldLink::Describe(Entity entity, BodyRecord& record) const {
-    const auto* local = entities.Get<Transform>(entity);
-    const auto* collider = entities.Get<Collider>(entity);
-    const auto* character = entities.Get<Character>(entity);
-    if (!local || (!collider && !character)) return false;
+void WorldLink::GatherRefused() {
+    if (distrustsRecords)
+        for (const auto& [entity, reason] : refusals.reasons) touched.push_back(entity);
+    if (refusals.useMeshes.empty()) return;
+    const uint64_t revision = world.Get<AssetLibrary>().Revision();
+    if (std::exchange(assetRevision, revision) != revision)
+        touched.insert(touched.end(), refusals.useMeshes.begin(), refusals.useMeshes.end());
+}
+
+bool WorldLink::Describe(Entity entity, BodyRecord& record) {
+    const auto* local = entities.Get<const Transform>(entity);
+    const auto* collider = entities.Get<const Collider>(entity);
+    const auto* character = entities.Get<const Character>(entity);
+    refusals.Reconsider(entity);
+    if (!local || (!collider && !character)) {
+        refusals.Forget(entity);
+        return false;
+    }
     record = {.entity = entity, .local = *local, .pose = *local};
-    if (const auto* placed = entities.Has<Parent>(entity) ? entities.Get<WorldTransform>(entity) : nullptr)
+    if (const auto* placed = entities.Has<Parent>(entity) ? entities.Get<const WorldTransform>(entity) : nullptr)
         record.pose = Transform::FromMatrix(placed->matrix);
     if (character) {
         record.kind = BodyKind::Character;
         record.character = *character;
-        record.collider = {.shape = Shape::Capsule,
-                           .radius = character->radius,
-                           .height = character->height,
-                           .offset = {0, Max(character->height / 2, character->radius), 0},
-                           .layer = character->layer};
+        record.collider = CapsuleOf(*character);
     } else {
         record.collider = *collider;
-        if (const auto* body = entities.Get<RigidBody>(entity)) {
+        if (const auto* body = entities.Get<const RigidBody>(entity)) {
             record.kind = body->motion == Motion::Dynamic ? BodyKind::Dynamic : BodyKind::Kinematic;
             record.body = *body;
         }
     }
-    if (!IsSane(record)) Complain(entity, "body", "its position, velocity or force is not finite");
-    return IsSane(record);
+    const Result<> checked = CheckRanges(record);
+    if (!checked) refusals.Note(entity, checked.GetError(), false);
+    return static_cast<bool>(checked);
 }
 
-bool WorldLink::ReconcileBodies(float seconds) {
-    std::ranges::sort(touched, {}, [](Entity entity) { return std::pair(entity.index, entity.generation); });
+// All that goes is removed first, so that which slots the newcomers get does not depend on what was reported.
+bool WorldLink::RemoveStaleBodies() {
+    std::ranges::sort(touched, ByIndex());
     touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
     bool changedStructure = false;
     wanted.clear();
-    // First all that goes, so that which slots the newcomers get does not depend on what was reported.
     for (const Entity entity : touched) {
         BodyRecord record;
         const bool hasBody = Describe(entity, record);
@@ -108,11 +111,27 @@ bool WorldLink::ReconcileBodies(float seconds) {
         }
         if (hasBody) wanted.push_back(record);
     }
+    return changedStructure;
+}
+
+void WorldLink::WantThoseThatNeededRoom() {
+    const size_t known = wanted.size();
+    while (!refusals.needRoom.empty() && wanted.size() - known < simulation->Room())
+        if (BodyRecord record; Describe(*refusals.needRoom.begin(), record)) wanted.push_back(record);
+    std::ranges::inplace_merge(wanted, wanted.begin() + static_cast<ptrdiff_t>(known), ByIndex(), &BodyRecord::entity);
+}
+
+bool WorldLink::AddAndSteerBodies(float seconds) {
+    bool changedStructure = false;
     for (BodyRecord& record : wanted) {
         if (simulation->SlotOf(record.entity) != Simulation::kNoSlot) continue;
-        changedStructure = true;
-        if (const Result<> added = simulation->Add(record); !added)
-            Complain(std::exchange(record.entity, {}), "body", added.Message());
+        if (const Result<> added = simulation->Add(record)) {
+            refusals.Forget(record.entity);
+            changedStructure = true;
+        } else {
+            refusals.Note(record.entity, added.GetError(), UsesMesh(record.collider));
+            record.entity = {};
+        }
     }
     simulation->AdmitArrivals();
     for (const BodyRecord& record : wanted)
@@ -137,12 +156,16 @@ void WorldLink::ReconcileJoints() {
         if (std::ranges::binary_search(touched, entity.index, {}, &Entity::index)) return;
         if (!hasBody(joint.body) || (joint.other && !hasBody(joint.other))) return; // it waits for them
         if (const Result<> added = simulation->AddJoint(entity, joint); !added)
-            Complain(entity, "joint", added.Message());
+            LogError("entity {} has no joint: {}", entity, added.Message());
     });
 }
 
 void WorldLink::WriteBack(uint32_t slot) {
     BodyRecord& record = simulation->bodies[slot];
+    if (!MovesInRange(record)) {
+        runaways.push_back(slot);
+        return;
+    }
     Transform* local = entities.Get<Transform>(record.entity);
     if (!local) return;
     Transform pose = record.pose;
@@ -159,17 +182,30 @@ void WorldLink::WriteBack(uint32_t slot) {
     record.local = *local;
 }
 
+// Jolt must not go on with such numbers, nor the game see them.
+void WorldLink::RemoveRunaways() {
+    std::ranges::sort(runaways);
+    for (const uint32_t slot : runaways) {
+        toRemake.push_back(simulation->bodies[slot].entity);
+        LogError("entity {} moved out of range, and its body is made anew where it last stood", toRemake.back());
+        simulation->Remove(slot);
+    }
+    runaways.clear();
+}
+
 Result<> WorldLink::StepCharacter(Entity entity, float seconds) {
     if (!(seconds >= 0 && seconds <= 1)) return Fail(Code::InvalidArgument, "a step is 0 to 1 second, not {}", seconds);
     if (!entities.Has<Character>(entity)) return Fail(Code::InvalidArgument, "entity {} has no Character", entity);
     if (seconds == 0) return {};
     touched = {entity};
-    distrustsRecords |= ReconcileBodies(seconds);
+    distrustsRecords |= RemoveStaleBodies();
+    distrustsRecords |= AddAndSteerBodies(seconds);
     const uint32_t slot = simulation->SlotOf(entity);
     if (slot == Simulation::kNoSlot) return {};
     simulation->FindGround(slot, scratch);
     simulation->Walk(slot, seconds, scratch);
     WriteBack(slot);
+    RemoveRunaways();
     return {};
 }
 
@@ -180,7 +216,9 @@ Result<> WorldLink::Step(float seconds) {
     if (seconds == 0) return {};
     XG_TRY(UpdateTransforms(world));
     GatherChanges();
-    const bool changedStructure = ReconcileBodies(seconds);
+    bool changedStructure = RemoveStaleBodies();
+    WantThoseThatNeededRoom();
+    changedStructure |= AddAndSteerBodies(seconds);
     if (!jointChanges.Poll().empty() || changedStructure || distrustsRecords) ReconcileJoints();
     distrustsRecords = false;
 
@@ -188,6 +226,7 @@ Result<> WorldLink::Step(float seconds) {
         simulation->Walk(slot, seconds, scratch);
         WriteBack(slot);
     }
+    RemoveRunaways();
     Result<> stepped = simulation->Step(seconds, scratch, jobs);
     const std::vector<JPH::BodyID>& moved = simulation->moved;
     for (size_t index = 0; index < moved.size(); ++index) {
@@ -207,6 +246,7 @@ Result<> WorldLink::Step(float seconds) {
             body.SetAngularVelocity(JPH::Vec3::sZero());
         }
     }
+    RemoveRunaways();
     // These writes are no news.
     changedColliders.ForEachBlock([](auto) {});
     changedBodies.ForEachBlock([](auto) {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "job_system.h"
+#include "refusals.h"
 #include "simulation.h"
 
 #include <Jolt/Core/TempAllocator.h>
@@ -14,7 +15,7 @@ namespace xg::physics {
 ///
 /// Change events only say where to look. What happens is decided by comparing components with the records, in order of
 /// entity, so a restored game, in which everything is reported as changed, takes the same steps as one that never
-/// stopped.
+/// stopped. For the same reason, whatever can have a body gets it in the first step in which it can.
 class WorldLink {
 public:
     WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool);
@@ -35,11 +36,16 @@ public:
 
 private:
     void GatherChanges();
+    void GatherRefused();
     /// False when the entity should have no body.
-    bool Describe(Entity entity, BodyRecord& record) const;
-    bool ReconcileBodies(float seconds);
+    bool Describe(Entity entity, BodyRecord& record);
+    /// These three, in this order, bring the bodies of `touched` up to date. They say whether any went or came.
+    bool RemoveStaleBodies();
+    void WantThoseThatNeededRoom();
+    bool AddAndSteerBodies(float seconds);
     void ReconcileJoints();
     void WriteBack(uint32_t slot);
+    void RemoveRunaways();
 
     ecs::Entities entities;
     PoolJobSystem jobs;
@@ -52,9 +58,15 @@ private:
     ecs::Observer<Collider> lostColliders{world, ecs::Events::Removed};
     ecs::Observer<RigidBody> lostBodies{world, ecs::Events::Removed};
     ecs::Observer<Character> lostCharacters{world, ecs::Events::Removed};
+    ecs::Observer<Transform> lostTransforms{world, ecs::Events::Removed};
+    ecs::Observer<Parent> lostParents{world, ecs::Events::Removed};
     ecs::Observer<Joint> jointChanges{world};
 
     bool distrustsRecords = false;
+    Refusals refusals;
+    uint64_t assetRevision = 0;     ///< when the refused that use meshes were last tried
+    std::vector<uint32_t> runaways; ///< the slots of bodies that have just moved out of range
+    std::vector<Entity> toRemake;   ///< runaways that have been removed
     std::vector<Entity> touched;
     std::vector<BodyRecord> wanted;
 };

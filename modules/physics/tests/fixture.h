@@ -3,6 +3,7 @@
 #include "test.h"
 
 #include <xg/ecs.h>
+#include <xg/ecs/snapshot.h>
 #include <xg/physics.h>
 
 using namespace xg;
@@ -32,6 +33,23 @@ struct Playground {
     Physics physics;
     Entity floor = Wall({0, -0.5f, 0}, {100, 1, 100});
     std::vector<Contact> heard;
+};
+
+struct SavedPlayground : Playground {
+    explicit SavedPlayground(const PhysicsConfig& config, uint32_t threads = 1) : Playground(config, threads) {
+        REQUIRE_OK(ecs::AddWorldSection(snapshotter, world));
+        REQUIRE_OK(physics.AddSectionTo(snapshotter));
+        REQUIRE_OK((types.Add<Transform, WorldTransform, Parent, Collider, RigidBody, Character, Joint>()));
+    }
+
+    Array<uint8_t> Save() const { return UNWRAP(UNWRAP(snapshotter.Capture()).Encode()); }
+    Result<> Load(Bytes save) {
+        XG_TRY_ASSIGN(const Snapshot snapshot, Snapshot::Decode(save));
+        return snapshotter.Restore(snapshot, {.types = types.Id()});
+    }
+
+    TypeRegistry types;
+    Snapshotter snapshotter;
 };
 
 inline doctest::Approx About(float value, float within = 0.03f) {
