@@ -1,3 +1,4 @@
+#include "../../modules/physics/tests/zoo.h"
 #include "fuzz.h"
 #include "test.h"
 
@@ -18,6 +19,30 @@ TEST_CASE("every seed and every kept case passes its target") {
             target.run(UNWRAP(ReadFile(file)));
         }
     }
+}
+
+TEST_CASE("the seed with every kind of body reaches Jolt's own state") {
+    const test::LogCapture log;
+    const std::string seed = test::SourceDir() + "/tests/fuzz/cases/snapshot/every-kind-of-body";
+    Engine engine = UNWRAP(keepsake::Open(ProjectFolder()));
+    if (!IsFile(seed)) { // delete it to make it again
+        auto& entities = *engine.Scripts().GetSystem<ecs::Entities>(ScriptId::Root);
+        entities.ForEach<ecs::With<Collider>>([](Transform& place) { place.position.y -= 0.5f; }); // the floor, to zero
+        test::BuildZoo(entities, [&](int sixtieths) {
+            for (int tick = 0; tick < sixtieths / 2; ++tick) REQUIRE_OK(engine.Tick());
+        });
+        REQUIRE_OK(engine.SaveGame(seed));
+    }
+    REQUIRE_OK(engine.LoadGame(seed));
+    CHECK_FALSE(log.Contains("the saved"));
+
+    const std::string stored = test::ReadFile(seed);
+    std::vector<uint8_t> file(stored.begin(), stored.end());
+    MutateSealed(file, 1, [](std::vector<uint8_t>& part) {
+        constexpr size_t kToBodyCount = 21;
+        ++part.at(AsText(part).Find(StringView("\0\5\5\0", 4), AsText(part).Find("\4jolt")) + kToBodyCount);
+    });
+    CHECK_ERROR(engine.LoadGame(Scratch("altered.save", file)), Code::InvalidData, "the number of bodies is wrong");
 }
 
 TEST_CASE("a mutated file gets past its checksums") {

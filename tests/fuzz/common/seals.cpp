@@ -17,12 +17,6 @@ uint64_t Hash(Bytes bytes, uint64_t seed = 0) { return XXH3_64bits_withSeed(byte
 
 void Put(File& file, size_t at, uint64_t value) { std::memcpy(&file[at], &value, sizeof value); }
 
-/// Jolt trusts its own saved state, and is not ours to correct. The engine skips a state of another version of Jolt.
-void SkipJoltState(File& file) {
-    const StringView version("\0\5\5\0", 4);
-    for (size_t at = 0; (at = AsText(file).Find(version, at)) != StringView::kNotFound;) file[at] = 1;
-}
-
 struct Chunk {
     struct Head {
         uint64_t checksum;
@@ -62,7 +56,6 @@ void Reseal(File& file) {
     const Bytes bytes = file;
     const StringView magic = AsText(bytes.Slice(0, 4));
     if (magic == "XGES" || magic == "XGEV") {
-        SkipJoltState(file);
         Put(file, 8, file.size() - 24);
         Put(file, file.size() - 8, Hash(bytes.Slice(0, file.size() - 8)));
     } else if (magic == "XGAS") {

@@ -18,7 +18,7 @@ void FuzzSnapshot(Bytes input) {
     (void)before.Diff(*snapshot);
     if (!engine.LoadGame(Scratch("fuzz.save", input)))
         XG_ASSERT(*engine.StateHash() == before.Hash(), "a failed load changed the game");
-    for (int tick = 0; tick < 2 && engine.Tick(); ++tick) (void)engine.StateHash();
+    for (int tick = 0; tick < 3 && engine.Tick(); ++tick) (void)engine.StateHash();
 }
 
 } // namespace fuzz
