@@ -10,7 +10,7 @@ namespace test {
 inline void BuildZoo(xg::ecs::Entities& entities, xg::FunctionRef<void(int)> run) {
     using namespace xg;
     entities.Create(Transform{{-3, 0.5f, -3}}, Collider{.reportContacts = true}, RigidBody{});
-    run(40); // it falls asleep
+    run(80); // it falls asleep
 
     entities.Create(Transform{{0, 0.1f, -3}}, Collider{.shape = Shape::Mesh, .mesh = "builtin:plane"});
     entities.Create(Transform{{0, 0.5f, -3}}, Collider{.trigger = true});
