@@ -3,6 +3,7 @@
 #include "code_swap.h"
 #include "game.h"
 
+#include <base/internal/log_repeats.h>
 #include <xg/base/log.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
@@ -32,6 +33,13 @@ String Excerpt(StringView errors, StringView folder) {
     return shown;
 }
 
+void WatchOutsideSources(FileWatcher& watcher, const Host& host) {
+    host.ForEachOutsideSource([&](StringView path) {
+        const Result<> added = watcher.Add(path);
+        if (!added && added.GetCode() != Code::NotFound) LogWarning("{}", added.Message());
+    });
+}
+
 } // namespace
 
 Code Reloader::Open() {
@@ -42,6 +50,7 @@ Code Reloader::Open() {
     if (!game.project.folder.empty()) XG_TRY(watcher->Add(folder));
     const StringView library = game.project.native.ForeignLibrary();
     if (!library.empty()) XG_TRY(watcher->Add(library));
+    for (const Language& language : languages) WatchOutsideSources(*watcher, *language.host);
     LogInfo("watching the code of {}", game.project.config.name);
     return Code::Ok;
 }
@@ -65,6 +74,9 @@ void Reloader::NoteChanges() {
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
     });
+    if (game.project.native.PollOtherInputs())
+        for (Language& language : languages)
+            if (language.host->name == "native") language.changedAt = NowSeconds();
 }
 
 void Reloader::Poll() {
@@ -103,7 +115,9 @@ Code Reloader::Restart(StringView host) {
 
 Code Reloader::Finish(Language& language, const Built& built) {
     XG_ZONE("Reload");
+    internal::FlushLogRepeats(); // an error that an edit has not mended is news
     Host& host = *language.host;
+    if (watcher) WatchOutsideSources(*watcher, host);
     const double start = NowSeconds();
     Error failure = built.failure;
     if (failure.code == Code::Ok) {

@@ -1,9 +1,12 @@
+#include <ecs/internal/pending.h>
 #include <xg/assets/library.h>
 #include <xg/ecs/world.h>
 #include <xg/reflect/pools.h>
 #include <xg/render/spawn_model.h>
 #include <xg/scene/membership.h>
 
+#include <map>
+#include <set>
 #include <vector>
 
 using namespace xg;
@@ -13,22 +16,21 @@ namespace {
 /// Keeps spawned models loaded, so that spawning or posing one again reads no file.
 struct SpawnedModels {
     Result<const Model*> Load(ecs::World& world, AssetRef<Model> name) {
-        for (const auto& [known, handle] : models)
-            if (known == name) return handle.Get();
+        if (const auto known = models.find(name.id); known != models.end()) return known->second.Get();
         XG_TRY_ASSIGN(Handle<const Model> handle, world.Get<AssetLibrary>().Load(name));
-        DropUnused(ecs::Entities(world.Id()));
-        return models.emplace_back(name, std::move(handle)).second.Get();
+        if (models.size() >= nextSweep) DropUnused(ecs::Entities(world.Id()));
+        return models.emplace(name.id, std::move(handle)).first->second.Get();
     }
 
     void DropUnused(const ecs::Entities& entities) {
-        std::erase_if(models, [&](const auto& entry) {
-            bool used = false;
-            entities.ForEach([&](const ModelInstance& instance) { used |= instance.model == entry.first; });
-            return !used;
-        });
+        std::set<AssetId> used;
+        entities.ForEach([&](const ModelInstance& instance) { used.insert(instance.model.id); });
+        std::erase_if(models, [&](const auto& entry) { return !used.contains(entry.first); });
+        nextSweep = models.size() + models.size() / 4; // each sweep visits every instance
     }
 
-    std::vector<std::pair<AssetRef<Model>, Handle<const Model>>> models;
+    std::map<AssetId, Handle<const Model>> models;
+    size_t nextSweep = 0;
     std::vector<NodePose> poses;
     std::vector<float> weights;
 };
@@ -134,6 +136,16 @@ Result<> Pose(ecs::World& world, Entity root, StringView clipName, float time) {
     return {};
 }
 
+struct ClipTime {
+    Text clip;
+    float time;
+};
+
+Result<> PoseLate(ecs::WorldId id, Entity root, const ClipTime& pose) {
+    ecs::World world(id);
+    return Pose(world, root, world.Get<Pools>().Read(pose.clip), pose.time);
+}
+
 template <class Work>
 Code WithWorld(ecs::WorldId id, Work work) {
     if (!xg_ecs_world_executor(id)) return Fail(Code::InvalidHandle, "the world is null or destroyed");
@@ -151,5 +163,9 @@ Code xg_model_spawn(ecs::WorldId id, AssetId model, const ModelOptions* options,
 }
 
 Code xg_model_pose(ecs::WorldId id, Entity root, StringView clip, float time) {
-    return WithWorld(id, [&](ecs::World& world) { return Pose(world, root, clip, time); });
+    return WithWorld(id, [&](ecs::World& world) -> Result<> {
+        if (!ecs::internal::IsPending(id, root)) return Pose(world, root, clip, time);
+        const ClipTime pose{world.Get<Pools>().Intern(clip), time};
+        return Check(ecs::internal::CallAfterQuery<PoseLate>(id, root, pose));
+    });
 }

@@ -1,10 +1,12 @@
 // xge check: lists what is wrong with a project or a file, and runs nothing.
+#include "export/includes.h"
 #include "project_code.h"
 #include "recordings.h"
 #include "scene_check.h"
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/platform/progress.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
@@ -80,6 +82,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
     Array<SceneProblem> problems;
     bool checkedScenes = false;
     const auto checkScenes = [&](const PluginCatalog& project) {
+        problems.Append(CheckIncludes(folder, project.Config()));
         problems.Append(CheckProjectScenes(folder, project, scenePaths));
         checkedScenes = true;
         return Code::Ok;
@@ -90,7 +93,11 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         findings.Add(RegisterXgeRenderTypes(types));
         ecs::World world;
         const Scenes scenes(world, types, folder);
-        for (const String& path : scenePaths) problems.Append(scenes.Validate(path));
+        Progress progress("checking", "scenes");
+        for (size_t index = 0; index < scenePaths.size(); ++index) {
+            progress.Report(index, scenePaths.size());
+            problems.Append(scenes.Validate(scenePaths[index]));
+        }
     }
     findings.Add(problems);
 }

@@ -5,7 +5,11 @@
 #include <xg/render/components.h>
 #include <xg/runtime/actors.h>
 #include <xg/scene/membership.h>
+#include <xg/scene/names.h>
 #include <xg/scene/transforms.h>
+
+/// The entities whose Tags have this one, by the age of their actors.
+XG_API xg::Code xg_actors_find_by_tag(xg::ecs::WorldId world, xg::StringView tag, xg::Array<xg::Entity>* found);
 
 namespace xg {
 
@@ -33,6 +37,8 @@ public:
     Result<Entity> Add(ActorID actor) {
         XG_TRY(ExpectAlive(actor));
         if (const Entity existing = EntityOf(actor)) return existing;
+        // An entity that the running query has made is not alive yet, but unlike a dead one it takes components.
+        if (const Entity pending = Stored(actor); pending && entities.Add(pending, Actor{actor})) return pending;
         return Remember(actor, entities.Create(Actor{actor}));
     }
     /// Lets an entity that exists, such as one from a scene, stand for the actor.
@@ -97,7 +103,7 @@ public:
     ComponentGraph(ActorRegistry& registry, EcsGraph& base)
         : SceneGraph(registry), ecsGraph(base), entities(base.GetWorld().Id()) {}
 
-    /// Replaces what the actor had here, and gives it an entity if need be. Not to be called inside a query.
+    /// Replaces what the actor had here, and gives it an entity if need be.
     Result<> Add(ActorID actor, const Component& value = {}) {
         XG_TRY_ASSIGN(const Entity entity, ecsGraph.Add(actor));
         entities.Add(entity, value);
@@ -156,7 +162,7 @@ public:
     using ComponentGraph::ComponentGraph;
 };
 
-/// Names and tags. Searches visit every actor of the graph, so keep what they find.
+/// Names and tags. A search visits only those that have the name or the tag.
 class MetadataGraph : public ComponentGraph<Name> {
 public:
     XG_DECLARE_BASE_SYSTEM(MetadataGraph)
@@ -169,13 +175,17 @@ public:
     }
     /// The oldest of that name, or null.
     ActorID FindByName(StringView name) const {
-        for (const ActorID actor : Actors())
-            if (NameOf(actor) == name) return actor;
-        return {};
+        ActorID oldest;
+        for (const Entity entity : FindAllByName(ecsGraph.GetWorld(), name))
+            if (const ActorID actor = ecsGraph.ActorOf(entity); actor && (!oldest || actor.value < oldest.value))
+                oldest = actor;
+        return oldest;
     }
 
     Result<> AddTag(ActorID actor, StringView tag) {
         if (!Contains(actor)) XG_TRY(Add(actor));
+        if (!ecsGraph.Contains(actor))
+            return Fail(Code::InvalidState, "actor {} was added inside a query; tag it once that ends", actor);
         if (HasTag(actor, tag)) return {};
         Tags all = TagsOf(actor);
         pools.Push(all.tags, pools.Intern(tag));
@@ -189,8 +199,10 @@ public:
     bool HasTag(ActorID actor, StringView tag) const { return IndexOfTag(actor, tag) != SIZE_MAX; }
     Array<ActorID> FindByTag(StringView tag) const {
         Array<ActorID> found;
-        for (const ActorID actor : ecsGraph.ActorsWith<Tags>())
-            if (HasTag(actor, tag)) found.Push(actor);
+        Array<Entity> tagged;
+        ecs::detail::Expect(xg_actors_find_by_tag(ecsGraph.GetWorld().Id(), tag, &tagged));
+        for (const Entity entity : tagged)
+            if (const ActorID actor = ecsGraph.ActorOf(entity)) found.Push(actor);
         return found;
     }
 
