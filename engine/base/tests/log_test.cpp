@@ -1,6 +1,6 @@
+#include "../internal/log_repeats.h"
 #include "test.h"
 
-#include <base/internal/log_repeats.h>
 #include <xg/math/random.h>
 
 #include <thread>

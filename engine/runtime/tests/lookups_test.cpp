@@ -6,6 +6,7 @@
 #include <xg/runtime/scene_graphs.h>
 #include <xg/runtime/timeline.h>
 
+#include <algorithm>
 #include <deque>
 
 using namespace xg;

@@ -3,6 +3,8 @@
 
 #include <xg/ecs/snapshot.h>
 
+#include <algorithm>
+
 using namespace scene_test;
 
 TEST_CASE_FIXTURE(Stage, "FindByName agrees with a query, through changes and restores") {
