@@ -4,6 +4,7 @@
 
 #include <xg/assets.h>
 #include <xg/gameplay.h>
+#include <xg/physics.h>
 #include <xg/platform.h>
 #include <xg/reflect.h>
 #include <xg/runtime/timeline.h>

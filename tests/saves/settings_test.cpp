@@ -1,6 +1,6 @@
 #include "lua_game.h"
 
-#include <xg/gameplay/settings.h>
+#include <xg/gameplay/actions.h>
 #include <xg/platform/system.h>
 #include <xg/runtime/engine.h>
 

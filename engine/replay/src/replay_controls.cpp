@@ -96,6 +96,7 @@ Code ReplayControls::Advance(double seconds) {
     const double deadline = NowSeconds() + kLongestFrame;
     for (; owed >= 1 && IsMoving() && !xg_engine_is_over(game.engine.Id()) && NowSeconds() < deadline; --owed)
         XG_TRY(game.stepper.Tick());
+    if (game.options->headless && IsMoving()) progress.Report(history.State().now, history.State().last);
     owed -= static_cast<double>(static_cast<uint64_t>(owed));
 
     game.world->Get<Input>().screenSize = game.ScreenSize(); // for drawing; the next tick gets the recorded one

@@ -3,6 +3,7 @@
 
 #include <xg/base/result.h>
 #include <xg/platform/event.h>
+#include <xg/platform/progress.h>
 
 #include <optional>
 
@@ -37,6 +38,7 @@ private:
     bool isPaused = false;
     double speed = 1, owed = 0; ///< the second in ticks
     std::optional<uint64_t> target, mark;
+    Progress progress{"replaying", "ticks"};
     Vec2 pointer;
     bool isDragging = false;
 };

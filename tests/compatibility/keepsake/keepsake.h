@@ -2,6 +2,7 @@
 #pragma once
 
 #include <xg/assets/material.h>
+#include <xg/math.h>
 #include <xg/net.h>
 #include <xg/runtime/engine.h>
 

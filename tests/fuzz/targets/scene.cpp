@@ -1,6 +1,7 @@
 #include "fuzz.h"
 
 #include <xg/ecs.h>
+#include <xg/physics.h>
 #include <xg/scene.h>
 
 namespace fuzz {
