@@ -57,9 +57,11 @@ function(xge_link_plugin name)
     get_target_property(generated ${target} XGE_GENERATED_DIR)
 
     target_link_libraries(xge PRIVATE ${target})
-    target_include_directories(xge PUBLIC
-        $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}>)
-    install(DIRECTORY include/ ${generated}/xg TYPE INCLUDE OPTIONAL)
+    if(IS_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/include)
+        target_include_directories(xge PUBLIC
+            $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<BUILD_INTERFACE:${generated}>)
+        install(DIRECTORY include/ ${generated}/xg TYPE INCLUDE OPTIONAL)
+    endif()
     set_property(GLOBAL APPEND PROPERTY XGE_LINKED_PLUGINS ${name})
 endfunction()
 

@@ -1,4 +1,4 @@
-#include "../../modules/physics/tests/zoo.h"
+#include "../../plugins/physics/tests/zoo.h"
 #include "fuzz.h"
 #include "test.h"
 
