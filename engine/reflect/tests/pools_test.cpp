@@ -106,7 +106,7 @@ TEST_CASE("changing a list or a text an item at a time takes memory in proportio
     std::string grown;
     for (size_t i = 0; i < kCount; ++i) pools.Set(list, i, pools.At(list, i) + 1);
     for (size_t i = 0; i < kCount; ++i) pools.Replace(text, grown += 'x');
-    while (list.size() > 0) pools.RemoveAt(list, 0);
+    while (!list.empty()) pools.RemoveAt(list, 0);
     CHECK(pools.Read(text) == grown);
     CHECK(pools.Usage().bytes < kCount * 256);
     pools.Keep(text);

@@ -124,7 +124,7 @@ public:
 
 private:
     static lua_Integer Slot(Identity whole, uint64_t key) {
-        return static_cast<lua_Integer>(Mix(static_cast<uint64_t>(whole)) + key);
+        return BitCast<lua_Integer>(Mix(static_cast<uint64_t>(whole)) + key);
     }
 
     /// The part is on top of the stack.

@@ -47,8 +47,9 @@ TEST_CASE("any change to a list or a text takes memory in proportion to the chan
           "for at = 1, count do table.insert(map.tiles, at) table.insert(map.tiles, at) table.remove(map.tiles) end",
           "map.tiles = Filled(count, 0) while table.remove(map.tiles, 1) do entities:Count() end",
           "for _ = 1, count do map.log = map.log .. 'x' end assert(#map.log == count)",
-          "local other = entities:Resource(Map) for _ = 1, count do map.log, other.log = 'x' .. map.log, 'x' .. "
-          "other.log end assert(map.log == ('x'):rep(count) and other.log == map.log)"}) {
+          R"(local other = entities:Resource(Map)
+             for _ = 1, count do map.log, other.log = "x" .. map.log, "x" .. other.log end
+             assert(map.log == ("x"):rep(count) and other.log == map.log))"}) {
         CAPTURE(code);
         CHECK(BytesAfter(code) < 128 * 128 * 128);
     }
