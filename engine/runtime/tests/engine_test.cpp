@@ -65,7 +65,7 @@ TEST_CASE("a project's modules start with their fields set, its scene loaded and
     Play(engine, 3);
     const Entity entity = walker.GetSystem<EcsGraph>()->EntityOf(walker.actor);
     CHECK(walker.entities->Get<WorldTransform>(entity)->matrix.Position().x == doctest::Approx(2));
-    CHECK(engine.SavePath("a/b").View().EndsWith("/Test%2f%2e%2e%2fgame/a%2fb.save"));
+    CHECK(engine.SavePath("a/b").View().EndsWith("/Test%2f%2e%2e%2fgame/headless/a%2fb.save"));
 }
 
 TEST_CASE("an entity factory gets its world and services from its scope") {
