@@ -64,9 +64,24 @@ Result<ShapeRef> Shapes::FromMesh(const Collider& collider) {
     Cached& cached = cache[{collider.mesh.id, collider.shape}];
     if (cached.shape == nullptr || cached.version != mesh.Version()) {
         XG_TRY_ASSIGN(const ShapeRef shape, collider.shape == Shape::Convex ? BuildHull(*mesh) : BuildTriangles(*mesh));
+        if (cached.shape != nullptr) replaced.insert(collider.mesh.id);
         cached = {mesh, mesh.Version(), shape};
     }
     return cached.shape;
+}
+
+std::set<AssetId> Shapes::TakeReplacedMeshes() {
+    if (cache.empty()) return {};
+    const uint64_t revision = world.Get<AssetLibrary>().Revision();
+    if (std::exchange(assetRevision, revision) != revision) {
+        std::erase_if(cache, [&](const auto& entry) {
+            const auto& [key, cached] = entry;
+            const bool isStale = cached.shape != nullptr && cached.version != cached.mesh.Version();
+            if (isStale) replaced.insert(key.first);
+            return isStale;
+        });
+    }
+    return std::exchange(replaced, {});
 }
 
 Result<ShapeRef> Shapes::FromSizes(const Collider& collider, Vec3 scale) {

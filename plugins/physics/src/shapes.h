@@ -7,6 +7,7 @@
 
 #include <map>
 #include <mutex>
+#include <set>
 
 namespace xg::physics {
 
@@ -26,6 +27,8 @@ class Shapes {
 public:
     explicit Shapes(ecs::WorldId home) : world(home) {}
     Result<ShapeRef> Make(const Collider& collider, Vec3 scale);
+    /// The meshes that have been reloaded or replaced since a shape was made of them, and since the last call.
+    std::set<AssetId> TakeReplacedMeshes();
 
 private:
     Result<ShapeRef> FromMesh(const Collider& collider);
@@ -39,6 +42,8 @@ private:
     ecs::World world;
     std::mutex lock;
     std::map<std::pair<AssetId, Shape>, Cached> cache;
+    std::set<AssetId> replaced;
+    uint64_t assetRevision = 0; ///< when the cache was last looked through
     /// Bodies made together are often alike, and one shape for them all stays in the cache.
     struct {
         Collider collider;

@@ -25,7 +25,8 @@ WorldLink::WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoo
     : world(home), config(settings), shapes(home), entities(home), jobs(pool) {}
 
 Result<> WorldLink::Prepare(const SnapshotReader& reader) {
-    if (!spare || reader.wasDecoded) spare = NewSimulation();
+    replacedMeshes.merge(shapes.TakeReplacedMeshes());
+    if (!spare || reader.wasDecoded || !replacedMeshes.empty()) spare = NewSimulation();
     Result<> restored = spare->Restore(reader);
     if (!restored) spare.reset();
     return restored;
@@ -34,6 +35,8 @@ Result<> WorldLink::Prepare(const SnapshotReader& reader) {
 void WorldLink::Adopt() {
     std::swap(simulation, spare);
     distrustsRecords = true;
+    // The restored bodies have the new shapes, and only those that they replace have the old.
+    if (!std::exchange(replacedMeshes, {}).empty()) spare.reset();
 }
 
 void WorldLink::GatherChanges() {
@@ -53,6 +56,19 @@ void WorldLink::GatherChanges() {
         for (const BodyRecord& record : simulation->bodies)
             if (record.entity) note(record.entity);
     GatherRefused();
+    GatherReshaped();
+}
+
+void WorldLink::GatherReshaped() {
+    replacedMeshes.merge(shapes.TakeReplacedMeshes());
+    if (replacedMeshes.empty()) return;
+    spare.reset();
+    for (const BodyRecord& record : simulation->bodies)
+        if (record.entity && HasOldShape(record)) touched.push_back(record.entity);
+}
+
+bool WorldLink::HasOldShape(const BodyRecord& record) const {
+    return UsesMesh(record.collider) && replacedMeshes.contains(record.collider.mesh.id);
 }
 
 void WorldLink::GatherRefused() {
@@ -104,8 +120,9 @@ bool WorldLink::RemoveStaleBodies() {
         uint32_t slot = simulation->SlotAtIndex(entity.index);
         if (slot != Simulation::kNoSlot) {
             const BodyRecord& present = simulation->bodies[slot];
-            const bool isStale = present.entity == entity ? !hasBody || NeedsNewBody(present, record)
-                                                          : !entities.IsAlive(present.entity);
+            const bool isStale = present.entity == entity
+                                     ? !hasBody || NeedsNewBody(present, record) || HasOldShape(present)
+                                     : !entities.IsAlive(present.entity);
             if (isStale) simulation->Remove(slot);
             changedStructure |= isStale;
         }
@@ -217,6 +234,7 @@ Result<> WorldLink::Step(float seconds) {
     XG_TRY(UpdateTransforms(world));
     GatherChanges();
     bool changedStructure = RemoveStaleBodies();
+    replacedMeshes.clear();
     WantThoseThatNeededRoom();
     changedStructure |= AddAndSteerBodies(seconds);
     if (!jointChanges.Poll().empty() || changedStructure || distrustsRecords) ReconcileJoints();

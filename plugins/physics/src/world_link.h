@@ -37,6 +37,8 @@ public:
 private:
     void GatherChanges();
     void GatherRefused();
+    void GatherReshaped();
+    bool HasOldShape(const BodyRecord& record) const;
     /// False when the entity should have no body.
     bool Describe(Entity entity, BodyRecord& record);
     /// These three, in this order, bring the bodies of `touched` up to date. They say whether any went or came.
@@ -64,9 +66,10 @@ private:
 
     bool distrustsRecords = false;
     Refusals refusals;
-    uint64_t assetRevision = 0;     ///< when the refused that use meshes were last tried
-    std::vector<uint32_t> runaways; ///< the slots of bodies that have just moved out of range
-    std::vector<Entity> toRemake;   ///< runaways that have been removed
+    uint64_t assetRevision = 0;       ///< when the refused that use meshes were last tried
+    std::vector<uint32_t> runaways;   ///< the slots of bodies that have just moved out of range
+    std::vector<Entity> toRemake;     ///< runaways that have been removed
+    std::set<AssetId> replacedMeshes; ///< whose bodies still have the old shape
     std::vector<Entity> touched;
     std::vector<BodyRecord> wanted;
 };

@@ -35,6 +35,30 @@ TEST_CASE_FIXTURE(Playground, "a collider gets its body when its mesh arrives") 
     CHECK(Place(rock).y < 5);
 }
 
+TEST_CASE("a body follows its mesh when that is replaced, with or without a restore in between") {
+    for (const bool restores : {false, true}) {
+        SavedPlayground ground({.maxBodies = 16});
+        const AssetLibrary& assets = ground.world.Get<AssetLibrary>();
+        const auto reshape = [&](const char* like) {
+            REQUIRE_OK(assets.Add("rock", *UNWRAP(assets.Load<Mesh>(like))));
+        };
+        const auto hasCorner = [&] { return static_cast<bool>(ground.physics.CastRay({0.45f, 9, 0.45f}, {0, -6, 0})); };
+        reshape("builtin:cube");
+        ground.entities.Create(Transform{{0, 5, 0}}, Collider{.shape = Shape::Convex, .mesh = "rock"});
+        ground.Run(1);
+        const Snapshot snapshot = UNWRAP(ground.snapshotter.Capture());
+        REQUIRE_OK(ground.snapshotter.Restore(snapshot));
+        CHECK(hasCorner());
+
+        reshape("builtin:sphere");
+        for (int round = 0; round < 3; ++round) {
+            if (restores) REQUIRE_OK(ground.snapshotter.Restore(snapshot));
+            ground.Run(1);
+            CHECK_FALSE(hasCorner());
+        }
+    }
+}
+
 TEST_CASE_FIXTURE(Playground, "a body goes with its Transform, and comes when a flat parent lets go") {
     const test::LogCapture log;
     const auto isSolid = [&] { return static_cast<bool>(physics.CastRay({0, 9, 0}, {0, -8, 0})); };
