@@ -103,6 +103,10 @@ using PluginAction = Function<Code()>;
 XG_API xg::Code xg_declare_need(xg::PluginCatalogId catalog, xg::StringView plugin, uint32_t leastVersion);
 XG_API xg::Code xg_declare_type(xg::PluginCatalogId catalog, const xg::TypeInfo* type);
 XG_API xg::Code xg_declare_system(xg::PluginCatalogId catalog, const xg::TypeDesc* type);
+XG_API xg::Code xg_declare_asset_kind(xg::PluginCatalogId catalog, const xg::AssetKindDesc* desc,
+                                      const xg::AssetKindTable* table);
+XG_API xg::Code xg_declare_importer(xg::PluginCatalogId catalog, xg::AssetKind kind, const xg::ImporterDesc* desc,
+                                    xg::ImportFunction* import);
 XG_API xg::Code xg_declare_settings(xg::PluginCatalogId catalog, xg::StringView key, const xg::TypeDesc* type,
                                     void* object);
 XG_API xg::Code xg_declare_file(xg::PluginCatalogId catalog, const xg::PluginFile* file);
@@ -154,6 +158,22 @@ public:
     Result<> AddSystems() {
         for (const TypeDesc* type : {DescOf<Systems>()...}) XG_TRY(xg_declare_system(id, type));
         return {};
+    }
+
+    /// Makes T a kind of asset, for AssetRef<T> to name. Its functions are static members of T, or of Codec: see
+    /// <xg/assets/kind_table.h>.
+    template <class T, class Codec = T>
+    Result<> AddAssetKind(const AssetKindDesc& desc) {
+        const AssetKindTable table = detail::AssetKindTableOf<T, Codec>();
+        return Check(xg_declare_asset_kind(id, &desc, &table));
+    }
+
+    /// `import(job)` emits a T, and any parts, from files with those extensions. Any thread may call it, even after
+    /// the plugin's object is gone, so it must not refer to that.
+    template <class T, class Import>
+    Result<> AddImporter(const ImporterDesc& desc, Import import) {
+        ImportFunction boxed = detail::BoxImporter(std::move(import));
+        return Check(xg_declare_importer(id, kAssetKind<T>, &desc, &boxed));
     }
 
     /// Fills `settings` from that key of project.json. Mistakes in it are reported as the project's.

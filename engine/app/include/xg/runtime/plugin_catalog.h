@@ -1,6 +1,7 @@
 // For tools: all that a project's plugins have declared.
 #pragma once
 
+#include <xg/assets/library.h>
 #include <xg/ecs/api.h>
 #include <xg/reflect/type_registry.h>
 #include <xg/render/layer.h>
@@ -38,6 +39,7 @@ XG_API xg::PluginCatalogId xg_engine_catalog(xg::EngineId engine);
 XG_API const char* xg_catalog_folder(xg::PluginCatalogId catalog);
 XG_API const xg::ProjectConfig* xg_catalog_config(xg::PluginCatalogId catalog);
 XG_API xg::TypeRegistryId xg_catalog_types(xg::PluginCatalogId catalog);
+XG_API xg::AssetLibraryId xg_catalog_asset_kinds(xg::PluginCatalogId catalog);
 XG_API void xg_catalog_visit_plugins(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginInfo*)> visit);
 XG_API void xg_catalog_visit_settings(xg::PluginCatalogId catalog,
                                       xg::FunctionRef<void(xg::StringView key, const xg::TypeDesc* type)> visit);
@@ -68,6 +70,9 @@ public:
     const ProjectConfig& Config() const { return *xg_catalog_config(id); }
     /// The engine's and the plugins', and the game's if its code is loaded.
     TypeRegistryId Types() const { return xg_catalog_types(id); }
+    /// A library that only lists the kinds and importers. One that takes them, with AddKindsOf, must be destroyed
+    /// before the catalog, and so must its handles.
+    AssetLibraryRef AssetKinds() const { return AssetLibraryRef(xg_catalog_asset_kinds(id)); }
 
     void ForEachPlugin(FunctionRef<void(const PluginInfo&)> visit) const {
         xg_catalog_visit_plugins(id, [&](const PluginInfo* plugin) { visit(*plugin); });

@@ -1,4 +1,5 @@
-// What the import module offers the engine: source files in, assets out. The engine cooks and caches them.
+// What importers, and the import module, offer the engine: source files in, assets out.
+// The engine cooks and caches them.
 #pragma once
 
 #include <xg/assets/kinds.h>
@@ -9,7 +10,7 @@
 namespace xg {
 
 /// Part of every cache key. It rises when a cooked layout changes, or what the import module makes of a source.
-inline constexpr uint32_t kCookedVersion = 1;
+inline constexpr uint32_t kCookedVersion = 2;
 
 /// Before a path given to ImportJob::read, it means the engine's own shader headers.
 inline constexpr StringView kEngineShaderPrefix = "engine:";
@@ -30,6 +31,16 @@ struct ImportJob {
     FunctionRef<Code(StringView part, AssetKind kind, const void* asset)> emit;
     /// Logged on every load, cached or not.
     FunctionRef<void(StringView text)> warn;
+
+    Result<Bytes> Read(StringView path) const {
+        Bytes contents;
+        XG_TRY(read(path, &contents));
+        return contents;
+    }
+    template <class T>
+    Result<> Emit(const T& asset, StringView part = {}) const {
+        return Check(emit(part, kAssetKind<T>, &asset));
+    }
 };
 
 struct ModelSummary {

@@ -2,21 +2,17 @@
 
 #include <xg/assets/font.h>
 #include <xg/assets/model.h>
+#include <xg/base/type_info.h>
 
 namespace xg {
 
-/// Stored in cooked files, so it only grows at its end.
-enum class AssetKind : uint32_t { Model, Mesh, Material, Texture, Environment, Shader, Font };
+/// A kind of asset: the hash of its C++ type's name. Zero is none. Every library has Model, Mesh, Material, Texture,
+/// Environment, Shader and Font, and can be given more.
+enum class AssetKind : uint64_t {};
 
-constexpr AssetKind KindOf(const Model*) { return AssetKind::Model; }
-constexpr AssetKind KindOf(const Mesh*) { return AssetKind::Mesh; }
-constexpr AssetKind KindOf(const Material*) { return AssetKind::Material; }
-constexpr AssetKind KindOf(const Texture*) { return AssetKind::Texture; }
-constexpr AssetKind KindOf(const Environment*) { return AssetKind::Environment; }
-constexpr AssetKind KindOf(const Shader*) { return AssetKind::Shader; }
-constexpr AssetKind KindOf(const Font*) { return AssetKind::Font; }
+constexpr AssetKind AssetKindOfType(StringView typeName) { return AssetKind{HashName(typeName)}; }
 
 template <class T>
-inline constexpr AssetKind kAssetKind = KindOf(static_cast<const T*>(nullptr));
+inline constexpr AssetKind kAssetKind = AssetKindOfType(TypeName<T>());
 
 } // namespace xg

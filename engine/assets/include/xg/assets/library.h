@@ -1,7 +1,7 @@
 // Turns the names of assets into loaded ones. Any thread may load; one thread calls Update.
 #pragma once
 
-#include <xg/assets/kinds.h>
+#include <xg/assets/kind_table.h>
 #include <xg/assets/resource_manager.h>
 
 namespace xg {
@@ -32,6 +32,18 @@ XG_API xg::Code xg_assets_update(xg::AssetLibraryId library, xg::FunctionRef<voi
 XG_API xg::Code xg_assets_list(xg::AssetLibraryId library, xg::StringView file,
                                xg::FunctionRef<void(xg::AssetId, xg::AssetKind)> visit);
 XG_API xg::Code xg_assets_cook(xg::AssetLibraryId library, xg::Span<const xg::StringView> files, xg::StringView folder);
+
+XG_API xg::Code xg_assets_add_kind(xg::AssetLibraryId library, const xg::AssetKindDesc* desc,
+                                   const xg::AssetKindTable* table);
+XG_API xg::Code xg_assets_add_importer(xg::AssetLibraryId library, xg::AssetKind kind, const xg::ImporterDesc* desc,
+                                       xg::ImportFunction* import);
+XG_API xg::Code xg_assets_add_kinds_of(xg::AssetLibraryId library, xg::AssetLibraryId other);
+XG_API bool xg_assets_has_kind(xg::AssetLibraryId library, xg::AssetKind kind);
+XG_API void xg_assets_visit_kinds(xg::AssetLibraryId library, xg::FunctionRef<void(const xg::AssetKindInfo*)> visit);
+XG_API xg::AssetKind xg_assets_kind_of_file(xg::AssetLibraryId library, xg::StringView file);
+/// Loads the asset, and gives its kind's name and whatever that kind's Inspect adds.
+XG_API xg::Code xg_assets_inspect(xg::AssetLibraryId library, xg::AssetKind kind, xg::AssetId asset,
+                                  const xg::AssetFacts* facts);
 
 namespace xg {
 
@@ -95,6 +107,29 @@ public:
     Result<> Cook(Span<const StringView> files, StringView folder) const {
         return Check(xg_assets_cook(id, files, folder));
     }
+
+    /// Makes T a kind of asset of this library. Its functions (see kind_table.h) are static members of T, or of Codec,
+    /// and their code must outlast the library and its handles. A plugin uses Declarations::AddAssetKind instead.
+    template <class T, class Codec = T>
+    Result<> AddKind(const AssetKindDesc& desc) const {
+        const AssetKindTable table = detail::AssetKindTableOf<T, Codec>();
+        return Check(xg_assets_add_kind(id, &desc, &table));
+    }
+    /// `import(job)` emits a T, and any parts, from files with those extensions. Any thread may call it.
+    template <class T, class Import>
+    Result<> AddImporter(const ImporterDesc& desc, Import import) const {
+        ImportFunction boxed = detail::BoxImporter(std::move(import));
+        return Check(xg_assets_add_importer(id, kAssetKind<T>, &desc, &boxed));
+    }
+    /// Adds the kinds and importers that another library has now, such as PluginCatalog::AssetKinds.
+    Result<> AddKindsOf(AssetLibraryId other) const { return Check(xg_assets_add_kinds_of(id, other)); }
+
+    bool HasKind(AssetKind kind) const { return xg_assets_has_kind(id, kind); }
+    void ForEachKind(FunctionRef<void(const AssetKindInfo&)> visit) const {
+        xg_assets_visit_kinds(id, [&](const AssetKindInfo* kind) { visit(*kind); });
+    }
+    /// By its name alone, the kind of a source file's main asset. Zero when nothing claims its extension.
+    AssetKind KindOfFile(StringView file) const { return xg_assets_kind_of_file(id, file); }
 
 protected:
     AssetLibraryId id{};

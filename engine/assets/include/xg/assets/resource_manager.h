@@ -28,6 +28,7 @@ struct LoadProgress {
 struct ResourceValue {
     void* object = nullptr;
     void (*destroy)(void* object) = nullptr;
+    void* owner = nullptr; ///< if the object is part of something else: what `destroy` is given in its place
 
     template <class T>
     static ResourceValue Of(T* adopted) {
