@@ -47,7 +47,7 @@ internal sealed record TrackView(string Component, string Field, float[] Times);
 
 internal sealed record ClipView(string Name, float Length, TrackView[] Tracks);
 
-internal enum FileType { Folder, Scene, Model, Material, Texture, Environment, Font, Sound, Recording, Other }
+internal enum FileType { Folder, Scene, Model, Material, Texture, Environment, Font, Asset, Recording, Other }
 
 internal sealed record FileView(string Path, FileType Type);
 

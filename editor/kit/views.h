@@ -172,7 +172,7 @@ XG_ENUM() enum class FileType : uint8_t {
     Texture,
     Environment,
     Font,
-    Sound,
+    Asset, ///< of any other kind
     Recording,
     Other
 };

@@ -96,7 +96,7 @@ internal sealed class AssetsPanel() : Panel("Assets")
         }
         else
         {
-            string kind = file.Type is FileType.Other or FileType.Environment or FileType.Recording ? Path.GetExtension(file.Path) : $"{file.Type}";
+            string kind = file.Type is FileType.Other or FileType.Environment or FileType.Asset or FileType.Recording ? Path.GetExtension(file.Path) : $"{file.Type}";
             canvas.AddRectFilled(corner, At(1, 1), Theme.Well.Packed(), 4);
             canvas.AddText(Vector2.Round(At(0.5f, 0.5f) - ImGui.CalcTextSize(kind) / 2), Theme.Dim.Packed(), kind);
         }

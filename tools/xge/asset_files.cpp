@@ -1,17 +1,26 @@
 #include "asset_files.h"
 
-#include <algorithm>
-#include <cctype>
-#include <string>
+#include <xg/platform/file.h>
 
 namespace xg::tool {
+namespace {
 
-bool IsCookable(StringView file) {
-    std::string name(file);
-    std::transform(name.begin(), name.end(), name.begin(), [](unsigned char c) { return char(std::tolower(c)); });
-    constexpr const char* kEndings[] = {".gltf", ".glb", ".obj", ".fbx",  ".png",  ".jpg",          ".jpeg",
-                                        ".hdr",  ".ttf", ".otf", ".frag", ".vert", ".material.json"};
-    return std::any_of(std::begin(kEndings), std::end(kEndings), [&](const char* end) { return name.ends_with(end); });
+/// The project whose assets/ folder is this path or holds it. Empty when there is none.
+String ProjectOfAsset(StringView path) {
+    const String absolute = AbsolutePath(path);
+    for (StringView at = absolute; ParentPath(at) != at; at = ParentPath(at))
+        if (FileName(at) == "assets" && IsFile(JoinPath(ParentPath(at), "project.json"))) return ParentPath(at);
+    return {};
+}
+
+} // namespace
+
+Result<PluginCatalog> OpenCatalogForAssets(StringView path) {
+    XG_TRY_ASSIGN(PluginCatalog engine, PluginCatalog::Open());
+    const bool isEngines = !IsFolder(path) && engine.AssetKinds().KindOfFile(AssetPath(path).name) != AssetKind();
+    const String project = isEngines ? String() : ProjectOfAsset(path);
+    if (project.empty()) return engine;
+    return PluginCatalog::Open(project);
 }
 
 } // namespace xg::tool

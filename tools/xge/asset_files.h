@@ -3,6 +3,7 @@
 
 #include <xg/assets/library.h>
 #include <xg/platform/path.h>
+#include <xg/runtime/plugin_catalog.h>
 
 namespace xg::tool {
 
@@ -15,8 +16,9 @@ struct AssetPath {
     }
 };
 
-/// By its name, whether a file is the source of an asset.
-bool IsCookable(StringView file);
+/// The plugins whose kinds of asset a file or folder may need: those of the project whose assets/ it is in, or else
+/// the engine's own. A file that the engine's own can read needs no project.
+Result<PluginCatalog> OpenCatalogForAssets(StringView path);
 /// Whether a relative path has a part that starts with a dot.
 inline bool IsHidden(StringView path) { return path.StartsWith(".") || path.Contains("/."); }
 

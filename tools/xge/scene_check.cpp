@@ -46,6 +46,8 @@ Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& p
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = JoinPath(folder, "assets")});
     Scenes scenes(world, project.Types(), folder);
     Array<SceneProblem> problems;
+    if (const Result<> added = world.Get<AssetLibrary>().AddKindsOf(project.AssetKinds().Id()); !added)
+        problems.Push({added.GetCode(), added.Message()});
     Progress progress("checking", "scenes");
     for (const String& path : paths) {
         progress.Report(static_cast<uint64_t>(&path - paths.data()), paths.size());

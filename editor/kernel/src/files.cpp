@@ -11,22 +11,17 @@
 namespace xg::editor {
 namespace {
 
-FileType TypeOfFile(StringView path) {
-    constexpr std::pair<FileType, StringView> kEndings[] = {
-        {FileType::Scene, ".scene.json "},
-        {FileType::Material, ".material.json "},
-        {FileType::Model, ".glb .gltf .obj .fbx .dae .ply .stl "},
-        {FileType::Texture, ".png .jpg .jpeg "},
-        {FileType::Environment, ".hdr "},
-        {FileType::Font, ".ttf .otf "},
-        {FileType::Sound, ".wav .ogg .flac .mp3 .opus "},
-        {FileType::Recording, ".xrec "},
-    };
+FileType TypeOfFile(const AssetLibrary& library, StringView path) {
     const std::string name = Lowered(Str(path));
-    for (const auto& [type, endings] : kEndings)
-        for (StringView rest = endings; !rest.empty(); rest = rest.Slice(rest.Find(" ") + 1))
-            if (StringView(name).EndsWith(rest.Slice(0, rest.Find(" ")))) return type;
-    return FileType::Other;
+    if (name.ends_with(".scene.json")) return FileType::Scene;
+    if (name.ends_with(".xrec")) return FileType::Recording;
+    const AssetKind kind = library.KindOfFile(path);
+    if (kind == kAssetKind<Model>) return FileType::Model;
+    if (kind == kAssetKind<Material>) return FileType::Material;
+    if (kind == kAssetKind<Texture>) return FileType::Texture;
+    if (kind == kAssetKind<Environment>) return FileType::Environment;
+    if (kind == kAssetKind<Font>) return FileType::Font;
+    return kind == AssetKind() ? FileType::Other : FileType::Asset;
 }
 
 bool IsHidden(StringView path) { return path.StartsWith(".") || path.Contains("/."); }
@@ -43,10 +38,11 @@ Array<FileView> Files::List(StringView folder, StringView search) const {
         search.empty() ? ListFolder(session.FileOf(folder)) : ListFilesBelow(session.FileOf(""));
     Array<FileView> files;
     if (!names) return files;
+    const AssetLibrary& library = SystemOf<AssetLibrary>(session.Stage());
     for (const String& name : *names) {
         const String path = search.empty() ? JoinPath(folder, name) : name;
         if (!IsHidden(path) && Lowered(Str(path)).find(Lowered(Str(search))) != std::string::npos)
-            files.Push({path, IsFolder(session.FileOf(path)) ? FileType::Folder : TypeOfFile(path)});
+            files.Push({path, IsFolder(session.FileOf(path)) ? FileType::Folder : TypeOfFile(library, path)});
     }
     std::stable_partition(files.begin(), files.end(),
                           [](const FileView& file) { return file.type == FileType::Folder; });
@@ -59,26 +55,21 @@ Result<> Files::CreateFolder(StringView path) {
 }
 
 Array<String> Files::AssetNames(StringView type, StringView file) const {
-    constexpr std::pair<std::string_view, FileType> kHomes[] = {
-        {"Model", FileType::Model}, {"Mesh", FileType::Model},      {"Material", FileType::Material},
-        {"Font", FileType::Font},   {"Texture", FileType::Texture}, {"Environment", FileType::Environment},
-        {"Sound", FileType::Sound}};
-    const std::string_view wanted = ShortName(type);
-    const auto home = std::ranges::find(kHomes, wanted, [](const auto& entry) { return entry.first; });
+    const AssetLibrary& library = SystemOf<AssetLibrary>(session.Stage());
+    const AssetKind wanted = AssetKindOfType(type);
+    const bool wantsMesh = wanted == kAssetKind<Mesh>;
+    const bool takesAnyFile = !library.HasKind(wanted);
     Array<String> names;
-    if (wanted == "Mesh" && file.empty())
+    if (wantsMesh && file.empty())
         for (const char* shape : {"cube", "sphere", "cylinder", "cone", "capsule", "plane", "quad"})
             names.Push(Format("builtin:{}", shape));
     for (const FileView& found : List("", file.empty() ? StringView(kAssetsFolder) : file)) {
-        if (!found.path.View().StartsWith(kAssetsFolder) || (home != std::end(kHomes) && home->second != found.type))
-            continue;
+        if (!found.path.View().StartsWith(kAssetsFolder)) continue;
         const StringView name = found.path.View().Slice(kAssetsFolder.size());
-        if (wanted != "Mesh") {
-            names.Push(name);
-            continue;
-        }
-        (void)SystemOf<AssetLibrary>(session.Stage()).List(name, [&](AssetId id, AssetKind kind) {
-            if (kind == AssetKind::Mesh) names.Push(xg_asset_id_name(id));
+        if (takesAnyFile || library.KindOfFile(name) == wanted) names.Push(name);
+        if (!wantsMesh || found.type != FileType::Model) continue;
+        (void)library.List(name, [&](AssetId id, AssetKind kind) {
+            if (kind == wanted) names.Push(xg_asset_id_name(id));
         });
     }
     return names;

@@ -116,6 +116,7 @@ Result<Image> Painter::PaintThumbnail(const FileView& file) {
         return Fail(Code::LimitExceeded, "it is too large");
     ecs::World world;
     const AssetLibrary& library = world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = session.FileOf("assets")});
+    XG_TRY(library.AddKindsOf(SystemOf<AssetLibrary>(session.Stage()).Id()));
     if (file.type == FileType::Texture) {
         XG_TRY_ASSIGN(const Handle<const Texture> texture, library.Load(AssetRef<Texture>(AssetNameOf(file))));
         return ImageOf(*texture);

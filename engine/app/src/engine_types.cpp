@@ -1,16 +1,11 @@
 #include "bindings.h"
 #include "project.h"
 
-#include <xg/assets/kinds.h>
 #include <xg/math.h>
 #include <xg/reflect/describe.h>
 
 #include <map>
 #include <string>
-
-namespace xg {
-struct Sound;
-}
 
 namespace xg::runtime {
 namespace {
@@ -28,11 +23,6 @@ void AddWithParts(TypesByName& types, const TypeDesc& type) {
     }
 }
 
-template <class... Assets>
-void AddAssets(TypesByName& types) {
-    (types.emplace(Format("asset<{}>", TypeName<Assets>()).c_str(), DescOf<AssetRef<Assets>>()), ...);
-}
-
 TypesByName ListTypes() {
     TypesByName types = {
         {"bool", DescOf<bool>()},       {"int8", DescOf<int8_t>()},
@@ -47,8 +37,6 @@ TypesByName ListTypes() {
     for (const TypeDesc* type : {DescOf<Vec2>(), DescOf<Vec3>(), DescOf<Vec4>(), DescOf<Quat>(), DescOf<Mat4>(),
                                  DescOf<Color>(), DescOf<Box>(), DescOf<Sphere>(), DescOf<Random>()})
         AddWithParts(types, *type);
-    AddAssets<Model, Mesh, Material, Texture, Environment, Shader, Font>(types);
-    types.emplace("asset<xg::Sound>", DescOf<AssetRef<Sound>>());
     for (const TypeDesc* system : EngineSystems()) AddWithParts(types, *system);
     return types;
 }

@@ -84,6 +84,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     world.SetExecutor(scripts->GetExecutor());
     assetFolder = JoinPath(project.folder, desc.assets);
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
+    XG_TRY(world.Get<AssetLibrary>().AddKindsOf(project.plugins.assetKinds.Id()));
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());
     XG_TRY(ShareParts());

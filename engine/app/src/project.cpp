@@ -149,6 +149,7 @@ Host& Project::AddHost(StringView name, const HostContext& context) {
     const HostId id = HostHandles::Adopt(std::make_unique<Host>(name, context, declared));
     Host& host = *hosts.emplace_back(HostHandles::Find(id));
     host.context.id = id;
+    host.findAssetType = [this](StringView type) { return plugins.FindAssetType(type); };
     host.readSettings = [this, &host](const TypeDesc* type, void* object) {
         const RawJson& written = text.At("scripting");
         const RawJson& all = written.line ? written : config.scripting;

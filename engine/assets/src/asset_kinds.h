@@ -1,29 +1,33 @@
+// The kinds that every library has. Their layouts are in codec.cpp, and the import module makes them.
 #pragma once
 
 #include <xg/assets/kinds.h>
 
 namespace xg::assets {
 
-inline constexpr uint32_t kKindCount = static_cast<uint32_t>(AssetKind::Font) + 1;
+struct EngineKind {
+    StringView name, typeName, extensions;
+};
 
-inline const char* NameOf(AssetKind kind) {
-    constexpr const char* kNames[kKindCount] = {"model",       "mesh",   "material", "texture",
-                                                "environment", "shader", "font"};
-    return kNames[static_cast<uint32_t>(kind)];
-}
+/// A cooked file of version 1 names a kind by its place here.
+inline constexpr EngineKind kEngineKinds[] = {{"model", TypeName<Model>(), ".gltf .glb .obj .fbx"},
+                                              {"mesh", TypeName<Mesh>(), ""},
+                                              {"material", TypeName<Material>(), ".material.json"},
+                                              {"texture", TypeName<Texture>(), ".png .jpg .jpeg"},
+                                              {"environment", TypeName<Environment>(), ".hdr"},
+                                              {"shader", TypeName<Shader>(), ".frag .vert"},
+                                              {"font", TypeName<Font>(), ".ttf .otf"}};
 
-/// Calls the template `work<T>()` with the type of that kind.
+/// Calls the template `work<T>()` with the type of one of those kinds.
 template <class Work>
 auto WithType(AssetKind kind, Work&& work) {
-    switch (kind) {
-    case AssetKind::Model: return work.template operator()<Model>();
-    case AssetKind::Mesh: return work.template operator()<Mesh>();
-    case AssetKind::Material: return work.template operator()<Material>();
-    case AssetKind::Texture: return work.template operator()<Texture>();
-    case AssetKind::Environment: return work.template operator()<Environment>();
-    case AssetKind::Shader: return work.template operator()<Shader>();
-    case AssetKind::Font: break;
-    }
+    if (kind == kAssetKind<Model>) return work.template operator()<Model>();
+    if (kind == kAssetKind<Mesh>) return work.template operator()<Mesh>();
+    if (kind == kAssetKind<Material>) return work.template operator()<Material>();
+    if (kind == kAssetKind<Texture>) return work.template operator()<Texture>();
+    if (kind == kAssetKind<Environment>) return work.template operator()<Environment>();
+    if (kind == kAssetKind<Shader>) return work.template operator()<Shader>();
+    XG_ASSERT(kind == kAssetKind<Font>, "the kind is not one of the engine's");
     return work.template operator()<Font>();
 }
 

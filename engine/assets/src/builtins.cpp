@@ -114,13 +114,13 @@ constexpr Environment kGreyEnvironment{2, 1, kGrey};
 
 template <class T>
 Result<std::vector<uint8_t>> EncodeValue(const T& asset) {
-    return Encode(kAssetKind<T>, &asset);
+    return EncodeEngines(kAssetKind<T>, &asset);
 }
 
 } // namespace
 
-Result<std::vector<uint8_t>> EncodeBuiltin(AssetKind kind, std::string_view name) {
-    if (kind == AssetKind::Mesh) {
+Result<std::vector<uint8_t>> EncodeBuiltin(const KindEntry& kind, std::string_view name) {
+    if (kind.id == kAssetKind<Mesh>) {
         ShapeBuilder shape;
         if (name == "cube") shape.AddCube();
         if (name == "quad") shape.AddSquare({0, 0, 1}, kRight, 0);
@@ -130,19 +130,19 @@ Result<std::vector<uint8_t>> EncodeBuiltin(AssetKind kind, std::string_view name
         if (name == "cylinder") shape.AddTube(0.5f);
         if (name == "cone") shape.AddTube(0);
         if (!shape.indices.empty()) return EncodeValue(Mesh{shape.vertices, shape.indices});
-    } else if (kind == AssetKind::Texture) {
+    } else if (kind.id == kAssetKind<Texture>) {
         if (name == "white") return EncodeValue(Texture{1, 1, PixelFormat::Rgba8Srgb, 1, kWhite});
         if (name == "normal") return EncodeValue(Texture{1, 1, PixelFormat::Rgba8, 1, kFlatNormal});
         if (name == "missing") return EncodeValue(kMissingTexture);
-    } else if (kind == AssetKind::Material && name == "default") {
+    } else if (kind.id == kAssetKind<Material> && name == "default") {
         return EncodeValue(Material{});
     }
-    return Fail(Code::NotFound, "there is no built-in {} of that name", NameOf(kind));
+    return Fail(Code::NotFound, "there is no built-in {} of that name", kind.name);
 }
 
 const void* PlaceholderFor(AssetKind kind) {
-    if (kind == AssetKind::Texture) return &kMissingTexture;
-    if (kind == AssetKind::Environment) return &kGreyEnvironment;
+    if (kind == kAssetKind<Texture>) return &kMissingTexture;
+    if (kind == kAssetKind<Environment>) return &kGreyEnvironment;
     return WithType(kind, []<class T>() -> const void* {
         static constexpr T kEmpty{};
         return &kEmpty;

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <xg/assets/kinds.h>
-#include <xg/base/result.h>
+#include "kind_registry.h"
 
 #include <string_view>
 #include <vector>
@@ -9,9 +8,9 @@
 namespace xg::assets {
 
 /// The encoded form of "builtin:NAME", given NAME.
-Result<std::vector<uint8_t>> EncodeBuiltin(AssetKind kind, std::string_view name);
+Result<std::vector<uint8_t>> EncodeBuiltin(const KindEntry& kind, std::string_view name);
 
-/// What stands in for an asset that is still loading or is broken. It is never null.
+/// What stands in for an asset of one of the engine's kinds that is still loading or is broken.
 const void* PlaceholderFor(AssetKind kind);
 
 } // namespace xg::assets

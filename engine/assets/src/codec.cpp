@@ -72,6 +72,17 @@ struct Encoder {
     }
 };
 
+/// Gives the asset that `name` means inside `file`, and lists it among the references.
+AssetId Refer(DecodedAsset& referrer, std::string_view file, AssetKind kind, StringView name) {
+    if (!MayReach(file, name)) {
+        LogWarning("{}: {} is outside its folder, and is not read", StringView(file), name);
+        name = kind == kAssetKind<Texture> ? "builtin:missing" : "";
+    }
+    const AssetId id = xg_asset_id_from_name(ResolveName(file, name));
+    if (id != AssetId()) referrer.references.push_back({kind, id});
+    return id;
+}
+
 struct Decoder {
     ByteReader in;
     std::string_view file;
@@ -96,12 +107,7 @@ struct Decoder {
     void Field(AssetRef<T>& ref) {
         StringView name;
         in.Text(name);
-        if (!MayReach(file, name)) {
-            LogWarning("{}: {} is outside its folder, and is not read", StringView(file), name);
-            name = kAssetKind<T> == AssetKind::Texture ? "builtin:missing" : "";
-        }
-        ref = StringView(ResolveName(file, name));
-        if (ref) result.references.push_back({kAssetKind<T>, ref.id});
+        ref = AssetRef<T>(Refer(result, file, kAssetKind<T>, name));
     }
     template <class T>
     void Field(Span<const T>& items) {
@@ -151,18 +157,38 @@ Encoded Complete(Mesh mesh) {
     return EncodeValid(mesh);
 }
 
+Result<DecodedAsset> DecodeWithTable(const AssetKindTable& table, Bytes bytes, std::string_view file) {
+    DecodedAsset result;
+    const auto refer = [&](AssetKind kind, StringView name) { return Refer(result, file, kind, name); };
+    const CookedAsset cooked{.bytes = bytes, .refer = refer};
+    XG_TRY(table.load(&cooked, &result.value));
+    result.storage.emplace_back(result.value, table.destroy);
+    return result;
+}
+
 } // namespace
 
-Encoded Encode(AssetKind kind, const void* asset) {
+Encoded EncodeEngines(AssetKind kind, const void* asset) {
     return WithType(kind, [&]<class T>() { return Complete(*static_cast<const T*>(asset)); });
 }
 
-Result<DecodedAsset> Decode(AssetKind kind, Bytes bytes, std::string_view file) {
-    return WithType(kind, [&]<class T>() -> Result<DecodedAsset> {
+Encoded Encode(const KindEntry& kind, const void* asset) {
+    if (kind.IsEngines()) return EncodeEngines(kind.id, asset);
+    if (!kind.table.encode)
+        return Fail(Code::Unsupported, "the asset kind \"{}\" has no Encode, so only its own files can make one",
+                    kind.name);
+    Array<uint8_t> encoded;
+    XG_TRY(kind.table.encode(asset, &encoded));
+    return std::vector<uint8_t>(encoded.begin(), encoded.end());
+}
+
+Result<DecodedAsset> Decode(const KindEntry& kind, Bytes bytes, std::string_view file) {
+    if (!kind.IsEngines()) return DecodeWithTable(kind.table, bytes, file);
+    return WithType(kind.id, [&]<class T>() -> Result<DecodedAsset> {
         Decoder decoder{{bytes}, file};
         T& asset = decoder.Allocate<T>(1)[0];
         decoder(asset);
-        if (decoder.in.overrun) return Fail(Code::InvalidData, "the {} is cut short", NameOf(kind));
+        if (decoder.in.overrun) return Fail(Code::InvalidData, "the {} is cut short", kind.name);
         XG_TRY(Validate(asset));
         decoder.result.value = &asset;
         return std::move(decoder.result);

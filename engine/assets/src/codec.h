@@ -1,8 +1,7 @@
 // One asset to bytes and back.
 #pragma once
 
-#include <xg/assets/kinds.h>
-#include <xg/base/result.h>
+#include "kind_registry.h"
 
 #include <memory>
 #include <string_view>
@@ -24,9 +23,11 @@ struct DecodedAsset {
 };
 
 /// Fills in what a maker may leave out (mips, bounds, a mesh's only primitive), and refuses what is not valid.
-Result<std::vector<uint8_t>> Encode(AssetKind kind, const void* asset);
+Result<std::vector<uint8_t>> EncodeEngines(AssetKind kind, const void* asset);
+/// That for one of the engine's kinds, and otherwise the kind's own Encode.
+Result<std::vector<uint8_t>> Encode(const KindEntry& kind, const void* asset);
 
 /// Bulk data stays in `bytes`, which must be aligned to 16. Names inside are taken as relative to `file`.
-Result<DecodedAsset> Decode(AssetKind kind, Bytes bytes, std::string_view file);
+Result<DecodedAsset> Decode(const KindEntry& kind, Bytes bytes, std::string_view file);
 
 } // namespace xg::assets

@@ -13,6 +13,8 @@
 namespace xg::assets {
 namespace {
 
+constexpr uint32_t kOldestVersion = 1;
+
 struct Header {
     char magic[4] = {'X', 'G', 'A', 'S'};
     uint32_t version = kCookedVersion;
@@ -21,6 +23,19 @@ struct Header {
 
 bool ByName(const CookedContents::Part& a, const CookedContents::Part& b) {
     return std::string_view(a.name) < std::string_view(b.name);
+}
+
+Result<> ReadKind(ByteReader& in, uint32_t fileVersion, CookedContents::Part& part) {
+    if (fileVersion > 1) {
+        in.Text(part.kind);
+        in.Value(part.kindVersion);
+        return {};
+    }
+    uint32_t index = 0;
+    in.Value(index);
+    if (index >= std::size(kEngineKinds)) return Fail(Code::InvalidData, "unknown kind of asset");
+    part.kind = kEngineKinds[index].name;
+    return {};
 }
 
 } // namespace
@@ -47,7 +62,8 @@ CookedFile::Pointer CookedFile::Make(const CookedContents& contents) {
     out.Value(uint64_t{contents.parts.size()});
     for (const Part& part : contents.parts) {
         out.Text(part.name);
-        out.Value(part.kind);
+        out.Text(part.kind);
+        out.Value(part.kindVersion);
         out.Items(part.bytes);
     }
     const Header header{.checksum = HashContents(Bytes(out.bytes).Slice(sizeof(Header)))};
@@ -55,33 +71,43 @@ CookedFile::Pointer CookedFile::Make(const CookedContents& contents) {
 
     auto file = std::make_shared<CookedFile>();
     file->memory = std::move(out.bytes);
-    XG_ASSERT(file->Parse(), "a cooked file does not read back");
+    file->stored = file->memory;
+    XG_ASSERT(file->Parse(kCookedVersion), "a cooked file does not read back");
     return file;
 }
 
-bool CookedFile::HasMagic(Bytes stored) {
+CookedFile::Pointer CookedFile::OfSource(Array<uint8_t> source, StringView kind, uint32_t kindVersion) {
+    auto file = std::make_shared<CookedFile>();
+    file->source = std::move(source);
+    file->stored = file->source;
+    file->isSource = true;
+    file->parts.push_back({{}, kind, kindVersion, file->stored});
+    return file;
+}
+
+bool CookedFile::HasMagic(Bytes start) {
     const Header expected;
-    return AsText(stored).StartsWith(StringView(expected.magic, sizeof(expected.magic)));
+    return AsText(start).StartsWith(StringView(expected.magic, sizeof(expected.magic)));
 }
 
 Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
     auto file = std::make_shared<CookedFile>();
     XG_TRY_ASSIGN(file->mapped, MappedFile::Open(path));
+    file->stored = file->mapped.Contents();
 
-    const Header expected;
     Header header;
     ByteReader in{file->Stored()};
     in.Value(header);
     if (in.overrun || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
-    if (header.version != expected.version)
-        return Fail(Code::VersionMismatch, "{}: cooked as version {}, and this engine reads version {}", path,
-                    header.version, expected.version);
-    if (header.checksum != HashContents(file->Stored().Slice(sizeof(Header))) || !file->Parse())
+    if (header.version < kOldestVersion || header.version > kCookedVersion)
+        return Fail(Code::VersionMismatch, "{}: cooked as version {}, and this engine reads versions {} to {}", path,
+                    header.version, kOldestVersion, kCookedVersion);
+    if (header.checksum != HashContents(file->Stored().Slice(sizeof(Header))) || !file->Parse(header.version))
         return Fail(Code::InvalidData, "{}: the cooked file is damaged", path);
     return Pointer(std::move(file));
 }
 
-Result<> CookedFile::Parse() {
+Result<> CookedFile::Parse(uint32_t version) {
     ByteReader in{Stored(), sizeof(Header)};
     in.Value(sourceKey);
     for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
@@ -92,9 +118,8 @@ Result<> CookedFile::Parse() {
     for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
         Part& part = parts.emplace_back();
         in.Text(part.name);
-        in.Value(part.kind);
+        XG_TRY(ReadKind(in, version, part));
         in.Items(part.bytes);
-        if (static_cast<uint32_t>(part.kind) >= kKindCount) return Fail(Code::InvalidData, "unknown kind of asset");
     }
     if (in.overrun) return Fail(Code::InvalidData, "cut short");
     std::sort(parts.begin(), parts.end(), ByName);

@@ -20,7 +20,8 @@ struct CookedContents {
     };
     struct Part {
         StringView name;
-        AssetKind kind{};
+        StringView kind;
+        uint32_t kindVersion = 1;
         Bytes bytes;
     };
 
@@ -35,20 +36,26 @@ public:
     using Pointer = std::shared_ptr<const CookedFile>;
 
     static Pointer Make(const CookedContents& contents);
+    /// For a kind that loads its source as it is. That is the only part, and all that is stored.
+    static Pointer OfSource(Array<uint8_t> source, StringView kind, uint32_t kindVersion);
     /// Maps the file, and checks its version and its checksum.
     static Result<Pointer> Open(StringView path);
 
     /// Whether these are the first bytes of a cooked file, of any version.
-    static bool HasMagic(Bytes stored);
+    static bool HasMagic(Bytes start);
 
     const Part* FindPart(StringView name) const;
-    Bytes Stored() const { return memory.empty() ? mapped.Contents() : Bytes(memory); }
+    Bytes Stored() const { return stored; }
+    bool IsSource() const { return isSource; }
 
 private:
-    Result<> Parse();
+    Result<> Parse(uint32_t version);
 
     MappedFile mapped;
     std::vector<uint8_t> memory;
+    Array<uint8_t> source;
+    Bytes stored; ///< one of those three
+    bool isSource = false;
 };
 
 } // namespace xg::assets

@@ -8,9 +8,12 @@
 
 #include <list>
 #include <map>
+#include <set>
 
 namespace xg::assets {
 namespace {
+
+using Route = SourceFormat::Route;
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
 constexpr uint64_t kMaxCookedBytes = uint64_t{2} << 30;
@@ -46,12 +49,20 @@ uint64_t KeyOf(Bytes contents, const SourceName& source) {
     return HashContents(contents, HashName(Format("{} {} {}", kCookedVersion, identity, source.linear)));
 }
 
+/// A plugin's importer is told the file's name, and may use it.
+uint64_t KeyOf(Bytes contents, const SourceName& source, const SourceFormat& format) {
+    const String identity =
+        Format("{} {} {} {} {}", kCookedVersion, format.name, format.version, FileName(source.file), source.linear);
+    return HashContents(contents, HashName(identity));
+}
+
 /// Collects what an importer reads and makes.
 class ImportSession {
 public:
-    explicit ImportSession(const Dependencies& named) : dependencies(named) {}
+    ImportSession(const KindRegistry& known, const Dependencies& named) : kinds(known), dependencies(named) {}
 
-    Result<CookedFile::Pointer> Run(const Importer& importer, ImportJob job, uint64_t key) {
+    /// With the import module if that is given, and otherwise as the format says.
+    Result<CookedFile::Pointer> Run(const Importer* module, const SourceFormat* format, ImportJob job, uint64_t key) {
         const auto read = [&](StringView path, Bytes* bytes) { return Guard([&] { return Read(path, *bytes); }); };
         const auto emit = [&](StringView part, AssetKind kind, const void* asset) {
             return Guard([&] { return Emit(part, kind, asset); });
@@ -60,12 +71,31 @@ public:
         job.read = read;
         job.emit = emit;
         job.warn = warn;
-        XG_TRY(importer.import(&job));
+        XG_TRY(module ? Check(module->import(&job)) : Import(*format, job));
         contents.sourceKey = key;
         return CookedFile::Make(contents);
     }
 
 private:
+    Result<> Import(const SourceFormat& format, const ImportJob& job) {
+        if (format.route == Route::KindCook) {
+            Array<uint8_t> cooked;
+            XG_TRY(format.kind->table.cook(&job, &cooked));
+            return AddPart({}, *format.kind, std::vector<uint8_t>(cooked.begin(), cooked.end()));
+        }
+        XG_TRY(format.import(&job));
+        std::set<std::string_view> names;
+        bool hasMain = false;
+        for (const CookedContents::Part& part : contents.parts) {
+            if (!names.emplace(part.name).second)
+                return Fail(Code::Failed, "the importer \"{}\" emitted \"#{}\" twice", format.name, part.name);
+            hasMain |= part.name.empty() && part.kind == format.kind->name.View();
+        }
+        if (hasMain) return {};
+        return Fail(Code::Failed, "the importer \"{}\" emitted no {} as the file's main asset", format.name,
+                    format.kind->name);
+    }
+
     Result<> Read(StringView path, Bytes& bytes) {
         auto known = files.find(std::string(path));
         if (known == files.end()) {
@@ -79,8 +109,14 @@ private:
     }
 
     Result<> Emit(StringView part, AssetKind kind, const void* asset) {
-        XG_TRY_ASSIGN(encoded.emplace_back(), Encode(kind, asset));
-        contents.parts.push_back({texts.emplace_back(part), kind, encoded.back()});
+        XG_TRY_ASSIGN(const KindEntry* entry, kinds.Expect(kind));
+        XG_TRY_ASSIGN(std::vector<uint8_t> bytes, Encode(*entry, asset));
+        return AddPart(part, *entry, std::move(bytes));
+    }
+
+    Result<> AddPart(StringView part, const KindEntry& kind, std::vector<uint8_t> bytes) {
+        encoded.push_back(std::move(bytes));
+        contents.parts.push_back({texts.emplace_back(part), kind.name, kind.version, encoded.back()});
         return Spend(encoded.back().size());
     }
 
@@ -90,6 +126,7 @@ private:
         return Fail(Code::LimitExceeded, "what it reads and makes is past the limit of 2 GiB");
     }
 
+    const KindRegistry& kinds;
     const Dependencies& dependencies;
     std::map<std::string, Result<Array<uint8_t>>> files;
     std::list<String> texts;
@@ -109,8 +146,13 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
         return CookedFile::Open(shipped);
     }
 
-    XG_TRY_ASSIGN(const Array<uint8_t> contents, ReadSource(path, noteInput));
-    const uint64_t key = KeyOf(contents, source);
+    XG_TRY_ASSIGN(Array<uint8_t> contents, ReadSource(path, noteInput));
+    // The import module is also offered what nothing claims, since it knows a picture by its contents.
+    const SourceFormat* format = kinds.FormatOf(source.file);
+    const Route route = format ? format->route : Route::ImportModule;
+    if (route == Route::AsItIs) return CookedFile::OfSource(std::move(contents), format->kind->name, format->version);
+
+    const uint64_t key = route == Route::ImportModule ? KeyOf(contents, source) : KeyOf(contents, source, *format);
     const Dependencies dependencies{source.file, ParentPath(path), noteInput};
     const auto hashOf = [&](StringView dependency) {
         const Result<Array<uint8_t>> bytes = dependencies.Read(dependency);
@@ -118,7 +160,7 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
     };
     if (CookedFile::Pointer cached = FindInCache(key, hashOf)) return cached;
 
-    const Result<const Importer*> importer = GetImporter();
+    const Result<const Importer*> importer = route == Route::ImportModule ? GetImporter() : nullptr;
     if (!importer) {
         if (PathExists(shipped)) return CookedFile::Open(shipped);
         return Fail(Code::Unsupported, "{}: not cooked, and there is no importer ({})", path, importer.Message());
@@ -126,7 +168,7 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
     const std::string extension = ExtensionOf(source.file);
     const ImportJob job{
         .fileName = FileName(path), .extension = extension, .source = contents, .linear = source.linear};
-    Result<CookedFile::Pointer> cooked = ImportSession(dependencies).Run(**importer, job, key);
+    Result<CookedFile::Pointer> cooked = ImportSession(kinds, dependencies).Run(*importer, format, job, key);
     if (!cooked) return Fail(cooked.GetCode(), "{}: {}", path, cooked.Message());
     cache.Store(**cooked);
     return cooked;
@@ -144,6 +186,8 @@ Result<const Importer*> Cooker::GetImporter() {
 CookedFile::Pointer Cooker::FindInCache(uint64_t key, FunctionRef<uint64_t(StringView)> hashOf) {
     CookedFile::Pointer cached = cache.Find(key);
     if (!cached) return nullptr;
+    for (const CookedContents::Part& part : cached->parts)
+        if (!kinds.ExpectCooked(part.kind, part.kindVersion)) return nullptr;
     for (const CookedContents::Dependency& dependency : cached->dependencies)
         if (hashOf(dependency.path) != dependency.hash) return nullptr;
     return cached;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cooked_cache.h"
+#include "kind_registry.h"
 
 #include <xg/assets/importer.h>
 #include <xg/platform/module.h>
@@ -26,8 +27,8 @@ using InputSink = FunctionRef<void(StringView path)>;
 /// Any thread may use it.
 class Cooker {
 public:
-    Cooker(StringView root, StringView cache, StringView importModule)
-        : root(root), importModule(importModule), cache(cache) {}
+    Cooker(const KindRegistry& kinds, StringView root, StringView cache, StringView importModule)
+        : kinds(kinds), root(root), importModule(importModule), cache(cache) {}
 
     Result<CookedFile::Pointer> Cook(const SourceName& source, InputSink noteInput);
 
@@ -37,6 +38,7 @@ private:
     Result<const Importer*> GetImporter();
     CookedFile::Pointer FindInCache(uint64_t key, FunctionRef<uint64_t(StringView dependency)> hashOf);
 
+    const KindRegistry& kinds;
     const String root, importModule;
     CookedCache cache;
     std::mutex mutex;

@@ -1,8 +1,9 @@
-#include "asset_kinds.h"
 #include "loader.h"
 #include "names.h"
 
+#include <assets/internal/kind_code.h>
 #include <base/internal/handles.h>
+#include <platform/internal/same_file.h>
 #include <xg/base/log.h>
 #include <xg/platform/path.h>
 
@@ -12,17 +13,27 @@ namespace {
 class Library {
 public:
     explicit Library(const AssetLibraryDesc& desc)
-        : manager(desc.pool), loader{manager.Id(), std::make_shared<Sources>(desc)} {
-        loader.SetPlaceholders();
+        : sources(std::make_shared<Sources>(desc)), manager(desc.pool), loader{manager.Id(), sources} {
+        XG_ASSERT(SetNewPlaceholders(), "the engine's own placeholders cannot fail");
+    }
+
+    KindRegistry& Kinds() const { return sources->kinds; }
+
+    /// Call after adding kinds.
+    Result<> SetNewPlaceholders() {
+        const std::lock_guard lock(mutex);
+        const std::vector<const KindEntry*> all = Kinds().All();
+        return loader.SetPlaceholders(Span<const KindEntry* const>(all).Slice(std::exchange(placeholders, all.size())));
     }
 
     Result<AnyHandle> Add(AssetKind kind, StringView name, const void* asset) {
         if (name.empty() || name.StartsWith(kBuiltinPrefix))
             return Fail(Code::InvalidArgument, "'{}' cannot be the name of a new asset", name);
-        Result<std::vector<uint8_t>> encoded = Encode(kind, asset);
+        const Result<const KindEntry*> entry = Kinds().Expect(kind);
+        Result<std::vector<uint8_t>> encoded = entry ? Encode(**entry, asset) : entry.GetError();
         if (!encoded) return Fail(encoded.GetCode(), "{}: {}", name, encoded.Message());
         const Reference reference{kind, xg_asset_id_from_name(name)};
-        XG_TRY_ASSIGN(AnyHandle handle, loader.AddOrReplace(reference, std::move(*encoded)));
+        XG_TRY_ASSIGN(AnyHandle handle, loader.AddOrReplace(**entry, reference.id, std::move(*encoded)));
         const std::lock_guard lock(mutex);
         added[reference] = handle;
         return handle;
@@ -36,7 +47,7 @@ public:
     }
 
     void Update(FunctionRef<void(StringView)> reloaded) {
-        for (const SourceName& source : loader.sources->TakeChanged()) {
+        for (const SourceName& source : sources->TakeChanged()) {
             const Result<bool> outcome = Reload(source);
             if (!outcome) LogError("{}; keeping what was loaded", outcome.Message());
             if (!outcome || !*outcome) continue;
@@ -48,9 +59,21 @@ public:
 
     Result<> List(StringView name, FunctionRef<void(AssetId, AssetKind)> visit) const {
         const SourceName source = Location(name).source;
-        XG_TRY_ASSIGN(const CookedFile::Pointer file, loader.sources->Open(source));
-        for (const CookedFile::Part& part : file->parts) visit(NameOfPart(source, part.name), part.kind);
+        XG_TRY_ASSIGN(const CookedFile::Pointer file, sources->Open(source));
+        for (const CookedFile::Part& part : file->parts) {
+            XG_TRY_ASSIGN(const KindEntry* kind, loader.KindOf(source, part));
+            visit(NameOfPart(source, part.name), kind->id);
+        }
         return {};
+    }
+
+    Result<> Inspect(Reference asset, const AssetFacts& facts) const {
+        XG_TRY_ASSIGN(const AnyHandle handle, loader.Acquire(asset, true));
+        XG_TRY_ASSIGN(const KindEntry* kind, Kinds().Expect(asset.kind));
+        facts.text("kind", kind->name);
+        const Result<> inspected = Check(kind->table.inspect ? kind->table.inspect(handle.Get(), &facts) : Code::Ok);
+        if (inspected) return {};
+        return Fail(inspected.GetCode(), "{}: {}", sources->PathOf(xg_asset_id_name(asset.id)), inspected.Message());
     }
 
     Result<> Cook(Span<const StringView> files, StringView folder) const {
@@ -59,6 +82,7 @@ public:
         return {};
     }
 
+    const std::shared_ptr<Sources> sources; ///< outlasts the manager, whose placeholders need their kinds' code
     ResourceManager manager;
     const Loader loader;
 
@@ -66,34 +90,37 @@ private:
     /// False when nothing from the source is loaded any more.
     Result<bool> Reload(const SourceName& source) const {
         std::vector<std::pair<Reference, AnyHandle>> live;
-        for (const Reference asset : loader.sources->Requests(source))
+        for (const Reference asset : sources->Requests(source))
             if (AnyHandle handle = loader.Find(asset)) live.emplace_back(asset, std::move(handle));
         if (live.empty()) return false;
 
-        XG_TRY_ASSIGN(const CookedFile::Pointer file, loader.sources->Refresh(source));
+        XG_TRY_ASSIGN(const CookedFile::Pointer file, sources->Refresh(source));
         for (const auto& [asset, handle] : live)
             if (file->FindPart(Location(xg_asset_id_name(asset.id)).part)) XG_TRY(handle.Reload());
         return true;
     }
 
-    /// The recursion is shallow: models name materials, and materials name pictures and shaders.
+    /// The recursion is as deep as the longest chain of files, such as a model, a material and a picture.
     Result<> CookWithReferences(const SourceName& source, StringView folder, std::set<SourceName>& seen) const {
         if (!seen.insert(source).second) return {};
         if (IsAbsolutePath(source.file) || NormalizePath(source.file).View().StartsWith("../"))
             return Fail(Code::InvalidArgument, "{} is outside the folder being cooked; cook a folder that holds it",
-                        NormalizePath(loader.sources->PathOf(source.file)));
-        XG_TRY_ASSIGN(const CookedFile::Pointer file, loader.sources->Open(source));
-        const String target = JoinPath(folder, source.CookedName());
+                        NormalizePath(sources->PathOf(source.file)));
+        XG_TRY_ASSIGN(const CookedFile::Pointer file, sources->Open(source));
+        const String target = JoinPath(folder, file->IsSource() ? source.file : source.CookedName());
         XG_TRY(CreateFolders(ParentPath(target)));
-        XG_TRY(WriteFile(target, file->Stored(), WriteMode::Cache));
+        if (!internal::IsSameFile(target, sources->PathOf(source.file)))
+            XG_TRY(WriteFile(target, file->Stored(), WriteMode::Cache));
 
         for (const CookedFile::Part& part : file->parts) {
-            XG_TRY_ASSIGN(const DecodedAsset decoded, Decode(part.kind, part.bytes, source.file));
-            for (const Reference reference : decoded.references) {
+            XG_TRY_ASSIGN(const KindEntry* kind, loader.KindOf(source, part));
+            const Result<DecodedAsset> decoded = Decode(*kind, part.bytes, source.file);
+            if (!decoded) return Fail(decoded.GetCode(), "{}: {}", sources->PathOf(source.file), decoded.Message());
+            for (const Reference reference : decoded->references) {
                 const std::string_view name = xg_asset_id_name(reference.id);
                 if (name.find(':') < name.find('/')) continue;
                 const Result<> cooked = CookWithReferences(Location(name).source, folder, seen);
-                if (cooked.GetCode() != Code::NotFound || reference.kind != AssetKind::Texture) XG_TRY(cooked);
+                if (cooked.GetCode() != Code::NotFound || reference.kind != kAssetKind<Texture>) XG_TRY(cooked);
                 if (!cooked) LogWarning("{}; it will show as a placeholder", cooked.Message());
             }
         }
@@ -102,14 +129,15 @@ private:
 
     std::mutex mutex;
     std::map<Reference, AnyHandle> added;
+    size_t placeholders = 0; ///< how many of the kinds have theirs
 };
 
 using Libraries = internal::Handles<AssetLibraryId, Library>;
 
-Result<> HandOut(AssetKind kind, FunctionRef<Result<AnyHandle>()> acquire, ResourceId* resource) {
-    if (static_cast<uint32_t>(kind) >= kKindCount) return Fail(Code::InvalidArgument, "{} is no kind of asset", kind);
-    XG_TRY_ASSIGN(const AnyHandle handle, acquire());
-    xg_resource_retain(*resource = handle.Id());
+Result<> HandOut(const Result<AnyHandle>& handle, ResourceId* resource) {
+    XG_TRY(handle);
+    *resource = handle->Id();
+    xg_resource_retain(*resource);
     return {};
 }
 
@@ -118,6 +146,13 @@ Result<> HandOut(AssetKind kind, FunctionRef<Result<AnyHandle>()> acquire, Resou
 
 using namespace xg;
 using assets::Libraries, assets::Library;
+
+Code internal::KeepKindCodeLoaded(AssetLibraryId library, StringView module) {
+    return Libraries::With(library, [&](Library& self) -> Result<> {
+        XG_TRY_ASSIGN(Module code, Module::Load(module));
+        return self.Kinds().KeepLoaded(std::move(code));
+    });
+}
 
 Code xg_assets_create(const AssetLibraryDesc* desc, AssetLibraryId* library) {
     return Guard([&] { *library = Libraries::Adopt(std::make_unique<Library>(*desc)); });
@@ -132,14 +167,15 @@ ResourceManagerId xg_assets_manager(AssetLibraryId library) {
 
 Code xg_assets_acquire(AssetLibraryId library, AssetKind kind, AssetId asset, bool wait, ResourceId* resource) {
     return Libraries::With(library, [&](Library& self) {
-        return assets::HandOut(kind, [&] { return self.loader.Acquire({kind, asset}, wait); }, resource);
+        const Result<> acquired = assets::HandOut(self.loader.Acquire({kind, asset}, wait), resource);
+        if (!acquired && !wait) LogError("{}", acquired.Message());
+        return acquired.GetError();
     });
 }
 
 Code xg_assets_add(AssetLibraryId library, AssetKind kind, StringView name, const void* asset, ResourceId* resource) {
-    return Libraries::With(library, [&](Library& self) {
-        return assets::HandOut(kind, [&] { return self.Add(kind, name, asset); }, resource);
-    });
+    return Libraries::With(library,
+                           [&](Library& self) { return assets::HandOut(self.Add(kind, name, asset), resource); });
 }
 
 Code xg_assets_remove(AssetLibraryId library, StringView name) {
@@ -156,4 +192,49 @@ Code xg_assets_list(AssetLibraryId library, StringView file, FunctionRef<void(As
 
 Code xg_assets_cook(AssetLibraryId library, Span<const StringView> files, StringView folder) {
     return Libraries::With(library, [&](Library& self) { return self.Cook(files, folder); });
+}
+
+Code xg_assets_add_kind(AssetLibraryId library, const AssetKindDesc* desc, const AssetKindTable* table) {
+    return Libraries::With(library, [&](Library& self) -> Result<> {
+        XG_TRY(self.Kinds().AddKind(*desc, *table));
+        return self.SetNewPlaceholders();
+    });
+}
+
+Code xg_assets_add_importer(AssetLibraryId library, AssetKind kind, const ImporterDesc* desc, ImportFunction* import) {
+    return Libraries::With(library,
+                           [&](Library& self) { return self.Kinds().AddImporter(kind, *desc, std::move(*import)); });
+}
+
+Code xg_assets_add_kinds_of(AssetLibraryId library, AssetLibraryId other) {
+    const Library* giver = Libraries::Find(other);
+    if (!giver) return Libraries::Invalid();
+    return Libraries::With(library, [&](Library& self) -> Result<> {
+        XG_TRY(self.Kinds().AddAllOf(giver->Kinds()));
+        return self.SetNewPlaceholders();
+    });
+}
+
+bool xg_assets_has_kind(AssetLibraryId library, AssetKind kind) {
+    const Library* found = Libraries::Find(library);
+    return found && found->Kinds().Find(kind);
+}
+
+void xg_assets_visit_kinds(AssetLibraryId library, FunctionRef<void(const AssetKindInfo*)> visit) {
+    Libraries::With(library, [&](Library& self) {
+        for (const assets::KindEntry* kind : self.Kinds().All()) {
+            const AssetKindInfo info{.kind = kind->id, .name = kind->name, .typeName = kind->typeName};
+            visit(&info);
+        }
+    });
+}
+
+AssetKind xg_assets_kind_of_file(AssetLibraryId library, StringView file) {
+    const Library* found = Libraries::Find(library);
+    const assets::SourceFormat* format = found ? found->Kinds().FormatOf(file) : nullptr;
+    return format ? format->kind->id : AssetKind();
+}
+
+Code xg_assets_inspect(AssetLibraryId library, AssetKind kind, AssetId asset, const AssetFacts* facts) {
+    return Libraries::With(library, [&](Library& self) { return self.Inspect({kind, asset}, *facts); });
 }

@@ -1,6 +1,5 @@
 #include "loader.h"
 
-#include "asset_kinds.h"
 #include "builtins.h"
 #include "names.h"
 
@@ -11,42 +10,33 @@ namespace {
 
 /// What a loaded asset keeps alive.
 struct Backing {
+    std::shared_ptr<const Sources> sources; ///< for its kind's code
     std::shared_ptr<const void> bytes;
     DecodedAsset decoded;
     std::vector<AnyHandle> named;
 };
 
-template <class T>
-struct Loaded : T {
-    Backing backing;
-};
+ResourceKey KeyOf(const Reference& asset) { return {static_cast<uint64_t>(asset.kind), AsBytes(Span(&asset.id, 1))}; }
 
-uint64_t TypeKey(AssetKind kind) {
-    return WithType(kind, []<class T>() { return TypeOf<T>().key; });
-}
-
-ResourceKey KeyOf(const Reference& asset) { return {TypeKey(asset.kind), AsBytes(Span(&asset.id, 1))}; }
-
-Result<ResourceValue> Materialize(const Loader& loader, AssetKind kind, Bytes bytes, std::shared_ptr<const void> owner,
-                                  std::string_view file) {
+Result<ResourceValue> Materialize(const Loader& loader, const KindEntry& kind, Bytes bytes,
+                                  std::shared_ptr<const void> owner, std::string_view file) {
     XG_TRY_ASSIGN(DecodedAsset decoded, Decode(kind, bytes, file));
-    Backing backing{std::move(owner), std::move(decoded)};
+    auto backing = std::make_unique<Backing>(Backing{loader.sources, std::move(owner), std::move(decoded)});
 
     // Asking for all before waiting for any lets a pool load them side by side. Those that fail have logged why.
-    const std::set<Reference> references(backing.decoded.references.begin(), backing.decoded.references.end());
+    const std::set<Reference> references(backing->decoded.references.begin(), backing->decoded.references.end());
     for (const Reference reference : references) {
-        XG_TRY_ASSIGN(backing.named.emplace_back(), loader.Acquire(reference, false));
+        XG_TRY_ASSIGN(backing->named.emplace_back(), loader.Acquire(reference, false));
     }
-    for (const AnyHandle& handle : backing.named) (void)handle.Wait();
+    // Assets that named each other in a ring would never be freed, so the last link is not held.
+    for (AnyHandle& handle : backing->named)
+        if (handle.Wait().GetCode() == Code::Cycle) handle = {};
 
-    return WithType(kind, [&]<class T>() {
-        const T value = *static_cast<const T*>(backing.decoded.value);
-        T* loaded = new Loaded<T>{value, std::move(backing)};
-        return ResourceValue{loaded, [](void* object) { delete static_cast<Loaded<T>*>(static_cast<T*>(object)); }};
-    });
+    void* object = backing->decoded.value;
+    return ResourceValue{object, [](void* whole) { delete static_cast<Backing*>(whole); }, backing.release()};
 }
 
-Result<ResourceValue> MaterializeOwned(const Loader& loader, AssetKind kind, std::vector<uint8_t> encoded) {
+Result<ResourceValue> MaterializeOwned(const Loader& loader, const KindEntry& kind, std::vector<uint8_t> encoded) {
     const auto owner = std::make_shared<const std::vector<uint8_t>>(std::move(encoded));
     return Materialize(loader, kind, *owner, owner, "");
 }
@@ -54,6 +44,7 @@ Result<ResourceValue> MaterializeOwned(const Loader& loader, AssetKind kind, std
 /// Loads one asset, the first time and on each reload.
 struct NamedAssetLoader {
     Loader loader;
+    const KindEntry& kind;
     Reference asset;
     bool logsFailure; ///< when nobody waits to be told
     std::weak_ptr<const CookedFile> previous;
@@ -62,7 +53,7 @@ struct NamedAssetLoader {
         return Guard([&]() -> Result<> {
             const Result<ResourceValue> loaded = Load();
             if (std::exchange(logsFailure, false) && !loaded)
-                LogWarning("{}; using a placeholder {}", loaded.Message(), NameOf(asset.kind));
+                LogWarning("{}; using a placeholder {}", loaded.Message(), kind.name);
             XG_TRY(loaded);
             *value = *loaded;
             return {};
@@ -71,11 +62,11 @@ struct NamedAssetLoader {
 
     Result<ResourceValue> Load() {
         const std::string_view name = xg_asset_id_name(asset.id);
-        if (name.empty()) return Fail(Code::InvalidArgument, "the reference to a {} has no name", NameOf(asset.kind));
+        if (name.empty()) return Fail(Code::InvalidArgument, "the reference to a {} has no name", kind.name);
         if (name.starts_with(kBuiltinPrefix)) {
-            Result<std::vector<uint8_t>> encoded = EncodeBuiltin(asset.kind, name.substr(kBuiltinPrefix.size()));
+            Result<std::vector<uint8_t>> encoded = EncodeBuiltin(kind, name.substr(kBuiltinPrefix.size()));
             if (!encoded) return Fail(encoded.GetCode(), "{}: {}", name, encoded.Message());
-            return MaterializeOwned(loader, asset.kind, std::move(*encoded));
+            return MaterializeOwned(loader, kind, std::move(*encoded));
         }
 
         const Location location(name);
@@ -84,11 +75,12 @@ struct NamedAssetLoader {
         const String path = loader.sources->PathOf(name);
         const CookedFile::Part* part = file->FindPart(location.part);
         if (!part) return Fail(Code::NotFound, "{}: the file has no such part", path);
-        if (part->kind != asset.kind)
-            return Fail(Code::InvalidArgument, "{}: wanted as {}, but it is of the kind {}", path, NameOf(asset.kind),
-                        NameOf(part->kind));
+        XG_TRY_ASSIGN(const KindEntry* found, loader.KindOf(location.source, *part));
+        if (found != &kind)
+            return Fail(Code::InvalidArgument, "{}: wanted as {}, but it is of the kind {}", path, kind.name,
+                        found->name);
 
-        Result<ResourceValue> value = Materialize(loader, asset.kind, part->bytes, file, location.source.file);
+        Result<ResourceValue> value = Materialize(loader, kind, part->bytes, file, location.source.file);
         if (!value) return Fail(value.GetCode(), "{}: {}", path, value.Message());
         previous = file;
         return value;
@@ -98,7 +90,7 @@ struct NamedAssetLoader {
 /// A camera draws those, so a material may name one that the library never has.
 bool MayBeRenderTarget(Reference asset) {
     const std::string_view name = xg_asset_id_name(asset.id);
-    return asset.kind == AssetKind::Texture && !name.starts_with(kBuiltinPrefix) &&
+    return asset.kind == kAssetKind<Texture> && !name.starts_with(kBuiltinPrefix) &&
            ExtensionOf(Split(name).file).empty();
 }
 
@@ -114,29 +106,45 @@ AnyHandle Loader::Find(Reference asset) const { return AnyHandle(xg_resources_fi
 
 Result<AnyHandle> Loader::Acquire(Reference asset, bool wait) const {
     AnyHandle found = Find(asset); // which, unlike making a loader, allocates nothing
-    if (!found)
-        return AcquireWith(manager, asset, NamedAssetLoader{*this, asset, !wait && !MayBeRenderTarget(asset)}, wait);
+    if (!found) {
+        const Result<const KindEntry*> kind = sources->kinds.Expect(asset.kind);
+        if (!kind) return Fail(kind.GetCode(), "{}: {}", xg_asset_id_name(asset.id), kind.Message());
+        const bool logsFailure = !wait && !MayBeRenderTarget(asset);
+        return AcquireWith(manager, asset, NamedAssetLoader{*this, **kind, asset, logsFailure}, wait);
+    }
     if (wait) XG_TRY(found.Wait());
     return found;
 }
 
-Result<AnyHandle> Loader::AddOrReplace(Reference asset, std::vector<uint8_t> encoded) const {
+Result<AnyHandle> Loader::AddOrReplace(const KindEntry& kind, AssetId id, std::vector<uint8_t> encoded) const {
     // Its value comes by replacement, so the loader has nothing to give.
     const auto noSource = [](ResourceId, ResourceValue*) -> Code {
         return Fail(Code::InvalidState, "an asset made in code has no file to load");
     };
-    XG_TRY_ASSIGN(AnyHandle handle, AcquireWith(manager, asset, noSource, false));
+    XG_TRY_ASSIGN(AnyHandle handle, AcquireWith(manager, {kind.id, id}, noSource, false));
     (void)handle.Wait();
-    XG_TRY_ASSIGN(const ResourceValue value, MaterializeOwned(*this, asset.kind, std::move(encoded)));
+    XG_TRY_ASSIGN(const ResourceValue value, MaterializeOwned(*this, kind, std::move(encoded)));
     XG_TRY(xg_resource_replace(handle.Id(), value));
     return handle;
 }
 
-void Loader::SetPlaceholders() const {
-    for (uint32_t index = 0; index < kKindCount; ++index) {
-        const ResourceValue value{const_cast<void*>(PlaceholderFor(AssetKind{index})), [](void*) {}};
-        (void)xg_resources_set_placeholder(manager, TypeKey(AssetKind{index}), value);
+Result<const KindEntry*> Loader::KindOf(const SourceName& source, const CookedFile::Part& part) const {
+    Result<const KindEntry*> kind = sources->kinds.ExpectCooked(part.kind, part.kindVersion);
+    if (!kind) return Fail(kind.GetCode(), "{}: {}", sources->PathOf(source.file), kind.Message());
+    return kind;
+}
+
+Result<> Loader::SetPlaceholders(Span<const KindEntry* const> kinds) const {
+    for (const KindEntry* kind : kinds) {
+        ResourceValue value{nullptr, kind->table.destroy};
+        if (kind->IsEngines()) {
+            value.object = const_cast<void*>(PlaceholderFor(kind->id));
+        } else {
+            XG_TRY(kind->table.makePlaceholder(&value.object));
+        }
+        XG_TRY(xg_resources_set_placeholder(manager, static_cast<uint64_t>(kind->id), value));
     }
+    return {};
 }
 
 } // namespace xg::assets

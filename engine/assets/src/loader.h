@@ -15,9 +15,11 @@ struct Loader {
     Result<AnyHandle> Acquire(Reference asset, bool wait) const;
     /// Null unless something holds it.
     AnyHandle Find(Reference asset) const;
-    Result<AnyHandle> AddOrReplace(Reference asset, std::vector<uint8_t> encoded) const;
+    Result<AnyHandle> AddOrReplace(const KindEntry& kind, AssetId id, std::vector<uint8_t> encoded) const;
 
-    void SetPlaceholders() const;
+    /// The kind of a part of that source.
+    Result<const KindEntry*> KindOf(const SourceName& source, const CookedFile::Part& part) const;
+    Result<> SetPlaceholders(Span<const KindEntry* const> kinds) const;
 };
 
 } // namespace xg::assets

@@ -13,13 +13,17 @@ SplitName Split(std::string_view name) {
     return {name.substr(0, mark), name.substr(mark + 1)};
 }
 
+std::string LowerCase(std::string_view text) {
+    std::string lower(text);
+    for (char& c : lower)
+        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
+    return lower;
+}
+
 std::string ExtensionOf(std::string_view file) {
     const size_t dot = file.find_last_of("./");
     if (dot == std::string_view::npos || file[dot] != '.') return {};
-    std::string extension(file.substr(dot));
-    for (char& c : extension)
-        if (c >= 'A' && c <= 'Z') c = static_cast<char>(c - 'A' + 'a');
-    return extension;
+    return LowerCase(file.substr(dot));
 }
 
 std::string ResolveName(std::string_view file, std::string_view name) {

@@ -15,6 +15,9 @@ struct SplitName {
 /// A # that is followed by a dot or a slash belongs to the file's name.
 SplitName Split(std::string_view name);
 
+/// Only ASCII letters change.
+std::string LowerCase(std::string_view text);
+
 /// With its dot, in lower case; "a.material.json" gives ".json".
 std::string ExtensionOf(std::string_view file);
 

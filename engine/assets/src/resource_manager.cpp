@@ -19,11 +19,14 @@ using Lock = std::unique_lock<std::mutex>;
 
 struct Deleter {
     void (*destroy)(void*) = nullptr;
-    void operator()(void* object) const { destroy ? destroy(object) : void(); }
+    void* owner = nullptr;
+    void operator()(void* object) const {
+        if (destroy) destroy(owner ? owner : object);
+    }
 };
 using Value = std::unique_ptr<void, Deleter>;
 
-Value Adopt(ResourceValue value) { return {value.object, {value.destroy}}; }
+Value Adopt(ResourceValue value) { return {value.object, {value.destroy, value.owner}}; }
 
 struct Resource;
 

@@ -36,7 +36,7 @@ AssetId NameOfPart(const SourceName& source, StringView part) {
 }
 
 Sources::Sources(const AssetLibraryDesc& desc)
-    : cooker(AbsolutePath(desc.root.empty() ? "." : desc.root), CacheFolder(desc), desc.importModule) {
+    : cooker(kinds, AbsolutePath(desc.root.empty() ? "." : desc.root), CacheFolder(desc), desc.importModule) {
     if (!desc.watch) return;
     if (Result<FileWatcher> created = FileWatcher::Create()) {
         watcher = std::move(*created);

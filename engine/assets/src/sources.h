@@ -42,6 +42,8 @@ public:
 
     String PathOf(StringView file) const { return cooker.PathOf(file); }
 
+    KindRegistry kinds;
+
 private:
     struct Record {
         std::mutex cooking; ///< guards `shared`

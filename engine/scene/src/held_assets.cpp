@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <cstring>
 #include <map>
-#include <optional>
 
 namespace xg {
 namespace {
@@ -17,15 +16,6 @@ T LoadFrom(const uint8_t* memory) {
 }
 
 const TypeDesc* Reflected(const TypeInfo& type) { return type.describe ? type.describe() : type.described; }
-
-std::optional<AssetKind> KindNamed(StringView typeName) {
-    constexpr StringView kNames[] = {TypeName<Model>(),   TypeName<Mesh>(),        TypeName<Material>(),
-                                     TypeName<Texture>(), TypeName<Environment>(), TypeName<Shader>(),
-                                     TypeName<Font>()};
-    const StringView* found = std::find(std::begin(kNames), std::end(kNames), typeName);
-    if (found == std::end(kNames)) return std::nullopt;
-    return static_cast<AssetKind>(found - kNames);
-}
 
 /// Where the references are in a value of one type.
 struct Layout {
@@ -112,8 +102,8 @@ private:
 
     void Collect(const TypeDesc& type, size_t offset, Layout& layout) {
         for (const FieldDesc& field : type.fields) Collect(*field.type, offset + field.offset, layout);
-        if (const auto kind = type.kind == Kind::Asset ? KindNamed(type.name) : std::nullopt)
-            layout.refs.push_back({offset, *kind});
+        if (type.kind == Kind::Asset && type.name != TypeName<void>())
+            layout.refs.push_back({offset, AssetKindOfType(type.name)});
         if (type.kind < Kind::FixedArray) return;
 
         if (const Layout& element = LayoutOf(*type.element); element.size > 0 && element.empty()) return;
@@ -165,9 +155,10 @@ private:
     }
 
     void Hold(AssetKind kind, AssetId id) {
-        const auto [entry, isNew] = held.try_emplace({kind, id});
+        const auto entry = held.try_emplace({kind, id}).first;
         entry->second.sweep = sweep;
-        if (!isNew) return;
+        // A type that is no kind of this library is only a name, until the kind is added.
+        if (entry->second.handle || !xg_assets_has_kind(library, kind)) return;
         ResourceId resource{};
         xg_assets_acquire(library, kind, id, false, &resource);
         entry->second.handle = Handle<const char>(resource);

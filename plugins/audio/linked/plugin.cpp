@@ -5,49 +5,71 @@
 namespace xg {
 namespace {
 
+Result<SoundFormat> ReadFormat(const Sound& sound) {
+    XG_TRY_ASSIGN(const Module module, Module::Load("audio"));
+    XG_TRY_ASSIGN(const AudioTable* table, module.Find<AudioTable>());
+    SoundFormat format;
+    XG_TRY(table->readFormat(sound.file, &format));
+    return format;
+}
+
+/// With audio off, loading does not look inside a sound, so the game does not need the module.
+struct UncheckedSound : Sound {
+    static Result<> Inspect(const Sound& sound, const AssetFacts& facts) {
+        XG_TRY_ASSIGN(const SoundFormat format, ReadFormat(sound));
+        facts.number("channels", format.channels);
+        facts.number("sample_rate", format.sampleRate);
+        facts.number("seconds", format.seconds);
+        return {};
+    }
+};
+
+/// Refuses a broken file, so that `xge check` finds it and a reload keeps the old sound.
+struct CheckedSound : UncheckedSound {
+    static Result<Sound> Load(const CookedAsset& cooked) {
+        const Sound sound = Sound::Load(cooked);
+        XG_TRY(ReadFormat(sound));
+        return sound;
+    }
+};
+
 class AudioPlugin {
 public:
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.ReadSettings("audio", config));
         XG_TRY(declare.UseModule("audio", config.enabled));
+        XG_TRY(config.enabled ? declare.AddAssetKind<Sound, CheckedSound>(kSoundKind)
+                              : declare.AddAssetKind<Sound, UncheckedSound>(kSoundKind));
         return declare.AddTypes<AudioSource, AudioListener>();
     }
 
     Result<> Create(PluginSetup& setup) {
         if (!config.enabled) return {};
         const AudioOutput output = setup.Options().headless ? AudioOutput::Silent : AudioOutput::Device;
-        XG_TRY_ASSIGN(Audio opened,
-                      Audio::Create(setup.Get<ecs::World>(), {setup.AssetFolder(), output, config.voices}));
+        const AudioDesc desc{.output = output, .voices = config.voices, .library = setup.Get<AssetLibrary>().Id()};
+        XG_TRY_ASSIGN(Audio opened, Audio::Create(setup.Get<ecs::World>(), desc));
         audio.emplace(std::move(opened));
 
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
         XG_TRY(setup.On(Moment::ApplySettings, [this, &settings] {
             for (const BusVolume& entry : settings.volumes) audio->SetVolume(entry.bus, entry.Clamped());
         }));
-        XG_TRY(
-            setup.AddStep({.name = "audio mute", .phase = Phase::Receive}, [this](const Step& step) { Mute(step); }));
+        XG_TRY(setup.AddStep({.name = "audio repeat", .phase = Phase::Receive},
+                             [this](const Step& step) { audio->SetRepeating(step.isRepeated); }));
         XG_TRY(setup.AddStep({.name = "audio", .phase = Phase::Present},
                              [this](const Step& step) { return Update(step); }));
         return setup.Share(*audio);
     }
 
 private:
-    /// Modules play their sounds again in a repeated tick, and those must not be heard.
-    void Mute(const Step& step) {
-        if (!step.isRepeated) return;
-        volumeBeforeMuting = audio->Volume("master");
-        audio->SetVolume("master", 0);
-    }
-
     Result<> Update(const Step& step) {
         const Result<> updated = audio->Update(step.seconds);
-        if (step.isRepeated) audio->SetVolume("master", volumeBeforeMuting);
+        audio->SetRepeating(false);
         return updated;
     }
 
     AudioConfig config;
     std::optional<Audio> audio;
-    float volumeBeforeMuting = 1;
 };
 
 } // namespace

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <sndfile.h>
-#include <xg/platform/file.h>
+#include <xg/base/result.h>
 
 #include <algorithm>
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace xg::audio {
@@ -12,14 +13,18 @@ namespace xg::audio {
 /// Decodes a sound file a piece at a time.
 class Decoder {
 public:
-    static Result<Decoder> Open(const String& path) {
+    /// The bytes must last for as long as it is read from.
+    static Result<Decoder> Open(Bytes bytes) {
         Decoder decoder;
-        XG_TRY_ASSIGN(decoder.source->bytes, ReadFile(path));
+        decoder.source->bytes = bytes;
         SF_VIRTUAL_IO access{Source::Size, Source::Seek, Source::Read, nullptr, Source::Tell};
+        // The library keeps the reason for a failed open in one global, and sounds load on many threads.
+        static std::mutex opening;
+        const std::lock_guard lock(opening);
         decoder.file.reset(sf_open_virtual(&access, SFM_READ, &decoder.info, decoder.source.get()));
-        if (!decoder.file) return Fail(Code::InvalidData, "cannot read the sound {}: {}", path, sf_strerror(nullptr));
+        if (!decoder.file) return Fail(Code::InvalidData, "cannot read the sound: {}", sf_strerror(nullptr));
         if (decoder.info.channels > 2 || decoder.info.frames <= 0 || decoder.info.frames == SF_COUNT_MAX)
-            return Fail(Code::Unsupported, "the sound {} is empty or cut short, or has more than two channels", path);
+            return Fail(Code::Unsupported, "the sound is empty or cut short, or has more than two channels");
         return decoder;
     }
 
@@ -42,9 +47,9 @@ public:
     }
 
 private:
-    /// The library's own file access would not see into a pack.
+    /// Lets the library read from memory.
     struct Source {
-        Array<uint8_t> bytes; ///< a copy, since an editor may rewrite the file while it plays
+        Bytes bytes;
         sf_count_t at = 0;
 
         static Source& Of(void* self) { return *static_cast<Source*>(self); }
@@ -55,7 +60,7 @@ private:
             return Of(self).at = base + std::clamp(offset, -base, Size(self) - base);
         }
         static sf_count_t Read(void* into, sf_count_t count, void* self) {
-            const Bytes bytes = Bytes(Of(self).bytes).Slice(Tell(self), count);
+            const Bytes bytes = Of(self).bytes.Slice(Tell(self), count);
             std::ranges::copy(bytes, static_cast<uint8_t*>(into));
             Of(self).at += static_cast<sf_count_t>(bytes.size());
             return static_cast<sf_count_t>(bytes.size());

@@ -1,7 +1,6 @@
 #include "mixer.h"
 
 #include <xg/base/log.h>
-#include <xg/platform/path.h>
 
 #include <algorithm>
 #include <cmath>
@@ -12,6 +11,8 @@ namespace {
 constexpr uint64_t kMaster = HashName("master");
 /// Longer sounds are streamed whether they ask or not: this many frames are 32 MB in stereo.
 constexpr sf_count_t kLongestWhole = 4 << 20;
+/// So that a sound that comes and goes is not read and decoded each time.
+constexpr double kSecondsHeld = 5;
 
 float Bounded(float value, float low, float high) { return value >= low ? Min(value, high) : low; }
 
@@ -22,20 +23,66 @@ VoiceSettings SettingsOf(float volume, float pitch, float radius) {
 } // namespace
 
 Mixer::Mixer(ecs::WorldId home, const AudioDesc& desc)
-    : output(desc.output), world(home), root(desc.root), voiceLimit(Clamp(desc.voices, 1u, 256u)) {}
+    : output(desc.output), library(desc.library), world(home), voiceLimit(Clamp(desc.voices, 1u, 256u)) {
+    if (desc.library != AssetLibraryId()) return;
+    library = ownLibrary.emplace(AssetLibraryDesc{.root = desc.root, .useCache = false});
+}
 
+/// It waits for the sound, since a source's state depends on its length.
 Mixer::Clip& Mixer::ClipFor(AssetId sound) {
-    const auto [at, isNew] = clips.try_emplace(sound);
-    Clip& clip = at->second;
-    if (!isNew) return clip;
-    clip.path = JoinPath(root, xg_asset_id_name(sound));
-    const Result<Decoder> decoder = Decoder::Open(clip.path);
-    if (decoder) {
+    Clip& clip = clips[sound];
+    clip.lastUsed = now;
+    if (clip.held) return clip;
+    clip.held = library.Request(AssetRef<Sound>(sound));
+    (void)clip.held.Wait(); // the library logs a failure
+    const bool isSameAsset = std::exchange(clip.resource, clip.held.Id()) == clip.held.Id();
+    if (!isSameAsset || clip.version != clip.held.Version()) Read(sound, clip);
+    return clip;
+}
+
+void Mixer::Read(AssetId sound, Clip& clip) {
+    clip.whole.reset();
+    clip.seconds = 0;
+    clip.version = clip.held.Version();
+    if (clip.version == 0) return;
+    clip.file = clip.held->file;
+    if (const Result<Decoder> decoder = Decoder::Open(clip.file)) {
         clip.seconds = decoder->Seconds();
     } else {
-        LogError("{}", decoder.Message());
+        LogError("{}: {}", xg_asset_id_name(sound), decoder.Message());
     }
-    return clip;
+}
+
+/// A reload frees the bytes that streams read, so this comes before anything that pumps a voice.
+void Mixer::FollowReloads() {
+    const uint64_t revision = library.Revision();
+    if (std::exchange(libraryRevision, revision) == revision) return;
+    for (auto& [sound, clip] : clips) {
+        if (!clip.held || clip.held.Version() == clip.version) continue;
+        for (Channel& channel : channels) {
+            if (channel.sound != sound) continue;
+            channel.voice.Stop();
+            channel.isBusy = false; // a source starts again at its own time
+        }
+        Read(sound, clip);
+        clip.wasReloaded = true;
+    }
+}
+
+void Mixer::ReleaseIdleClips() {
+    for (const Channel& channel : channels)
+        if (channel.isBusy) clips.at(channel.sound).lastUsed = now;
+    for (auto& [sound, clip] : clips) {
+        clip.wasReloaded = false;
+        // A broken one stays, so that it is logged once and mending its file reloads it.
+        if (clip.seconds > 0 && now - clip.lastUsed > kSecondsHeld) clip.held = {};
+    }
+    std::erase_if(clips, [](const auto& entry) {
+        if (entry.second.held) return false;
+        ResourceStatus status;
+        xg_resource_status(entry.second.resource, &status);
+        return status.version == 0;
+    });
 }
 
 Mixer::Channel* Mixer::FreeChannel() {
@@ -57,8 +104,8 @@ VoiceSettings Mixer::WithBuses(const Channel& channel) const {
 void Mixer::Start(Channel& channel, Clip& clip, bool stream, double from) {
     channel.isBusy = true;
     if (stream || !clip.whole) {
-        Result<Decoder> decoder = Decoder::Open(clip.path);
-        if (!decoder) return channel.voice.Stop(); // the file has gone since
+        Result<Decoder> decoder = Decoder::Open(clip.file);
+        if (!decoder) return channel.voice.Stop();
         if (stream || decoder->Frames() > kLongestWhole)
             return channel.voice.Play(std::move(*decoder), from, WithBuses(channel));
         std::vector<float> samples;
@@ -89,10 +136,15 @@ void Mixer::Follow(Entity entity, const AudioSource& source, const WorldTransfor
 
 void Mixer::Update(float seconds) {
     ++updates;
+    if (seconds > 0) now += seconds;
+    FollowReloads();
+    const bool isHeard = output.IsOpen() && !isRepeating;
     auto& entities = world.Get<ecs::Entities>();
     entities.ForEach([&](Entity entity, AudioSource& source, const WorldTransform* place) {
         if (!source.playing || !source.sound) return;
-        const double length = ClipFor(source.sound.id).seconds;
+        const Clip& clip = ClipFor(source.sound.id);
+        const double length = clip.seconds;
+        if (clip.wasReloaded && source.loop) source.time = std::fmod(source.time, length); // it may be shorter now
         if (!(source.time > 0)) source.time = 0;
         if (!(source.time < length)) {
             source.playing = false;
@@ -101,32 +153,44 @@ void Mixer::Update(float seconds) {
         }
         double next = source.time + seconds * SettingsOf(1, source.pitch, 1).pitch;
         if (source.loop) next = std::fmod(next, length);
-        if (output.IsOpen()) Follow(entity, source, place, next);
+        if (isHeard) Follow(entity, source, place, next);
         source.time = next;
     });
-    if (!output.IsOpen()) return;
-    entities.ForEach<ecs::With<AudioListener>>([&](const WorldTransform& ears) { output.SetListener(ears.matrix); });
+    if (isHeard) {
+        entities.ForEach<ecs::With<AudioListener>>(
+            [&](const WorldTransform& ears) { output.SetListener(ears.matrix); });
+        LetGoOfSources();
+    }
+    PumpAll();
+    ReleaseIdleClips();
+}
+
+/// Of those that this update did not find playing.
+void Mixer::LetGoOfSources() {
     for (Channel& channel : channels) {
         if (!channel.isBusy || !channel.owner || channel.stamp == updates) continue;
         // The device lags the ticks a little, so a sound that reached its end rings out as a one-off.
         if (channel.settings.loop || channel.nextTime < ClipFor(channel.sound).seconds) channel.voice.Stop();
         channel.owner = {};
     }
-    PumpAll();
 }
 
 void Mixer::PumpAll() {
-    for (Channel& channel : channels)
-        if (channel.isBusy && !channel.voice.Pump() && !channel.owner) channel.isBusy = false;
+    for (Channel& channel : channels) {
+        if (!channel.isBusy || channel.voice.Pump() || channel.owner) continue;
+        channel.voice.Stop(); // lets go of the clip's buffer, so that it can be freed
+        channel.isBusy = false;
+    }
 }
 
 Code Mixer::Play(AssetId sound, const Vec3* position, const PlayOptions& options) {
+    FollowReloads();
     Clip& clip = ClipFor(sound);
-    if (clip.seconds == 0) return Fail(Code::InvalidData, "cannot read the sound {}", clip.path);
-    // One that starts in silence is not heard later: a seek runs many ticks that way.
-    Channel* channel = output.IsOpen() && Bus("master", nullptr) > 0 ? FreeChannel() : nullptr;
+    if (clip.seconds == 0) return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
+    Channel* channel = output.IsOpen() && !isRepeating ? FreeChannel() : nullptr;
     if (!channel) return Code::Ok;
     channel->owner = {};
+    channel->sound = sound;
     channel->bus = HashName(options.bus);
     channel->settings = SettingsOf(options.volume, options.pitch, options.radius);
     if (position && IsFinite(*position)) channel->settings.position = *position;
@@ -146,6 +210,7 @@ float Mixer::Bus(StringView name, const float* volume) {
 
 Result<> Mixer::Mix(Span<float> samples) {
     constexpr size_t kPiece = 2048; // far less than a stream has queued
+    FollowReloads();
     for (size_t at = 0; at < samples.size(); at += kPiece) {
         XG_TRY(output.Mix(samples.Slice(at, kPiece)));
         PumpAll();

@@ -21,12 +21,20 @@ public:
     uint32_t CountVoices();
 
     Output output;
+    AssetLibraryRef library;
+    bool isRepeating = false;
 
 private:
+    /// What the mixer has made of a sound. It lasts as long as the asset does.
     struct Clip {
-        String path;
+        Handle<const Sound> held; ///< while it plays, and for a while after
+        ResourceId resource{};
+        uint32_t version = 0;
+        Bytes file;
         double seconds = 0; ///< zero when it cannot be read
         std::optional<Buffer> whole;
+        double lastUsed = 0;
+        bool wasReloaded = false; ///< since the last update
     };
     struct Channel {
         Voice voice;
@@ -40,6 +48,10 @@ private:
     };
 
     Clip& ClipFor(AssetId sound);
+    void Read(AssetId sound, Clip& clip);
+    void FollowReloads();
+    void ReleaseIdleClips();
+    void LetGoOfSources();
     Channel* FreeChannel();
     void Start(Channel& channel, Clip& clip, bool stream, double from);
     void Follow(Entity entity, const AudioSource& source, const WorldTransform* place, double nextTime);
@@ -47,9 +59,11 @@ private:
     void PumpAll();
 
     ecs::World world;
-    String root;
+    std::optional<AssetLibrary> ownLibrary;
     uint32_t voiceLimit;
     uint64_t updates = 0;
+    uint64_t libraryRevision = 0;
+    double now = 0; ///< the sum of the updates' seconds
     std::map<uint64_t, float> volumes;
     std::map<AssetId, Clip> clips;
     std::deque<Channel> channels; // after the clips, whose buffers it uses

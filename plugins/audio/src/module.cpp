@@ -13,11 +13,24 @@ Code With(AudioId id, Work work) {
     return Guard([&] { return work(*mixer); });
 }
 
+Result<> Create(ecs::WorldId world, const AudioDesc& desc, AudioId& id) {
+    auto mixer = std::make_unique<Mixer>(world, desc);
+    if (!mixer->library.HasKind(kAssetKind<Sound>)) XG_TRY(mixer->library.AddKind<Sound>(kSoundKind));
+    id = AudioId{xg_handle_create(kHandleKind, mixer.release())};
+    return {};
+}
+
+Result<> ReadFormat(Bytes file, SoundFormat& format) {
+    XG_TRY_ASSIGN(const Decoder decoder, Decoder::Open(file));
+    format.channels = static_cast<uint32_t>(decoder.Channels());
+    format.sampleRate = static_cast<uint32_t>(decoder.Rate());
+    format.seconds = decoder.Seconds();
+    return {};
+}
+
 constexpr AudioTable kTable{
-    .create =
-        [](ecs::WorldId world, const AudioDesc* desc, AudioId* id) {
-            return Guard([&] { *id = AudioId{xg_handle_create(kHandleKind, new Mixer(world, *desc))}; });
-        },
+    .create = [](ecs::WorldId world, const AudioDesc* desc,
+                 AudioId* id) { return Guard([&] { return Create(world, *desc, *id); }); },
     .destroy =
         [](AudioId id) {
             With(id, [&](Mixer&) {
@@ -42,6 +55,8 @@ constexpr AudioTable kTable{
             With(id, [&](Mixer& mixer) { count = mixer.CountVoices(); });
             return count;
         },
+    .setRepeating = [](AudioId id, bool is) { With(id, [&](Mixer& mixer) { mixer.isRepeating = is; }); },
+    .readFormat = [](Bytes file, SoundFormat* format) { return Guard([&] { return ReadFormat(file, *format); }); },
 };
 
 } // namespace

@@ -2,6 +2,8 @@
 
 #include <sndfile.h>
 #include <xg/audio.h>
+#include <xg/runtime/engine.h>
+#include <xg/scene/held_assets.h>
 #include <xg/scene/transforms.h>
 
 #include <cstdlib>
@@ -20,8 +22,13 @@ struct Heard {
 const int kNoDevice = setenv("ALSOFT_DRIVERS", "wave", 1);
 
 struct Studio {
-    explicit Studio(AudioOutput output = AudioOutput::Offline)
-        : audio(UNWRAP(Audio::Create(world, {.root = folder.Path(), .output = output, .voices = 4}))) {
+    /// With `sharesLibrary` the sounds come through the world's library, which watches them, as in an Engine.
+    explicit Studio(AudioOutput output = AudioOutput::Offline, bool sharesLibrary = false)
+        : library(world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = folder.Path(), .watch = sharesLibrary})),
+          audio(UNWRAP(Audio::Create(world, {.root = folder.Path(),
+                                             .output = output,
+                                             .voices = 4,
+                                             .library = sharesLibrary ? library.Id() : AssetLibraryId()}))) {
         Record("beep.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, {440});
         Record("tune.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, 2, {200, 400, 800});
     }
@@ -63,7 +70,12 @@ struct Studio {
     test::TempDir folder;
     ecs::World world;
     ecs::Entities& entities = world.Get<ecs::Entities>();
+    AssetLibrary& library;
     Audio audio;
+};
+
+struct SharedStudio : Studio {
+    SharedStudio() : Studio(AudioOutput::Offline, true) {}
 };
 
 doctest::Approx About(float value) { return doctest::Approx(value).epsilon(0.04).scale(0); }
@@ -146,5 +158,76 @@ TEST_CASE_FIXTURE(Studio, "a sound has at most two channels") {
     const test::LogCapture log;
     Record("three.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 3, {440});
     CHECK_FALSE(audio.Play("three.wav"));
-    CHECK(log.Contains("three.wav is empty or cut short, or has more than two channels"));
+    CHECK(log.Contains("three.wav: the sound is empty or cut short, or has more than two channels"));
+}
+
+TEST_CASE_FIXTURE(SharedStudio, "a sound is shared with the library, and freed after its last user") {
+    const Entity band = entities.Create(AudioSource{.sound = "tune.ogg", .playing = false});
+    REQUIRE_OK(world.Get<HeldAssets>().Update());
+    CHECK(library.LoadedCount() == 1);
+    CHECK((audio.Play("beep.wav", {.pitch = 8}) && audio.Play("tune.ogg", {.pitch = 8})));
+    CHECK(library.LoadedCount() == 2);
+
+    REQUIRE_OK(audio.Update(60));
+    CHECK(library.LoadedCount() == 2); // both are still being heard
+    Listen(6);
+    REQUIRE_OK(audio.Update(60));
+    CHECK(library.LoadedCount() == 1);
+    entities.Destroy(band);
+    REQUIRE_OK(world.Get<HeldAssets>().ReleaseUnused());
+    CHECK(library.LoadedCount() == 0);
+    CHECK(audio.Play("beep.wav"));
+    CHECK(Listen(2).hertz == About(440));
+}
+
+TEST_CASE_FIXTURE(SharedStudio, "a playing source follows its file, whole or streamed, even to a shorter one") {
+    const test::LogCapture log;
+    AudioSource source{.sound = "tune.ogg", .loop = true};
+    SUBCASE("whole") {}
+    SUBCASE("streamed") { source.stream = true; }
+    const Entity band = entities.Create(source);
+    Listen(10);
+    CHECK(Listen(5).hertz == About(400));
+    Record("tune.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, 1, {600});
+    library.Update();
+    CHECK(Listen(10).hertz == About(600));
+    CHECK(entities.Get<AudioSource>(band)->time == doctest::Approx(0.5));
+}
+
+TEST_CASE_FIXTURE(SharedStudio, "a sound that was missing plays once its file appears, and one made in code too") {
+    const test::LogCapture log;
+    CHECK_FALSE(audio.Play("late.wav"));
+    Record("late.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, {300});
+    library.Update();
+    CHECK(audio.Play("late.wav"));
+    CHECK(Listen(11).hertz == About(275));
+
+    const std::string beep = test::ReadFile(folder / "beep.wav");
+    REQUIRE_OK(library.Add("made:beep", Sound{AsBytes(beep)}));
+    CHECK(audio.Play("made:beep"));
+    CHECK(Listen(5).hertz == About(440));
+}
+
+TEST_CASE_FIXTURE(Studio, "repeated ticks start no sound, and a source is then heard from where they left it") {
+    const test::LogCapture log;
+    entities.Create(AudioSource{.sound = "tune.ogg"});
+    audio.SetRepeating(true);
+    CHECK(audio.Play("beep.wav"));
+    CHECK_FALSE(audio.Play("absent.wav"));
+    REQUIRE_OK(audio.Update(2));
+    CHECK(audio.VoiceCount() == 0);
+    audio.SetRepeating(false);
+    CHECK(Listen(5).hertz == About(800));
+}
+
+TEST_CASE("a game refuses a broken sound when audio is on, and looks into none when it is off") {
+    const test::TempDir project;
+    project.Write("assets/noise.wav", "RIFF but not really");
+    for (const std::string enabled : {"true", "false"}) {
+        project.Write("project.json", R"({"audio": {"enabled": )" + enabled + "}}");
+        const Engine engine =
+            UNWRAP(Engine::Create({.folder = project.Path(), .options = {.renderer = "none", .headless = true}}));
+        const auto noise = engine.Scripts().GetSystem<AssetLibrary>(ScriptId::Root)->Load<Sound>("noise.wav");
+        CHECK(noise.GetCode() == (enabled == "true" ? Code::InvalidData : Code::Ok));
+    }
 }

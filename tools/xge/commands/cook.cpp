@@ -14,12 +14,15 @@ Outcome Run(const Arguments& arguments) {
     const AssetPath single(source);
     const bool isFolder = IsFolder(source);
     XG_TRY_ASSIGN(const Array<String> names, isFolder ? ListFilesBelow(source) : Array<String>{single.name});
+    XG_TRY_ASSIGN(const PluginCatalog catalog, OpenCatalogForAssets(source));
+    const AssetLibrary library({.root = isFolder ? source : single.root.View()});
+    XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
     Array<StringView> files;
     for (const StringView name : names)
-        if (!isFolder || (IsCookable(name) && !IsHidden(name))) files.Push(name);
+        if (!isFolder || (library.KindOfFile(name) != AssetKind() && !IsHidden(name))) files.Push(name);
     if (files.empty()) return Fail(Code::NotFound, "{}: the folder holds no assets", source);
 
-    XG_TRY(AssetLibrary({.root = isFolder ? source : single.root.View()}).Cook(files, out));
+    XG_TRY(library.Cook(files, out));
     LogInfo("cooked {} {} into {}", files.size(), files.size() == 1 ? "file" : "files", out);
     return {};
 }

@@ -7,6 +7,8 @@
 #include <xg/platform/module.h>
 #include <xg/runtime/timeline.h>
 
+#include <cmath>
+
 namespace xg::tool {
 namespace {
 
@@ -35,7 +37,8 @@ public:
 
     String AsJson() const {
         String text;
-        for (const Row& row : rows) text += Format("{}\n  \"{}\": {}", text.empty() ? "{" : ",", row.key, row.value);
+        for (const Row& row : rows)
+            text += Format("{}\n  {}: {}", text.empty() ? "{" : ",", Quoted(row.key), row.value);
         return text += "\n}\n";
     }
     String AsText() const {
@@ -46,8 +49,7 @@ public:
 
 private:
     struct Row {
-        StringView key;
-        String value;
+        String key, value;
     };
     Array<Row> rows;
 };
@@ -103,17 +105,20 @@ public:
     Inspector(const AssetLibrary& library, Description& out) : library(library), out(out) {}
 
     Result<> Visit(AssetId id, AssetKind kind) {
-        if (kind == AssetKind::Model) {
+        const bool isMain = std::exchange(isFirst, false);
+        if (isMain && kind == kAssetKind<Model>) {
             XG_TRY_ASSIGN(model, library.Load(AssetRef<Model>(id)));
             return {};
         }
-        if (kind == AssetKind::Mesh) return CountMesh(id);
-        summary.materials += kind == AssetKind::Material;
-        if (model) return {};
-        if (kind == AssetKind::Material) return DescribeAs<Material>(id);
-        if (kind == AssetKind::Texture) return DescribeAs<Texture>(id);
-        if (kind == AssetKind::Environment) return DescribeAs<Environment>(id);
-        return kind == AssetKind::Shader ? DescribeAs<Shader>(id) : DescribeAs<Font>(id);
+        if (model && kind == kAssetKind<Mesh>) return CountMesh(id);
+        summary.materials += kind == kAssetKind<Material>;
+        if (model || !isMain) return {};
+        if (kind == kAssetKind<Material>) return DescribeAs<Material>(id);
+        if (kind == kAssetKind<Texture>) return DescribeAs<Texture>(id);
+        if (kind == kAssetKind<Environment>) return DescribeAs<Environment>(id);
+        if (kind == kAssetKind<Shader>) return DescribeAs<Shader>(id);
+        if (kind == kAssetKind<Font>) return DescribeAs<Font>(id);
+        return DescribeByKind(id, kind);
     }
 
     void Finish() {
@@ -139,6 +144,15 @@ private:
         return {};
     }
 
+    Result<> DescribeByKind(AssetId id, AssetKind kind) {
+        const auto number = [&](StringView key, double value) {
+            out.Add(key, std::isfinite(value) ? Format("{}", value) : String("null"));
+        };
+        const auto text = [&](StringView key, StringView value) { out.AddText(key, value); };
+        const AssetFacts facts{.number = number, .text = text};
+        return Check(xg_assets_inspect(library.Id(), kind, id, &facts));
+    }
+
     Result<> CountMesh(AssetId id) {
         XG_TRY_ASSIGN(const Handle<const Mesh> mesh, library.Load(AssetRef<Mesh>(id)));
         ++summary.meshes;
@@ -152,6 +166,7 @@ private:
     Description& out;
     Handle<const Model> model;
     ModelSummary summary;
+    bool isFirst = true;
 };
 
 /// For a glTF file that needs an extension we lack: what it declares.
@@ -194,7 +209,9 @@ Outcome Run(const Arguments& arguments) {
     const StringView file = arguments.Operand(0);
     if (IsRecording(file) || arguments.Has("--tick")) return InspectRecording(file, arguments);
     const AssetPath path(file);
+    XG_TRY_ASSIGN(const PluginCatalog catalog, OpenCatalogForAssets(file));
     const AssetLibrary library({.root = path.root});
+    XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
     Description description;
     description.AddText("file", file);
 
@@ -214,7 +231,7 @@ Outcome Run(const Arguments& arguments) {
 
 Command InspectCommand() {
     return {.name = "inspect",
-            .summary = "describe a model, texture, environment, material, shader, font or recording",
+            .summary = "describe an asset, such as a model or a texture, or a recording",
             .operands = "FILE",
             .options = {Option::Flag("--json", "print one JSON object"),
                         Option::Integer("--tick", "print a recording's snapshot at or before this tick")},

@@ -19,9 +19,10 @@ Result<> Copy(StringView from, StringView to) {
 }
 
 Result<> Gather(StringView project, const Selection& selection, StringView target) {
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
     Array<String> toCook;
     for (const StringView file : selection.files) {
-        if (!IsCookedAsset(file)) {
+        if (!IsCookedAsset(catalog.AssetKinds(), file)) {
             XG_TRY(Copy(JoinPath(project, file), JoinPath(target, file)));
             continue;
         }
@@ -34,6 +35,7 @@ Result<> Gather(StringView project, const Selection& selection, StringView targe
     }
 
     const AssetLibrary library({.root = JoinPath(project, "assets")});
+    XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
     for (size_t index = 0; index < toCook.size(); ++index) {
         LogInfo("cooking {} of {}: {}", index + 1, toCook.size(), toCook[index]);
         XG_TRY(library.Cook({toCook[index].View()}, JoinPath(target, "assets")));
@@ -41,14 +43,15 @@ Result<> Gather(StringView project, const Selection& selection, StringView targe
     return {};
 }
 
-/// Scenes, scripts, art and sounds in their own folders are counted. Every other file is named.
+/// Scenes, scripts and assets in their own folders are counted. Every other file is named.
 String DescribePacked(const Selection& selection) {
     std::map<std::string, size_t> counts;
     String lines;
     for (const StringView file : selection.files) {
+        const bool isContent = selection.content.contains(std::string(file));
         const bool isUsual = file.StartsWith("scripts/")
                                  ? file.EndsWith(".lua")
-                                 : IsContent(file) && (file.StartsWith("scenes/") || file.StartsWith(kAssetsFolder));
+                                 : isContent && (file.StartsWith("scenes/") || file.StartsWith(kAssetsFolder));
         if (isUsual) {
             ++counts[std::string(file.Slice(0, file.Find("/")))];
         } else {

@@ -21,7 +21,6 @@ constexpr StringView kScene = ".scene.json", kLinear = "#linear";
 /// What only an importer or an artist's program reads.
 constexpr StringView kImportInputs[] = {".bin",    ".mtl", ".glsl", ".overrides.json", ".blend", ".psd",
                                         ".blend1", ".xcf", ".kra"};
-constexpr StringView kSounds[] = {".wav", ".ogg", ".flac", ".mp3", ".opus"};
 constexpr StringView kCompiled[] = {".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".hh", ".inl", ".inc", ".cs"};
 constexpr StringView kIgnored = "git ignores it", kSecret = "it looks like a secret";
 
@@ -43,7 +42,8 @@ Result<String> ReadSource(StringView path) {
 
 class Selector {
 public:
-    Selector(StringView project, StringView scratch) : tree(project), git(tree, scratch) {}
+    Selector(StringView project, AssetLibraryRef assetKinds, StringView scratch)
+        : kinds(assetKinds), tree(project), git(tree, scratch) {}
 
     Result<Selection> Select(const PluginCatalog& project) {
         const ProjectConfig& config = project.Config();
@@ -72,10 +72,16 @@ public:
 private:
     bool Has(StringView name) const { return selection.files.contains(std::string(name)); }
 
+    bool IsContent(StringView name) const {
+        return name.EndsWith(kScene) || IsCookedAsset(kinds, name) ||
+               (name.StartsWith(kAssetsFolder) && name.EndsWith(".cooked"));
+    }
+
     void Add(StringView name) {
         selection.withheld.erase(std::string(name));
         if (!selection.files.emplace(name).second) return;
-        if (EndsWithAny(name, {".json", ".lua"}) && !IsCookedAsset(name)) unread.emplace_back(name);
+        if (IsContent(name)) selection.content.emplace(name);
+        if (EndsWithAny(name, {".json", ".lua"}) && !IsCookedAsset(kinds, name)) unread.emplace_back(name);
     }
 
     void Withhold(StringView name, StringView reason) { selection.withheld[std::string(name)] = std::string(reason); }
@@ -150,8 +156,8 @@ private:
     Result<> AddKnownFolder(StringView folder) {
         XG_TRY_ASSIGN(const auto names, tree.FilesBelow(folder));
         for (const StringView name : names) {
-            if (folder == "assets" ? EndsWithAny(name, kImportInputs) : !IsScript(name) && !name.EndsWith(".json"))
-                continue;
+            const bool isImportInput = EndsWithAny(name, kImportInputs) && !IsCookedAsset(kinds, name);
+            if (folder == "assets" ? isImportInput : !IsScript(name) && !name.EndsWith(".json")) continue;
             XG_TRY(AddUnlessPrivate(name, true));
             if (!IsScript(name) || Has(name)) continue;
             // Every script runs. One that declares something is part of the game, though nothing requires it.
@@ -237,6 +243,7 @@ private:
         return {};
     }
 
+    AssetLibraryRef kinds;
     ProjectTree tree;
     GitIgnores git;
     Selection selection;
@@ -246,15 +253,12 @@ private:
 
 } // namespace
 
-bool IsCookedAsset(StringView name) { return name.StartsWith(kAssetsFolder) && IsCookable(name); }
-
-bool IsContent(StringView name) {
-    return name.EndsWith(kScene) || IsCookedAsset(name) ||
-           (name.StartsWith(kAssetsFolder) && (EndsWithAny(name, kSounds) || name.EndsWith(".cooked")));
+bool IsCookedAsset(AssetLibraryRef kinds, StringView name) {
+    return name.StartsWith(kAssetsFolder) && kinds.KindOfFile(name) != AssetKind();
 }
 
 Result<Selection> SelectFiles(StringView project, const PluginCatalog& catalog, StringView scratch) {
-    return Selector(project, scratch).Select(catalog);
+    return Selector(project, catalog.AssetKinds(), scratch).Select(catalog);
 }
 
 } // namespace xg::tool

@@ -11,15 +11,15 @@ namespace xg::tool {
 
 inline constexpr StringView kAssetsFolder = "assets/";
 
-/// Whether the file ships in its cooked form.
-bool IsCookedAsset(StringView name);
-/// Scenes, art and sounds. They ship though git ignores them: they are often generated or kept elsewhere, and games
-/// work out their names as they run.
-bool IsContent(StringView name);
+/// Whether the file is the source of one of those kinds of asset, and so ships as AssetLibrary::Cook writes it.
+bool IsCookedAsset(AssetLibraryRef kinds, StringView name);
 
 /// Files go by their names from the project's folder.
 struct Selection {
     std::set<std::string> files;
+    /// Those of them that are scenes or assets. They ship though git ignores them: they are often generated or kept
+    /// elsewhere, and games work out their names as they run.
+    std::set<std::string> content;
     /// The names of assets that are spelt out with "#linear" somewhere.
     std::set<std::string> linear;
     /// What would have been packed but for the reason beside it.

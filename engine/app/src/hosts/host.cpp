@@ -102,6 +102,7 @@ Code xg_host_define_container(HostId host, Kind kind, const TypeDesc* element, u
 const TypeDesc* xg_host_find_type(HostId host, StringView name) {
     if (const TypeDesc* type = FindEngineType(name)) return type;
     const Host* self = HostHandles::Find(host);
+    if (const TypeDesc* type = self ? self->findAssetType(name) : nullptr) return type;
     const TypeSchema* schema = self ? xg_types_find(self->context.types, name) : nullptr;
     return schema ? schema->desc : nullptr;
 }

@@ -47,6 +47,7 @@ public:
     HostContext context;
     Module library;
     std::function<void(const TypeDesc*, void*)> readSettings;
+    std::function<const TypeDesc*(StringView)> findAssetType;
     std::atomic<bool> isClosing = false;
 
 private:

@@ -3,6 +3,7 @@
 #include "project.h"
 
 #include <app/internal/linked_plugins.h>
+#include <assets/internal/kind_code.h>
 #include <script/internal/tables.h>
 
 #include <algorithm>
@@ -72,7 +73,27 @@ Code Catalog::DeclareAll(Span<const String> listed) {
     Result<> declared;
     for (size_t index = 0; declared && index < entries.size(); ++index) declared = Check(Declare(entries[index]));
     isDeclaring = false;
+    ListAssetTypes();
     return declared.GetError();
+}
+
+Code Catalog::KeepCodeForAssets() {
+    const String& library = running.back()->library;
+    return library.empty() ? Code::Ok : internal::KeepKindCodeLoaded(assetKinds.Id(), library);
+}
+
+void Catalog::ListAssetTypes() {
+    assetKinds.ForEachKind([&](const AssetKindInfo& kind) {
+        TypeDesc& reference = assetTypes.emplace_back(*DescOf<AssetRef<void>>());
+        reference.name = kind.typeName;
+    });
+}
+
+const TypeDesc* Catalog::FindAssetType(StringView name) const {
+    if (!name.StartsWith("asset<")) return nullptr;
+    for (const TypeDesc& type : assetTypes)
+        if (Format("asset<{}>", type.name).View() == name) return &type;
+    return nullptr;
 }
 
 Code Catalog::ExpectDeclaring() const {

@@ -53,6 +53,10 @@ public:
 
     Code Need(StringView name, uint32_t leastVersion);
     Code AddSettings(StringView key, const TypeDesc* type, void* object);
+    /// For the plugin that is declaring a kind of asset or an importer.
+    Code KeepCodeForAssets();
+    /// What scripts call "asset<xg::Mesh>", for each kind of asset. Null for any other name.
+    const TypeDesc* FindAssetType(StringView name) const;
     /// Fails outside a plugin's `declare`.
     Code ExpectDeclaring() const;
     /// The plugin whose `declare` or `create` is running.
@@ -73,12 +77,15 @@ public:
     std::vector<SceneCheck> sceneChecks;
     std::vector<LayerMaker> layers;
     std::optional<TickSource> tickSource;
+    AssetLibrary assetKinds; ///< it loads nothing
 
 private:
     Entry* Find(StringView name);
     Result<Entry*> Load(StringView nameOrPath);
     Code Declare(Entry& plugin);
+    void ListAssetTypes();
 
+    std::vector<TypeDesc> assetTypes;
     std::vector<Entry*> running;
     bool isDeclaring = false;
 };

@@ -39,6 +39,7 @@ Code xg_catalog_close(PluginCatalogId id) {
 const char* xg_catalog_folder(PluginCatalogId id) { return Expect(id).project.folder.c_str(); }
 const ProjectConfig* xg_catalog_config(PluginCatalogId id) { return &Expect(id).project.config; }
 TypeRegistryId xg_catalog_types(PluginCatalogId id) { return Expect(id).project.types.Id(); }
+AssetLibraryId xg_catalog_asset_kinds(PluginCatalogId id) { return Expect(id).assetKinds.Id(); }
 
 void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginInfo*)> visit) {
     for (const Catalog::Entry* plugin : Expect(id).order) {

@@ -31,6 +31,20 @@ Code xg_declare_system(PluginCatalogId id, const TypeDesc* type) {
     return WhileDeclaring(id, [&](Catalog& catalog) { catalog.systems.push_back(type); });
 }
 
+Code xg_declare_asset_kind(PluginCatalogId id, const AssetKindDesc* desc, const AssetKindTable* table) {
+    return WhileDeclaring(id, [&](Catalog& catalog) -> Code {
+        XG_TRY(catalog.KeepCodeForAssets());
+        return xg_assets_add_kind(catalog.assetKinds.Id(), desc, table);
+    });
+}
+
+Code xg_declare_importer(PluginCatalogId id, AssetKind kind, const ImporterDesc* desc, ImportFunction* import) {
+    return WhileDeclaring(id, [&](Catalog& catalog) -> Code {
+        XG_TRY(catalog.KeepCodeForAssets());
+        return xg_assets_add_importer(catalog.assetKinds.Id(), kind, desc, import);
+    });
+}
+
 Code xg_declare_settings(PluginCatalogId id, StringView key, const TypeDesc* type, void* object) {
     return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.AddSettings(key, type, object); });
 }

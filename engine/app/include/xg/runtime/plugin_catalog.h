@@ -70,8 +70,7 @@ public:
     const ProjectConfig& Config() const { return *xg_catalog_config(id); }
     /// The engine's and the plugins', and the game's if its code is loaded.
     TypeRegistryId Types() const { return xg_catalog_types(id); }
-    /// A library that only lists the kinds and importers. One that takes them, with AddKindsOf, must be destroyed
-    /// before the catalog, and so must its handles.
+    /// A library that only lists the kinds of asset and the importers, for another to take with AddKindsOf.
     AssetLibraryRef AssetKinds() const { return AssetLibraryRef(xg_catalog_asset_kinds(id)); }
 
     void ForEachPlugin(FunctionRef<void(const PluginInfo&)> visit) const {

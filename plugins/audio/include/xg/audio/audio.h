@@ -1,7 +1,9 @@
 // Sound for one world.
 #pragma once
 
+#include <xg/assets/library.h>
 #include <xg/audio/components.h>
+#include <xg/audio/sound.h>
 #include <xg/ecs/world.h>
 #include <xg/math/vector.h>
 #include <xg/platform/module.h>
@@ -19,9 +21,12 @@ enum class AudioOutput : uint32_t {
 inline constexpr uint32_t kOfflineSampleRate = 48'000;
 
 struct AudioDesc {
-    StringView root; ///< the folder that sounds' names start from
+    StringView root; ///< the folder that sounds' names start from, if there is no `library`
     AudioOutput output = AudioOutput::Device;
     uint32_t voices = 64;
+    /// Sounds are loaded, shared and reloaded through it, and it must outlive the Audio. With none, the Audio has a
+    /// library of its own.
+    AssetLibraryId library{};
 };
 
 struct PlayOptions {
@@ -43,6 +48,9 @@ struct AudioTable {
     float (*bus)(AudioId audio, StringView name, const float* volume) = nullptr;
     Code (*mix)(AudioId audio, Span<float> samples) = nullptr;
     uint32_t (*countVoices)(AudioId audio) = nullptr;
+    void (*setRepeating)(AudioId audio, bool isRepeating) = nullptr;
+    /// Fails for a file that cannot be played. Any thread may call it.
+    Code (*readFormat)(Bytes file, SoundFormat* format) = nullptr;
 };
 
 /// For one thread at a time. A sound that cannot be read is logged once, and stays silent.
@@ -65,6 +73,9 @@ public:
 
     /// Advances every AudioSource and brings the voices in line. An Engine calls it at the end of each tick.
     Result<> Update(float seconds) { return Check(table->update(id, seconds)); }
+
+    /// Set it while ticks are simulated again, as an Engine does. Sources advance unheard, and Play starts nothing.
+    void SetRepeating(bool isRepeating) { table->setRepeating(id, isRepeating); }
 
     /// Plays once, and is no part of the simulation or its snapshots. False when the sound cannot be read.
     bool Play(AssetRef<Sound> sound, const PlayOptions& options = {}) {

@@ -6,7 +6,6 @@
 
 namespace xg {
 
-/// A WAV or Ogg Vorbis file, mono or stereo.
 struct Sound;
 
 /// Its `time` and `playing` follow the ticks, not the device, so they are the same with no device at all.
