@@ -49,6 +49,7 @@ dependencies:
   - asio=1.36.0
   - openssl=3.6.5
   # tools, tests and benchmark baselines
+  - cli11=2.7.2
   - doctest=2.5.2
   - tracy-profiler-client=0.13.1
   - entt=3.16.0
