@@ -18,7 +18,7 @@ configure() {
     local headers=$out/header-libraries
     local prefixes="$sdl_prefix;$lua_prefix;$headers"
     mkdir -p "$headers/include"
-    ln -sf "$XGE_TOOLCHAIN"/include/{doctest,rapidjson,entt,xxhash.h} "$headers/include"
+    ln -sf "$XGE_TOOLCHAIN"/include/{CLI,doctest,rapidjson,entt,xxhash.h} "$headers/include"
     echo "xge: configuring the Windows build" >&2
     cmake -S "$root" -B "$out" -G Ninja --fresh --log-level=WARNING --toolchain "$root/tools/windows/mingw.cmake" \
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DXGE_WARNINGS_AS_ERRORS=ON \

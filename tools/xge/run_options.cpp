@@ -39,7 +39,6 @@ Array<Option> RecordOptions() {
 }
 
 RunOptions ReadRunOptions(const Arguments& arguments) {
-    const Size size = arguments.GetSize("--size");
     return {.renderer = arguments.Text("--renderer"),
             .quality = arguments.Text("--quality"),
             .headless = arguments.Has("--headless"),
@@ -50,8 +49,8 @@ RunOptions ReadRunOptions(const Arguments& arguments) {
             .seed = arguments.Integer("--seed"),
             .ticks = arguments.Integer("--ticks", UINT64_MAX),
             .threads = static_cast<uint32_t>(arguments.Integer("--threads")),
-            .width = size.width,
-            .height = size.height,
+            .width = arguments.Width("--size"),
+            .height = arguments.Height("--size"),
             .load = arguments.Text("--load"),
             .save = arguments.Text("--save"),
             .screenshot = arguments.Text("--screenshot"),

@@ -1,3 +1,4 @@
+#include "command_line.h"
 #include "multiplayer.h"
 #include <xg/physics/physics.h>
 #include <xg/platform/window.h>
@@ -11,6 +12,7 @@ class NetworkPlugin {
 public:
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.Need("physics"));
+        XG_TRY(DeclareNetworkCommandLine(declare));
         XG_TRY(declare.ReadSettings("network", config));
         XG_TRY(declare.UseModule("net", config.enabled));
         return declare.AddTypes<Networked>();

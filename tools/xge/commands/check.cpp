@@ -1,5 +1,6 @@
 // xge check: lists what is wrong with a project or a file, and runs nothing.
 #include "export/includes.h"
+#include "plugin_commands.h"
 #include "project_code.h"
 #include "recordings.h"
 #include "scene_check.h"
@@ -84,6 +85,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
     const auto checkScenes = [&](const PluginCatalog& project) {
         problems.Append(CheckIncludes(folder, project.Config()));
         problems.Append(CheckProjectScenes(folder, project, scenePaths));
+        findings.Add(CheckPluginCommands(project));
         checkedScenes = true;
         return Code::Ok;
     };

@@ -1,9 +1,13 @@
 // xge doctor: what this machine can do, and what it lacks for the rest.
-#include "command.h"
+#include "plugin_commands.h"
 
 #include <xg/platform.h>
+#include <xg/render/backend.h>
 #include <xg/render/renderer.h>
 #include <xg/runtime/managed_runtime.h>
+
+#include <map>
+#include <string>
 
 namespace xg::tool {
 namespace {
@@ -48,11 +52,6 @@ Result<String> Display() {
     return String(kNames[static_cast<size_t>(native.system)]);
 }
 
-Result<String> Loads(StringView module) {
-    XG_TRY(Module::Load(module));
-    return String();
-}
-
 Result<String> Writable(KnownFolder which) {
     const String folder = GetFolder(which), probe = JoinPath(folder, Format(".doctor-{:x}", NowNanoseconds()));
     XG_TRY(CreateFolders(folder));
@@ -61,17 +60,79 @@ Result<String> Writable(KnownFolder which) {
     return folder;
 }
 
-Outcome Run(const Arguments&) {
-    Print(Format("xge {} in {}\n\nTo play\n", xg_version(), GetFolder(KnownFolder::Install)));
+struct KnownModule {
+    Error failure; ///< to load
+    bool isRenderer = false;
+    bool isUsed = false; ///< by the project
+};
+using Modules = std::map<std::string, KnownModule>;
+
+/// Tries those that are installed, and those that the plugins or the project name.
+Modules TryModules(const PluginCatalog& catalog) {
+    Modules modules;
+    constexpr StringView kPrefix = "libxge_";
+    if (const Result<Array<String>> files = ListFolder(JoinPath(GetFolder(KnownFolder::Install), "lib/xge"))) {
+        for (const StringView file : *files) {
+            if (!file.StartsWith(kPrefix) || !file.EndsWith(kModuleExtension)) continue;
+            const StringView stem = file.Slice(0, file.size() - kModuleExtension.size());
+            modules.try_emplace(std::string(stem.Slice(kPrefix.size())));
+        }
+    }
+    catalog.ForEachModule([&](StringView name, bool isUsed) { modules[std::string(name)].isUsed |= isUsed; });
+    for (const StringView host : catalog.Config().hosts)
+        if (host != "native" && !host.Contains(".")) modules[std::string(host)].isUsed = true;
+
+    for (auto& [name, known] : modules) {
+        const Result<Module> module = Module::Load(name);
+        known.failure = module.GetError();
+        known.isRenderer = module && module->Find<gpu::backend::Factory>();
+    }
+    return modules;
+}
+
+/// True if any works.
+bool ReportRenderers(const Modules& modules) {
     bool canDraw = false;
-    for (const StringView backend : XG_WINDOWS ? Array<StringView>{"d3d12"} : Array<StringView>{"vulkan", "opengl"})
-        canDraw |= Report(backend, Driver(backend), Format("for --renderer {}", backend));
+    for (const auto& [name, known] : modules)
+        if (known.isRenderer) canDraw |= Report(name, Driver(name), Format("for --renderer {}", name));
+    return canDraw;
+}
+
+/// Fails if the project uses one that is missing. A renderer that loads has its row already.
+Result<> ReportModules(const Modules& modules, bool hasProject) {
+    Result<> outcome;
+    for (const auto& [name, known] : modules) {
+        if (known.isRenderer) continue;
+        const bool isNeeded = hasProject && known.isUsed;
+        const Result<String> found = known.failure.code == Code::Ok ? Result<String>(String()) : known.failure;
+        if (!Report(name, found, isNeeded ? "by this project" : "by projects that use it") && isNeeded)
+            outcome = Fail(Code::NotFound, "the project needs the module {}, which does not load", name);
+    }
+    return outcome;
+}
+
+void ReportPlugins(const PluginCatalog& catalog) {
+    catalog.ForEachPlugin([](const PluginInfo& plugin) {
+        const StringView origin = plugin.library.empty() ? StringView("built in") : plugin.library;
+        Report(plugin.name, Format("version {}, {}", plugin.version, origin), "");
+    });
+}
+
+Outcome Run(const Arguments& arguments) {
+    // A project that does not open may be the reason for asking, so the machine is still reported.
+    const Result<PluginCatalog> project = PluginCatalog::Open(arguments.Operand(0));
+    XG_TRY_ASSIGN(const PluginCatalog catalog, project ? PluginCatalog(project->Id()) : PluginCatalog::Open());
+    const Modules modules = TryModules(catalog);
+
+    Print(Format("xge {} in {}\n\nTo play\n", xg_version(), GetFolder(KnownFolder::Install)));
+    const bool canDraw = ReportRenderers(modules);
     Report("display", Display(), "to open a window");
     Report("data folder", Writable(KnownFolder::Data), "for saved games and settings");
 
+    Print("\nPlugins\n");
+    ReportPlugins(catalog);
     Print("\nModules\n");
-    for (const StringView module : {"import", "text", "physics", "audio", "net", "zstd", "lua", "coreclr", "nativeaot"})
-        Report(module, Loads(module), "by projects that use it");
+    const Result<> hasModules = ReportModules(modules, project && !arguments.operands.empty());
 
     Print("\nTo make games\n");
     const String compiler = GetEnvironment("CXX");
@@ -79,6 +140,9 @@ Outcome Run(const Arguments&) {
     Report("CMake", VersionOf("cmake"), "for C++ projects");
     Report("C++ compiler", VersionOf(compiler.empty() ? "c++" : compiler.View()), "for C++, and to export C#");
     Report(".NET SDK", Dotnet(), "for C# projects and the editor");
+    XG_TRY(project);
+    XG_TRY(CheckPluginCommands(catalog));
+    XG_TRY(hasModules);
     if (!canDraw) return Fail(Code::Unsupported, "no renderer works: install your GPU's Vulkan or OpenGL driver");
     return {};
 }
@@ -86,7 +150,11 @@ Outcome Run(const Arguments&) {
 } // namespace
 
 Command DoctorCommand() {
-    return {.name = "doctor", .summary = "report drivers, runtimes and what is missing", .run = Run};
+    return {.name = "doctor",
+            .summary = "report drivers, runtimes, plugins and what is missing",
+            .operands = "[PROJECT]",
+            .run = Run,
+            .example = "my_game"};
 }
 
 } // namespace xg::tool

@@ -4,6 +4,7 @@
 #include "export/layout.h"
 #include "export/project_files.h"
 #include "export/staged_folder.h"
+#include "plugin_commands.h"
 #include "project_code.h"
 #include "scene_check.h"
 
@@ -32,6 +33,7 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
     Array<SceneProblem> problems;
     const auto isError = [](const SceneProblem& problem) { return problem.code != Code::Ok; };
     XG_TRY(CheckProject(project, library, problems, [&](const PluginCatalog& catalog) -> Code {
+        XG_TRY(CheckPluginCommands(catalog));
         plan.config = catalog.Config();
         problems.Append(CheckIncludes(project, plan.config));
         if (std::ranges::any_of(problems, isError)) return Code::Ok;

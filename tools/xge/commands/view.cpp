@@ -116,11 +116,12 @@ Outcome Run(const Arguments& arguments) {
     config.name = FileName(arguments.Operand(0));
     RunOptions options = ReadRunOptions(arguments);
     if (options.headless && !arguments.Has("--ticks")) options.ticks = 1;
-    const Size size = arguments.GetSize("--size", {config.window.width, config.window.height});
+    const uint32_t width = arguments.Width("--size", config.window.width);
+    const uint32_t height = arguments.Height("--size", config.window.height);
 
     XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = "", .config = &config, .options = options}));
     Stage stage(*engine.Scripts().GetSystem<ecs::World>(ScriptId::Root));
-    XG_TRY(stage.Open(arguments, float(size.width) / float(size.height)));
+    XG_TRY(stage.Open(arguments, float(width) / float(height)));
     XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", stage));
     CatchInterrupts();
     return engine.Run();

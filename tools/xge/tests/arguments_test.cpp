@@ -26,9 +26,20 @@ TEST_CASE("options come in either spelling and in any place") {
     CHECK(arguments.Has("--headless"));
     CHECK(arguments.Integer("--threads") == 3);
     CHECK(arguments.Number("--time") == 1.5);
-    CHECK(arguments.GetSize("--size").height == 480);
+    CHECK(arguments.Width("--size") == 640);
+    CHECK(arguments.Height("--size") == 480);
     CHECK(arguments.Text("--report") == "a=b");
     CHECK(arguments.Text("--renderer", "vulkan") == "vulkan");
+}
+
+TEST_CASE("words that mean something to other parsers are plain text") {
+    for (const char* text : {"[a,b]", "{}", "/report", "++", "a b", "-", "true"}) {
+        const Arguments arguments = UNWRAP(Parse(kDraw, {text, "--report", text}));
+        CHECK(arguments.Operand(0) == text);
+        CHECK(arguments.Text("--report") == text);
+    }
+    CHECK(UNWRAP(Parse(kDraw, {"a.glb", "--report=--odd"})).Text("--report") == "--odd");
+    CHECK(UNWRAP(Parse(kDraw, {"--", "--", "--report="})).Operand(1) == "--report=");
 }
 
 TEST_CASE("each mistake is named") {
@@ -40,6 +51,8 @@ TEST_CASE("each mistake is named") {
         {{"--report"}, "--report needs a value: FILE"},
         {{"--report", "--headless"}, "--report needs a value"},
         {{"--report="}, "--report takes FILE, not ''"},
+        {{"--report=", "a.glb"}, "--report takes FILE, not ''"},
+        {{"a.glb", "-x"}, "unknown option '-x'"},
         {{"--renderer", "metal"}, "takes one of vulkan|none, not 'metal'"},
     };
     for (const auto& [words, message] : rows) CHECK_ERROR(Parse(kDraw, words), Code::InvalidArgument, message);

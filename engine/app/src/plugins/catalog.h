@@ -1,6 +1,8 @@
 // A project's plugins: finding them, putting them in order, and keeping what they declare.
 #pragma once
 
+#include "command_table.h"
+
 #include <base/internal/handles.h>
 #include <xg/runtime/stepping.h>
 
@@ -72,6 +74,7 @@ public:
     std::vector<UsedModule> modules;
     std::vector<SceneCheck> sceneChecks;
     std::vector<LayerMaker> layers;
+    CommandTable commandLine;
     std::optional<TickSource> tickSource;
 
 private:

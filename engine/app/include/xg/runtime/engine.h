@@ -1,6 +1,7 @@
 // Wires the parts together and plays a project. Modules reach it, and each part, as a scoped system.
 #pragma once
 
+#include <xg/runtime/command_line.h>
 #include <xg/runtime/game_library.h>
 #include <xg/runtime/project.h>
 #include <xg/runtime/session.h>
@@ -43,6 +44,8 @@ struct RunOptions {
     bool exported = false;
     /// For checks: saves and settings that the game writes last only as long as the Engine.
     bool discardSaves = false;
+    /// The command line, where plugins find the options that they added.
+    CommandArguments arguments;
 };
 
 struct EngineDesc {

@@ -17,6 +17,7 @@
 #include <xg/render/layer.h>
 #include <xg/runtime/engine.h>
 #include <xg/runtime/plugin_catalog.h>
+#include <xg/runtime/plugin_commands.h>
 
 namespace xg {
 
@@ -215,7 +216,47 @@ public:
         return Check(xg_declare_layer(id, &desc, &boxed));
     }
 
+    /// Adds options to `xge run` and to an exported game. Create finds them in `setup.Options().arguments`.
+    Result<> AddOptions(Span<const CommandOption> options) { return AddOptionsTo({}, options); }
+
+    /// Calls `prepare(runOptions)` before the Engine of such a run is made. A failure is wrong usage. The object that
+    /// declares this is not the one whose Create will run.
+    template <class Work>
+    Result<> OnLaunch(Work prepare) {
+        LaunchWork boxed = BoxLaunch(std::move(prepare));
+        return Check(xg_declare_launch(id, &boxed));
+    }
+
+    /// Adds a command to `xge`, which calls `run(arguments)`. A failure with InvalidArgument is wrong usage.
+    template <class Work>
+    Result<> AddCommand(const CommandDesc& desc, Span<const CommandOption> options, Work run) {
+        CommandWork boxed([work = std::move(run)](const CommandArguments* arguments) mutable {
+            return Guard([&] { return work(*arguments); });
+        });
+        XG_TRY(xg_declare_command(id, &desc, &boxed));
+        return AddOptionsTo(desc.name, options);
+    }
+
+    /// Adds a command that plays the project as `xge run` does, after every OnLaunch and then `prepare(runOptions)`.
+    template <class Work>
+    Result<> AddRunCommand(const CommandDesc& desc, Span<const CommandOption> options, Work prepare) {
+        LaunchWork boxed = BoxLaunch(std::move(prepare));
+        XG_TRY(xg_declare_run_command(id, &desc, &boxed));
+        return AddOptionsTo(desc.name, options);
+    }
+
 private:
+    Result<> AddOptionsTo(StringView command, Span<const CommandOption> options) {
+        for (const CommandOption& option : options) XG_TRY(xg_declare_option(id, command, &option));
+        return {};
+    }
+
+    template <class Work>
+    static LaunchWork BoxLaunch(Work prepare) {
+        return
+            [work = std::move(prepare)](RunOptions* options) mutable { return Guard([&] { return work(*options); }); };
+    }
+
     PluginCatalogId id;
 };
 
