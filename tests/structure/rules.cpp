@@ -1,87 +1,15 @@
 #include "rules.h"
 
+#include "source.h"
 #include "test.h"
 
 #include <xg/platform.h>
 
 #include <algorithm>
-#include <cctype>
+#include <set>
 
 namespace structure {
 namespace {
-
-using Text = std::string_view;
-constexpr size_t kNone = Text::npos;
-
-bool IsWordCharacter(char c) { return std::isalnum(static_cast<unsigned char>(c)) || c == '_'; }
-bool Contains(Text text, Text part) { return text.find(part) != kNone; }
-
-std::vector<Text> Split(Text text, char separator) {
-    std::vector<Text> parts;
-    while (!text.empty()) {
-        parts.push_back(text.substr(0, text.find(separator)));
-        text.remove_prefix(std::min(text.size(), parts.back().size() + 1));
-    }
-    return parts;
-}
-
-/// Patterns are separated by spaces, and may begin or end with a '*'.
-bool MatchesAny(Text text, Text patterns) {
-    for (const Text pattern : Split(patterns, ' ')) {
-        if (pattern.ends_with('*') && text.starts_with(pattern.substr(0, pattern.size() - 1))) return true;
-        if (pattern.starts_with('*') ? text.ends_with(pattern.substr(1)) : text == pattern) return true;
-    }
-    return false;
-}
-
-/// Where the comment or literal that begins at `at` ends; `at` itself when none does.
-size_t EndOfProse(Text text, size_t at) {
-    const auto after = [&](Text end, size_t from) { return std::min(text.find(end, from), text.size()) + end.size(); };
-    const Text rest = text.substr(at);
-    if (rest.starts_with("//")) return after("\n", at) - 1;
-    if (rest.starts_with("/*")) return after("*/", at + 2);
-    if (rest.starts_with("R\"")) return after(")" + std::string(rest.substr(2, rest.find('(') - 2)) + "\"", at);
-    const bool separatesDigits = at > 0 && std::isxdigit(static_cast<unsigned char>(text[at - 1]));
-    if (rest[0] != '"' && (rest[0] != '\'' || separatesDigits)) return at;
-    size_t end = at + 1;
-    while (end < text.size() && text[end] != rest[0] && text[end] != '\n') end += text[end] == '\\' ? 2 : 1;
-    return end + 1;
-}
-
-struct Include {
-    std::string name;
-    bool quoted;
-};
-
-struct Source {
-    std::vector<Include> includes;
-    std::vector<std::string> words; ///< outside comments and literals, with their qualifiers: "std::move"
-
-    explicit Source(Text text) {
-        for (size_t at = 0; at < text.size();) {
-            if (const size_t end = EndOfProse(text, at); end > at) {
-                at = end;
-            } else if (IsWordCharacter(text[at])) {
-                const size_t start = at;
-                while (at < text.size() && (IsWordCharacter(text[at]) || text.substr(at, 2) == "::"))
-                    at += text[at] == ':' ? 2 : 1;
-                const Text word = words.emplace_back(text.substr(start, at - start));
-                if (word == "include" && text[text.find_last_not_of(' ', start - 1)] == '#') at = TakeInclude(text, at);
-            } else {
-                ++at;
-            }
-        }
-    }
-
-    size_t TakeInclude(Text text, size_t from) {
-        const size_t open = text.find_first_of("<\"", from), close = text.find_first_of(">\"", open + 1);
-        includes.push_back({std::string(text.substr(open + 1, close - open - 1)), text[open] == '"'});
-        return close + 1;
-    }
-};
-
-bool IsTest(Text path) { return path.starts_with("tests/") || Contains(path, "/tests/"); }
-bool IsPublic(Text path) { return path.starts_with("engine/") && Split(path, '/')[2] == "include"; }
 
 /// A layer's place in the order; kNone for a file outside the engine.
 size_t LayerOf(Text path) {
@@ -90,28 +18,16 @@ size_t LayerOf(Text path) {
     return static_cast<size_t>(std::find(layers.begin(), layers.end(), Split(path, '/')[1]) - layers.begin());
 }
 
-/// The file of the tree that an include means, or nothing.
-std::string Resolve(const Tree& tree, const std::string& from, const Include& include) {
-    std::string name = include.name;
-    if (name.ends_with(".generated.h")) name.replace(name.size() - 12, 12, ".h");
-    const std::vector<Text> folders = Split(from, '/');
-    std::vector<std::string> roots;
-    if (include.quoted) roots.emplace_back(xg::ParentPath(from));
-    roots.push_back(std::string(folders[0]) + "/" + std::string(folders[1]) + "/src");
-    for (const Text layer : Split(XGE_LAYERS, ' ')) roots.push_back("engine/" + std::string(layer) + "/include");
-    roots.insert(roots.end(), {"engine", "."});
-    for (const std::string& root : roots)
-        if (std::string path = xg::NormalizePath(xg::JoinPath(root, name)).c_str(); tree.contains(path)) return path;
-    return "";
-}
-
 /// Why one file may not include another, or null.
 const char* Objection(Text from, Text to) {
     const size_t user = LayerOf(from), used = LayerOf(to);
     if (used == kNone) {
         if (user != kNone) return "which is outside the engine";
-        const bool isOtherModule = to.starts_with("modules/") && Split(to, '/')[1] != Split(from, '/')[1];
-        return isOtherModule ? "which belongs to a module" : nullptr;
+        if (IsPublic(to)) return nullptr;
+        if (IsPublic(from)) return "which is not public";
+        if (PartOf(to) == PartOf(from)) return nullptr;
+        if (to.starts_with("plugins/")) return "which is private to its plugin";
+        return from.starts_with("plugins/") ? "which is not public" : nullptr;
     }
     if (user == kNone || IsPublic(from))
         if (!IsPublic(to)) return "which is not public";
@@ -126,6 +42,12 @@ bool IsSystemHeader(Text name) {
                       "shellapi.h shlobj.h io.h direct.h process.h d3d* dxgi* wrl*");
 }
 
+/// A linked plugin's folder of sources has a plugin.cpp.
+bool IsInLinkedPlugin(const Tree& tree, Text path) {
+    const Text folder = path.substr(0, path.find('/', PartOf(path).size() + 1));
+    return path.starts_with("plugins/") && tree.contains(std::string(folder) + "/plugin.cpp");
+}
+
 /// Traits, concepts and functions, none of which has a layout.
 bool IsHarmlessStandardName(Text name) {
     return MatchesAny(name,
@@ -138,7 +60,7 @@ bool IsHarmlessStandardName(Text name) {
 
 Tree ReadRepository() {
     Tree tree;
-    for (const std::string top : {"engine", "modules", "editor", "tools", "samples", "benchmarks", "tests"})
+    for (const std::string top : {"engine", "plugins", "editor", "tools", "samples", "benchmarks", "tests"})
         for (const xg::String& name : UNWRAP(xg::ListFilesBelow(test::SourceDir() + "/" + top))) {
             const std::string path = top + "/" + name.c_str();
             if (MatchesAny(path, "*.h *.cpp *.inl") && !Contains(path, "/.") && !Contains(path, "/build/"))
@@ -148,12 +70,13 @@ Tree ReadRepository() {
 }
 
 std::string CheckIncludeGraph(const Tree& tree) {
+    const Resolver resolver(tree);
     std::string breaches;
     for (const auto& [path, text] : tree) {
         if (IsTest(path)) continue;
         if (LayerOf(path) == Split(XGE_LAYERS, ' ').size()) breaches += path + " is in no layer\n";
         for (const Include& include : Source(text).includes) {
-            const std::string target = Resolve(tree, path, include);
+            const std::string target = resolver.Resolve(path, include);
             if (const char* why = target.empty() ? nullptr : Objection(path, target))
                 breaches += path + " includes " + target + ", " + why + "\n";
         }
@@ -162,19 +85,21 @@ std::string CheckIncludeGraph(const Tree& tree) {
 }
 
 std::string CheckSystemHeaders(const Tree& tree) {
+    const Resolver resolver(tree);
     std::string breaches;
     for (const auto& [path, text] : tree) {
         const Text allowed = "engine/platform/src/posix/* engine/platform/src/win32/* engine/platform/src/sdl/* "
-                             "modules/d3d12/* benchmarks/* engine/base/src/pages.cpp"; // the ECS needs only base
+                             "plugins/d3d12/* benchmarks/* engine/base/src/pages.cpp"; // the ECS needs only base
         if (IsTest(path) || MatchesAny(path, allowed)) continue;
         for (const Include& include : Source(text).includes)
-            if (IsSystemHeader(include.name) && Resolve(tree, path, include).empty())
+            if (IsSystemHeader(include.name) && resolver.Resolve(path, include).empty())
                 breaches += path + " includes " + include.name + "\n";
     }
     return breaches;
 }
 
 std::string CheckPublicHeaders(const Tree& tree) {
+    const Resolver resolver(tree);
     std::string breaches;
     for (const auto& [path, text] : tree) {
         if (!IsPublic(path)) continue;
@@ -182,13 +107,13 @@ std::string CheckPublicHeaders(const Tree& tree) {
         for (const Include& include : source.includes) {
             const bool isIntrinsics =
                 path.ends_with("/intrinsics.h") && MatchesAny(include.name, "*intrin.h arm_neon.h");
-            if (!isIntrinsics && Resolve(tree, path, include).empty() &&
+            if (!isIntrinsics && resolver.Resolve(path, include).empty() &&
                 !MatchesAny(include.name, "cstdint cstddef type_traits concepts utility new initializer_list"))
                 breaches += path + " includes " + include.name + "\n";
         }
-        for (const std::string& word : source.words)
+        for (const Text word : source.words)
             if (word == "std" || (word.starts_with("std::") && !IsHarmlessStandardName(Split(word, ':')[2])))
-                breaches += path + " names " + word + "\n";
+                breaches += path + " names " + std::string(word) + "\n";
     }
     return breaches;
 }
@@ -196,19 +121,39 @@ std::string CheckPublicHeaders(const Tree& tree) {
 std::string CheckPortability(const Tree& tree) {
     std::string breaches;
     for (const auto& [path, text] : tree) {
-        if (!MatchesAny(path, "engine/* editor/* modules/d3d12/* tools/xge/* samples/*") || IsTest(path)) continue;
+        const bool isBuiltForWindows = MatchesAny(path, "engine/* editor/* plugins/d3d12/* tools/xge/* samples/*") ||
+                                       IsPublic(path) || IsInLinkedPlugin(tree, path);
+        if (!isBuiltForWindows || IsTest(path)) continue;
         const Source source(text);
         const auto mentions = [&](Text patterns) {
             return std::find_if(source.words.begin(), source.words.end(),
-                                [&](const std::string& word) { return MatchesAny(word, patterns); });
+                                [&](Text word) { return MatchesAny(word, patterns); });
         };
         if (mentions("XG_MSVC _MSC_VER __GNUC__") != source.words.end()) continue; // it has an alternative
-        for (const std::string& word : source.words)
+        for (const Text word : source.words)
             if (MatchesAny(word, "__attribute__ __builtin_* __int128* __uint128_t __typeof__ typeof __asm__ asm "
                                  "__restrict__ __PRETTY_FUNCTION__ gnu::*") &&
                 !MatchesAny(word, "__builtin_bit_cast __builtin_offsetof __builtin_launder __builtin_addressof"))
-                breaches += path + " uses " + word + "\n";
+                breaches += path + " uses " + std::string(word) + "\n";
     }
+    return breaches;
+}
+
+std::string CheckFriends(const Tree& tree) {
+    std::set<std::pair<Text, Text>> defined;    // parts, and what each defines
+    std::vector<std::pair<Text, Text>> friends; // files, and their friends
+    for (const auto& [path, text] : tree) {
+        if (IsTest(path) || !MatchesAny(path, "engine/* plugins/*")) continue;
+        const Source source(text);
+        for (const Text name : source.DefinedTypes()) defined.emplace(PartOf(path), name);
+        for (const Text name : source.DefinedFunctions()) defined.emplace(PartOf(path), name);
+        for (const Text name : source.Friends()) friends.emplace_back(path, name);
+    }
+    std::string breaches;
+    for (const auto& [path, name] : friends)
+        if (!defined.contains({PartOf(path), name}))
+            breaches +=
+                xg::Format("{} makes a friend of {}, which {} does not define\n", path, name, PartOf(path)).c_str();
     return breaches;
 }
 
@@ -216,9 +161,10 @@ std::vector<std::string> DeclaredFunctions(const Tree& tree) {
     std::vector<std::string> names;
     for (const auto& [path, text] : tree) {
         if (!IsPublic(path)) continue;
+        const Source source(text);
         bool declaring = false;
-        for (const std::string& word : Source(text).words) {
-            if (declaring && word.starts_with("xg_")) names.push_back(word);
+        for (const Text word : source.words) {
+            if (declaring && word.starts_with("xg_")) names.emplace_back(word);
             declaring = word == "XG_API" || (declaring && !word.starts_with("xg_"));
         }
     }
