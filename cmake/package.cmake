@@ -82,7 +82,7 @@ endif()
 # Writes the package's files into FOLDER, from the variables that xge-config.cmake.in names.
 function(xge_write_package folder)
     configure_file(cmake/xge-config.cmake.in ${folder}/xge-config.cmake @ONLY)
-    file(GLOB functions CONFIGURE_DEPENDS cmake/xge_*.cmake)
+    file(GLOB functions CONFIGURE_DEPENDS cmake/xge_*.cmake cmake/shaders.cmake cmake/pack_shader.cmake)
     foreach(file IN LISTS functions)
         configure_file(${file} ${folder}/ COPYONLY)
     endforeach()

@@ -40,6 +40,41 @@ function(_xge_keep_distinct list)
     set(${list} ${kept} PARENT_SCOPE)
 endfunction()
 
+# Sets `sources` and `headers` to those below FOLDER.
+function(_xge_list_code folder)
+    set(sources "")
+    set(headers "")
+    _xge_find_game_code("${folder}")
+    # Editors leave lock and backup files such as .#player.cpp.
+    list(FILTER sources EXCLUDE REGEX "/\\.[^/]*$")
+    list(FILTER headers EXCLUDE REGEX "/\\.[^/]*$")
+    _xge_keep_distinct(sources)
+    _xge_keep_distinct(headers)
+    set(sources "${sources}" PARENT_SCOPE)
+    set(headers "${headers}" PARENT_SCOPE)
+endfunction()
+
+# Makes the target NAME from the other arguments: a library that the engine loads, and that an export can ship.
+function(_xge_add_loaded_library name)
+    set(old_glibc "${CMAKE_CURRENT_BINARY_DIR}/xge_old_glibc.cpp")
+    file(CONFIGURE OUTPUT "${old_glibc}" @ONLY CONTENT [[
+#include <climits>
+
+#ifdef __GLIBC__
+// The C++ library's headers read this, and only glibc 2.32 and later has it. Zero is always a safe answer.
+extern "C" {
+__attribute__((weak, visibility("hidden"))) char xg_single_threaded __asm__("__libc_single_threaded") = 0;
+}
+#endif
+]])
+    add_library(${name} MODULE ${ARGN} "${old_glibc}")
+    target_link_libraries(${name} PRIVATE xge::xge)
+    set_target_properties(${name} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+    if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT XGE_SANITIZE)
+        target_link_options(${name} PRIVATE LINKER:--no-undefined) # an error now, in place of one when it loads
+    endif()
+endfunction()
+
 # xge_add_game(NAME [FOLDER PROJECT])
 #
 # Builds the code/ folder of a project, by default the current one, into the target NAME: a library that `xge run` loads. Annotated headers
@@ -51,14 +86,7 @@ function(xge_add_game name)
         cmake_path(ABSOLUTE_PATH arg_FOLDER OUTPUT_VARIABLE folder)
     endif()
     set(code "${folder}/code")
-    set(sources "")
-    set(headers "")
-    _xge_find_game_code("${code}")
-    # Editors leave lock and backup files such as .#player.cpp.
-    list(FILTER sources EXCLUDE REGEX "/\\.[^/]*$")
-    list(FILTER headers EXCLUDE REGEX "/\\.[^/]*$")
-    _xge_keep_distinct(sources)
-    _xge_keep_distinct(headers)
+    _xge_list_code("${code}")
 
     string(MAKE_C_IDENTIFIER ${name} identifier)
     set(types "${CMAKE_CURRENT_BINARY_DIR}/${identifier}_types.cpp")
@@ -71,22 +99,13 @@ void XgForEachGameType(xg::FunctionRef<void(const xg::TypeInfo*)> visit) {
     xg::detail::TypeVisitor visitor{visit};
     (void)RegisterGameTypes(visitor);
 }
-
-#ifdef __GLIBC__
-// The C++ library's headers read this, and only glibc 2.32 and later has it. Zero is always a safe answer.
-extern "C" {
-__attribute__((weak, visibility("hidden"))) char xg_single_threaded __asm__("__libc_single_threaded") = 0;
-}
-#endif
 ]])
-    add_library(${name} MODULE ${sources} "${types}")
+    _xge_add_loaded_library(${name} ${sources} "${types}")
     target_include_directories(${name} PRIVATE "${code}")
-    target_link_libraries(${name} PRIVATE xge::xge)
     xge_reflect(${name} FUNCTION RegisterGameTypes HEADERS ${headers})
-    set_target_properties(${name} PROPERTIES PREFIX "" CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
-    if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT XGE_SANITIZE)
-        target_link_options(${name} PRIVATE LINKER:--no-undefined) # an error now, in place of one when it loads
-    endif()
+    foreach(plugin IN LISTS XGE_GAME_PLUGINS) # from project.json, when xge run is building it
+        xge_use_plugin(${name} "${plugin}")
+    endforeach()
 
     if(XGE_GAME_OUTPUT) # xge run is building it
         set_target_properties(${name} PROPERTIES OUTPUT_NAME game LIBRARY_OUTPUT_DIRECTORY "$<1:${XGE_GAME_OUTPUT}>")

@@ -1,13 +1,19 @@
-# What `xge run` configures to build a project's C++. XGE_PROJECT is the project's folder.
+# What `xge run` configures to build a project's C++, or a plugin if XGE_KIND says so. XGE_PROJECT is its folder.
 cmake_minimum_required(VERSION 3.25)
 project(xge_game LANGUAGES CXX)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 find_package(xge REQUIRED CONFIG PATHS "${CMAKE_CURRENT_LIST_DIR}/../../.." NO_DEFAULT_PATH)
 
-set(XGE_GAME_OUTPUT "${CMAKE_BINARY_DIR}/..")
+if(XGE_KIND STREQUAL "plugin")
+    set(XGE_PLUGIN_TO_BUILD "${XGE_PROJECT}")
+else()
+    set(XGE_GAME_OUTPUT "${CMAKE_BINARY_DIR}/..")
+endif()
 if(EXISTS "${XGE_PROJECT}/CMakeLists.txt")
     add_subdirectory("${XGE_PROJECT}" project)
+elseif(XGE_PLUGIN_TO_BUILD)
+    xge_add_plugin(plugin FOLDER "${XGE_PROJECT}")
 else()
     xge_add_game(game FOLDER "${XGE_PROJECT}")
 endif()

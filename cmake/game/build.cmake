@@ -1,4 +1,4 @@
-# Builds the project in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}. They come through the environment, which CMake does
+# Builds the game or plugin in $ENV{XGE_PROJECT} into $ENV{XGE_GAME_CACHE}. They come through the environment, which CMake does
 # not parse. After a success the file $ENV{XGE_GAME_INPUTS} holds the line "built", and then a line for each file that
 # the build read, if the build tool can tell.
 cmake_minimum_required(VERSION 3.25)
@@ -15,15 +15,28 @@ endif()
 
 # A folder whose name could be read as a list, a pattern or a variable is built through a link. Others are not, since
 # CMake would take "../shared" to be beside the link.
-set(project "$ENV{XGE_PROJECT}")
-if(project MATCHES "[][;$#\"'\\*?<>|&(){}`:=,%@!^\n\t]")
-    set(failed "")
-    if(NOT IS_SYMLINK "${cache}/project")
-        file(CREATE_LINK "${project}" "${cache}/project" SYMBOLIC RESULT failed)
+function(find_safe_path result folder link)
+    set(${result} "${folder}" PARENT_SCOPE)
+    if(folder MATCHES "[][;$#\"'\\*?<>|&(){}`:=,%@!^\n\t]")
+        set(failed "")
+        if(NOT IS_SYMLINK "${cache}/${link}")
+            file(CREATE_LINK "${folder}" "${cache}/${link}" SYMBOLIC RESULT failed)
+        endif()
+        if(NOT failed)
+            set(${result} "${cache}/${link}" PARENT_SCOPE)
+        endif()
     endif()
-    if(NOT failed)
-        set(project "${cache}/project")
-    endif()
+endfunction()
+find_safe_path(project "$ENV{XGE_PROJECT}" project)
+
+# XGE_GAME_PLUGINS counts the plugins whose headers the game may include. XGE_GAME_PLUGIN_1 is the first one's folder.
+set(plugins "")
+if("$ENV{XGE_GAME_PLUGINS}" GREATER 0)
+    foreach(number RANGE 1 $ENV{XGE_GAME_PLUGINS})
+        string(MD5 key "$ENV{XGE_GAME_PLUGIN_${number}}")
+        find_safe_path(plugin "$ENV{XGE_GAME_PLUGIN_${number}}" plugin-${key})
+        list(APPEND plugins "${plugin}")
+    endforeach()
 endif()
 
 set(generator "")
@@ -32,7 +45,8 @@ if(ninja AND NOT EXISTS "${cache}/build/CMakeCache.txt")
     set(generator -GNinja)
 endif()
 execute_process(COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}" -B "${cache}/build" ${generator}
-    -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DXGE_PROJECT=${project}" --log-level=WARNING OUTPUT_QUIET RESULT_VARIABLE failed)
+    -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DXGE_PROJECT=${project}" "-DXGE_KIND=$ENV{XGE_GAME_KIND}"
+    "-DXGE_GAME_PLUGINS=${plugins}" --log-level=WARNING OUTPUT_QUIET RESULT_VARIABLE failed)
 if(failed)
     file(REMOVE "${cache}/build/CMakeCache.txt") # it may name a compiler that has gone
     return()

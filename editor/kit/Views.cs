@@ -30,10 +30,13 @@ internal sealed record ViewportInput(Vector2 Origin, Vector2 Size, Vector2 Point
 internal sealed class ViewportSettings
 {
     public Tool Tool;
-    public bool Local, Snap, Grid = true, Colliders, Lights = true, Octree;
+    public bool Local, Snap, Grid = true, Lights = true, Octree;
+    public HashSet<string> FlippedOverlays = [];
     public Vector3 Steps = new(0.5f, 15, 0.1f);
     public float Scale = 1;
 }
+
+internal sealed record OverlayView(string Name, string Tooltip, bool StartsOn);
 
 internal enum Stroke { Line, Fill, Dot }
 

@@ -122,10 +122,17 @@ XG_STRUCT() struct ViewportSettings {
     XG_FIELD() bool snap = false;
     XG_FIELD() Vec3 steps = {0.5f, 15, 0.1f}; ///< metres, degrees and factor
     XG_FIELD() bool grid = true;
-    XG_FIELD() bool colliders = false;
+    XG_FIELD() Array<String> flippedOverlays; ///< the plugins' whose switch is not as it starts
     XG_FIELD() bool lights = true;
     XG_FIELD() bool octree = false;
     XG_FIELD() float scale = 1; ///< of handles
+};
+
+/// The switch of a plugin's overlay.
+XG_STRUCT() struct OverlayView {
+    XG_FIELD() String name;
+    XG_FIELD() String tooltip;
+    XG_FIELD() bool startsOn = false;
 };
 
 XG_ENUM() enum class Stroke : uint8_t { Line, Fill, Dot };

@@ -92,8 +92,12 @@ internal sealed class OutlinerPanel() : Panel("Outliner")
         ImGui.BeginChild("modules", default, false, ImGuiWindowFlags.HorizontalScrollbar);
         ImGui.PushStyleVar(ImGuiStyleVar.IndentSpacing, Ui.Em / 2);
         string[] places = Kernel.Ask<string[]>("Outline.Representations");
-        if (Kernel.State.Selected > 0) Ui.Text(places.Length > 0 ? places[0] : "The selected entity is not an actor.", places.Length > 0 ? Theme.Accent : Theme.Dim);
-        foreach (string place in places.Skip(1)) Ui.Text($"  {place}");
+        if (Kernel.State.Selected > 0 && places.Length == 0) Ui.Text("No plugin describes the selected entity.", Theme.Dim);
+        foreach (string place in places)
+        {
+            if (place.StartsWith("  ", StringComparison.Ordinal)) Ui.Text(place);
+            else Ui.Text(place, Theme.Accent);
+        }
 
         string[] lines = modules.Get((Kernel.State.Mode, Kernel.State.Revision / (Kernel.State.Mode == Mode.Playing ? 30UL : 1)), () =>
         [

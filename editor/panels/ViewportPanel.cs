@@ -5,6 +5,7 @@ internal sealed class ViewportPanel(ViewportSettings settings) : Panel("Viewport
 {
     private static readonly (Tool Tool, ImGuiKey Key)[] Tools = [(Tool.Move, ImGuiKey.W), (Tool.Rotate, ImGuiKey.E), (Tool.Scale, ImGuiKey.R)];
     private readonly nint picture = (nint)Kernel.Ask<uint>("Painter.ViewPicture");
+    private readonly OverlayView[] overlays = Kernel.Ask<OverlayView[]>("SceneView.Overlays");
 
     internal override ImGuiWindowFlags Flags => ImGuiWindowFlags.NoScrollbar | ImGuiWindowFlags.NoScrollWithMouse;
 
@@ -72,7 +73,13 @@ internal sealed class ViewportPanel(ViewportSettings settings) : Panel("Viewport
         ImGui.SameLine();
         Gap();
         settings.Grid ^= Ui.Switch("Grid", settings.Grid);
-        settings.Colliders ^= Ui.Switch("Colliders", settings.Colliders, "Those of the selection always show");
+        foreach (OverlayView overlay in overlays)
+        {
+            bool isFlipped = settings.FlippedOverlays.Contains(overlay.Name);
+            if (!Ui.Switch(overlay.Name, overlay.StartsOn != isFlipped, overlay.Tooltip)) continue;
+            if (isFlipped) settings.FlippedOverlays.Remove(overlay.Name);
+            else settings.FlippedOverlays.Add(overlay.Name);
+        }
         settings.Lights ^= Ui.Switch("Lights", settings.Lights, "Lights and cameras, and the reach of a selected light");
         settings.Octree ^= Ui.Switch("Octree", settings.Octree, "It holds the entities that have Bounds");
         ImGui.NewLine();

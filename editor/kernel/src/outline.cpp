@@ -1,6 +1,6 @@
 #include "outline.h"
 
-#include <xg/physics/graph.h>
+#include <xg/runtime/plugin_catalog.h>
 
 #include <algorithm>
 
@@ -12,15 +12,6 @@ void DescribePlanned(String& text, Span<const ModuleConfig> modules, const std::
         text += Format("{}{}{}{}\n", indent, module.name, module.name.empty() ? "" : ": ", module.type);
         DescribePlanned(text, module.children, indent + "  ");
     }
-}
-
-template <class Graph>
-void FindInGraphs(const ScriptEngine& scripts, ScriptId module, ActorID actor, StringView holds, Array<String>& lines) {
-    const Graph* graph = scripts.GetSystem<Graph>(module);
-    const bool isOwn = module == ScriptId::Root || graph != scripts.GetSystem<Graph>(scripts.ParentOf(module));
-    if (graph && isOwn && graph->Contains(actor))
-        lines.Push(Format("{} of {}: {}", TypeName<Graph>(), scripts.PathOf(module), holds));
-    for (const ScriptId child : scripts.ChildrenOf(module)) FindInGraphs<Graph>(scripts, child, actor, holds, lines);
 }
 
 } // namespace
@@ -126,24 +117,11 @@ String Outline::ScriptTree() const {
 }
 
 Array<String> Outline::Representations() const {
-    Array<String> lines;
-    if (session.Selection().empty()) return lines;
-    const ecs::Entities entities(session.World().Id());
-    const Entity entity = session.Tree().EntityOf(session.Selection().back());
-    const Actor* actor = entities.Get<Actor>(entity);
-    if (!actor) return lines;
-    const ScriptEngine scripts = session.ShownEngine().Scripts();
-    const Transform* place = entities.Get<Transform>(entity);
-    const MeshRenderer* look = entities.Get<MeshRenderer>(entity);
-    const Vec3 at = place ? place->position : Vec3();
-    lines.Push(Format("Actor {}", actor->id));
-    FindInGraphs<EcsGraph>(scripts, ScriptId::Root, actor->id, Format("entity {}", entity), lines);
-    FindInGraphs<TransformGraph>(scripts, ScriptId::Root, actor->id, Format("at {:.2}, {:.2}, {:.2}", at.x, at.y, at.z),
-                                 lines);
-    FindInGraphs<RenderGraph>(scripts, ScriptId::Root, actor->id, look ? look->mesh.Name() : "", lines);
-    FindInGraphs<MetadataGraph>(scripts, ScriptId::Root, actor->id, LabelOf(session.Selection().back()), lines);
-    FindInGraphs<PhysicsGraph>(scripts, ScriptId::Root, actor->id, "a body", lines);
-    return lines;
+    if (session.Selection().empty()) return {};
+    const Engine& engine = session.ShownEngine();
+    const Result<Array<String>> lines =
+        PluginCatalog(engine).Inspect(engine, session.Tree().EntityOf(session.Selection().back()));
+    return lines ? *lines : Array<String>{String(lines.Message())};
 }
 
 } // namespace xg::editor

@@ -23,7 +23,7 @@ public:
 
     /// The modules with their systems and scene graphs, as `xge tree` prints them.
     XG_METHOD() String ScriptTree() const;
-    /// A line for each of the engine's scene graphs that holds the primary entity's actor.
+    /// What the plugins' inspectors say about the primary entity.
     XG_METHOD() Array<String> Representations() const;
 
 private:

@@ -5,7 +5,7 @@
 
 namespace xg::editor {
 
-/// The grid lies around `focus`, with squares to suit that distance.
-void DrawOverlays(const Session& session, const ViewportSettings& settings, Vec3 focus, float distance);
+/// The grid lies around `focus`, with squares to suit that distance. It fails if a plugin's overlay does.
+Result<> DrawOverlays(const Session& session, const ViewportSettings& settings, Vec3 focus, float distance);
 
 } // namespace xg::editor

@@ -78,14 +78,14 @@ Result<> Painter::PaintView() {
         entities.Add(session.EditorCamera(), Transform::FromMatrix(lens.pose));
         entities.Add(session.EditorCamera(), WorldTransform{lens.pose});
     }
-    view.AddOverlays();
+    Result<> overlaid = view.AddOverlays(); // a plugin's failure does not cost the picture
     Result<> drawn = renderer.Resize(uint32_t(lens.size.x), uint32_t(lens.size.y));
     if (drawn) drawn = renderer.Draw(world, time);
     for (const Entity entity : dimmed) entities.Get<Camera>(entity)->active = true;
     if (!drawn || renderer.Backend() == "none") return drawn;
     XG_TRY_ASSIGN(Image image, renderer.Screenshot());
     pictures.Replace(viewPicture, std::move(image));
-    return {};
+    return overlaid;
 }
 
 uint32_t Painter::Thumbnail(const FileView& file) {

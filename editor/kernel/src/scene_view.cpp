@@ -4,6 +4,7 @@
 #include "picking.h"
 
 #include <xg/assets/library.h>
+#include <xg/runtime/plugin_catalog.h>
 #include <xg/scene/transforms.h>
 
 namespace xg::editor {
@@ -195,11 +196,19 @@ bool SceneView::TakeChange() {
     if (!std::exchange(isShown, false)) return false;
     const Look now{session.Revision(), session.World().Get<AssetLibrary>().Revision(),
                    GetLens().pose,     latest.size,
-                   settings.grid,      settings.colliders,
-                   settings.lights,    settings.octree};
+                   settings.grid,      settings.lights,
+ settings.octree, {settings.flippedOverlays.begin(), settings.flippedOverlays.end()}};
     return std::exchange(drawn, now) != now || (session.Game() && !session.Game()->IsPaused());
 }
 
-void SceneView::AddOverlays() const { DrawOverlays(session, settings, focus, distance); }
+Array<OverlayView> SceneView::Overlays() const {
+    Array<OverlayView> declared;
+    PluginCatalog(session.Stage()).ForEachOverlay([&](const OverlayDesc& overlay) {
+        declared.Push({overlay.name, overlay.tooltip, overlay.startsOn});
+    });
+    return declared;
+}
+
+Result<> SceneView::AddOverlays() const { return DrawOverlays(session, settings, focus, distance); }
 
 } // namespace xg::editor

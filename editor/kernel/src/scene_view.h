@@ -18,12 +18,14 @@ public:
     /// Where something dropped on that pixel lands: on a mesh, or else on the ground.
     XG_METHOD() Vec3 PointUnder(Vec2 pixel) const;
     XG_METHOD() Vec3 Focus() const { return focus; }
+    /// Those that the project's plugins declare.
+    XG_METHOD() Array<OverlayView> Overlays() const;
 
     /// Gives the game an event of the desktop, if the viewport has the keyboard.
     void Forward(Event event);
     /// Whether the picture must be drawn again. Asking clears it.
     bool TakeChange();
-    void AddOverlays() const;
+    Result<> AddOverlays() const;
     Vec2 Size() const { return latest.size; }
     Lens GetLens() const;
 
@@ -38,7 +40,8 @@ private:
         uint64_t world = 0, assets = 0;
         Mat4 pose;
         Vec2 size;
-        bool grid = false, colliders = false, lights = false, octree = false;
+        bool grid = false, lights = false, octree = false;
+        std::vector<String> flippedOverlays;
 
         friend bool operator==(const Look&, const Look&) = default;
     };

@@ -4,11 +4,14 @@
 #include <xg/ecs/snapshot.h>
 #include <xg/platform.h>
 #include <xg/render/components.h>
+#include <xg/runtime/plugin_catalog.h>
 #include <xg/runtime/project_code.h>
 #include <xg/runtime/reload.h>
 #include <xg/runtime/timeline.h>
 #include <xg/scene.h>
 #include <xg/scene/held_assets.h>
+
+#include <algorithm>
 
 namespace xg::editor {
 namespace {
@@ -23,6 +26,21 @@ void Report(const Result<>& outcome) {
     if (!outcome) LogError("{}", outcome.Message());
 }
 
+/// The stage never ticks. The engine's own plugins keep their default settings there, so that they load no module and
+/// open no device. The project's plugins get theirs, which their layers and overlays may need.
+Result<ProjectConfig> StageConfigOf(StringView folder) {
+    XG_TRY_ASSIGN(const PluginCatalog project, PluginCatalog::Open(folder));
+    const ProjectConfig& config = project.Config();
+    ProjectConfig bare{
+        .name = config.name, .hosts = config.hosts, .scripting = config.scripting, .plugins = config.plugins};
+    bare.rewind.seconds = 0;
+    project.ForEachPlugin([&](const PluginInfo& plugin) {
+        for (const PluginSettings& given : config.settings)
+            if (!plugin.library.empty() && std::ranges::count(plugin.keys, given.key) > 0) bare.settings.Push(given);
+    });
+    return bare;
+}
+
 } // namespace
 
 Result<> Session::Open(const EditorDesc& desc) {
@@ -30,9 +48,7 @@ Result<> Session::Open(const EditorDesc& desc) {
     settings.folder = AbsolutePath(desc.folder);
     XG_TRY(ReadConfig());
 
-    ProjectConfig bare{
-        .name = config.name, .hosts = config.hosts, .scripting = config.scripting, .plugins = config.plugins};
-    bare.rewind.seconds = 0;
+    XG_TRY_ASSIGN(const ProjectConfig bare, StageConfigOf(settings.folder));
     const RunOptions options{.renderer = "none", .headless = true, .watch = true, .threads = desc.options.threads};
     XG_TRY_ASSIGN(
         stage, Engine::Create(

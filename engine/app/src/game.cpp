@@ -97,6 +97,7 @@ Code Game::OpenTickSource(const EngineDesc& desc) {
     if (!desc.folder.empty()) {
         files = {"project.json", project.config.startScene, "code", "scripts", "scenes", desc.assets};
         for (const Catalog::File& file : project.plugins.files) files.Push(file.name);
+        files.Append(project.plugins.ListedFiles());
     }
     if (!desc.gameLibrary.empty() && !IsFolder(JoinPath(desc.folder, "code")))
         files.Push(AbsolutePath(desc.gameLibrary));

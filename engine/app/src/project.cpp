@@ -11,6 +11,7 @@
 #include <xg/reflect/json.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/runtime/project_check.h>
+#include <xg/runtime/publisher.h>
 #include <xge_render_types.generated.h>
 #include <xge_scene_types.generated.h>
 
@@ -163,7 +164,7 @@ Host& Project::AddHost(StringView name, const HostContext& context) {
 
 Code Project::LoadHost(StringView nameOrPath, const HostContext& context) {
     XG_TRY_ASSIGN(Module library,
-                  Module::Load(nameOrPath.Contains(".") ? JoinPath(context.folder, nameOrPath).View() : nameOrPath));
+                  Module::Load(nameOrPath.Contains(".") ? ListedLibraryPath(folder, nameOrPath).View() : nameOrPath));
     XG_TRY_ASSIGN(const ScriptHostLibrary* offered, library.Find<ScriptHostLibrary>());
     for (const OwnedHost& other : hosts)
         if (other->name.View() == library.Name()) return Fail(Code::AlreadyExists, "{} is listed twice", other->name);

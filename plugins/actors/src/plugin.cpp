@@ -1,3 +1,5 @@
+#include "inspector.h"
+
 #include <xg/runtime/plugin.h>
 #include <xg/runtime/scene_graphs.h>
 
@@ -5,7 +7,10 @@ namespace xg {
 namespace {
 
 struct ActorsPlugin {
-    Result<> Declare(Declarations& declare) { return declare.AddTypes<Actor, Tags>(); }
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.AddInspector(InspectActor));
+        return declare.AddTypes<Actor, Tags>();
+    }
 
     Result<> Create(PluginSetup& setup) {
         ScriptEngine scripts = setup.Scripts();

@@ -1,3 +1,5 @@
+#include "editor.h"
+
 #include <optional>
 #include <xg/base/log.h>
 #include <xg/physics/graph.h>
@@ -12,6 +14,7 @@ public:
         XG_TRY(declare.Need("actors"));
         XG_TRY(declare.ReadSettings("physics", config));
         XG_TRY(declare.UseModule("physics", config.enabled));
+        XG_TRY(DeclarePhysicsToEditor(declare));
         if (!config.enabled) XG_TRY(declare.AddSceneCheck(WarnOfBodies));
         return declare.AddTypes<Collider, RigidBody, Character, Joint>();
     }

@@ -21,6 +21,8 @@ namespace {
 String InInstall(StringView path) { return JoinPath(GetFolder(KnownFolder::Install), path); }
 String ModuleFile(StringView name) { return Format("libxge_{}{}", name, kModuleExtension); }
 
+bool IsHostPath(StringView host) { return host.Contains("."); }
+
 struct Plan {
     ProjectConfig config;
     Selection selection;
@@ -46,11 +48,6 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
         xg_log_write(isError(problem) ? LogLevel::Error : LogLevel::Warning, problem.message);
     if (std::ranges::any_of(problems, isError))
         return Fail(Code::InvalidData, "{} was not exported, because it has errors", project);
-    for (const String& host : plan.config.hosts)
-        if (host.View().Contains("."))
-            return Fail(Code::Unsupported,
-                        "the host {} is named by a path; to export it, install it in {} and list it by name", host,
-                        InInstall("lib/xge"));
     return plan;
 }
 
@@ -87,8 +84,12 @@ Array<StringView> ModulesOf(const PluginCatalog& project) {
         if (isUsed) modules.Push(name);
     });
     for (const String& host : config.hosts)
-        if (host != "native") modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
+        if (host != "native" && !IsHostPath(host)) modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
     return modules;
+}
+
+Result<> AddInstalledModule(Binaries& binaries, StringView name) {
+    return binaries.AddModule(InInstall(JoinPath("lib/xge", ModuleFile(name))), ModuleFile(name));
 }
 
 Result<> AddPublishedCode(Binaries& binaries, StringView host, StringView project) {
@@ -97,16 +98,37 @@ Result<> AddPublishedCode(Binaries& binaries, StringView host, StringView projec
     if (!publisher) return {};
     String library;
     XG_TRY((*publisher)->publish(project, &library));
-    return binaries.AddModule(library, FileName(PublishedLibraryPath(host)));
+    return binaries.AddModule(library, FileName(PublishedLibraryPath(module.Name())));
 }
 
-Result<> AddBinaries(Binaries binaries, StringView project, StringView library) {
-    XG_TRY(binaries.AddProgram(InInstall("lib/xge/game"), kExportedProgram));
+/// The plugins that are no part of the engine, and the hosts that are listed by a path.
+Result<> AddOwnLibraries(Binaries& binaries, StringView project) {
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+    Array<PluginInfo> plugins;
+    catalog.ForEachPlugin([&](const PluginInfo& plugin) { plugins.Push(plugin); });
+    for (const PluginInfo& plugin : plugins) {
+        if (!plugin.licenses.empty()) binaries.AddNotice(Format("{}-plugin", plugin.name), plugin.licenses);
+        if (plugin.library.empty()) continue;
+        LogInfo("adding the {} plugin", plugin.name);
+        XG_TRY(plugin.listedPath.empty() ? AddInstalledModule(binaries, plugin.library)
+                                         : binaries.AddModule(plugin.library, ShippedLibraryName(plugin.listedPath)));
+    }
+    for (const String& host : catalog.Config().hosts) {
+        if (!IsHostPath(host)) continue;
+        LogInfo("adding the host {}", host);
+        const String library = ListedLibraryPath(project, host);
+        XG_TRY(binaries.AddModule(library, ShippedLibraryName(host)));
+        XG_TRY(AddPublishedCode(binaries, library, project));
+    }
+    return {};
+}
+
+Result<> AddBinaries(Binaries& binaries, StringView project, StringView library) {
     if (!library.empty()) XG_TRY(binaries.AddModule(library, FileName(PublishedLibraryPath("native"))));
     XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
     for (const StringView name : ModulesOf(catalog)) {
         LogInfo("adding the {} module", name);
-        XG_TRY(binaries.AddModule(InInstall(JoinPath("lib/xge", ModuleFile(name))), ModuleFile(name)));
+        XG_TRY(AddInstalledModule(binaries, name));
         XG_TRY(AddPublishedCode(binaries, name, project));
     }
     for (const auto& [needed, user] : binaries.LeftToSystem())
@@ -135,8 +157,11 @@ Outcome Run(const Arguments& arguments) {
     XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
     XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
     Print(DescribeSelection(project, plan.selection));
+    Binaries binaries(staged.Path(), *glibc);
+    XG_TRY(binaries.AddProgram(InInstall("lib/xge/game"), kExportedProgram));
+    XG_TRY(AddOwnLibraries(binaries, project)); // the packed project starts with these copies
     XG_TRY(StartModules(project, pack, plan.config, library));
-    XG_TRY(AddBinaries(Binaries(staged.Path(), *glibc), project, library));
+    XG_TRY(AddBinaries(binaries, project, library));
 
     uint64_t bytes = 0;
     XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(staged.Path()));

@@ -75,6 +75,10 @@ Result<> Binaries::WriteLicenses() const {
         XG_TRY(WriteTextFile(JoinPath(target, notice), text));
         used += Format("{}: see {}\n", file, notice);
     }
+    for (const auto& [name, text] : notices) {
+        XG_TRY(WriteTextFile(JoinPath(target, Format("{}.txt", StringView(name))), text));
+        used += Format("{}: see {}.txt\n", StringView(name), StringView(name));
+    }
     return WriteTextFile(JoinPath(target, "index.txt"), used);
 }
 

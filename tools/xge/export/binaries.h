@@ -16,6 +16,8 @@ public:
     Result<> AddProgram(StringView source, StringView name);
     /// Into lib/xge, where the engine looks for modules.
     Result<> AddModule(StringView source, StringView name);
+    /// For licenses/NAME.txt.
+    void AddNotice(StringView name, StringView text) { notices[std::string(name)] = std::string(text); }
     /// Fills licenses/ with the notices of what has been added.
     Result<> WriteLicenses() const;
     /// The libraries that were linked to and not found, which players must then have, each with a file that needs it.
@@ -27,7 +29,7 @@ private:
     String folder;
     GlibcVersion glibc;
     std::set<std::string> names;
-    std::map<std::string, std::string> notFound;
+    std::map<std::string, std::string> notFound, notices;
 };
 
 } // namespace xg::tool

@@ -1,5 +1,7 @@
 #include "native_build.h"
 
+#include "plugins/plugin_build.h"
+
 #include <xg/base/log.h>
 #include <xg/base/replace.h>
 #include <xg/platform/build_cache.h>
@@ -35,23 +37,45 @@ uint64_t HashOfSettings() {
     return HashName(Format("{}\n{}\n{}", GetEnvironment("CXX"), GetEnvironment("CXXFLAGS"), GetEnvironment("LDFLAGS")));
 }
 
-/// Changes whenever the code folder or the engine does. Zero when there is nothing to compile.
-Result<uint64_t> HashOfSources(StringView folder) {
-    const String code = JoinPath(folder, "code");
-    if (!IsFolder(code)) return uint64_t{0};
+/// One library to build.
+struct Job {
+    /// "game" or "plugin": the library's name, and how its CMake function ends.
+    StringView kind;
+    StringView folder;
+    /// The folders in it that hold sources.
+    Array<StringView> parts;
+    /// The plugins whose headers it may include.
+    Array<String> plugins;
+    /// Whether to run CMake though no known file has changed.
+    bool alwaysAsksCMake = false;
+
+    String Cache() const { return CacheOf(kind == "game" ? String(folder) : Format("{}\n{}", folder, kind)); }
+    String Record() const { return JoinPath(Cache(), "record"); }
+    String Library() const { return JoinPath(Cache(), Format("{}{}", kind, kModuleExtension)); }
+};
+
+Job PluginJob(StringView folder) { return {.kind = "plugin", .folder = folder, .parts = {"src", "include"}}; }
+
+/// Changes whenever the sources or the engine do. Zero when there is nothing to compile.
+Result<uint64_t> HashOfSources(const Job& job) {
     String listing;
     const auto note = [&](StringView path) {
         const FileInfo info = GetFileInfo(path);
         listing += Format("{} {} {}\n", path, info.size, info.modified);
     };
     bool hasSources = false;
-    XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(code));
-    for (const String& file : files) {
-        hasSources = hasSources || FileExtension(file) == ".cpp" || FileExtension(file) == ".cc";
-        note(JoinPath(code, file));
+    for (const StringView part : job.parts) {
+        const String code = JoinPath(job.folder, part);
+        if (!IsFolder(code)) continue;
+        XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(code));
+        for (const String& file : files) {
+            hasSources = hasSources || FileExtension(file) == ".cpp" || FileExtension(file) == ".cc";
+            note(JoinPath(code, file));
+        }
     }
-    note(JoinPath(folder, "CMakeLists.txt"));
+    note(JoinPath(job.folder, "CMakeLists.txt"));
     note(InInstall(XG_WINDOWS ? "bin/libxge.dll" : "lib/libxge.so"));
+    for (const String& plugin : job.plugins) listing += Format("{}\n", plugin);
     return hasSources ? HashName(listing) : uint64_t{0};
 }
 
@@ -70,16 +94,19 @@ std::set<std::string> InputsIn(StringView listing, StringView folder, StringView
 }
 
 /// Returns all that it printed.
-Result<String> RunCMake(StringView folder, StringView cache, StringView listFile, StringView toDiscard,
-                        FunctionRef<bool()> isCancelled) {
+Result<String> RunCMake(const Job& job, StringView listFile, StringView toDiscard, FunctionRef<bool()> isCancelled) {
     constexpr double kSecondsBetweenLooks = 0.1;
     const String script = InInstall("share/xge/game/build.cmake");
-    const String settings[] = {Format("XGE_PROJECT={}", folder), Format("XGE_GAME_CACHE={}", cache),
-                               Format("XGE_GAME_INPUTS={}", listFile), Format("XGE_GAME_DISCARD={}", toDiscard)};
+    Array<String> settings = {Format("XGE_PROJECT={}", job.folder),    Format("XGE_GAME_CACHE={}", job.Cache()),
+                              Format("XGE_GAME_INPUTS={}", listFile),  Format("XGE_GAME_DISCARD={}", toDiscard),
+                              Format("XGE_GAME_KIND={}", job.kind),    Format("XGE_GAME_PLUGINS={}", job.plugins.size())};
+    for (size_t index = 0; index < job.plugins.size(); ++index)
+        settings.Push(Format("XGE_GAME_PLUGIN_{}={}", index + 1, job.plugins[index]));
+    Array<StringView> environment;
+    for (const String& setting : settings) environment.Push(setting);
     // CMake stops if its working folder has been removed, as the engine's may be by git.
-    Result<Process> cmake = Process::Start({.arguments = {"cmake", "-P", script},
-                                            .environment = {settings[0], settings[1], settings[2], settings[3]},
-                                            .workingFolder = folder});
+    Result<Process> cmake =
+        Process::Start({.arguments = {"cmake", "-P", script}, .environment = environment, .workingFolder = job.folder});
     if (!cmake)
         return Fail(cmake.GetCode(), "building a project's C++ needs CMake and a compiler: {}", cmake.Message());
     while (!isCancelled || !isCancelled()) {
@@ -109,6 +136,45 @@ void NoteInputs(BuildRecord& record, const std::set<std::string>& files) {
     }
 }
 
+Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, FunctionRef<bool()> isCancelled) {
+    const StringView folder = job.folder;
+    BuildRecord record{.settings = HashOfSettings()};
+    XG_TRY_ASSIGN(record.sources, HashOfSources(job));
+    if (record.sources == 0) return String();
+    const String cache = job.Cache(), library = job.Library();
+    UseBuildFolder(cache);
+    const BuildRecord last = BuildRecord::Read(job.Record());
+    const bool hasChanged = last.settings != record.settings || last.sources != record.sources ||
+                            last.HasChangedInput() || !IsFile(library);
+    if (!hasChanged && last.isComplete && !job.alwaysAsksCMake) return library;
+
+    if (hasChanged) LogInfo("building the C++ of {}", folder);
+    XG_TRY(CreateFolders(cache));
+    const String listFile = JoinPath(cache, Format("inputs-{:x}", NowNanoseconds()));
+    XG_TRY(WriteTextFile(listFile, "", WriteMode::Cache));
+    record.started = GetFileInfo(listFile).modified;
+    const bool isUnusable = last.settings != record.settings || last.HasOlderInput();
+    const String toDiscard = isUnusable ? Format("{}", last.started) : String();
+    const Result<String> output = RunCMake(job, listFile, toDiscard, isCancelled);
+    const String listing = TextOrEmpty(listFile);
+    XG_TRY(RemovePath(listFile));
+    XG_TRY(output);
+    Relay(*output, folder, cache, said);
+
+    const bool isBuilt = listing.View().StartsWith("built");
+    std::set<std::string> inputs = InputsIn(listing, folder, cache);
+    record.isComplete = isBuilt && !inputs.empty();
+    if (!isBuilt) {
+        record.sources = 0;
+        for (const auto& [file, state] : last.inputs) inputs.insert(file);
+    }
+    NoteInputs(record, inputs);
+    XG_TRY(record.Write(job.Record()));
+    if (!isBuilt) return Fail(Code::Failed, "the C++ of {} did not build", folder);
+    if (!IsFile(library)) return Fail(Code::NotFound, "{}/CMakeLists.txt does not call xge_add_{}", folder, job.kind);
+    return library;
+}
+
 } // namespace
 
 std::map<std::string, FileState> InputsOfNativeCode(StringView folder) {
@@ -134,42 +200,27 @@ bool IsBuiltFrom(StringView library, StringView folder) {
 }
 
 Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> said, FunctionRef<bool()> isCancelled) {
-    BuildRecord record{.settings = HashOfSettings()};
-    XG_TRY_ASSIGN(record.sources, HashOfSources(folder));
-    if (record.sources == 0) return String();
-    const String cache = CacheOf(folder), library = JoinPath(cache, Format("game{}", kModuleExtension));
-    UseBuildFolder(cache);
-    const BuildRecord last = BuildRecord::Read(RecordOf(folder));
-    const bool hasChanged = last.settings != record.settings || last.sources != record.sources ||
-                            last.HasChangedInput() || !IsFile(library);
     // A project's own CMakeLists.txt may search folders or run programs, so only CMake knows whether it is stale.
-    if (!hasChanged && last.isComplete && !IsFile(JoinPath(folder, "CMakeLists.txt"))) return library;
+    const Job job{.kind = "game",
+                  .folder = folder,
+                  .parts = {"code"},
+                  .plugins = PluginFoldersOf(folder),
+                  .alwaysAsksCMake = IsFile(JoinPath(folder, "CMakeLists.txt"))};
+    return Build(job, said, isCancelled);
+}
 
-    if (hasChanged) LogInfo("building the C++ of {}", folder);
-    XG_TRY(CreateFolders(cache));
-    const String listFile = JoinPath(cache, Format("inputs-{:x}", NowNanoseconds()));
-    XG_TRY(WriteTextFile(listFile, "", WriteMode::Cache));
-    record.started = GetFileInfo(listFile).modified;
-    const bool isUnusable = last.settings != record.settings || last.HasOlderInput();
-    const String toDiscard = isUnusable ? Format("{}", last.started) : String();
-    const Result<String> output = RunCMake(folder, cache, listFile, toDiscard, isCancelled);
-    const String listing = TextOrEmpty(listFile);
-    XG_TRY(RemovePath(listFile));
-    XG_TRY(output);
-    Relay(*output, folder, cache, said);
-
-    const bool isBuilt = listing.View().StartsWith("built");
-    std::set<std::string> inputs = InputsIn(listing, folder, cache);
-    record.isComplete = isBuilt && !inputs.empty();
-    if (!isBuilt) {
-        record.sources = 0;
-        for (const auto& [file, state] : last.inputs) inputs.insert(file);
-    }
-    NoteInputs(record, inputs);
-    XG_TRY(record.Write(RecordOf(folder)));
-    if (!isBuilt) return Fail(Code::Failed, "the C++ of {} did not build", folder);
-    if (!IsFile(library)) return Fail(Code::NotFound, "{}/CMakeLists.txt does not call xge_add_game", folder);
+Result<String> BuildPlugin(StringView folder) {
+    const auto log = [](StringView line) { LogInfo("{}", line); };
+    XG_TRY_ASSIGN(const String library, Build(PluginJob(folder), log, {}));
+    if (library.empty()) return Fail(Code::NotFound, "{} is not a plugin: it has no C++ in src/", folder);
     return library;
+}
+
+bool HasPluginChanged(StringView folder) {
+    const Job job = PluginJob(folder);
+    const BuildRecord last = BuildRecord::Read(job.Record());
+    const Result<uint64_t> sources = HashOfSources(job);
+    return !sources || *sources != last.sources || last.HasChangedInput();
 }
 
 } // namespace xg::runtime

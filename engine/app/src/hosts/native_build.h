@@ -1,4 +1,4 @@
-// Building a project's code folder with CMake, into the user's cache.
+// Building a project's code folder, or a plugin, with CMake, into the user's cache.
 #pragma once
 
 #include "build_record.h"
@@ -15,6 +15,11 @@ bool IsBuiltFrom(StringView library, StringView folder);
 /// compiler's messages, a line at a time.
 Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView line)> said,
                                FunctionRef<bool()> isCancelled = {});
+
+/// The same for the folder of a plugin's sources. It logs the compiler's messages.
+Result<String> BuildPlugin(StringView folder);
+/// Since its latest build.
+bool HasPluginChanged(StringView folder);
 
 /// The files that the latest build read, wherever they lie, but not those of the engine or the compiler.
 std::map<std::string, FileState> InputsOfNativeCode(StringView folder);

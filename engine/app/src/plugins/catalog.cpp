@@ -1,13 +1,26 @@
 #include "catalog.h"
 
+#include "plugin_build.h"
 #include "project.h"
 
 #include <app/internal/linked_plugins.h>
 #include <script/internal/tables.h>
+#include <xg/runtime/publisher.h>
 
 #include <algorithm>
 
 namespace xg::runtime {
+namespace {
+
+/// The table of the first release with plugins ends with `create`.
+constexpr uint32_t kOldestPluginSize = offsetof(Plugin, create) + sizeof(Plugin::create);
+
+StringView OriginOf(const Catalog::Entry& plugin) {
+    if (plugin.library.empty()) return "the engine's own";
+    return plugin.listedPath.empty() ? StringView("the installed one") : plugin.listedPath.View();
+}
+
+} // namespace
 
 Catalog::Catalog(Project& owner) : project(owner), id(PluginCatalogId{xg_handle_create(Catalogs::kKind, this)}) {}
 
@@ -29,26 +42,52 @@ Catalog::Entry* Catalog::Find(StringView name) {
     return found == entries.end() ? nullptr : &*found;
 }
 
-Result<Catalog::Entry*> Catalog::Load(StringView nameOrPath) {
-    const bool isPath = nameOrPath.Contains("/") || nameOrPath.Contains(".");
-    if (Entry* known = isPath ? nullptr : Find(nameOrPath)) return known;
+Result<Catalog::Entry> Catalog::Open(StringView nameOrPath) const {
+    Entry plugin{.library = nameOrPath};
+    if (IsPluginPath(nameOrPath)) {
+        plugin.listedPath = nameOrPath;
+        plugin.library = ListedLibraryPath(project.folder, nameOrPath);
+        if (!PathExists(plugin.library)) return Fail(Code::NotFound, "there is no file or folder {}", plugin.library);
+        if (IsFolder(plugin.library)) {
+            XG_TRY_ASSIGN(plugin.build, UsePluginBuild(plugin.library));
+            plugin.library = *plugin.build;
+        }
+    }
+    XG_TRY_ASSIGN(plugin.module, Module::Load(plugin.library));
+    XG_TRY_ASSIGN(const Plugin* table, plugin.module.Find<Plugin>(kOldestPluginSize));
+    plugin.table = CopyTable(*table);
+    if (!table->name || !table->make || !table->destroy || !table->declare)
+        return Fail(Code::InvalidData, "its table lacks a name, make, destroy or declare");
+    if (plugin.listedPath.empty() && nameOrPath != table->name)
+        return Fail(Code::InvalidData, "that library holds the plugin {}", table->name);
+    return plugin;
+}
 
-    const String library = isPath ? AbsolutePath(JoinPath(project.folder, nameOrPath)) : String(nameOrPath);
-    Result<Module> module = Module::Load(library);
-    const Result<const Plugin*> table = module ? module->Find<Plugin>() : module.GetError();
-    if (!table) return Fail(table.GetCode(), "cannot load the plugin {}: {}", nameOrPath, table.Message());
-    if (const Entry* other = Find((*table)->name))
-        return Fail(Code::AlreadyExists, "two plugins are named {}: {} and {}", other->table.name,
-                    other->library.empty() ? "the engine's own" : other->library.View(), library);
-    return &entries.emplace_back(library, std::move(*module), CopyTable(**table));
+Result<Catalog::Entry*> Catalog::Load(StringView nameOrPath) {
+    const bool isPath = IsPluginPath(nameOrPath);
+    if (Entry* known = isPath ? nullptr : Find(nameOrPath)) return known;
+    if (nameOrPath.empty()) return Fail(Code::InvalidData, "a plugin's name is empty");
+
+    Result<Entry> plugin = Open(nameOrPath);
+    if (!plugin) {
+        const bool mayMeanFolder = !isPath && IsFolder(JoinPath(project.folder, nameOrPath));
+        const String hint = mayMeanFolder ? Format("; for the project's folder, write \"./{}\"", nameOrPath) : String();
+        return Fail(plugin.GetCode(), "cannot load the plugin {}: {}{}", nameOrPath, plugin.Message(), hint);
+    }
+    if (const Entry* other = Find(plugin->table.name))
+        return Fail(Code::AlreadyExists, "two plugins are named {}: {} and {}", other->table.name, OriginOf(*other),
+                    nameOrPath);
+    return &entries.emplace_back(std::move(*plugin));
 }
 
 Code Catalog::Declare(Entry& plugin) {
+    if (failure.code != Code::Ok) return failure;
     if (plugin.isDeclared) return Code::Ok;
     if (const auto first = std::ranges::find(running, &plugin); first != running.end()) {
         String ring;
         for (auto link = first; link != running.end(); ++link) ring += Format("{} -> ", (*link)->table.name);
-        return Fail(Code::Cycle, "plugins need each other: {}{}", ring, plugin.table.name);
+        failure = Fail(Code::Cycle, "plugins need each other: {}{}", ring, plugin.table.name);
+        return failure;
     }
     running.push_back(&plugin);
     const Result<> declared = Check(Guard([&] {
@@ -56,9 +95,9 @@ Code Catalog::Declare(Entry& plugin) {
         return plugin.table.declare(plugin.instance, id);
     }));
     running.pop_back();
-    // A cycle's message names every plugin in it already.
-    if (!declared && declared.GetCode() == Code::Cycle) return declared.GetError();
-    if (!declared) return Fail(declared.GetCode(), "the plugin {}: {}", plugin.table.name, declared.Message());
+    if (!declared && failure.code == Code::Ok)
+        failure = Fail(declared.GetCode(), "the plugin {}: {}", plugin.table.name, declared.Message());
+    if (failure.code != Code::Ok) return failure;
     plugin.isDeclared = true;
     order.push_back(&plugin);
     return Code::Ok;
@@ -81,8 +120,10 @@ Code Catalog::ExpectDeclaring() const {
 
 Code Catalog::Need(StringView name, uint32_t leastVersion) {
     const Result<Entry*> needed = Load(name);
-    if (!needed)
-        return Fail(needed.GetCode(), "it needs {}, which \"plugins\" does not list; {}", name, needed.Message());
+    if (!needed && needed.GetCode() == Code::NotFound)
+        return Fail(Code::NotFound, "it needs the plugin {}, which is not installed and which \"plugins\" does not list",
+                    name);
+    XG_TRY(needed);
     if (const uint32_t version = (*needed)->table.version; version < leastVersion)
         return Fail(Code::VersionMismatch, "it needs version {} of {}, and this is version {}", leastVersion, name,
                     version);
@@ -95,8 +136,36 @@ Code Catalog::AddSettings(StringView key, const TypeDesc* type, void* object) {
         return Fail(Code::AlreadyExists, "the key \"{}\" of project.json belongs to {}", key,
                     taken == settings.end() ? String("the engine") : Format("the plugin {}", taken->owner));
     settings.push_back({key, type, Current()});
+    running.back()->keys.Push(key);
     project.ReadPluginSettings(key, type, object);
     return Code::Ok;
+}
+
+Code Catalog::AddType(const TypeInfo& type) {
+    const std::string name(type.name);
+    const Code code = xg_types_add(project.types.Id(), &type, 0, nullptr);
+    if (code == Code::Ok) typeOwners.try_emplace(name, Current());
+    if (code != Code::AlreadyExists) return code;
+    const auto owner = typeOwners.find(name);
+    return Fail(code, "{} has a different type named {}",
+                owner == typeOwners.end() ? String("the engine") : Format("the plugin {}", owner->second), type.name);
+}
+
+void Catalog::AddLicense(StringView text) {
+    String& licenses = running.back()->licenses;
+    licenses += Format("{}{}\n", licenses.empty() ? "" : "\n", text);
+}
+
+Array<String> Catalog::ListedFiles() const {
+    Array<String> listed;
+    for (const Entry& plugin : entries) {
+        if (plugin.build) {
+            for (const StringView part : {"include", "src"}) listed.Push(JoinPath(plugin.listedPath, part));
+        } else if (!plugin.listedPath.empty()) {
+            listed.Push(plugin.listedPath);
+        }
+    }
+    return listed;
 }
 
 Code Catalog::CreateAll(EngineId engine) {

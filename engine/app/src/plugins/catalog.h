@@ -5,7 +5,10 @@
 #include <xg/runtime/stepping.h>
 
 #include <deque>
+#include <map>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace xg::runtime {
@@ -20,6 +23,10 @@ public:
         Plugin table;
         void* instance = nullptr;
         bool isDeclared = false;
+        String listedPath;
+        std::shared_ptr<const String> build; ///< of its sources, if it was listed by their folder
+        Array<String> keys;
+        String licenses;
     };
     struct Settings {
         String key;
@@ -33,6 +40,12 @@ public:
     struct UsedModule {
         String name;
         bool isUsed;
+    };
+    struct NamedOverlay {
+        StringView owner;
+        String name, tooltip;
+        bool startsOn;
+        Overlay draw;
     };
     struct LayerMaker {
         String name;
@@ -53,6 +66,10 @@ public:
 
     Code Need(StringView name, uint32_t leastVersion);
     Code AddSettings(StringView key, const TypeDesc* type, void* object);
+    Code AddType(const TypeInfo& type);
+    void AddLicense(StringView text);
+    /// The sources or libraries of the plugins that are listed by a path, from the project's folder.
+    Array<String> ListedFiles() const;
     /// Fails outside a plugin's `declare`.
     Code ExpectDeclaring() const;
     /// The plugin whose `declare` or `create` is running.
@@ -70,6 +87,8 @@ public:
     std::vector<Settings> settings;
     std::vector<File> files;
     std::vector<UsedModule> modules;
+    std::vector<NamedOverlay> overlays;
+    std::vector<Inspector> inspectors;
     std::vector<SceneCheck> sceneChecks;
     std::vector<LayerMaker> layers;
     std::optional<TickSource> tickSource;
@@ -77,9 +96,12 @@ public:
 private:
     Entry* Find(StringView name);
     Result<Entry*> Load(StringView nameOrPath);
+    Result<Entry> Open(StringView nameOrPath) const;
     Code Declare(Entry& plugin);
 
     std::vector<Entry*> running;
+    std::map<std::string, StringView> typeOwners;
+    Error failure; ///< the first, which the plugins that needed the failed one only pass on
     bool isDeclaring = false;
 };
 

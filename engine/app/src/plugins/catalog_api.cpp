@@ -1,7 +1,10 @@
 // The C functions behind a PluginCatalog.
 #include "project.h"
 
+#include <script/internal/tables.h>
 #include <xg/render/renderer.h>
+
+#include <algorithm>
 
 using namespace xg;
 using namespace xg::runtime;
@@ -42,7 +45,7 @@ TypeRegistryId xg_catalog_types(PluginCatalogId id) { return Expect(id).project.
 
 void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginInfo*)> visit) {
     for (const Catalog::Entry* plugin : Expect(id).order) {
-        const PluginInfo info{.version = plugin->table.version, .name = plugin->table.name, .library = plugin->library};
+        const PluginInfo info{.version = plugin->table.version, .name = plugin->table.name, .library = plugin->library, .listedPath = plugin->listedPath, .keys = plugin->keys, .licenses = plugin->licenses};
         visit(&info);
     }
 }
@@ -60,6 +63,36 @@ void xg_catalog_visit_files(PluginCatalogId id, FunctionRef<void(const PluginFil
 
 void xg_catalog_visit_modules(PluginCatalogId id, FunctionRef<void(StringView name, bool isUsed)> visit) {
     for (const Catalog::UsedModule& module : Expect(id).modules) visit(module.name, module.isUsed);
+}
+
+void xg_catalog_visit_overlays(PluginCatalogId id, FunctionRef<void(const OverlayDesc*)> visit) {
+    for (const Catalog::NamedOverlay& overlay : Expect(id).overlays) {
+        const OverlayDesc desc{.name = overlay.name, .tooltip = overlay.tooltip, .startsOn = overlay.startsOn};
+        visit(&desc);
+    }
+}
+
+Code xg_catalog_draw_overlays(PluginCatalogId id, const OverlayFrame* given, Span<const String> switchedOn) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        OverlayFrame frame = CopyTable(*given);
+        if (!frame.lines) return Fail(Code::InvalidArgument, "overlays need lines to add to");
+        Error first;
+        for (const Catalog::NamedOverlay& overlay : catalog.overlays) {
+            frame.isOn = std::ranges::count(switchedOn, overlay.name) > 0;
+            const Result<> drawn = Check(overlay.draw(&frame));
+            if (!drawn && first.code == Code::Ok)
+                first = Fail(drawn.GetCode(), "the overlay {} of the plugin {}: {}", overlay.name, overlay.owner,
+                             drawn.Message());
+        }
+        return first;
+    });
+}
+
+Code xg_catalog_inspect(PluginCatalogId id, EngineId engine, Entity entity, Array<String>* lines) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        for (const Inspector& inspect : catalog.inspectors) XG_TRY(inspect(engine, entity, lines));
+        return Code::Ok;
+    });
 }
 
 Code xg_catalog_check_scene(PluginCatalogId id, ecs::WorldId world, FunctionRef<void(StringView)> warn) {

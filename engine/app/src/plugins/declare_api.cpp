@@ -23,8 +23,7 @@ Code xg_declare_need(PluginCatalogId id, StringView plugin, uint32_t leastVersio
 }
 
 Code xg_declare_type(PluginCatalogId id, const TypeInfo* type) {
-    return WhileDeclaring(id,
-                          [&](Catalog& catalog) { return xg_types_add(catalog.project.types.Id(), type, 0, nullptr); });
+    return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.AddType(*type); });
 }
 
 Code xg_declare_system(PluginCatalogId id, const TypeDesc* type) {
@@ -46,6 +45,26 @@ Code xg_declare_module(PluginCatalogId id, StringView name, bool isUsed) {
 
 Code xg_declare_problem(PluginCatalogId id, Code code, StringView message) {
     return WhileDeclaring(id, [&](Catalog& catalog) { catalog.project.problems.Push({code, message}); });
+}
+
+Code xg_declare_license(PluginCatalogId id, StringView text) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.AddLicense(text); });
+}
+
+Code xg_declare_overlay(PluginCatalogId id, const OverlayDesc* given, Overlay* draw) {
+    const OverlayDesc desc = CopyTable(*given);
+    return WhileDeclaring(id, [&](Catalog& catalog) -> Code {
+        if (desc.name.empty()) return Fail(Code::InvalidArgument, "an overlay needs a name");
+        for (const Catalog::NamedOverlay& other : catalog.overlays)
+            if (other.name.View() == desc.name)
+                return Fail(Code::AlreadyExists, "the plugin {} has an overlay named {} too", other.owner, desc.name);
+        catalog.overlays.push_back({catalog.Current(), desc.name, desc.tooltip, desc.startsOn, std::move(*draw)});
+        return Code::Ok;
+    });
+}
+
+Code xg_declare_inspector(PluginCatalogId id, Inspector* inspect) {
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.inspectors.push_back(std::move(*inspect)); });
 }
 
 Code xg_declare_scene_check(PluginCatalogId id, SceneCheck* check) {

@@ -23,28 +23,47 @@ Code Hooks::AddAction(Moment moment, PluginAction action) {
     return Code::Ok;
 }
 
-/// Again and again, it takes the earliest step that waits for none of those left.
+/// Each of the steps waits for another of them, so following the waits must come round.
+Error Hooks::DescribeCycle(Span<const PlannedStep> steps) {
+    std::vector<const PlannedStep*> path;
+    const PlannedStep* step = steps.data();
+    while (std::ranges::count(path, step) == 0) {
+        path.push_back(step);
+        step = std::ranges::find_if(steps, [&](const PlannedStep& other) { return step->WaitsFor(other); });
+    }
+    String ring;
+    for (auto link = std::ranges::find(path, step); link != path.end(); ++link) ring += Format("{} -> ", (*link)->name);
+    return Fail(Code::Cycle, "steps wait for each other: {}{}", ring, step->name);
+}
+
+/// Only the steps that ask for a place are moved, so that a plugin cannot change the order of two others.
 Code Hooks::Order(std::vector<PlannedStep>& steps) {
+    for (auto step = steps.begin(); step != steps.end(); ++step)
+        std::rotate(std::ranges::find(steps.begin(), step, step->before, &PlannedStep::name), step, step + 1);
+
+    // Each place goes to the earliest step that waits for none of those left.
     for (auto next = steps.begin(); next != steps.end(); ++next) {
         const auto isReady = [&](const PlannedStep& step) {
-            return std::none_of(next, steps.end(), [&](const PlannedStep& other) {
-                return step.after == other.name || other.before == step.name;
-            });
+            return std::none_of(next, steps.end(), [&](const PlannedStep& other) { return step.WaitsFor(other); });
         };
         const auto ready = std::find_if(next, steps.end(), isReady);
-        if (ready == steps.end()) {
-            String names;
-            for (auto step = next; step != steps.end(); ++step)
-                names += Format("{}{}", step == next ? "" : ", ", step->name);
-            return Fail(Code::Cycle, "these steps cannot be put in order, since they wait for each other: {}", names);
-        }
+        if (ready == steps.end()) return DescribeCycle({&*next, size_t(steps.end() - next)});
         std::rotate(next, ready, ready + 1);
     }
     return Code::Ok;
 }
 
 Code Hooks::OrderSteps() {
-    for (std::vector<PlannedStep>& steps : phases) XG_TRY(Order(steps));
+    std::vector<const PlannedStep*> earlier;
+    for (std::vector<PlannedStep>& steps : phases) {
+        XG_TRY(Order(steps));
+        for (const PlannedStep& step : steps)
+            for (const PlannedStep* other : earlier)
+                if (other->WaitsFor(step))
+                    return Fail(Code::InvalidArgument, "the step {} cannot run after {}, which is in a later phase",
+                                other->name, step.name);
+        for (const PlannedStep& step : steps) earlier.push_back(&step);
+    }
     return Code::Ok;
 }
 
@@ -52,7 +71,8 @@ Code Hooks::RunPhase(Phase phase, FunctionRef<Step()> describe) const {
     for (const PlannedStep& planned : phases[size_t(phase)]) {
         XG_ZONE(planned.name);
         const Step step = describe();
-        XG_TRY(planned.run(&step));
+        if (const Result<> done = Check(planned.run(&step)); !done)
+            return Fail(done.GetCode(), "the step {} of the plugin {}: {}", planned.name, planned.plugin, done.Message());
         internal::Steps::End(
             [&](StringView) { return Format("the step {} of the plugin {}", planned.name, planned.plugin); });
     }

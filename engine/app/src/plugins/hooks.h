@@ -41,8 +41,11 @@ private:
     struct PlannedStep {
         String plugin, name, after, before;
         StepWork run;
+
+        bool WaitsFor(const PlannedStep& other) const { return after == other.name || other.before == name; }
     };
 
+    static Error DescribeCycle(Span<const PlannedStep> steps);
     static Code Order(std::vector<PlannedStep>& steps);
 
     std::array<std::vector<PlannedStep>, size_t(Phase::Present) + 1> phases;

@@ -19,6 +19,18 @@ Code WhileCreating(EngineId engine, Work work) {
     });
 }
 
+constexpr StringView kEngineReportKeys[] = {"version", "ticks", "state_hash", "entities", "renderer", "draw_calls",
+    "validation_errors", "script_errors", "threads", "frames", "frame_ms"};
+
+/// One bad value would make the whole report unreadable.
+Function<Code(String*)> RefusingBadJson(StringView name, Function<Code(String*)> write) {
+    return [key = String(name), work = std::move(write)](String* json) -> Code {
+        XG_TRY(work(json));
+        if (json->empty() || FromJson<RawJson>(*json)) return Code::Ok;
+        return Fail(Code::InvalidData, "the report's \"{}\" is not JSON: {}", key, *json);
+    };
+}
+
 } // namespace
 
 Code xg_setup_step(EngineId engine, const StepDesc* desc, Function<Code(const Step*)>* run) {
@@ -41,10 +53,12 @@ Code xg_setup_pacing(EngineId engine, Function<void(Pacing*)>* adjust) {
 
 Code xg_setup_report_field(EngineId engine, StringView name, Function<Code(String*)>* write) {
     return WhileCreating(engine, [&](Game& game) -> Code {
+        if (std::ranges::count(kEngineReportKeys, name) > 0)
+            return Fail(Code::AlreadyExists, "the engine reports \"{}\" itself", name);
         auto& fields = game.hooks.reportFields;
         if (std::ranges::count(fields, String(name), &Hooks::ReportField::name) > 0)
             return Fail(Code::AlreadyExists, "another plugin reports \"{}\"", name);
-        fields.push_back({name, std::move(*write)});
+        fields.push_back({name, RefusingBadJson(name, std::move(*write))});
         return Code::Ok;
     });
 }

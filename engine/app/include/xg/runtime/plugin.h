@@ -52,7 +52,7 @@ struct StepDesc {
     uint32_t size = sizeof(StepDesc);
     StringView name; ///< for traces, errors and the next two; no other step may have it
     Phase phase = Phase::Update;
-    /// The names of other steps of that phase. One that this game does not have is ignored.
+    /// The names of other steps. One that this game does not have is ignored.
     StringView after, before;
 };
 
@@ -108,6 +108,9 @@ XG_API xg::Code xg_declare_settings(xg::PluginCatalogId catalog, xg::StringView 
 XG_API xg::Code xg_declare_file(xg::PluginCatalogId catalog, const xg::PluginFile* file);
 XG_API xg::Code xg_declare_module(xg::PluginCatalogId catalog, xg::StringView name, bool isUsed);
 XG_API xg::Code xg_declare_problem(xg::PluginCatalogId catalog, xg::Code code, xg::StringView message);
+XG_API xg::Code xg_declare_license(xg::PluginCatalogId catalog, xg::StringView text);
+XG_API xg::Code xg_declare_overlay(xg::PluginCatalogId catalog, const xg::OverlayDesc* desc, xg::Overlay* draw);
+XG_API xg::Code xg_declare_inspector(xg::PluginCatalogId catalog, xg::Inspector* inspect);
 XG_API xg::Code xg_declare_scene_check(xg::PluginCatalogId catalog, xg::SceneCheck* check);
 XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, const xg::LayerDesc* desc,
                                  xg::Function<void(xg::LayerTable*)>* make);
@@ -194,6 +197,9 @@ public:
     /// An engine module that the plugin may load. `xge doctor` tries it, and an export ships it if it is used.
     Result<> UseModule(StringView name, bool isUsed = true) { return Check(xg_declare_module(id, name, isUsed)); }
 
+    /// A notice that must ship with the plugin, such as its own licence or a library's. An export has it in licenses/.
+    Result<> AddLicense(StringView text) { return Check(xg_declare_license(id, text)); }
+
     /// Notes a mistake in the project, and goes on, so that one check finds them all. The game will not start.
     void Complain(const Error& error) { xg_declare_problem(id, error.code, error.message); }
     void Warn(StringView message) { xg_declare_problem(id, Code::Ok, message); }
@@ -206,6 +212,24 @@ public:
             return Guard([&] { return run(world, warn); });
         });
         return Check(xg_declare_scene_check(id, &boxed));
+    }
+
+    /// Gives the editor's viewport a switch, and calls `draw(frame)` for each of its pictures.
+    template <class Work>
+    Result<> AddOverlay(const OverlayDesc& desc, Work draw) {
+        Overlay boxed(
+            [run = std::move(draw)](const OverlayFrame* frame) mutable { return Guard([&] { return run(*frame); }); });
+        return Check(xg_declare_overlay(id, &desc, &boxed));
+    }
+
+    /// The editor calls `inspect(engine, entity, lines)` for the selected entity, and shows the lines that it appends.
+    /// One that starts with two spaces is a detail of the line above.
+    template <class Work>
+    Result<> AddInspector(Work inspect) {
+        Inspector boxed([run = std::move(inspect)](EngineId shown, Entity entity, Array<String>* lines) mutable {
+            return Guard([&] { return run(Engine(shown), entity, *lines); });
+        });
+        return Check(xg_declare_inspector(id, &boxed));
     }
 
     /// Each renderer that draws the game, the editor's included, gets a layer from `make()`, which returns a new one.

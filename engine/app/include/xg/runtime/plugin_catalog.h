@@ -5,6 +5,7 @@
 #include <xg/reflect/type_registry.h>
 #include <xg/render/layer.h>
 #include <xg/runtime/engine.h>
+#include <xg/runtime/overlay.h>
 
 namespace xg {
 
@@ -16,6 +17,12 @@ struct PluginInfo {
     StringView name;
     /// The module's name or path that it was loaded by. Empty for a plugin that is part of the engine.
     StringView library;
+    /// The path by which "plugins" lists it, as written there. Empty for one that is known by its name.
+    StringView listedPath;
+    /// Its keys of project.json.
+    Span<const String> keys;
+    /// The notices that must ship with it.
+    StringView licenses;
 };
 
 struct PluginFile {
@@ -28,6 +35,8 @@ struct PluginFile {
 };
 
 using SceneCheck = Function<Code(ecs::WorldId world, FunctionRef<void(StringView)> warn)>;
+using Overlay = Function<Code(const OverlayFrame* frame)>;
+using Inspector = Function<Code(EngineId engine, Entity entity, Array<String>* lines)>;
 
 } // namespace xg
 
@@ -44,6 +53,11 @@ XG_API void xg_catalog_visit_settings(xg::PluginCatalogId catalog,
 XG_API void xg_catalog_visit_files(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginFile*)> visit);
 XG_API void xg_catalog_visit_modules(xg::PluginCatalogId catalog,
                                      xg::FunctionRef<void(xg::StringView name, bool isUsed)> visit);
+XG_API void xg_catalog_visit_overlays(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::OverlayDesc*)> visit);
+XG_API xg::Code xg_catalog_draw_overlays(xg::PluginCatalogId catalog, const xg::OverlayFrame* frame,
+                                         xg::Span<const xg::String> switchedOn);
+XG_API xg::Code xg_catalog_inspect(xg::PluginCatalogId catalog, xg::EngineId engine, xg::Entity entity,
+                                   xg::Array<xg::String>* lines);
 XG_API xg::Code xg_catalog_check_scene(xg::PluginCatalogId catalog, xg::ecs::WorldId world,
                                        xg::FunctionRef<void(xg::StringView)> warn);
 XG_API xg::Code xg_catalog_add_layers(xg::PluginCatalogId catalog, xg::RendererId renderer);
@@ -81,6 +95,20 @@ public:
     }
     void ForEachModule(FunctionRef<void(StringView name, bool isUsed)> visit) const {
         xg_catalog_visit_modules(id, visit);
+    }
+
+    void ForEachOverlay(FunctionRef<void(const OverlayDesc&)> visit) const {
+        xg_catalog_visit_overlays(id, [&](const OverlayDesc* overlay) { visit(*overlay); });
+    }
+    /// Calls every overlay, with `isOn` set for those named. After a failure the rest still draw.
+    Result<> DrawOverlays(const OverlayFrame& frame, Span<const String> switchedOn) const {
+        return Check(xg_catalog_draw_overlays(id, &frame, switchedOn));
+    }
+    /// What the plugins have to say about an entity of that Engine.
+    Result<Array<String>> Inspect(const Engine& engine, Entity entity) const {
+        Array<String> lines;
+        XG_TRY(xg_catalog_inspect(id, engine.Id(), entity, &lines));
+        return lines;
     }
 
     /// Shows the plugins a world that holds one scene.
