@@ -71,7 +71,8 @@ Result<> DrawOverlays(const Session& session, const ViewportSettings& settings, 
             DrawLight(lines, *light, place->matrix);
     }
     const PluginCatalog plugins(session.ShownEngine());
-    return plugins.DrawOverlays({.world = world.Id(), .lines = &lines, .selected = selected}, OverlaysSwitchedOn(plugins, settings));
+    return plugins.DrawOverlays({.world = world.Id(), .lines = &lines, .selected = selected},
+                                OverlaysSwitchedOn(plugins, settings));
 }
 
 } // namespace xg::editor

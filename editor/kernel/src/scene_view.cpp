@@ -197,7 +197,7 @@ bool SceneView::TakeChange() {
     const Look now{session.Revision(), session.World().Get<AssetLibrary>().Revision(),
                    GetLens().pose,     latest.size,
                    settings.grid,      settings.lights,
- settings.octree, {settings.flippedOverlays.begin(), settings.flippedOverlays.end()}};
+                   settings.octree,    {settings.flippedOverlays.begin(), settings.flippedOverlays.end()}};
     return std::exchange(drawn, now) != now || (session.Game() && !session.Game()->IsPaused());
 }
 

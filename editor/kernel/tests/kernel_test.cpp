@@ -3,6 +3,9 @@
 
 #include <xg/gameplay/field_clip.h>
 #include <xg/physics/components.h>
+#include <xg/physics/physics.h>
+#include <xg/runtime/plugin.h>
+#include <xg/runtime/scene_graphs.h>
 
 using namespace test;
 
@@ -471,4 +474,83 @@ TEST_CASE("the inspector shows 500 items of a list") {
                         weights + "]}}}]}");
     shop.Select({"a"});
     CHECK(shop->properties.Describe().components[0].value.children[0].children.size() == 500);
+}
+
+namespace {
+
+/// Stands for a user's plugin. Its settings are a Transform, and it draws a line from each selected mesh to there.
+struct Tether {
+    static inline int steps = 0;
+    Transform anchor;
+
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("tether", anchor));
+        XG_TRY(declare.AddInspector([](const Engine&, Entity, Array<String>& lines) { lines.Push("Tied"); }));
+        return declare.AddOverlay({.name = "Tethers"}, [this](const OverlayFrame& frame) {
+            frame.ForEach<MeshRenderer>(
+                [&](const MeshRenderer&, const Mat4& place) { frame.lines->Line(place.Position(), anchor.position); });
+        });
+    }
+    Result<> Create(PluginSetup& setup) {
+        return setup.AddStep({.name = "tether"}, [](const Step&) { ++steps; });
+    }
+};
+
+/// The ends of the lines that the viewport would show with these switches flipped.
+Array<DebugVertex> LinesShown(const Workshop& shop, const Array<String>& flipped) {
+    shop->view.Update({.size = {64, 64}}, {.grid = false, .flippedOverlays = flipped});
+    REQUIRE_OK(shop->view.AddOverlays());
+    return std::exchange(shop->session.World().Get<DebugDraw>().vertices, {});
+}
+
+} // namespace
+
+constexpr Plugin kTether = xg::detail::PluginOf<Tether>("tether");
+XG_DECLARE_MODULE(tether) {
+    static const ModuleInterface interfaces[] = {kTether};
+    static const ModuleInfo info{.name = "tether", .interfaces = interfaces};
+    return &info;
+}
+
+TEST_CASE("the stage has a plugin's settings, overlay and inspector, and runs none of its steps") {
+    REQUIRE_OK(LinkModule(xg_module_entry_tether));
+    Workshop shop;
+    shop.project.Write("project.json", R"({"startScene": "scenes/level.scene.json", "plugins": ["tether"],
+        "tether": {"position": [7, 8, 9]}, "physics": {"enabled": true}})");
+    shop.Reopen();
+    CHECK_FALSE(shop->session.Stage().Scripts().GetSystem<Physics>(ScriptId::Root));
+    CHECK(shop->view.Overlays().Last().name == "Tethers");
+
+    const auto tethers = [&](const Array<String>& flipped) {
+        return std::ranges::count(LinesShown(shop, flipped), Vec3{7, 8, 9}, &DebugVertex::position);
+    };
+    CHECK(tethers({}) == 0);
+    CHECK(tethers({"Tethers"}) == 2);
+    shop.Select({"tower"});
+    CHECK(tethers({}) == 1);
+    CHECK(shop->outline.Representations().Last() == "Tied");
+
+    shop->session.Update(1);
+    CHECK(Tether::steps == 0);
+    REQUIRE_OK(shop->session.Step());
+    CHECK(Tether::steps == 1);
+}
+
+TEST_CASE("colliders and scene graphs are shown by their own plugins") {
+    const Workshop shop(
+        R"({"version": 1, "entities": [{"id": "box", "components": {"Transform": {}, "Collider": {}}}]})");
+    constexpr size_t kEndsOfABox = 24;
+    CHECK(LinesShown(shop, {}).empty());
+    CHECK(LinesShown(shop, {"Colliders"}).size() == kEndsOfABox);
+    shop.Select({"box"});
+    CHECK(LinesShown(shop, {}).size() == kEndsOfABox);
+
+    CHECK(shop->outline.Representations().empty());
+    const Engine& stage = shop->session.Stage();
+    REQUIRE_OK(
+        SystemOf<EcsGraph>(stage).Adopt(SystemOf<ActorRegistry>(stage).Create(), shop->session.Tree().EntityOf("box")));
+    const Array<String> lines = shop->outline.Representations();
+    REQUIRE(lines.size() >= 3);
+    CHECK(lines[0].View().StartsWith("Actor "));
+    CHECK(lines[2].View().StartsWith("  xg::TransformGraph of "));
 }

@@ -84,7 +84,8 @@ Array<StringView> ModulesOf(const PluginCatalog& project) {
         if (isUsed) modules.Push(name);
     });
     for (const String& host : config.hosts)
-        if (host != "native" && !IsHostPath(host)) modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
+        if (host != "native" && !IsHostPath(host))
+            modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
     return modules;
 }
 

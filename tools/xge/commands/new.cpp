@@ -1,6 +1,7 @@
-// xge new: a small game to start from, copied from share/xge/templates.
+// xge new: a small game or plugin to start from, copied from share/xge/templates.
 #include "command.h"
 #include "editor_files.h"
+#include "new_plugin.h"
 
 #include <xg/base/replace.h>
 #include <xg/platform.h>
@@ -48,15 +49,28 @@ Result<> RecordTest(StringView folder) {
     return {};
 }
 
+Result<> NewPlugin(StringView given, StringView folder) {
+    XG_TRY_ASSIGN(const String name, MakePlugin(folder));
+    Print(Format("Made the plugin {} in {}.\n", name, given));
+    Print("To use it, add the path from your game to that folder to \"plugins\" in project.json.\n");
+    Print(Format("To test it there, with XGE={}:\n", GetFolder(KnownFolder::Install)));
+    Print("  cmake -B build -DCMAKE_PREFIX_PATH=\"$XGE\" && cmake --build build && ctest --test-dir build\n");
+    return {};
+}
+
 Outcome Run(const Arguments& arguments) {
     const StringView given = arguments.Operand(0), language = arguments.Text("--lang");
-    if (language.empty()) return Outcome::WrongUsage("new needs --lang cpp, --lang csharp or --lang lua");
+    const bool isPlugin = arguments.Has("--plugin");
+    if (isPlugin && !language.empty() && language != "cpp") return Outcome::WrongUsage("a plugin is written in C++");
+    if (!isPlugin && language.empty())
+        return Outcome::WrongUsage("new needs --lang cpp, --lang csharp or --lang lua, or else --plugin");
     const String folder = AbsolutePath(given);
     if (PathExists(folder)) {
         XG_TRY_ASSIGN(const Array<String> names, ListFolder(folder));
         for (const String& name : names)
             if (name != ".git") return Fail(Code::AlreadyExists, "{} is not empty: it holds {}", given, name);
     }
+    if (isPlugin) return NewPlugin(given, folder);
     XG_TRY(CopyTemplates(folder, language));
     Result<> built = WriteEditorFiles(folder);
     if (built) built = RecordTest(folder);
@@ -74,9 +88,10 @@ Outcome Run(const Arguments& arguments) {
 
 Command NewCommand() {
     return {.name = "new",
-            .summary = "make a small playable project to start from",
+            .summary = "make a small playable project, or a plugin, to start from",
             .operands = "DIR",
-            .options = {Option::Choice("--lang", "cpp|csharp|lua", "the language of its code")},
+            .options = {Option::Choice("--lang", "cpp|csharp|lua", "the language of its code"),
+                        Option::Flag("--plugin", "make a plugin, with a test, in place of a game")},
             .run = Run,
             .example = "my_game --lang lua"};
 }

@@ -97,9 +97,10 @@ std::set<std::string> InputsIn(StringView listing, StringView folder, StringView
 Result<String> RunCMake(const Job& job, StringView listFile, StringView toDiscard, FunctionRef<bool()> isCancelled) {
     constexpr double kSecondsBetweenLooks = 0.1;
     const String script = InInstall("share/xge/game/build.cmake");
-    Array<String> settings = {Format("XGE_PROJECT={}", job.folder),    Format("XGE_GAME_CACHE={}", job.Cache()),
-                              Format("XGE_GAME_INPUTS={}", listFile),  Format("XGE_GAME_DISCARD={}", toDiscard),
-                              Format("XGE_GAME_KIND={}", job.kind),    Format("XGE_GAME_PLUGINS={}", job.plugins.size())};
+    Array<String> settings = {
+        Format("XGE_PROJECT={}", job.folder),   Format("XGE_GAME_CACHE={}", job.Cache()),
+        Format("XGE_GAME_INPUTS={}", listFile), Format("XGE_GAME_DISCARD={}", toDiscard),
+        Format("XGE_GAME_KIND={}", job.kind),   Format("XGE_GAME_PLUGINS={}", job.plugins.size())};
     for (size_t index = 0; index < job.plugins.size(); ++index)
         settings.Push(Format("XGE_GAME_PLUGIN_{}={}", index + 1, job.plugins[index]));
     Array<StringView> environment;

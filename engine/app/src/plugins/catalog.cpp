@@ -121,8 +121,8 @@ Code Catalog::ExpectDeclaring() const {
 Code Catalog::Need(StringView name, uint32_t leastVersion) {
     const Result<Entry*> needed = Load(name);
     if (!needed && needed.GetCode() == Code::NotFound)
-        return Fail(Code::NotFound, "it needs the plugin {}, which is not installed and which \"plugins\" does not list",
-                    name);
+        return Fail(Code::NotFound,
+                    "it needs the plugin {}, which is not installed and which \"plugins\" does not list", name);
     XG_TRY(needed);
     if (const uint32_t version = (*needed)->table.version; version < leastVersion)
         return Fail(Code::VersionMismatch, "it needs version {} of {}, and this is version {}", leastVersion, name,

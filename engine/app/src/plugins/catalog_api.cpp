@@ -45,7 +45,12 @@ TypeRegistryId xg_catalog_types(PluginCatalogId id) { return Expect(id).project.
 
 void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginInfo*)> visit) {
     for (const Catalog::Entry* plugin : Expect(id).order) {
-        const PluginInfo info{.version = plugin->table.version, .name = plugin->table.name, .library = plugin->library, .listedPath = plugin->listedPath, .keys = plugin->keys, .licenses = plugin->licenses};
+        const PluginInfo info{.version = plugin->table.version,
+                              .name = plugin->table.name,
+                              .library = plugin->library,
+                              .listedPath = plugin->listedPath,
+                              .keys = plugin->keys,
+                              .licenses = plugin->licenses};
         visit(&info);
     }
 }

@@ -72,7 +72,8 @@ Code Hooks::RunPhase(Phase phase, FunctionRef<Step()> describe) const {
         XG_ZONE(planned.name);
         const Step step = describe();
         if (const Result<> done = Check(planned.run(&step)); !done)
-            return Fail(done.GetCode(), "the step {} of the plugin {}: {}", planned.name, planned.plugin, done.Message());
+            return Fail(done.GetCode(), "the step {} of the plugin {}: {}", planned.name, planned.plugin,
+                        done.Message());
         internal::Steps::End(
             [&](StringView) { return Format("the step {} of the plugin {}", planned.name, planned.plugin); });
     }

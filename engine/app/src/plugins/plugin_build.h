@@ -1,6 +1,7 @@
 // Plugins that a project lists by the folder of their sources.
 #pragma once
 
+#include <xg/base/array.h>
 #include <xg/base/result.h>
 
 #include <memory>

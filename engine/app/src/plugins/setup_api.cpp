@@ -19,8 +19,9 @@ Code WhileCreating(EngineId engine, Work work) {
     });
 }
 
-constexpr StringView kEngineReportKeys[] = {"version", "ticks", "state_hash", "entities", "renderer", "draw_calls",
-    "validation_errors", "script_errors", "threads", "frames", "frame_ms"};
+constexpr StringView kEngineReportKeys[] = {"version",  "ticks",      "state_hash",        "entities",
+                                            "renderer", "draw_calls", "validation_errors", "script_errors",
+                                            "threads",  "frames",     "frame_ms"};
 
 /// One bad value would make the whole report unreadable.
 Function<Code(String*)> RefusingBadJson(StringView name, Function<Code(String*)> write) {

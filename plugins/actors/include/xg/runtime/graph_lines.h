@@ -13,7 +13,8 @@ void ListGraphsHolding(const ScriptEngine& scripts, ActorID actor, StringView ho
     const bool isOwn = module == ScriptId::Root || graph != scripts.GetSystem<Graph>(scripts.ParentOf(module));
     if (graph && isOwn && graph->Contains(actor))
         lines.Push(Format("  {} of {}: {}", TypeName<Graph>(), scripts.PathOf(module), holds));
-    for (const ScriptId child : scripts.ChildrenOf(module)) ListGraphsHolding<Graph>(scripts, actor, holds, lines, child);
+    for (const ScriptId child : scripts.ChildrenOf(module))
+        ListGraphsHolding<Graph>(scripts, actor, holds, lines, child);
 }
 
 } // namespace xg
