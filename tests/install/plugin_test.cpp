@@ -1,7 +1,6 @@
 // Plugins that are built outside the checkout, against an installation. See docs/plugins.md.
 #include "../projects/project.h"
 #include "installation.h"
-#include "sanitizers.h"
 
 #include <xg/assets/image.h>
 #include <xg/base/replace.h>
@@ -75,7 +74,6 @@ double MagentaShare(const std::string& png) {
 } // namespace
 
 TEST_CASE("a plugin's folder is built, and is used from each language, rewound, drawn and exported") {
-    if (test::kIsSanitized) SKIP("a sanitized engine does not export");
     const Harbour user;
     const std::string plugin = user.home / "wind; $x";
     CopyFixture("wind", plugin);
@@ -132,10 +130,9 @@ TEST_CASE("xge new --plugin makes one that passes its test, installs, and is the
     user.home.Write("game/top.scene.json",
                     R"({"version": 1, "entities": [{"components": {"Transform": {}, "SpinningTop::Spin": {}}}]})");
     const std::string report = user.Run();
-    if (!test::kIsSanitized) user.Do({"export", user.game, "--out", user.out});
+    user.Do({"export", user.game, "--out", user.out});
     for (const char* added : {"/lib/xge/libxge_spinning_top.so", "/include/spinning_top"})
         REQUIRE_OK(RemovePath(Prefix() + added));
-    if (test::kIsSanitized) return;
     CHECK(test::ValueIn(user.Play({user.out + "/game"}), "state_hash") == test::ValueIn(report, "state_hash"));
 }
 

@@ -1,11 +1,10 @@
 // tests/install exports real plugins.
 #include "programs.h"
-#include "sanitizers.h"
 
 #include <xg/platform/file.h>
 
 TEST_CASE("a script host that is listed by a path is exported, and plays with its original gone") {
-    if (XG_WINDOWS || test::kIsSanitized) SKIP("this engine does not export");
+    if (XG_WINDOWS) SKIP("export runs on Linux");
     const test::TempDir home;
     const test::RunOptions options{.environment = {"XGE_CACHE=" + home / "cache", "XGE_DATA=" + home / "data"}};
     const std::string host = home.Write("toy.so", test::ReadFile(test::BuildDir() + "/lib/tests/toy_host.so"));
