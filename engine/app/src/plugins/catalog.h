@@ -70,6 +70,10 @@ public:
     void AddLicense(StringView text);
     /// The sources or libraries of the plugins that are listed by a path, from the project's folder.
     Array<String> ListedFiles() const;
+    /// For the plugin that is declaring a kind of asset or an importer.
+    Code KeepCodeForAssets();
+    /// What scripts call "asset<xg::Mesh>", for each kind of asset. Null for any other name.
+    const TypeDesc* FindAssetType(StringView name) const;
     /// Fails outside a plugin's `declare`.
     Code ExpectDeclaring() const;
     /// The plugin whose `declare` or `create` is running.
@@ -92,13 +96,16 @@ public:
     std::vector<SceneCheck> sceneChecks;
     std::vector<LayerMaker> layers;
     std::optional<TickSource> tickSource;
+    AssetLibrary assetKinds; ///< it loads nothing
 
 private:
     Entry* Find(StringView name);
     Result<Entry*> Load(StringView nameOrPath);
     Result<Entry> Open(StringView nameOrPath) const;
     Code Declare(Entry& plugin);
+    void ListAssetTypes();
 
+    std::vector<TypeDesc> assetTypes;
     std::vector<Entry*> running;
     std::map<std::string, StringView> typeOwners;
     Error failure; ///< the first, which the plugins that needed the failed one only pass on
