@@ -51,6 +51,7 @@ Result<int> Invoke(Vm& vm, lua_State* L, const Binding& binding) {
         const Type& type = *binding.parameters[at];
         const bool isLeftOut = binding.optional >> at & 1 && lua_isnil(L, index);
         Result<> made = isLeftOut ? values[at].Construct(type) : values[at].Construct(vm, L, index, type);
+        if (made && isLeftOut) method.SetDefault(static_cast<uint32_t>(at), values[at].Data());
         if (made && binding.paths >> at & 1) made = CheckPath(vm, ToText(L, index));
         if (made && binding.projectFiles >> at & 1) made = CheckInProject(vm, ToText(L, index));
         if (!made) return Fail(made.GetCode(), "{}: {}", ParameterOf(method, at).name, made.Message());

@@ -71,6 +71,29 @@ std::string TypeMeta(const Type& type) {
     return Concat("{", Join(parts, ", "), "}");
 }
 
+std::string ParameterNames(const Method& method) {
+    std::vector<std::string> names;
+    for (const Parameter& parameter : method.parameters)
+        names.push_back(parameter.name + (parameter.fallback.empty() ? "" : "?"));
+    return Quote(Join(names, ","));
+}
+
+std::string Extended(const Type& type) { return type.options.extends.empty() ? "void" : "XgExtended"; }
+
+/// The function for MethodDesc::setDefault. Parameters are counted from the last, since scripts may not see the first.
+std::string DefaultSetter(const Type& type, const Method& method) {
+    std::string cases;
+    for (size_t i = 0; i < method.parameters.size(); ++i) {
+        const std::string& value = method.parameters[i].fallback;
+        if (value.empty() || value == "{}" || value == "0" || value == "false") continue;
+        const std::string index = "XgCall::kCount - " + std::to_string(method.parameters.size() - i);
+        cases += Concat(" if (xgIndex == ", index, ") XgCall::SetArgument<", index, ">(xgValue, ", value, ");");
+    }
+    if (cases.empty()) return "nullptr";
+    return Concat("[](uint32_t xgIndex, void* xgValue) { using XgCall = ::xg::detail::CalleeFor<decltype(&XgSelf::",
+                  method.name, "), ", Extended(type), ">;", cases, " }");
+}
+
 class Writer {
 public:
     void Line(const std::string& line) { text += line + "\n"; }
@@ -160,13 +183,27 @@ private:
                         Concat("the range of '", field.name, "' must run from less to more"));
         }
         for (const Method& method : type.methods)
-            Require(method, Concat("::xg::detail::kCallable<decltype(&XgSelf::", method.name, ")>"),
+            Require(method, Concat("::xg::detail::kCallable<decltype(&XgSelf::", method.name, "), ", Extended(type), ">"),
                     Concat("cannot reflect a parameter or the result of the method '", method.name, "'"));
     }
 
     void DefineStruct(const Type& type) {
         Line(Concat(Signature(type), " {\n    using XgSelf = ", type.name, ";"));
+        if (!type.options.extends.empty()) About(type, Concat("    using XgExtended = ", type.options.extends, ";"));
         CheckStruct(type);
+        if (type.options.extends.empty())
+            BeginStructDesc(type);
+        else
+            Line(Concat("    static const ::xg::ExtensionDesc<XgExtended> xgDesc(", TypeMeta(type), ", {"));
+        for (const Method& method : type.methods)
+            About(method, Concat("        ::xg::Method<&XgSelf::", method.name, ", ", Extended(type), ">(",
+                                 Quote(method.ScriptName()), ", ", ParameterNames(method), ", ",
+                                 FieldMeta(method.options), ", ", DefaultSetter(type, method), "),"));
+        Line("    });\n    return &xgDesc;\n}");
+    }
+
+    /// Up to the list of its methods.
+    void BeginStructDesc(const Type& type) {
         Line(Concat("    static const ::xg::StructDesc<XgSelf> xgDesc(", TypeMeta(type), ", {"));
         for (const Base& base : type.bases)
             if (base.hasOffset) About(base, Concat("        ::xg::BaseOf<XgSelf, ", base.name, ">(),"));
@@ -175,10 +212,6 @@ private:
             About(field, Concat("        ::xg::Field<decltype(XgSelf::", field.name, ")>(", Quote(field.name),
                                 ", offsetof(XgSelf, ", field.name, "), ", FieldMeta(field.options), "),"));
         Line("    }, {");
-        for (const Method& method : type.methods)
-            About(method, Concat("        ::xg::Method<&XgSelf::", method.name, ">(", Quote(method.name), ", ",
-                                 Quote(Join(method.parameters, ",")), ", ", FieldMeta(method.options), "),"));
-        Line("    });\n    return &xgDesc;\n}");
     }
 
     void DefineStubs(const Type& type) {
@@ -186,7 +219,7 @@ private:
         for (const Method& method : type.methods) {
             if (method.options.RpcTargets() == 0) continue;
             About(method, Concat("    static constexpr ::xg::RpcStub<", type.name, ", decltype(&", type.name,
-                                 "::", method.name, ")> ", method.name, "{", Quote(method.name), "};"));
+                                 "::", method.name, ")> ", method.name, "{", Quote(method.ScriptName()), "};"));
         }
         Line("};");
     }
@@ -236,16 +269,18 @@ std::string Quote(std::string_view text) {
 std::string EmitHeader(const Source& source, const std::vector<Type>& types) { return HeaderWriter(source).Run(types); }
 
 std::string EmitIndex(const std::vector<Header>& headers, std::string_view function) {
+    // A game's source may count on this file to include its entity types.
+    const auto isUsed = [](const Type& type) { return type.IsRegistered() || type.kind == Type::Kind::Entity; };
     Writer out;
     for (const Header& header : headers)
-        if (!header.types.empty()) out.Line(Concat("#include \"", header.path, "\""));
+        if (std::ranges::any_of(header.types, isUsed)) out.Line(Concat("#include \"", header.path, "\""));
     out.Line("\n#include <xg/base/result.h>\n\n/// Registers every reflected struct and enum of the target in a "
              "TypeRegistry.");
     out.Line(Concat("template <class Registry>\n::xg::Result<> ", function,
                     "([[maybe_unused]] Registry&& registry, [[maybe_unused]] uint64_t owner = 0) {"));
     for (const Header& header : headers)
         for (const Type& type : header.types)
-            if (type.kind != Type::Kind::Entity)
+            if (type.IsRegistered())
                 out.When(type.condition,
                          Concat("    XG_TRY(registry.template Add<::", QualifiedPrefix(type), type.name, ">(owner));"));
     out.Line("    return {};\n}");

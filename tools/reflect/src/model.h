@@ -10,8 +10,12 @@ struct Options {
     std::vector<std::string> meta;
     std::vector<std::string> formerNames;
     std::string min, max, quantize, tooltip;
+    std::string name;    ///< what scripts call a method; not quoted
+    std::string extends; ///< the system that a struct's static methods are added to
     bool transient = false;
     bool flags = false;
+    bool unregistered = false;
+    bool apart = false;
 
     int RpcTargets() const {
         int count = 0;
@@ -28,8 +32,16 @@ struct Declaration {
     Options options;
 };
 
+struct Parameter {
+    std::string name;
+    /// Its default argument, as code outside the struct must write it. Empty for none.
+    std::string fallback;
+};
+
 struct Method : Declaration {
-    std::vector<std::string> parameters;
+    std::vector<Parameter> parameters;
+
+    const std::string& ScriptName() const { return options.name.empty() ? name : options.name; }
 };
 
 struct Base : Declaration {
@@ -46,11 +58,15 @@ struct Type : Declaration {
     /// Fields, enumerators, or an entity's components.
     std::vector<Declaration> members;
     std::vector<Method> methods;
+
+    bool IsRegistered() const {
+        return kind != Kind::Entity && !options.unregistered && !options.apart && options.extends.empty();
+    }
 };
 
 struct Header {
     std::string path;
-    /// The generated file, as the header includes it. Empty when it includes none.
+    /// The generated file, as the header includes it. Empty when it needs none.
     std::string generatedPath;
     Offset includeOffset = 0;
     std::vector<Type> types;

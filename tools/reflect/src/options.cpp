@@ -1,6 +1,7 @@
 #include "options.h"
 
 #include <algorithm>
+#include <cctype>
 
 namespace xg::generator {
 namespace {
@@ -9,9 +10,9 @@ using Names = std::vector<std::string_view>;
 
 Names KeysOf(const Token& macro) {
     if (macro == "XG_FIELD") return {"meta", "range", "min", "max", "quantize", "tooltip", "transient", "formerly"};
-    if (macro == "XG_STRUCT") return {"tooltip", "formerly", "transient"};
-    if (macro == "XG_ENUM") return {"flags", "tooltip", "formerly"};
-    return {"meta", "tooltip"};
+    if (macro == "XG_STRUCT") return {"tooltip", "formerly", "transient", "unregistered", "extends", "apart"};
+    if (macro == "XG_ENUM") return {"flags", "tooltip", "formerly", "unregistered", "apart"};
+    return {"meta", "tooltip", "name"};
 }
 
 Names MetaOf(const Token& macro) {
@@ -36,14 +37,13 @@ public:
         for (const TokenSpan argument : annotation.arguments) {
             key = argument[0];
             if (key == "quantise") key.text = "quantize";
-            const bool isSwitch = key == "transient" || key == "flags";
             if (std::find(keys.begin(), keys.end(), key.text) == keys.end()) {
                 Refuse(Concat("is not an option of ", annotation.macro.text, ", which takes ", List(keys)));
             } else if (std::find(seen.begin(), seen.end(), key.text) != seen.end()) {
                 Refuse("is given twice");
-            } else if (isSwitch) {
+            } else if (bool* isOn = Switch()) {
                 if (argument.size() > 1) Refuse("takes no value");
-                (key == "flags" ? options.flags : options.transient) = true;
+                *isOn = true;
             } else if (argument.size() < 3 || argument[1] != "=") {
                 Refuse(Concat("needs a value: ", key.text, "=..."));
             } else {
@@ -57,9 +57,19 @@ public:
 private:
     void Refuse(const std::string& problem) { source.Error(key.offset, Concat("'", key.text, "' ", problem)); }
 
+    /// Null when the key takes a value.
+    bool* Switch() {
+        if (key == "transient") return &options.transient;
+        if (key == "flags") return &options.flags;
+        if (key == "unregistered") return &options.unregistered;
+        return key == "apart" ? &options.apart : nullptr;
+    }
+
     void Assign(TokenSpan value) {
         if (key == "meta") return ReadMeta(value);
         if (key == "tooltip") options.tooltip = Quoted(value);
+        if (key == "extends") options.extends = SpellQualified(value, qualify);
+        if (key == "name") options.name = Identifier(value);
         if (key == "min") options.min = Number(value);
         if (key == "max") options.max = Number(value);
         if (key == "quantize") options.quantize = Number(value);
@@ -83,6 +93,15 @@ private:
         if (!std::all_of(value.begin(), value.end(), [](const Token& t) { return t.kind == Token::Kind::String; }))
             Refuse("needs text in double quotes");
         return Spell(value);
+    }
+
+    std::string Identifier(TokenSpan value) {
+        const std::string text = Quoted(value);
+        const std::string name = text.size() < 2 ? "" : text.substr(1, text.size() - 2);
+        const auto isPart = [](unsigned char c) { return c == '_' || std::isalnum(c); };
+        if (name.empty() || std::isdigit(static_cast<unsigned char>(name[0])) || !std::ranges::all_of(name, isPart))
+            Refuse("needs letters, digits and underscores, as in name=\"Open\"");
+        return name;
     }
 
     std::string Number(TokenSpan value) {

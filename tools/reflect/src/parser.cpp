@@ -1,4 +1,5 @@
 // Walks the syntax tree, and gives each annotation to the declaration that follows it.
+#include "comments.h"
 #include "options.h"
 #include "syntax_tree.h"
 
@@ -28,6 +29,15 @@ Node DeclaredName(Node declarator) {
 Node FindDeclarator(Node declarator, std::string_view kind) {
     while (declarator && !declarator.Is(kind)) declarator = InnerDeclarator(declarator);
     return declarator;
+}
+
+/// "xg/platform/" for "engine/include/xg/platform/event.h". Empty when the path has no folder named include.
+std::string FolderBelowInclude(const std::string& path) {
+    const std::string rooted = "/" + path;
+    const size_t include = rooted.rfind("/include/");
+    if (include == rooted.npos || rooted.find("..", include) != rooted.npos) return "";
+    const std::string below = rooted.substr(include + 9);
+    return below.substr(0, below.rfind('/') + 1);
 }
 
 /// A struct whose body is being read.
@@ -117,8 +127,15 @@ private:
         if (!condition.unstableMacro.empty())
             source.Error(offset, Concat("'", name, "' depends on the macro ", condition.unstableMacro,
                                         ", which this header changes afterwards"));
-        return {std::move(name), offset, condition.expression == owner ? "" : condition.expression,
-                annotation ? ReadOptions(source, *annotation, InScope()) : Options()};
+        Declaration declared{std::move(name), offset, condition.expression == owner ? "" : condition.expression};
+        if (!annotation) return declared;
+        declared.options = ReadOptions(source, *annotation, InScope());
+        Describe(declared, CommentAbove(source, annotation->macro.offset));
+        return declared;
+    }
+
+    static void Describe(Declaration& declared, const std::string& comment) {
+        if (declared.options.tooltip.empty() && !comment.empty()) declared.options.tooltip = Quote(comment);
     }
 
     void ReadItems(Node list) {
@@ -191,6 +208,11 @@ private:
             depth += token.Opens() - token.Closes();
             previous = &token;
         }
+        // A default argument in the enclosing struct can name these without the enum.
+        const Token& second = TokensOf(specifier)[1];
+        if (records.empty() || second == "class" || second == "struct") return;
+        for (const Declaration& value : type.members)
+            records.back().declaredNames.push_back(source.Text().substr(value.offset, value.name.size()));
     }
 
     void ReadRecord(Node specifier) {
@@ -283,6 +305,7 @@ private:
     void ReadFields(Node item, const Annotation& annotation) {
         Type* type = OwnerOf(item, annotation);
         if (!type) return;
+        if (!type->options.extends.empty()) return Refuse(annotation, "cannot add a field to the system it extends");
         const std::vector<Node> declarators = item.Children("declarator");
         if (declarators.empty() || item.Is("type_definition"))
             return Refuse(annotation, Concat("must come just before ", Expected(annotation.macro)));
@@ -291,6 +314,7 @@ private:
             if (const char* problem = FieldProblem(item, declarator))
                 source.Error(name.Start(), Concat("cannot reflect the field '", TextOf(name), "', which is ", problem));
             type->members.push_back(Declare(std::string(TextOf(name)), name.Start(), type->condition, &annotation));
+            Describe(type->members.back(), CommentAfter(source, item.End()));
         }
     }
 
@@ -298,6 +322,8 @@ private:
         const Node name = function["declarator"];
         if (!item["type"] || !name.Is("field_identifier")) return "a constructor, a destructor or an operator";
         if (TextOf(function["parameters"]).find("...") != std::string_view::npos) return "variadic";
+        if (!types[*records.back().type].options.extends.empty() && !HasSpecifier(item, "static"))
+            return "not static: in a struct that extends a system, take the system as the first parameter";
         const std::vector<std::string_view>& names = records.back().declaredNames;
         const bool conditional =
             TokensOf(name)[0].condition != TokensFrom(types[*records.back().type].offset)[0].condition;
@@ -316,13 +342,40 @@ private:
             source.Error(name.Start(), Concat("cannot reflect the method '", TextOf(name), "', which is ", problem));
 
         Method method{Declare(std::string(TextOf(name)), name.Start(), type->condition, &annotation)};
-        for (const Node parameter : function["parameters"].Children()) {
-            if (TextOf(parameter) == "void") continue;
-            const Node given = DeclaredName(parameter["declarator"]);
-            method.parameters.push_back(given.Is("identifier") ? std::string(TextOf(given))
-                                                               : "arg" + std::to_string(method.parameters.size()));
-        }
+        Describe(method, CommentAfter(source, item.End()));
+        method.parameters = ReadParameters(function["parameters"]);
+        const auto clashes = [&](const Method& other) {
+            return other.name != method.name && other.ScriptName() == method.ScriptName();
+        };
+        if (std::ranges::any_of(type->methods, clashes))
+            source.Error(name.Start(), Concat("scripts would have two methods named '", method.ScriptName(), "'"));
         type->methods.push_back(std::move(method));
+    }
+
+    std::vector<Parameter> ReadParameters(Node list) const {
+        std::vector<Parameter> parameters;
+        const std::vector<Node> nodes = list.Children();
+        for (size_t i = 0; i < nodes.size(); ++i) {
+            if (TextOf(nodes[i]) == "void") continue;
+            const Node given = DeclaredName(nodes[i]["declarator"]);
+            const Offset next = i + 1 < nodes.size() ? nodes[i + 1].Start() : list.End();
+            parameters.push_back({given.Is("identifier") ? std::string(TextOf(given)) : "arg" + std::to_string(i),
+                                  DefaultArgument(nodes[i].Start(), next)});
+        }
+        return parameters;
+    }
+
+    /// From tokens, because the outline leaves out braces. `next` is after the comma or bracket that ends the parameter.
+    std::string DefaultArgument(Offset start, Offset next) const {
+        const TokenSpan rest = TokensFrom(start);
+        size_t first = 0, end = 0;
+        int depth = 0;
+        for (size_t i = 0; i < rest.size() && rest[i].offset < next; ++i) {
+            depth += rest[i].Opens() - rest[i].Closes();
+            if (depth == 0 && first == 0 && rest[i] == "=") first = i + 1;
+            if (depth < 0 || (depth == 0 && rest[i] == ",")) end = i;
+        }
+        return first == 0 || end <= first ? "" : SpellQualified(rest.subspan(first, end - first), InScope());
     }
 
     Source& source;
@@ -352,6 +405,11 @@ Header ParseHeader(Source& source, std::string_view generatedName) {
         return header;
 
     header.types = Parser(source, tokens).Run();
+    const auto isApart = [](const Type& type) { return type.options.apart; };
+    if (header.generatedPath.empty() && !header.types.empty() && std::ranges::all_of(header.types, isApart)) {
+        header.generatedPath = Concat(FolderBelowInclude(source.Path()), generatedName);
+        return header;
+    }
     int depth = 0;
     for (const Token& token : tokens.code)
         depth += token.offset < header.includeOffset ? token.Opens() - token.Closes() : 0;

@@ -67,6 +67,10 @@ TEST_CASE_FIXTURE(Generator, "what cannot be reflected is an error with a line a
          "1:41: error: cannot reflect the method 'F', which is overloaded"},
         {"XG_STRUCT() struct A { XG_METHOD() A(int); };", "a constructor"},
         {"XG_STRUCT() struct A { XG_METHOD() void F(int, ...); };", "variadic"},
+        {"XG_STRUCT() struct A { XG_METHOD(name=\"a b\") void F(); };", "'name' needs letters, digits and"},
+        {"XG_STRUCT() struct A { XG_METHOD() void F(); XG_METHOD(name=\"F\") void G(); };", "two methods named 'F'"},
+        {"XG_STRUCT(extends=B) struct A { XG_METHOD() void F(); };", "'F', which is not static"},
+        {"XG_STRUCT(extends=B) struct A { XG_FIELD() int a; };", "cannot add a field"},
         {"XG_ENTITY() struct A {};", "needs at least one component"},
         {"XG_ENTITY(a::B, c::B) struct A {};", "1:17: error: two components are named 'B'"},
         {"#ifdef M\nXG_STRUCT() struct A {};\n#endif\n#undef M", "2:20: error: 'A' depends on the macro M"},
@@ -87,6 +91,13 @@ TEST_CASE_FIXTURE(Generator, "the generated header must be included, last, from 
     CHECK(Run(kInclude + "XG_STRUCT() struct A {};").Said("a.h:2:2: error: a header with annotations must end with"));
     CHECK(Run("namespace n { XG_STRUCT() struct A {};" + kInclude + "}").Said("outside any namespace"));
     CHECK(Run("XG_STRUCT() struct A {};\n#include \"../a.generated.h\"").Said("must be relative"));
+}
+
+TEST_CASE_FIXTURE(Generator, "a header whose types are all apart need not include its generated header") {
+    const std::string header = folder.Write("include/low/level.h", "XG_ENUM(apart) enum class Level { Deep };");
+    REQUIRE_STATUS(test::RunProgram({test::Program("xge-reflect"), "--out", folder / "out", header}), 0);
+    CHECK(test::ReadFile(folder / "out/low/level.generated.h").find("Level::Deep") != std::string::npos);
+    CHECK(Run("XG_ENUM(apart) enum A { B };\nXG_ENUM() enum C { D };").Said("must end with #include"));
 }
 
 TEST_CASE_FIXTURE(Generator, "all the errors of a header are listed, and deep nesting is refused") {

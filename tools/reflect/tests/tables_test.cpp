@@ -97,7 +97,7 @@ TEST_CASE("a method has a signature and a thunk") {
     const xg::TypeDesc& type = *xg::Describe<Door>();
     CHECK(Names(type.methods) == "Open Greet Twice Unlock Slam");
     const xg::MethodDesc& open = *type.FindMethod("Open");
-    CHECK(open.parameterNames == "by,arg1");
+    CHECK(open.parameterNames == "by,arg1?");
     CHECK(open.parameters[1]->kind == Kind::Bool);
     CHECK(open.meta.tooltip == "Swings it");
 

@@ -15,9 +15,8 @@ template <class Self, class Return, class... Parameters>
 auto CanPass(Callee<Self, Return, Parameters...>)
     -> std::bool_constant<(std::is_void_v<PassedAs<Return>> || kReflectable<PassedAs<Return>>) &&
                           (kReflectable<PassedAs<Parameters>> && ...)>;
-template <class Function>
-inline constexpr bool kCallable =
-    requires(Function function) { requires decltype(CanPass(CalleeOf(function)))::value; };
+template <class Function, class Extended = void>
+inline constexpr bool kCallable = requires { requires decltype(CanPass(CalleeFor<Function, Extended>()))::value; };
 
 /// It is an XG_STRUCT, or derives from one.
 template <class T>

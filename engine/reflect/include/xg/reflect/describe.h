@@ -207,6 +207,15 @@ struct StructDesc : DescTables {
     }
 };
 
+/// Methods for a system, from a struct that is marked XG_STRUCT(extends=System). It has the system's name.
+template <class System>
+struct ExtensionDesc : DescTables {
+    ExtensionDesc(const TypeMeta& meta, std::initializer_list<MethodDesc> ownMethods)
+        : DescTables({.size = sizeof(System), .align = alignof(System), .name = TypeName<System>()}, meta) {
+        SetMembers({}, {}, ownMethods);
+    }
+};
+
 template <class T>
 struct EnumDesc : DescTables {
     EnumDesc(const TypeMeta& meta, std::initializer_list<Enumerator> values)
@@ -274,20 +283,47 @@ struct Passed<StringView> {
     using Type = String;
 };
 template <class T>
+struct Passed<Span<const T>> {
+    using Type = Array<T>;
+};
+template <class T>
 struct Passed<Result<T>> : Passed<T> {};
 template <class T>
 using PassedAs = typename Passed<std::remove_cvref_t<T>>::Type;
 
+template <size_t Index, class First, class... Rest>
+struct TypeAt : TypeAt<Index - 1, Rest...> {};
+template <class First, class... Rest>
+struct TypeAt<0, First, Rest...> : std::remove_cvref<First> {};
+
+template <class T>
+void StorePassed(void* passed, T value) {
+    if constexpr (std::is_same_v<T, PassedAs<T>>) {
+        *static_cast<T*>(passed) = std::move(value);
+    } else {
+        *static_cast<PassedAs<T>*>(passed) = PassedAs<T>(value);
+    }
+}
+
 template <class Self, class Return, class... Parameters>
 struct Callee {
+    static constexpr uint32_t kCount = sizeof...(Parameters);
+
+    template <size_t Index>
+    static void SetArgument(void* argument, typename TypeAt<Index, Parameters...>::type value) {
+        StorePassed(argument, std::move(value));
+    }
+
     template <auto Function, size_t... Index>
     static Code Call([[maybe_unused]] void* self, [[maybe_unused]] void* const* arguments,
                      [[maybe_unused]] void* result, std::index_sequence<Index...>) {
         const auto invoke = [&]() -> Return {
             if constexpr (std::is_void_v<Self>) {
                 return Function(*static_cast<PassedAs<Parameters>*>(arguments[Index])...);
-            } else {
+            } else if constexpr (std::is_member_function_pointer_v<decltype(Function)>) {
                 return (static_cast<Self*>(self)->*Function)(*static_cast<PassedAs<Parameters>*>(arguments[Index])...);
+            } else {
+                return Function(*static_cast<Self*>(self), *static_cast<PassedAs<Parameters>*>(arguments[Index])...);
             }
         };
         if constexpr (std::is_void_v<PassedAs<Return>>) {
@@ -295,7 +331,7 @@ struct Callee {
         } else {
             return Guard([&]() -> Result<> {
                 XG_TRY_ASSIGN(auto value, Result<typename Unwrapped<std::remove_cvref_t<Return>>::type>(invoke()));
-                if (result) *static_cast<PassedAs<Return>*>(result) = std::move(value);
+                if (result) StorePassed(result, std::move(value));
                 return {};
             });
         }
@@ -321,21 +357,33 @@ struct Callee {
 };
 
 template <class Return, class Self, class... Parameters>
-Callee<Self, Return, Parameters...> CalleeOf(Return (Self::*)(Parameters...));
+Callee<Self, Return, Parameters...> CalleeOf(Return (Self::*)(Parameters...), ...);
 template <class Return, class Self, class... Parameters>
-Callee<const Self, Return, Parameters...> CalleeOf(Return (Self::*)(Parameters...) const);
+Callee<const Self, Return, Parameters...> CalleeOf(Return (Self::*)(Parameters...) const, ...);
 template <class Return, class... Parameters>
-Callee<void, Return, Parameters...> CalleeOf(Return (*)(Parameters...));
+Callee<void, Return, Parameters...> CalleeOf(Return (*)(Parameters...), ...);
+template <class Return, class Self, class... Parameters>
+Callee<Self, Return, Parameters...> CalleeOf(Return (*)(Self&, Parameters...), TypeTag<std::remove_const_t<Self>>*);
+
+/// A static function whose first parameter refers to an Extended is a method of that type.
+template <class Function, class Extended>
+using CalleeFor = decltype(CalleeOf(std::declval<Function>(), static_cast<TypeTag<Extended>*>(nullptr)));
 
 } // namespace detail
 
-/// Method<&Door::Open>("Open", "speed,silent"). A StringView parameter or result is passed as a String.
-template <auto Function>
-MethodDesc Method(StringView name, StringView parameterNames = {}, const FieldMeta& meta = {}) {
-    MethodDesc method = decltype(detail::CalleeOf(Function))::template Describe<Function>();
+/// Method<&Door::Open>("Open", "speed,silent?"). A StringView parameter or result is passed as a String, and a Span of
+/// constant items as an Array.
+template <auto Function, class Extended = void>
+MethodDesc Method(StringView name, StringView parameterNames = {}, const FieldMeta& meta = {},
+                  void (*setDefault)(uint32_t parameter, void* value) = nullptr) {
+    MethodDesc method = detail::CalleeFor<decltype(Function), Extended>::template Describe<Function>();
+    const bool namesItsObject = !method.isStatic && !std::is_member_function_pointer_v<decltype(Function)>;
+    if (namesItsObject)
+        parameterNames = method.parameters.empty() ? StringView() : parameterNames.Slice(parameterNames.Find(",") + 1);
     method.name = name;
     method.parameterNames = parameterNames;
     method.meta = meta;
+    method.setDefault = setDefault;
     return method;
 }
 

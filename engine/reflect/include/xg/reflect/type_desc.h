@@ -98,12 +98,18 @@ struct MethodDesc {
     Thunk call = nullptr;
     TypeRef result; ///< null for void; T for Result<T>
     Span<const TypeRef> parameters;
-    StringView parameterNames; ///< separated by commas
+    StringView parameterNames; ///< separated by commas; one that may be left out ends in '?'
     bool isConst = false;
     bool isStatic = false;
     uint32_t selfOffset = 0; ///< of the base that declares it
     FieldMeta meta;
+    /// Null when each optional parameter has the default of its type.
+    void (*setDefault)(uint32_t parameter, void* value) = nullptr;
 
+    /// Turns a newly constructed value into the argument for an optional parameter that was left out.
+    void SetDefault(uint32_t parameter, void* value) const {
+        if (setDefault) setDefault(parameter, value);
+    }
     Result<> Call(void* object, void* const* arguments = nullptr, void* resultValue = nullptr) const {
         return Check(call(isStatic ? nullptr : static_cast<uint8_t*>(object) + selfOffset, arguments, resultValue));
     }
