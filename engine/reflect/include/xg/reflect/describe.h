@@ -310,7 +310,7 @@ struct Callee {
     static constexpr uint32_t kCount = sizeof...(Parameters);
 
     template <size_t Index>
-    static void SetArgument(void* argument, typename TypeAt<Index, Parameters...>::type value) {
+    static void SetArgument(void* argument, typename TypeAt<Index, Parameters..., void>::type value) {
         StorePassed(argument, std::move(value));
     }
 
