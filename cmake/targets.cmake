@@ -16,9 +16,10 @@ endfunction()
 
 # Makes xge_NAME, one layer of libxge, from src/. USES names the layers whose headers it includes; it also sees their
 # internal/ folders, as <LAYER/internal/FILE.h>. SOURCES replaces the search of src/. REFLECT runs the generator over
-# its headers; <xge_NAME_types.generated.h> then has RegisterXgeNameTypes.
+# its headers; <xge_NAME_types.generated.h> then has RegisterXgeNameTypes. APART adds headers of layers that lie below
+# reflection, whose types are marked `apart`.
 function(xge_add_layer name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECT" "" "USES;SOURCES;LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "REFLECT" "" "USES;SOURCES;LIBRARIES;APART")
     if(NOT arg_SOURCES)
         file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS src/*.cpp)
     endif()
@@ -31,7 +32,7 @@ function(xge_add_layer name)
     target_include_directories(xge PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
     if(arg_REFLECT)
         file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h internal/*.h src/*.h)
-        xge_reflect(xge_${name} HEADERS ${headers})
+        xge_reflect(xge_${name} HEADERS ${headers} ${arg_APART})
         get_target_property(generated xge_${name} XGE_GENERATED_DIR)
         target_include_directories(xge PUBLIC $<BUILD_INTERFACE:${generated}>)
         install(DIRECTORY ${generated}/xg TYPE INCLUDE OPTIONAL)

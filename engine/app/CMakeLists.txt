@@ -1,2 +1,3 @@
-xge_add_layer(app REFLECT USES base platform reflect tasks ecs assets scene render script)
+xge_add_layer(app REFLECT USES base platform reflect tasks ecs assets scene render script
+    APART ../platform/include/xg/platform/event.h)
 xge_add_tests(runtime THREADED REFLECT)

@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
 
-xge_add_layer(render REFLECT USES base platform reflect tasks ecs assets scene)
+xge_add_layer(render REFLECT USES base platform reflect tasks ecs assets scene
+    APART ../assets/include/xg/assets/texture.h)
 file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
 xge_add_shaders(xge_render shaders NAMESPACE xg::shaders SOURCES ${shaders} INCLUDES shaders)
 

@@ -35,6 +35,7 @@ internal sealed class GameProject(string folder, string cache)
                 Environment.ProcessPath!,
                 ProjectFile,
                 inputs.ToString(),
+                Stamps.OfFile(Path.Combine(cache, "plugins.api.json")),
                 .. Directory.GetDirectories(Path.Combine(DotnetRoot, "sdk")).Order(StringComparer.Ordinal),
                 .. Directory.GetFiles(Sdk).Order(StringComparer.Ordinal).Select(file => $"{file} {File.GetLastWriteTimeUtc(file).Ticks}"),
                 .. ToolFiles().Concat(inputs.Settings).Select(Stamps.OfFile),

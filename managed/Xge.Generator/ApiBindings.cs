@@ -41,6 +41,8 @@ internal sealed class ApiBindings(ApiDescription description, Compilation compil
         foreach (ApiType type in description.Types)
         {
             bool isWanted = isSdk || type.Origin is not ("engine" or "coreclr" or "nativeaot");
+            if (!isSdk && type is { Origin: "engine", Kind: "system" })
+                ExtendSystem(type);
             if (!isWanted || !types.CanBind(type))
                 continue;
             if (type.Kind == "enum")
@@ -152,34 +154,64 @@ internal sealed class ApiBindings(ApiDescription description, Compilation compil
         );
     }
 
-    private void WriteSystem(ApiType type)
+    private IEnumerable<ApiCall> CallsOf(ApiType type) =>
+        type.Methods.Select(method => new ApiCall(types, type, method)).Where(call => call.CanBind);
+
+    private void WriteSystem(ApiType type) =>
+        WriteSystem(
+            type,
+            $"public sealed partial class {ApiTypes.NameOf(type.Name).Name} : global::Xge.ForeignSystem",
+            CallsOf(type)
+        );
+
+    private void WriteSystem(ApiType type, string declaration, IEnumerable<ApiCall> calls)
     {
         Introduce(type, "");
-        using var body = code.Open(
-            $"public sealed partial class {ApiTypes.NameOf(type.Name).Name} : global::Xge.ForeignSystem"
-        );
-        foreach (ApiMethod method in type.Methods.Where(method => !method.Static))
-        {
-            string? result = method.Result == "" ? "void" : types.Spell(method.Result);
-            if (result == null || method.Parameters.Any(parameter => types.Spell(parameter.Type) == null))
-                continue;
-            Document(method.Doc);
-            code.Line($"[global::Xge.Method, global::Xge.EngineName({CodeText.Quote(method.Name)})]");
-            code.Line(
-                $"public partial {result} "
-                    + $"{ApiTypes.MemberName(type, method.Name)}({CodeText.List(method.Parameters.Select(Declaration))});"
-            );
-        }
+        using var body = code.Open(declaration);
+        foreach (ApiCall call in calls)
+            WriteMethod(call);
     }
 
-    private string Declaration(ApiParameter parameter, int index)
+    private void WriteMethod(ApiCall call)
     {
-        string type = parameter.Type == "string" ? "global::System.ReadOnlySpan<char>" : types.Spell(parameter.Type)!;
-        string name =
-            "@"
-            + (parameter.Name != "" && parameter.Name.All(char.IsAsciiLetter) ? parameter.Name : $"argument{index}");
-        if (!parameter.Optional)
-            return $"{type} {name}";
-        return types.Find(parameter.Type)?.Kind == "struct" ? $"{type}? {name} = null" : $"{type} {name} = default";
+        string attributes = $"[global::Xge.Method, global::Xge.EngineName({CodeText.Quote(call.Method.Name)})]";
+        if (!call.NeedsWrapper)
+        {
+            Document(call.Method.Doc);
+            code.Line(attributes);
+            code.Line($"public partial {call.Result} {call.Name}({CodeText.List(call.Parameters)});");
+            return;
+        }
+        code.Line(attributes);
+        code.Line($"private partial {call.Result} Xg{call.Name}({CodeText.List(call.RequiredParameters)});");
+        Document(call.Method.Doc);
+        code.Line(
+            $"public {call.Result} {call.Name}({CodeText.List(call.Parameters)}) => "
+                + $"Xg{call.Name}({CodeText.List(call.ArgumentsWithDefaults)});"
+        );
+    }
+
+    /// <summary>What a plugin has added to one of the SDK's systems becomes extension methods.</summary>
+    private void ExtendSystem(ApiType type)
+    {
+        var (space, name) = ApiTypes.NameOf(type.Name);
+        if (compilation.GetTypeByMetadataName($"{space}.{name}") is not { } known || !known.DerivesFrom("ForeignSystem"))
+            return;
+        ApiCall[] added = [.. CallsOf(type).Where(call => known.GetMembers(call.Name).IsEmpty)];
+        if (added.Length == 0)
+            return;
+        Declare($"{type.Name}PluginMethods", () =>
+        {
+            WriteSystem(type, $"internal sealed partial class {name}PluginMethods : global::Xge.SystemExtension", added);
+            using var body = code.Open($"internal static class {name}PluginExtensions");
+            foreach (ApiCall call in added)
+            {
+                Document(call.Method.Doc);
+                code.Line(
+                    $"public static {call.Result} {call.Name}({CodeText.List(call.Parameters.Prepend($"this {name} xg_system"))}) => "
+                        + $"xg_system.ExtendedBy<{name}PluginMethods>().{call.Name}({CodeText.List(call.Arguments)});"
+                );
+            }
+        });
     }
 }

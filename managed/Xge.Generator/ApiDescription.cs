@@ -38,4 +38,5 @@ internal sealed record ApiField(string Name, string Type, int Offset, JsonElemen
 
 internal sealed record ApiMethod(string Name, bool Static, string Result, ApiParameter[] Parameters, string Doc);
 
-internal sealed record ApiParameter(string Name, string Type, bool Optional);
+/// <summary>An optional parameter with no Default has the default of its type.</summary>
+internal sealed record ApiParameter(string Name, string Type, bool Optional, JsonElement Default = default);

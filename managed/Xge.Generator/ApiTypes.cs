@@ -141,7 +141,7 @@ internal sealed class ApiTypes(ApiType[] all)
             ? $"global::{space}.{name}"
             : $"global::{NameOf(engineName).Name}";
 
-    private static string? Inside(string container, string type) =>
+    public static string? Inside(string container, string type) =>
         type.StartsWith(container + "<", StringComparison.Ordinal) && type.EndsWith('>')
             ? type[(container.Length + 1)..^1]
             : null;

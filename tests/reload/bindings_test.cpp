@@ -1,7 +1,8 @@
 // The engine's systems, called as a host calls them.
 #include "workshop.h"
 
-#include <xg/runtime/script_host.h>
+#include <xg/reflect/dynamic_object.h>
+#include <xg/runtime/plugin_catalog.h>
 
 using namespace xg;
 using test::Workshop;
@@ -21,7 +22,10 @@ void* ObjectOf(const Workshop& shop, const TypeDesc& system) {
 
 /// Arguments and result are JSON. A failure gives its message.
 std::string Call(const Workshop& shop, StringView system, StringView name, std::vector<std::string> arguments = {}) {
-    const TypeDesc* type = xg_host_find_type({}, system);
+    const TypeDesc* type = nullptr;
+    PluginCatalog(*shop.engine).ForEachSystem([&](const TypeDesc* each) {
+        if (each->name == system) type = each;
+    });
     REQUIRE_MESSAGE(type, system);
     const MethodDesc* method = type->FindMethod(name);
     REQUIRE_MESSAGE(method, name);
@@ -30,6 +34,7 @@ std::string Call(const Workshop& shop, StringView system, StringView name, std::
     std::vector<void*> pointers;
     for (const TypeRef& parameter : method->parameters) {
         DynamicObject& value = values.emplace_back(*parameter);
+        method->SetDefault(static_cast<uint32_t>(pointers.size()), value.Data());
         if (pointers.size() < arguments.size()) REQUIRE_OK(value.ReadJson(arguments[pointers.size()], options));
         pointers.push_back(value.Data());
     }
@@ -43,8 +48,7 @@ std::string Call(const Workshop& shop, StringView system, StringView name, std::
 
 TEST_CASE("every method names each parameter, with the optional ones last") {
     size_t methodCount = 0;
-    xg_host_visit_engine_systems([&](const TypeDesc* system) {
-        CHECK(xg_host_find_type({}, system->name) == system);
+    UNWRAP(PluginCatalog::Open()).ForEachSystem([&](const TypeDesc* system) {
         for (const MethodDesc& method : system->methods) {
             INFO(system->name, "::", method.name);
             CHECK(system->FindMethod(method.name) == &method);
@@ -65,7 +69,7 @@ TEST_CASE("every method names each parameter, with the optional ones last") {
 TEST_CASE("every method survives defaults, and numbers out of range, from a script") {
     Workshop shop;
     Start(shop);
-    xg_host_visit_engine_systems([&](const TypeDesc* system) {
+    PluginCatalog(*shop.engine).ForEachSystem([&](const TypeDesc* system) {
         for (const MethodDesc& method : system->methods) {
             INFO(system->name, "::", method.name);
             if (!method.isStatic && !ObjectOf(shop, *system)) {

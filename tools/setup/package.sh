@@ -6,7 +6,7 @@ name=xge-$("$build/bin/xge" --version | cut -d' ' -f2)-linux-$(uname -m)
 stage=$(mktemp -d "$build/package.XXXXXX")
 trap 'rm -rf "$stage"' EXIT
 cmake --install "$build" --prefix "$stage/$name" >/dev/null
-"$(dirname "$0")/reference.sh" "$stage/$name/share/xge/reference" >/dev/null
+"$(dirname "$0")/reference.sh" "$build" "$stage/$name/share/xge/reference" >/dev/null
 tar --directory "$stage" --owner=0 --group=0 --sort=name --create --gzip --file "$stage/archive" "$name"
 mv "$stage/archive" "$build/$name.tar.gz"
 echo "$build/$name.tar.gz"

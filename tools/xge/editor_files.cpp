@@ -8,6 +8,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
+#include <xg/runtime/managed_runtime.h>
 #include <xg/runtime/project_check.h>
 
 #include <algorithm>
@@ -56,7 +57,10 @@ Result<> WriteEditorFiles(StringView given) {
     XG_TRY(CheckProject(project, library, problems, [&](const PluginCatalog& catalog) -> Code {
         XG_TRY(WriteJsonSchemas(catalog, folder));
         const auto isCSharp = [](const String& host) { return host == "coreclr" || host == "nativeaot"; };
-        if (std::ranges::any_of(catalog.Config().hosts, isCSharp)) XG_TRY(WriteSdkProps(folder));
+        if (!std::ranges::any_of(catalog.Config().hosts, isCSharp)) return Code::Ok;
+        XG_TRY(WriteSdkProps(folder));
+        XG_TRY_ASSIGN(const PluginCatalog plugins, PluginCatalog::Open(project)); // without the game's own types
+        XG_TRY(WritePluginDescription(plugins, folder));
         return Code::Ok;
     }));
     for (const auto& [code, message] : problems)

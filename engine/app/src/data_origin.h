@@ -5,7 +5,7 @@
 namespace xg::runtime {
 
 /// origin.json, in the data folder of a project that has no name.
-XG_STRUCT() struct DataOrigin {
+XG_STRUCT(unregistered) struct DataOrigin {
     XG_FIELD() uint32_t version = 1;
     /// Where the project lay when it last ran.
     XG_FIELD() String project;

@@ -5,12 +5,11 @@
 
 #include <reflect/internal/json_reader.h>
 #include <xg/base/log.h>
-#include <xg/gameplay/time_scale.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/reflect/json.h>
-#include <xg/runtime/outcomes.h>
 #include <xg/runtime/project_check.h>
+#include <xge_app_types.generated.h>
 #include <xge_render_types.generated.h>
 #include <xge_scene_types.generated.h>
 
@@ -63,7 +62,7 @@ Code Project::Read(StringView projectFolder, const ProjectConfig* given) {
     folder = projectFolder;
     XG_TRY(RegisterXgeSceneTypes(types));
     XG_TRY(RegisterXgeRenderTypes(types));
-    XG_TRY((types.Add<TimeScale, GameSaved, GameLoaded, RequestFailed>(0)));
+    XG_TRY(RegisterXgeAppTypes(types));
     if (given) config = *given;
     XG_TRY(given ? DeclarePlugins(config.plugins) : ReadConfig());
     for (const PluginSettings& settings : config.settings)
@@ -146,7 +145,7 @@ void Project::CheckSettings() {
 }
 
 Host& Project::AddHost(StringView name, const HostContext& context) {
-    const HostId id = HostHandles::Adopt(std::make_unique<Host>(name, context, declared));
+    const HostId id = HostHandles::Adopt(std::make_unique<Host>(name, context, declared, plugins.api));
     Host& host = *hosts.emplace_back(HostHandles::Find(id));
     host.context.id = id;
     host.readSettings = [this, &host](const TypeDesc* type, void* object) {
@@ -199,6 +198,7 @@ Code Project::Instantiate(HostContext context, bool withBot) {
     pools = context.pools;
     context.folder = absoluteFolder = AbsolutePath(folder);
     context.types = types.Id();
+    context.catalog = plugins.id;
     LoadHosts(context);
 
     Plan(scripts, config.modules, SIZE_MAX, "modules");

@@ -1,9 +1,9 @@
 // Structural changes that wait for a query or a job to end.
 #pragma once
 
-#include <ecs/internal/pending.h>
 #include <ecs/internal/storage.h>
 #include <xg/ecs/api.h>
+#include <xg/ecs/pending.h>
 
 #include <memory>
 

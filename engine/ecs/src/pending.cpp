@@ -1,10 +1,12 @@
-#include <ecs/internal/pending.h>
 #include <ecs/internal/world.h>
+#include <xg/ecs/pending.h>
 
-namespace xg::ecs::internal {
+using namespace xg;
+using namespace xg::ecs;
+using namespace xg::ecs::internal;
 
-bool IsPending(WorldId id, Entity entity) {
-    const World* world = Worlds::Find(id);
+bool xg_ecs_is_pending(WorldId id, Entity entity) {
+    const auto* world = Worlds::Find(id);
     if (!world || !world->IsDeferring()) return false;
     if (entity.generation >= kProvisionalGeneration) return true;
     if (entity.index >= world->recordCount) return false;
@@ -12,13 +14,16 @@ bool IsPending(WorldId id, Entity entity) {
     return record.archetype == Record::kReserved && record.generation == entity.generation;
 }
 
-Code NotAlive(WorldId world, Entity entity) {
-    if (!IsPending(world, entity)) return Fail(Code::InvalidHandle, "entity {} is not alive", entity);
+Code xg_ecs_expect_alive(WorldId id, Entity entity) {
+    if (auto* world = Worlds::Find(id); world && world->Find(entity)) return Code::Ok;
+    if (!IsPending(id, entity)) return Fail(Code::InvalidHandle, "entity {} is not alive", entity);
     return Fail(Code::InvalidState, "entity {} was made inside a query, and cannot be read until that ends", entity);
 }
 
-void PushLateCall(WorldId world, Entity entity, LateCall call, Bytes arguments) {
-    Worlds::Find(world)->CurrentCommands().PushCall(entity, call, arguments);
+Code xg_ecs_call_after_query(WorldId id, Entity entity, LateCall call, Bytes arguments) {
+    return Worlds::With(id, [&](auto& world) -> Code {
+        if (!world.IsDeferring()) return Fail(Code::InvalidState, "no query is running, so make the call at once");
+        world.CurrentCommands().PushCall(entity, call, arguments);
+        return Code::Ok;
+    });
 }
-
-} // namespace xg::ecs::internal

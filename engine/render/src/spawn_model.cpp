@@ -1,5 +1,5 @@
-#include <ecs/internal/pending.h>
 #include <xg/assets/library.h>
+#include <xg/ecs/pending.h>
 #include <xg/ecs/world.h>
 #include <xg/reflect/pools.h>
 #include <xg/render/spawn_model.h>
@@ -164,8 +164,8 @@ Code xg_model_spawn(ecs::WorldId id, AssetId model, const ModelOptions* options,
 
 Code xg_model_pose(ecs::WorldId id, Entity root, StringView clip, float time) {
     return WithWorld(id, [&](ecs::World& world) -> Result<> {
-        if (!ecs::internal::IsPending(id, root)) return Pose(world, root, clip, time);
+        if (!ecs::IsPending(id, root)) return Pose(world, root, clip, time);
         const ClipTime pose{world.Get<Pools>().Intern(clip), time};
-        return Check(ecs::internal::CallAfterQuery<PoseLate>(id, root, pose));
+        return ecs::CallAfterQuery<PoseLate>(id, root, pose);
     });
 }

@@ -1,6 +1,7 @@
 // Makes a History the source of every Engine's ticks.
 #include "history.h"
 #include "replay_controls.h"
+#include "timeline_methods.h"
 
 #include <map>
 #include <shared_mutex>
@@ -28,6 +29,7 @@ public:
     }
 
     Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.AddSystems<TimelineMethods>());
         TickSource source{.self = this};
         source.open = [](void* self, const TickSourceStart* start) {
             return Guard([&] { return static_cast<ReplayPlugin*>(self)->Start(*start); });

@@ -44,6 +44,12 @@ internal sealed class TypeTable
 
     public void Add(BoundType type)
     {
+        // An extension has the key of the system that it extends, so it is found only by its class.
+        if (type.Model is ForeignSystemModel system && system.Create() is SystemExtension extension)
+        {
+            byClass[extension.GetType()] = type;
+            return;
+        }
         slots[SlotOf(type.Key)] = type;
         if (type.Model is StructModel { Class: { } declared })
             byClass[declared] = type;

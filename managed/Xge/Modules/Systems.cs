@@ -39,13 +39,22 @@ public abstract unsafe class ForeignSystem
 {
     private byte* self;
     private CMethodDesc** methods;
+    private TypeTable? types;
+    private ForeignSystem? extension;
 
-    internal ForeignSystem Bind(void* address, CMethodDesc** linked)
+    internal ForeignSystem Bind(void* address, CMethodDesc** linked, TypeTable all)
     {
         self = (byte*)address;
         methods = linked;
+        types = all;
         return this;
     }
+
+    /// <summary>For generated code: the same system, with the methods that the project's plugins have added.</summary>
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public T ExtendedBy<T>()
+        where T : SystemExtension, new() =>
+        extension as T ?? (T)(extension = new T().Bind(self, types![typeof(T)].Methods, types));
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
@@ -62,3 +71,7 @@ public abstract unsafe class ForeignSystem
     [EditorBrowsable(EditorBrowsableState.Never)]
     protected NativeObject NewResult(int method) => new(methods[method]->Result.Resolve());
 }
+
+/// <summary>For generated code: the methods that a project's plugins add to one of the engine's systems.</summary>
+[EditorBrowsable(EditorBrowsableState.Never)]
+public abstract class SystemExtension : ForeignSystem;

@@ -1,3 +1,5 @@
+#include "action_methods.h"
+
 #include <optional>
 #include <xg/gameplay/actions.h>
 #include <xg/runtime/plugin.h>
@@ -11,7 +13,7 @@ public:
         XG_TRY_ASSIGN(const String file, declare.ReadFile("input", map));
         if (const Result<Actions> tried = Actions::Create(map, {}); !tried)
             declare.Complain(Fail(tried.GetCode(), "{}: {}", file, tried.Message()));
-        return {};
+        return declare.AddSystems<ActionsMethods, BotMethods>();
     }
 
     Result<> Create(PluginSetup& setup) {

@@ -1,3 +1,5 @@
+#include "actor_methods.h"
+
 #include <xg/runtime/plugin.h>
 #include <xg/runtime/scene_graphs.h>
 
@@ -5,7 +7,11 @@ namespace xg {
 namespace {
 
 struct ActorsPlugin {
-    Result<> Declare(Declarations& declare) { return declare.AddTypes<Actor, Tags>(); }
+    Result<> Declare(Declarations& declare) {
+        XG_TRY((declare.AddTypes<Actor, Tags>()));
+        return declare.AddSystems<ActorRegistryMethods, EcsGraphMethods, TransformGraphMethods, RenderGraphMethods,
+                                  MetadataGraphMethods>();
+    }
 
     Result<> Create(PluginSetup& setup) {
         ScriptEngine scripts = setup.Scripts();

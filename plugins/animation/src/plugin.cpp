@@ -1,3 +1,5 @@
+#include "animation_methods.h"
+
 #include <xg/gameplay/animation.h>
 #include <xg/gameplay/field_clip.h>
 #include <xg/runtime/plugin.h>
@@ -6,7 +8,10 @@ namespace xg {
 namespace {
 
 struct AnimationPlugin {
-    Result<> Declare(Declarations& declare) { return declare.AddTypes<Animator, AnimationEvents, FieldClip>(); }
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.AddSystems<AnimationMethods>());
+        return declare.AddTypes<Animator, AnimationEvents, FieldClip>();
+    }
 
     Result<> Create(PluginSetup& setup) {
         ecs::World& world = setup.Get<ecs::World>();

@@ -1,3 +1,5 @@
+#include "audio_methods.h"
+
 #include <optional>
 #include <xg/audio/audio.h>
 #include <xg/runtime/plugin.h>
@@ -10,6 +12,7 @@ public:
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.ReadSettings("audio", config));
         XG_TRY(declare.UseModule("audio", config.enabled));
+        XG_TRY(declare.AddSystems<AudioMethods>());
         return declare.AddTypes<AudioSource, AudioListener>();
     }
 

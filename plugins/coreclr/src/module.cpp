@@ -56,6 +56,7 @@ Code Create(const HostContext* context, CodeHost* host) {
         const uint64_t project = HashName(Format("{}\n{}", context->folder, GetFolder(KnownFolder::Install)));
         const String cache = JoinPath(GetFolder(KnownFolder::Cache), Format("coreclr/{:x}", project));
         UseBuildFolder(cache);
+        XG_TRY(WritePluginDescription(PluginCatalog(context->catalog), cache));
         return reinterpret_cast<CreateHost>(create)(kModuleAbiVersion, context, host, cache, sdk.program);
     });
 }

@@ -20,7 +20,7 @@ public:
     String Write() {
         for (const char* name : {"xg.Vec2", "xg.Vec3", "xg.Vec4", "xg.Quat", "xg.Color", "xg.Mat4"})
             if (const Type* type = vm.FindType(name)) Mention(*type->desc);
-        xg_host_visit_engine_systems([&](const TypeDesc* system) { Mention(*system); });
+        xg_host_visit_engine_systems(vm.context.id, [&](const TypeDesc* system) { Mention(*system); });
         for (size_t index = 0; const TypeSchema* schema = xg_types_at(vm.context.types, index); ++index)
             Mention(*schema->desc);
         for (size_t index = 0; index < waiting.size(); ++index) {

@@ -253,7 +253,7 @@ Result<const Type*> Vm::ExpectType(StringView name) {
     std::deque<String> kept;
     const auto add = [&](const TypeDesc* desc) { names.push_back(kept.emplace_back(NameOf(*desc))); };
     for (size_t index = 0; const TypeSchema* schema = xg_types_at(context.types, index); ++index) add(schema->desc);
-    xg_host_visit_engine_systems(add);
+    xg_host_visit_engine_systems(context.id, add);
     const size_t nearest = xg_name_nearest(name, names);
     return Fail(Code::NotFound, "there is no type \"{}\"{}", name,
                 nearest == SIZE_MAX ? String() : Format("; did you mean \"{}\"?", names[nearest]));

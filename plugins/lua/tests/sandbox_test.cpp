@@ -185,7 +185,7 @@ TEST_CASE("random numbers in Draw leave the game alone") {
 
 TEST_CASE("no argument makes a method of the engine crash") {
     std::string methods = "local methods = {";
-    xg_host_visit_engine_systems([&](const TypeDesc* system) {
+    UNWRAP(PluginCatalog::Open()).ForEachSystem([&](const TypeDesc* system) {
         for (const MethodDesc& method : system->methods)
             methods += Format("{{ '{}', '{}', {}, {} }},", system->name, method.name, method.parameters.size(),
                               method.isStatic)

@@ -22,7 +22,7 @@ bool HasSources(StringView project) {
 }
 
 /// Xge.Build does nothing if the library is up to date.
-Result<String> Publish(StringView project) {
+Result<String> Publish(StringView project, const PluginCatalog& catalog) {
     const String install = GetFolder(KnownFolder::Install);
     const String cache =
         JoinPath(GetFolder(KnownFolder::Cache), Format("nativeaot/{:x}", HashName(Format("{}\n{}", project, install))));
@@ -33,6 +33,7 @@ Result<String> Publish(StringView project) {
     DotnetSdk sdk;
     XG_TRY(dotnet->findSdk(&sdk));
     UseBuildFolder(cache);
+    XG_TRY(WritePluginDescription(catalog, cache));
     XG_TRY_ASSIGN(Process build, Process::Start({.arguments = {sdk.program, tool, "publish", project, cache}}));
 
     XG_TRY_ASSIGN(ProcessResult built, build.Wait(1));
@@ -52,7 +53,7 @@ Code Create(const HostContext* context, CodeHost* host) {
         String path = PublishedLibraryPath("nativeaot");
         if (!IsFile(path)) path = LibraryIn(context->folder);
         if (HasSources(context->folder)) {
-            XG_TRY_ASSIGN(path, Publish(context->folder));
+            XG_TRY_ASSIGN(path, Publish(context->folder, PluginCatalog(context->catalog)));
         }
         if (!IsFile(path)) return Fail(Code::NotFound, "the project has neither C# in code/ nor the library {}", path);
         XG_TRY_ASSIGN(SharedLibrary library, SharedLibrary::Open(path));
@@ -65,7 +66,8 @@ Code Create(const HostContext* context, CodeHost* host) {
 
 Code PublishInto(StringView project, String* library) {
     return Guard([&]() -> Code {
-        XG_TRY_ASSIGN(*library, Publish(project));
+        XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+        XG_TRY_ASSIGN(*library, Publish(project, catalog));
         return Code::Ok;
     });
 }

@@ -13,6 +13,7 @@ public:
         XG_TRY(declare.Need("physics"));
         XG_TRY(declare.ReadSettings("network", config));
         XG_TRY(declare.UseModule("net", config.enabled));
+        XG_TRY(declare.AddSystems<Network>());
         return declare.AddTypes<Networked>();
     }
 

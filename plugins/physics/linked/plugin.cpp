@@ -1,3 +1,5 @@
+#include "physics_methods.h"
+
 #include <optional>
 #include <xg/base/log.h>
 #include <xg/physics/graph.h>
@@ -13,6 +15,7 @@ public:
         XG_TRY(declare.ReadSettings("physics", config));
         XG_TRY(declare.UseModule("physics", config.enabled));
         if (!config.enabled) XG_TRY(declare.AddSceneCheck(WarnOfBodies));
+        XG_TRY((declare.AddSystems<PhysicsMethods, PhysicsGraphMethods>()));
         return declare.AddTypes<Collider, RigidBody, Character, Joint>();
     }
 

@@ -1,3 +1,5 @@
+#include "ui_methods.h"
+
 #include <xg/gameplay/ui.h>
 #include <xg/runtime/plugin.h>
 
@@ -8,6 +10,7 @@ class UiPlugin {
 public:
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.ReadFile("strings", strings));
+        XG_TRY((declare.AddSystems<UiMethods, TranslationMethods>()));
         return declare.AddTypes<UiElement, UiLabel, UiImage, UiBar, UiButton, UiSlider, UiState>();
     }
 

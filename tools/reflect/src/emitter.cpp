@@ -121,8 +121,10 @@ class HeaderWriter : Writer {
 public:
     explicit HeaderWriter(const Source& header) : source(header) {}
 
-    std::string Run(const std::vector<Type>& types) {
+    std::string Run(const Header& header) {
+        const std::vector<Type>& types = header.types;
         if (types.empty()) return text;
+        if (!header.apartFrom.empty()) Line(Concat("#include \"", header.apartFrom, "\""));
         if (std::ranges::any_of(types, HasInput)) Line("#include <xg/net/flags.h>");
         if (std::ranges::any_of(types, HasRpcs)) Line("#include <xg/net/stubs.h>");
         Line("#include <xg/reflect/annotations.h>\n");
@@ -183,7 +185,8 @@ private:
                         Concat("the range of '", field.name, "' must run from less to more"));
         }
         for (const Method& method : type.methods)
-            Require(method, Concat("::xg::detail::kCallable<decltype(&XgSelf::", method.name, "), ", Extended(type), ">"),
+            Require(method,
+                    Concat("::xg::detail::kCallable<decltype(&XgSelf::", method.name, "), ", Extended(type), ">"),
                     Concat("cannot reflect a parameter or the result of the method '", method.name, "'"));
     }
 
@@ -266,7 +269,7 @@ std::string Quote(std::string_view text) {
     return literal + '"';
 }
 
-std::string EmitHeader(const Source& source, const std::vector<Type>& types) { return HeaderWriter(source).Run(types); }
+std::string EmitHeader(const Source& source, const Header& header) { return HeaderWriter(source).Run(header); }
 
 std::string EmitIndex(const std::vector<Header>& headers, std::string_view function) {
     // A game's source may count on this file to include its entity types.

@@ -98,7 +98,7 @@ bool Generate(const std::string& path, const Arguments& arguments, std::vector<H
                             Concat(other.path, " includes this name too: put a folder before one of them"));
     }
     headers.push_back(header);
-    return WriteIfChanged(out / header.generatedPath, EmitHeader(source, header.types));
+    return WriteIfChanged(out / header.generatedPath, EmitHeader(source, header));
 }
 
 int Run(const std::vector<std::string>& words) {

@@ -69,13 +69,15 @@ struct Header {
     /// The generated file, as the header includes it. Empty when it needs none.
     std::string generatedPath;
     Offset includeOffset = 0;
+    /// What the generated file includes, when the header does not include it.
+    std::string apartFrom;
     std::vector<Type> types;
 };
 
 /// Reports to the source whatever it cannot reflect. `generatedName` is the file that the header must include last.
 Header ParseHeader(Source& source, std::string_view generatedName);
 
-std::string EmitHeader(const Source& source, const std::vector<Type>& types);
+std::string EmitHeader(const Source& source, const Header& header);
 /// A header with one function, which registers the types of all the others.
 std::string EmitIndex(const std::vector<Header>& headers, std::string_view function);
 /// As a C++ string literal.

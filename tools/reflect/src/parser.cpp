@@ -365,7 +365,8 @@ private:
         return parameters;
     }
 
-    /// From tokens, because the outline leaves out braces. `next` is after the comma or bracket that ends the parameter.
+    /// From tokens, because the outline leaves out braces. `next` is after the comma or bracket that ends the
+    /// parameter.
     std::string DefaultArgument(Offset start, Offset next) const {
         const TokenSpan rest = TokensFrom(start);
         size_t first = 0, end = 0;
@@ -407,7 +408,9 @@ Header ParseHeader(Source& source, std::string_view generatedName) {
     header.types = Parser(source, tokens).Run();
     const auto isApart = [](const Type& type) { return type.options.apart; };
     if (header.generatedPath.empty() && !header.types.empty() && std::ranges::all_of(header.types, isApart)) {
-        header.generatedPath = Concat(FolderBelowInclude(source.Path()), generatedName);
+        const std::string folder = FolderBelowInclude(source.Path());
+        header.generatedPath = Concat(folder, generatedName);
+        header.apartFrom = folder + source.Path().substr(source.Path().rfind('/') + 1);
         return header;
     }
     int depth = 0;

@@ -61,5 +61,6 @@ TEST_CASE("extensions and unregistered types stay out of the registry") {
     xg::TypeRegistry types;
     REQUIRE_OK(RegisterGeneratorTestsTypes(types));
     CHECK(types.Find("Empty"));
-    for (const char* name : {"scripted::Oven", "scripted::Mill", "scripted::MillMethods"}) CHECK_FALSE(types.Find(name));
+    for (const char* name : {"scripted::Oven", "scripted::Mill", "scripted::MillMethods"})
+        CHECK_FALSE(types.Find(name));
 }

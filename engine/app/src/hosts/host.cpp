@@ -1,6 +1,5 @@
 #include "host.h"
 
-#include "bindings.h"
 #include "hosted_system.h"
 #include <script/internal/scripts.h>
 #include <script/internal/tables.h>
@@ -61,7 +60,7 @@ Code Host::ExpectDeclaring() const {
 
 Code Host::Define(const TypeDef& def, Span<const MethodDef> methods, const TypeSchema** schema) {
     XG_TRY(ExpectDeclaring());
-    if (FindEngineType(def.name)) return Fail(Code::AlreadyExists, "{} is the name of an engine type", def.name);
+    if (api.Find(def.name)) return Fail(Code::AlreadyExists, "{} is the name of an engine type", def.name);
     XG_TRY_ASSIGN(const TypeInfo* type, declared.Define(Owner(), def, methods));
     const TypeSchema* added = nullptr;
     XG_TRY(xg_types_add(context.types, type, Owner(), &added));
@@ -100,14 +99,16 @@ Code xg_host_define_container(HostId host, Kind kind, const TypeDesc* element, u
 }
 
 const TypeDesc* xg_host_find_type(HostId host, StringView name) {
-    if (const TypeDesc* type = FindEngineType(name)) return type;
     const Host* self = HostHandles::Find(host);
-    const TypeSchema* schema = self ? xg_types_find(self->context.types, name) : nullptr;
+    if (!self) return nullptr;
+    if (const TypeDesc* type = self->api.Find(name)) return type;
+    const TypeSchema* schema = xg_types_find(self->context.types, name);
     return schema ? schema->desc : nullptr;
 }
 
-void xg_host_visit_engine_systems(FunctionRef<void(const TypeDesc* system)> visit) {
-    for (const TypeDesc* system : EngineSystems()) visit(system);
+void xg_host_visit_engine_systems(HostId host, FunctionRef<void(const TypeDesc* system)> visit) {
+    if (const Host* self = HostHandles::Find(host))
+        for (const TypeDesc* system : self->api.Systems()) visit(system);
 }
 
 Code xg_host_register_system(HostId host, ScriptId module, const TypeSchema* type, const HostSystem* system,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "declared_types.h"
+#include "plugins/script_api.h"
 
 #include <base/internal/handles.h>
 
@@ -13,8 +14,8 @@ namespace xg::runtime {
 /// One language of a project: what the engine keeps for a CodeHost.
 class Host {
 public:
-    Host(StringView hostName, const HostContext& shared, DeclaredTypes& declaredTypes)
-        : name(hostName), context(shared), declared(declaredTypes) {}
+    Host(StringView hostName, const HostContext& shared, DeclaredTypes& declaredTypes, const ScriptApi& systems)
+        : name(hostName), context(shared), api(systems), declared(declaredTypes) {}
 
     /// Takes the table over, and offers its module types to the ScriptEngine.
     Code Attach(const CodeHost& offered);
@@ -45,6 +46,7 @@ public:
 
     const String name;
     HostContext context;
+    const ScriptApi& api;
     Module library;
     std::function<void(const TypeDesc*, void*)> readSettings;
     std::atomic<bool> isClosing = false;

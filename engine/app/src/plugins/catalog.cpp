@@ -68,10 +68,12 @@ Code Catalog::DeclareAll(Span<const String> listed) {
     for (const Plugin* linked : internal::LinkedPlugins()) entries.push_back({.table = *linked});
     // All are loaded first, so that one can need another that the project lists later, by a path.
     for (const String& nameOrPath : listed) XG_TRY(Load(nameOrPath));
+    XG_TRY(AddCoreSystems(api));
     isDeclaring = true;
     Result<> declared;
     for (size_t index = 0; declared && index < entries.size(); ++index) declared = Check(Declare(entries[index]));
     isDeclaring = false;
+    api.Index(project.types.Id());
     return declared.GetError();
 }
 

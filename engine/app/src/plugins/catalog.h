@@ -1,6 +1,8 @@
 // A project's plugins: finding them, putting them in order, and keeping what they declare.
 #pragma once
 
+#include "script_api.h"
+
 #include <base/internal/handles.h>
 #include <xg/runtime/stepping.h>
 
@@ -58,6 +60,11 @@ public:
     /// The plugin whose `declare` or `create` is running.
     StringView Current() const { return running.empty() ? StringView() : running.back()->table.name; }
 
+    /// The type, as something that the plugin whose `declare` is running has declared.
+    ScriptApi::Declared FromCurrent(const TypeDesc* type) const {
+        return {type, Current(), !running.back()->library.empty()};
+    }
+
     Project& project;
     const PluginCatalogId id;
 
@@ -66,7 +73,7 @@ private:
 
 public:
     std::vector<Entry*> order;
-    std::vector<const TypeDesc*> systems;
+    ScriptApi api;
     std::vector<Settings> settings;
     std::vector<File> files;
     std::vector<UsedModule> modules;

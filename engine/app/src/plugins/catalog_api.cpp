@@ -1,4 +1,5 @@
 // The C functions behind a PluginCatalog.
+#include "description.h"
 #include "project.h"
 
 #include <xg/render/renderer.h>
@@ -60,6 +61,17 @@ void xg_catalog_visit_files(PluginCatalogId id, FunctionRef<void(const PluginFil
 
 void xg_catalog_visit_modules(PluginCatalogId id, FunctionRef<void(StringView name, bool isUsed)> visit) {
     for (const Catalog::UsedModule& module : Expect(id).modules) visit(module.name, module.isUsed);
+}
+
+void xg_catalog_visit_systems(PluginCatalogId id, FunctionRef<void(const TypeDesc* system)> visit) {
+    for (const TypeDesc* system : Expect(id).api.Systems()) visit(system);
+}
+
+Code xg_catalog_describe(PluginCatalogId id, String* json) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        XG_TRY_ASSIGN(*json, DescribeProject(catalog.project));
+        return Code::Ok;
+    });
 }
 
 Code xg_catalog_check_scene(PluginCatalogId id, ecs::WorldId world, FunctionRef<void(StringView)> warn) {

@@ -23,12 +23,16 @@ Code xg_declare_need(PluginCatalogId id, StringView plugin, uint32_t leastVersio
 }
 
 Code xg_declare_type(PluginCatalogId id, const TypeInfo* type) {
-    return WhileDeclaring(id,
-                          [&](Catalog& catalog) { return xg_types_add(catalog.project.types.Id(), type, 0, nullptr); });
+    return WhileDeclaring(id, [&](Catalog& catalog) -> Code {
+        const TypeSchema* added = nullptr;
+        XG_TRY(xg_types_add(catalog.project.types.Id(), type, 0, &added));
+        catalog.api.NoteType(catalog.FromCurrent(added->desc));
+        return Code::Ok;
+    });
 }
 
 Code xg_declare_system(PluginCatalogId id, const TypeDesc* type) {
-    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.systems.push_back(type); });
+    return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.api.AddSystem(catalog.FromCurrent(type)); });
 }
 
 Code xg_declare_settings(PluginCatalogId id, StringView key, const TypeDesc* type, void* object) {

@@ -4,7 +4,6 @@
 #include <base/internal/handles.h>
 #include <scene/internal/entity_index.h>
 #include <scene/internal/prefab_cache.h>
-#include <scene/internal/scenes_world.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
@@ -172,11 +171,6 @@ Result<> Deliver(Result<T> result, T* out) {
 
 } // namespace
 
-ecs::WorldId WorldOf(ScenesId scenes) {
-    const SceneFiles* files = Handles::Find(scenes);
-    return files ? files->World() : ecs::WorldId();
-}
-
 void ForgetPrefabs(ScenesId scenes) {
     Handles::With(scenes, [](SceneFiles& files) { files.ForgetPrefabs(); });
 }
@@ -218,6 +212,11 @@ Code xg_scenes_spawn(ScenesId scenes, StringView path, const Transform* transfor
     return Handles::With(scenes, [&](SceneFiles& files) {
         return scene::Deliver(files.Spawn(path, transform, options ? *options : SpawnOptions()), root);
     });
+}
+
+ecs::WorldId xg_scenes_world(ScenesId scenes) {
+    const SceneFiles* files = Handles::Find(scenes);
+    return files ? files->World() : ecs::WorldId();
 }
 
 Code xg_scenes_find(ScenesId scenes, SceneId loaded, Entity instance, StringView id, Entity* found) {

@@ -1,6 +1,6 @@
 #include "hierarchy.h"
 
-#include <ecs/internal/pending.h>
+#include <xg/ecs/pending.h>
 
 #include <algorithm>
 
@@ -24,8 +24,8 @@ Code DestroyLate(ecs::WorldId world, Entity root, Entity) { return xg_scene_dest
 
 } // namespace
 
-using ecs::internal::CallAfterQuery;
-using ecs::internal::IsPending;
+using ecs::CallAfterQuery;
+using ecs::IsPending;
 
 Hierarchy::Hierarchy(ecs::World& owner)
     : world(*ecs::internal::Worlds::Find(owner.Id())), entities(owner.Id()), parents(owner),
@@ -143,7 +143,7 @@ void Hierarchy::RenewDepths() {
 }
 
 Code Hierarchy::SyncFor(Entity entity) {
-    if (!world.Find(entity)) return ecs::internal::NotAlive(world.id, entity);
+    if (!world.Find(entity)) return xg_ecs_expect_alive(world.id, entity);
     Sync();
     return Code::Ok;
 }
@@ -156,7 +156,7 @@ Code Hierarchy::SetParent(Entity child, Entity parent, Keep keep) {
     if (parent && !isParentPending && !world.Find(parent))
         return Fail(Code::InvalidHandle, "the parent, entity {}, is not alive", parent);
     if (isChildPending || (isParentPending && keep == Keep::World))
-        return CallAfterQuery<SetParentLate>(world.id, child, NewParent{parent, keep});
+        return CallAfterQuery<SetParentLate>(world.id, child, NewParent{parent, keep}).GetError();
     if (parent && IsInSubtree(parent.index, child.index)) return CycleError(child, parent);
 
     if (keep == Keep::World && entities.Has<Transform>(child)) {
@@ -185,7 +185,7 @@ Code Hierarchy::GetChildren(Entity parent, Array<Entity>& children) {
 Code Hierarchy::DestroyRecursive(Entity root) {
     if (world.IsDeferring()) {
         // The subtree may have entities that the query has made, which are in no list yet.
-        CallAfterQuery<DestroyLate>(world.id, root, Entity());
+        XG_TRY(CallAfterQuery<DestroyLate>(world.id, root, Entity()));
         if (IsPending(world.id, root)) return Code::Ok;
     }
     XG_TRY(SyncFor(root));

@@ -8,14 +8,14 @@ inline constexpr int32_t kAnyPlayer = -1;
 
 /// Controls are named after Key and PadControl: "W", "MouseLeft", "GamepadSouth", "GamepadLeftStickUp". The mouse adds
 /// "MouseMoveLeft", "MouseMoveRight", "MouseMoveUp", "MouseMoveDown", "WheelUp" and "WheelDown".
-XG_STRUCT() struct Binding {
+XG_STRUCT(unregistered) struct Binding {
     XG_FIELD() String action;
     XG_FIELD() Array<String> controls;
     /// With none, each player has their own gamepad, and the keyboard and mouse are player 0's.
     XG_FIELD(range=(-1, 3)) int32_t player = kAnyPlayer;
 };
 
-XG_STRUCT() struct BusVolume {
+XG_STRUCT(unregistered) struct BusVolume {
     XG_FIELD() String bus;
     XG_FIELD(range=(0, 4)) float volume = 1;
 
@@ -24,7 +24,7 @@ XG_STRUCT() struct BusVolume {
 };
 
 /// What belongs to the player and not to a saved game: settings.json, in the project's data folder.
-XG_STRUCT() struct PlayerSettings {
+XG_STRUCT(unregistered) struct PlayerSettings {
     XG_FIELD() uint32_t version = 1;
     XG_FIELD() String quality;  ///< low, medium or high; empty leaves it to the project
     XG_FIELD() String language; ///< empty is the string table's first
@@ -36,6 +36,8 @@ XG_STRUCT() struct PlayerSettings {
             if (entry.bus.View() == bus) return entry.volume;
         return volumes.Push({bus}).volume;
     }
+    /// Clamps it to the range of a BusVolume.
+    void SetVolume(StringView bus, float volume) { Volume(bus) = BusVolume{{}, volume}.Clamped(); }
 };
 
 } // namespace xg

@@ -2,6 +2,9 @@
 #pragma once
 
 #include <xg/base/result.h>
+#include <xg/platform/file.h>
+#include <xg/platform/path.h>
+#include <xg/runtime/plugin_catalog.h>
 
 namespace xg {
 
@@ -20,5 +23,19 @@ struct ManagedRuntime {
     /// The installation that findFunction starts. It fails unless that can build a game's C#.
     Code (*findSdk)(DotnetSdk* sdk) = nullptr;
 };
+
+/// Keeps FOLDER/plugins.api.json, from which a game's C# gets the types and systems of the project's own plugins. A
+/// project that loads no plugin has no such file.
+inline Result<> WritePluginDescription(const PluginCatalog& project, StringView folder) {
+    const String file = JoinPath(folder, "plugins.api.json");
+    bool loadsPlugins = false;
+    project.ForEachPlugin([&](const PluginInfo& plugin) { loadsPlugins |= !plugin.library.empty(); });
+    if (!loadsPlugins) return IsFile(file) ? RemovePath(file) : Result<>();
+
+    XG_TRY_ASSIGN(const String json, project.Describe());
+    if (const Result<String> old = ReadTextFile(file); old && *old == json) return {};
+    XG_TRY(CreateFolders(folder));
+    return WriteTextFile(file, json, WriteMode::Cache);
+}
 
 } // namespace xg

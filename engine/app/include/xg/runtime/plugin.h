@@ -149,7 +149,8 @@ public:
         return {};
     }
 
-    /// Offers the XG_METHODs of these types to scripts. Create shares an object of each.
+    /// Offers the XG_METHODs of these types to scripts. Create shares an object of each. A struct that is marked
+    /// XG_STRUCT(extends=System) adds its methods to that system, whoever owns it.
     template <class... Systems>
     Result<> AddSystems() {
         for (const TypeDesc* type : {DescOf<Systems>()...}) XG_TRY(xg_declare_system(id, type));

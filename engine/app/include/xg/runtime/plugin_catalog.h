@@ -44,6 +44,9 @@ XG_API void xg_catalog_visit_settings(xg::PluginCatalogId catalog,
 XG_API void xg_catalog_visit_files(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginFile*)> visit);
 XG_API void xg_catalog_visit_modules(xg::PluginCatalogId catalog,
                                      xg::FunctionRef<void(xg::StringView name, bool isUsed)> visit);
+XG_API void xg_catalog_visit_systems(xg::PluginCatalogId catalog,
+                                     xg::FunctionRef<void(const xg::TypeDesc* system)> visit);
+XG_API xg::Code xg_catalog_describe(xg::PluginCatalogId catalog, xg::String* json);
 XG_API xg::Code xg_catalog_check_scene(xg::PluginCatalogId catalog, xg::ecs::WorldId world,
                                        xg::FunctionRef<void(xg::StringView)> warn);
 XG_API xg::Code xg_catalog_add_layers(xg::PluginCatalogId catalog, xg::RendererId renderer);
@@ -81,6 +84,15 @@ public:
     }
     void ForEachModule(FunctionRef<void(StringView name, bool isUsed)> visit) const {
         xg_catalog_visit_modules(id, visit);
+    }
+
+    /// The systems that scripts can call, each as a type with the methods that the engine and all plugins gave it.
+    void ForEachSystem(FunctionRef<void(const TypeDesc* system)> visit) const { xg_catalog_visit_systems(id, visit); }
+    /// Those systems and all the types, as the JSON that `xge describe` prints.
+    Result<String> Describe() const {
+        String json;
+        XG_TRY(xg_catalog_describe(id, &json));
+        return json;
     }
 
     /// Shows the plugins a world that holds one scene.

@@ -7,7 +7,7 @@ namespace xg {
 
 inline constexpr uint32_t kProjectVersion = 1;
 
-XG_STRUCT() struct WindowConfig {
+XG_STRUCT(unregistered) struct WindowConfig {
     /// Empty means the project's name.
     XG_FIELD() String title;
     XG_FIELD(range=(1, 16384)) uint32_t width = 1280;
@@ -16,13 +16,13 @@ XG_STRUCT() struct WindowConfig {
     XG_FIELD() bool vsync = true;
 };
 
-XG_STRUCT() struct RewindConfig {
+XG_STRUCT(unregistered) struct RewindConfig {
     /// How much of its past a running game keeps. Zero keeps none.
     XG_FIELD(range=(0, 3600)) float seconds = 60;
     XG_FIELD(range=(1, 65536)) uint32_t megabytes = 256;
 };
 
-XG_STRUCT() struct ModuleConfig {
+XG_STRUCT(unregistered) struct ModuleConfig {
     /// As a script host knows it: for C++, the class's qualified name.
     XG_FIELD() String type;
     /// Defaults to the type's name without its namespace.
@@ -37,7 +37,7 @@ struct PluginSettings {
     String json;
 };
 
-XG_STRUCT() struct ProjectConfig {
+XG_STRUCT(unregistered) struct ProjectConfig {
     XG_FIELD() uint32_t version = kProjectVersion;
     XG_FIELD() String name = "XGE";
     XG_FIELD() WindowConfig window;

@@ -4,6 +4,7 @@
 #include <xg/ecs/api.h>
 #include <xg/reflect/type_registry.h>
 #include <xg/runtime/engine.h>
+#include <xg/runtime/plugin_catalog.h>
 
 namespace xg {
 
@@ -23,6 +24,7 @@ struct HostContext {
     /// Both null when the project is only checked or described: modules are then constructed, but never started.
     ecs::WorldId world{};
     EngineId engine{};
+    PluginCatalogId catalog{};
 };
 
 /// A host holds up to two versions of a project's code: the running one, and a spare. The engine calls `swap`,
@@ -100,13 +102,14 @@ XG_API xg::Code xg_host_define(xg::HostId host, const xg::TypeDef* def, xg::Span
 XG_API xg::Code xg_host_define_container(xg::HostId host, xg::Kind kind, const xg::TypeDesc* element, uint32_t count,
                                          const xg::TypeDesc** desc);
 
-/// By qualified name: a type of any language, one of the engine's systems, what their methods take and return, a maths
-/// type such as "xg::Vec3", or "bool", "int8" to "uint64", "float", "double", "string", "text", "entity", "actor",
-/// "asset" or "asset<xg::Mesh>". Null when there is none.
+/// By qualified name: a type of any language, a system of the engine or a plugin, what their methods take and return, a
+/// maths type such as "xg::Vec3", or "bool", "int8" to "uint64", "float", "double", "string", "text", "entity",
+/// "actor", "asset" or "asset<xg::Mesh>". Null when there is none.
 XG_API const xg::TypeDesc* xg_host_find_type(xg::HostId host, xg::StringView name);
-/// Visits the engine's systems, each as a type with methods. A parameter whose name ends in '?' may be left at the
-/// default of its type. A system whose methods are all static, such as xg::Math, needs no object.
-XG_API void xg_host_visit_engine_systems(xg::FunctionRef<void(const xg::TypeDesc* system)> visit);
+/// Visits the systems of the engine and the project's plugins, each as a type with methods. A parameter whose name ends
+/// in '?' may be left out: see MethodDesc::SetDefault. A system with only static methods, such as xg::Math, needs no
+/// object.
+XG_API void xg_host_visit_engine_systems(xg::HostId host, xg::FunctionRef<void(const xg::TypeDesc* system)> visit);
 
 /// Gives the module's scope a system of a type from xg_host_define, and takes it over even when it fails. The engine
 /// owns `fields`, which start at their defaults, are kept by snapshots, and are what xg_system_get finds.

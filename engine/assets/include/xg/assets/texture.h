@@ -27,7 +27,7 @@ struct Texture {
 };
 
 enum class TextureWrap : uint8_t { Repeat, Clamp, Mirror };
-enum class TextureFilter : uint8_t { Linear, Nearest };
+XG_ENUM(apart) enum class TextureFilter : uint8_t { Linear, Nearest };
 
 struct TextureSampler {
     TextureWrap wrapU = TextureWrap::Repeat, wrapV = TextureWrap::Repeat;

@@ -6,9 +6,9 @@
 
 namespace xg {
 
-/// A place on the keyboard, named as on a US layout and numbered as in USB HID; or a mouse button.
 // clang-format off
-enum class Key : uint8_t {
+/// A place on the keyboard, named as on a US layout and numbered as in USB HID; or a mouse button.
+XG_ENUM(apart) enum class Key : uint8_t {
     None,
     A = 4, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z,
     Digit1, Digit2, Digit3, Digit4, Digit5, Digit6, Digit7, Digit8, Digit9, Digit0,
@@ -23,7 +23,7 @@ enum class Key : uint8_t {
 };
 
 /// Each goes from 0 to 1, and counts as down past halfway. The face buttons are named by their places.
-enum class PadControl : uint8_t {
+XG_ENUM(apart) enum class PadControl : uint8_t {
     South, East, West, North, Back, Guide, Start, LeftStick, RightStick, LeftShoulder, RightShoulder,
     Up, Down, Left, Right,
     LeftStickLeft, LeftStickRight, LeftStickUp, LeftStickDown,

@@ -7,6 +7,7 @@
 
 #include <xg/assets/font.h>
 #include <xg/assets/library.h>
+#include <xg/assets/texture.generated.h>
 #include <xg/render/layer.h>
 
 namespace xg {
@@ -17,22 +18,22 @@ enum class CanvasId : uint64_t {};
 inline constexpr int32_t kCanvasLayer = 100;
 
 /// Where a canvas's coordinates lie on the screen. The default is pixels from the top left.
-struct CanvasView {
-    Vec2 anchor;        ///< a point of the screen, from (0, 0) at the top left to (1, 1)
-    float height = 0;   ///< how many units tall the screen is, whatever its size; zero for pixels
-    Vec2 origin;        ///< the coordinates that land on the anchor, which makes this a 2D camera
-    float rotation = 0; ///< of what is drawn, clockwise about the anchor
+XG_STRUCT(unregistered) struct CanvasView {
+    XG_FIELD() Vec2 anchor;        ///< a point of the screen, from (0, 0) at the top left to (1, 1)
+    XG_FIELD() float height = 0;   ///< how many units tall the screen is, whatever its size; zero for pixels
+    XG_FIELD() Vec2 origin;        ///< the coordinates that land on the anchor, which makes this a 2D camera
+    XG_FIELD() float rotation = 0; ///< of what is drawn, clockwise about the anchor
 };
 
-struct Sprite {
-    AssetRef<Texture> texture; ///< none for a plain colour
-    Vec2 position;
-    Vec2 size{1, 1};
-    Vec2 pivot;         ///< the point of the sprite that is at `position`, from (0, 0) to (1, 1)
-    float rotation = 0; ///< clockwise about the pivot
-    Vec2 uvMin, uvMax{1, 1};
-    Color color;
-    TextureFilter filter = TextureFilter::Linear;
+XG_STRUCT(unregistered) struct Sprite {
+    XG_FIELD() AssetRef<Texture> texture; ///< none for a plain colour
+    XG_FIELD() Vec2 position;
+    XG_FIELD() Vec2 size{1, 1};
+    XG_FIELD() Vec2 pivot;         ///< the point of the sprite that is at `position`, from (0, 0) to (1, 1)
+    XG_FIELD() float rotation = 0; ///< clockwise about the pivot
+    XG_FIELD() Vec2 uvMin, uvMax{1, 1};
+    XG_FIELD() Color color;
+    XG_FIELD() TextureFilter filter = TextureFilter::Linear;
 };
 
 struct CanvasVertex {
@@ -40,12 +41,12 @@ struct CanvasVertex {
     Color color;
 };
 
-struct TextStyle {
-    AssetRef<Font> font; ///< none for the built-in one
-    float size = 16;     ///< of an em
-    Color color;
-    Vec2 pivot;          ///< the point of the block that is at the position. Its x also aligns the lines
-    float wrapWidth = 0; ///< lines break at spaces to fit this; zero breaks only at '\n'
+XG_STRUCT(unregistered) struct TextStyle {
+    XG_FIELD() AssetRef<Font> font; ///< none for the built-in one
+    XG_FIELD() float size = 16;     ///< of an em
+    XG_FIELD() Color color;
+    XG_FIELD() Vec2 pivot;          ///< the point of the block that is at the position. Its x also aligns the lines
+    XG_FIELD() float wrapWidth = 0; ///< lines break at spaces to fit this; zero breaks only at '\n'
 };
 
 } // namespace xg
@@ -118,3 +119,5 @@ private:
 };
 
 } // namespace xg
+
+#include <xg/render/canvas.generated.h>

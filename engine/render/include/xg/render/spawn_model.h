@@ -11,13 +11,13 @@ namespace ecs {
 enum class WorldId : uint64_t;
 }
 
-struct ModelOptions {
-    Transform transform;
-    Color tint;
-    bool lights = true;
-    bool activeCameras = false; ///< the model's cameras are always made
+XG_STRUCT(unregistered) struct ModelOptions {
+    XG_FIELD() Transform transform;
+    XG_FIELD() Color tint;
+    XG_FIELD() bool lights = true;
+    XG_FIELD() bool activeCameras = false; ///< the model's cameras are always made
     /// From glTF's lux and candela to a Light's intensity. This undoes what Blender's exporter does by default.
-    float lightScale = 1.0f / 683;
+    XG_FIELD() float lightScale = 1.0f / 683;
 };
 
 } // namespace xg
@@ -43,3 +43,5 @@ Result<> PoseModel(World& world, Entity root, StringView clip, float time) {
 }
 
 } // namespace xg
+
+#include <xg/render/spawn_model.generated.h>

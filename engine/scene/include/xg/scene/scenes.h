@@ -16,10 +16,10 @@ inline constexpr uint32_t kSceneVersion = 1;
 inline constexpr uint32_t kMaxSceneEntities = 2'000'000;
 inline constexpr uint32_t kMaxPrefabDepth = 32;
 
-struct SpawnOptions {
-    Entity parent;
+XG_STRUCT(unregistered) struct SpawnOptions {
+    XG_FIELD() Entity parent;
     /// Saves and unloads the instance with this scene.
-    SceneId scene;
+    XG_FIELD() SceneId scene;
 };
 
 struct SceneProblem {
@@ -33,6 +33,7 @@ struct SceneProblem {
 XG_API xg::Code xg_scenes_create(xg::ecs::WorldId world, xg::TypeRegistryId types, xg::StringView folder,
                                  xg::ScenesId* scenes);
 XG_API xg::Code xg_scenes_destroy(xg::ScenesId scenes);
+XG_API xg::ecs::WorldId xg_scenes_world(xg::ScenesId scenes);
 XG_API xg::Code xg_scenes_load(xg::ScenesId scenes, xg::StringView path, xg::SceneId* scene);
 XG_API xg::Code xg_scenes_load_text(xg::ScenesId scenes, xg::StringView path, xg::StringView text, xg::SceneId* scene);
 XG_API xg::Code xg_scenes_unload(xg::ScenesId scenes, xg::SceneId scene);
@@ -60,6 +61,8 @@ public:
     Scenes(ecs::World& world, const TypeRegistry& types, StringView folder = {}) : Scenes(world, types.Id(), folder) {}
 
     ScenesId Id() const { return scenes.Get(); }
+    /// The world that they load into.
+    ecs::WorldId WorldId() const { return xg_scenes_world(Id()); }
 
     /// Adds the scene to whatever the world holds. A failure leaves the world untouched; warnings go to the log.
     Result<SceneId> Load(StringView path) {
@@ -127,3 +130,5 @@ private:
 };
 
 } // namespace xg
+
+#include <xg/scene/scenes.generated.h>

@@ -8,7 +8,7 @@
 
 namespace xg {
 /// Which pose an entity keeps when its parent changes.
-enum class Keep : uint32_t { Local, World };
+XG_ENUM(unregistered) enum class Keep : uint32_t { Local, World };
 } // namespace xg
 
 XG_API xg::Code xg_scene_set_parent(xg::ecs::WorldId world, xg::Entity child, xg::Entity parent, xg::Keep keep);
@@ -82,3 +82,5 @@ private:
 };
 
 } // namespace xg
+
+#include <xg/scene/transforms.generated.h>

@@ -127,6 +127,13 @@ protected:
     ecs::Entities entities;
 };
 
+/// A copy of the actor's component in a ComponentGraph. It fails when the actor is not in that graph.
+template <class Graph>
+auto CopyFromGraph(const Graph& graph, ActorID actor) -> Result<std::remove_cvref_t<decltype(*graph.Read(actor))>> {
+    if (const auto* value = graph.Read(actor)) return *value;
+    return Fail(Code::NotFound, "the actor {} is not in the {}", actor, TypeName<Graph>());
+}
+
 class TransformGraph : public ComponentGraph<Transform> {
 public:
     XG_DECLARE_BASE_SYSTEM(TransformGraph)

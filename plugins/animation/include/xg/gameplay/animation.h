@@ -64,9 +64,17 @@ XG_STRUCT() struct AnimationEvents {
     XG_FIELD() Array<AnimationEvent> events;
 };
 
+/// How PlayAnimation starts a clip.
+XG_STRUCT(unregistered) struct ClipOptions {
+    XG_FIELD() float fadeSeconds = 0.2f;
+    XG_FIELD() float speed = 1;
+    XG_FIELD() bool loop = true;
+};
+
 } // namespace xg
 
 XG_API xg::Code xg_animation_update(xg::ecs::WorldId world, float seconds);
+XG_API xg::Code xg_animation_play(xg::ecs::WorldId world, xg::Entity root, const xg::Playback* next, float fadeSeconds);
 
 namespace xg {
 
@@ -74,6 +82,13 @@ namespace xg {
 /// that the model lacks is logged once, and gives the rest pose.
 inline Result<> UpdateAnimation(ecs::World& world, float seconds) {
     return Check(xg_animation_update(world.Id(), seconds));
+}
+
+/// Cross-fades to the clip. A model with no Animator gets one, and one that a running query spawned starts when that
+/// query ends.
+inline Result<> PlayAnimation(ecs::World& world, Entity root, StringView clip, const ClipOptions& options = {}) {
+    const Playback next{world.Get<Pools>().Intern(clip), {}, options.speed, options.loop};
+    return Check(xg_animation_play(world.Id(), root, &next, options.fadeSeconds));
 }
 
 } // namespace xg

@@ -102,8 +102,11 @@ public:
 
     // These use the port, secret, name and link conditions of the NetOptions, and return at once. The first to use a
     // secret takes a fraction of a second to stretch it.
+
+    /// Becomes a server that other machines can join.
     XG_METHOD() Result<> Host() { return Check(table->host(id, nullptr)); }
-    /// "HOST:PORT", "[IPv6]:PORT", or a host alone for the project's port. It waits only for the name's lookup.
+    /// Joins the server at "HOST:PORT" or "[IPv6]:PORT". A host alone means the project's port. It waits only for the
+    /// name's lookup.
     XG_METHOD() Result<> Connect(StringView address) { return Check(table->connect(id, nullptr, address)); }
     Result<> HostOn(const Transport& transport) { return Check(table->host(id, &transport)); }
     Result<> ConnectThrough(const Transport& transport) { return Check(table->connect(id, &transport, {})); }
@@ -111,15 +114,18 @@ public:
     XG_METHOD() Result<> Stop() { return Check(table->stop(id)); }
 
     const NetStatus& Status() const { return *table->status(id); }
+    /// Whether this machine is offline, a server, or a client, and how far it has got with joining.
     XG_METHOD() NetState State() const { return Status().state; }
     /// Whether this machine decides what happens: it is a server, or offline.
     XG_METHOD() bool HasAuthority() const { return State() <= NetState::Serving; }
+    /// The number of this machine's player.
     XG_METHOD() uint32_t LocalPlayer() const { return Status().player; }
-    /// Empty on a client, which knows the others by what they own.
+    /// Who is in the game. Empty on a client, which knows the others by what they own.
     XG_METHOD() Array<NetPlayer> Players() const { return Status().players; }
     /// Who made the RPC that is running.
     XG_METHOD() uint32_t Caller() const { return Status().caller; }
 
+    /// Whether the entity is this machine's player's. One that is not Networked belongs to the machine with authority.
     XG_METHOD() bool Owns(Entity entity) const {
         const auto* networked = ecs::Entities(world).Get<const Networked>(entity);
         return networked ? networked->owner == LocalPlayer() && (HasAuthority() || State() == NetState::Joined)
@@ -137,6 +143,7 @@ public:
         return Check(table->call(id, &type, method, holder, arguments));
     }
 
+    /// Measurements of the traffic and the connections.
     XG_METHOD() NetStatistics Statistics() const {
         NetStatistics statistics;
         table->statistics(id, &statistics);

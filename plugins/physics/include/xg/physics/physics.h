@@ -12,16 +12,16 @@ namespace xg {
 
 enum class PhysicsId : uint64_t {};
 
-struct PhysicsFilter {
-    uint32_t layers = UINT32_MAX; ///< a bit for each
-    Entity ignore;
-    bool triggers = false;
+XG_STRUCT(unregistered) struct PhysicsFilter {
+    XG_FIELD() uint32_t layers = UINT32_MAX; ///< a bit for each
+    XG_FIELD() Entity ignore;
+    XG_FIELD() bool triggers = false;
 };
 
-struct PhysicsHit {
-    Entity entity; ///< null for a miss
-    Vec3 point, normal;
-    float distance = 0;
+XG_STRUCT(unregistered) struct PhysicsHit {
+    XG_FIELD() Entity entity; ///< null for a miss
+    XG_FIELD() Vec3 point, normal;
+    XG_FIELD() float distance = 0;
 
     explicit operator bool() const { return static_cast<bool>(entity); }
 };
@@ -114,3 +114,5 @@ private:
 };
 
 } // namespace xg
+
+#include <xg/physics/physics.generated.h>

@@ -136,8 +136,8 @@ XG_STRUCT() struct StringTable {
     }
 };
 
-struct UiRect {
-    Vec2 position, size;
+XG_STRUCT(unregistered) struct UiRect {
+    XG_FIELD() Vec2 position, size;
 };
 
 } // namespace xg

@@ -1,0 +1,65 @@
+// Models, the canvas and debug lines, for scripts.
+#pragma once
+
+#include <xg/ecs/world.h>
+#include <xg/render/canvas.h>
+#include <xg/render/debug_draw.h>
+#include <xg/render/spawn_model.h>
+
+namespace xg {
+
+XG_STRUCT(extends=ecs::World) struct ModelMethods {
+    /// Waits for the model to load. Returns a root, under which each node has an entity.
+    XG_METHOD() static Result<Entity> SpawnModel(ecs::World& world, AssetRef<Model> model,
+                                                 const ModelOptions& options = {}) {
+        return xg::SpawnModel(world, model, options);
+    }
+    /// Gives a spawned model the clip's pose at that time, in seconds.
+    XG_METHOD() static Result<> PoseModel(ecs::World& world, Entity root, StringView clip, float time) {
+        return xg::PoseModel(world, root, clip, time);
+    }
+};
+
+/// 2D drawing, from a module's Draw. X runs right and Y runs down.
+XG_STRUCT(extends=Canvas) struct CanvasMethods {
+    /// Chooses the coordinates of what is added from now on.
+    XG_METHOD() static void SetView(Canvas& canvas, const CanvasView& view) { canvas.SetView(view); }
+    /// Draws a rectangle of one colour, over what was added before.
+    XG_METHOD() static void AddRect(Canvas& canvas, Vec2 topLeft, Vec2 size, Color color) {
+        canvas.AddRect(topLeft, size, color);
+    }
+    /// Draws a texture, or a part of one, over what was added before.
+    XG_METHOD() static void AddSprite(Canvas& canvas, const Sprite& sprite) { canvas.AddSprite(sprite); }
+    /// Draws text, and returns the size of its block.
+    XG_METHOD() static Vec2 AddText(Canvas& canvas, StringView text, Vec2 position, const TextStyle& style = {}) {
+        return canvas.AddText(text, position, style);
+    }
+    /// The size that AddText would return. It draws nothing.
+    XG_METHOD() static Vec2 MeasureText(Canvas& canvas, StringView text, const TextStyle& style = {}) {
+        return canvas.MeasureText(text, style);
+    }
+};
+
+/// Lines in the world. Draw them on every tick that should show them.
+XG_STRUCT(extends=DebugDraw) struct DebugDrawMethods {
+    /// Draws a line between two points. The default colour is white.
+    XG_METHOD() static void Line(DebugDraw& lines, Vec3 from, Vec3 to, Color color = {}) {
+        lines.Line(from, to, color);
+    }
+    /// Draws the box's twelve edges.
+    XG_METHOD(name="Box") static void OutlineBox(DebugDraw& lines, Box box, Color color = {}) {
+        lines.Outline(box, color);
+    }
+    /// Draws the sphere as three circles.
+    XG_METHOD(name="Sphere") static void OutlineSphere(DebugDraw& lines, Sphere sphere, Color color = {}) {
+        lines.Outline(sphere, color);
+    }
+    /// Draws the transform's X, Y and Z in red, green and blue.
+    XG_METHOD() static void Axes(DebugDraw& lines, const Transform& transform, float length) {
+        lines.Axes(transform.ToMatrix(), length);
+    }
+};
+
+} // namespace xg
+
+#include "drawing_methods.generated.h"
