@@ -1,3 +1,4 @@
+#include "actor_methods.h"
 #include "inspector.h"
 
 #include <xg/runtime/plugin.h>
@@ -9,7 +10,9 @@ namespace {
 struct ActorsPlugin {
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.AddInspector(InspectActor));
-        return declare.AddTypes<Actor, Tags>();
+        XG_TRY((declare.AddTypes<Actor, Tags>()));
+        return declare.AddSystems<ActorRegistryMethods, EcsGraphMethods, TransformGraphMethods, RenderGraphMethods,
+                                  MetadataGraphMethods>();
     }
 
     Result<> Create(PluginSetup& setup) {

@@ -1,4 +1,5 @@
 #include "editor.h"
+#include "physics_methods.h"
 
 #include <optional>
 #include <xg/base/log.h>
@@ -16,6 +17,7 @@ public:
         XG_TRY(declare.UseModule("physics", config.enabled));
         XG_TRY(DeclarePhysicsToEditor(declare));
         if (!config.enabled) XG_TRY(declare.AddSceneCheck(WarnOfBodies));
+        XG_TRY((declare.AddSystems<PhysicsMethods, PhysicsGraphMethods>()));
         return declare.AddTypes<Collider, RigidBody, Character, Joint>();
     }
 

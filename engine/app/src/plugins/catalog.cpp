@@ -108,11 +108,13 @@ Code Catalog::DeclareAll(Span<const String> listed) {
     for (const Plugin* linked : internal::LinkedPlugins()) entries.push_back({.table = *linked});
     // All are loaded first, so that one can need another that the project lists later, by a path.
     for (const String& nameOrPath : listed) XG_TRY(Load(nameOrPath));
+    XG_TRY(AddCoreSystems(api));
     isDeclaring = true;
     Result<> declared;
     for (size_t index = 0; declared && index < entries.size(); ++index) declared = Check(Declare(entries[index]));
     isDeclaring = false;
     ListAssetTypes();
+    api.Index(project.types.Id());
     return declared.GetError();
 }
 
@@ -164,8 +166,12 @@ Code Catalog::AddSettings(StringView key, const TypeDesc* type, void* object) {
 
 Code Catalog::AddType(const TypeInfo& type) {
     const std::string name(type.name);
-    const Code code = xg_types_add(project.types.Id(), &type, 0, nullptr);
-    if (code == Code::Ok) typeOwners.try_emplace(name, Current());
+    const TypeSchema* added = nullptr;
+    const Code code = xg_types_add(project.types.Id(), &type, 0, &added);
+    if (code == Code::Ok) {
+        typeOwners.try_emplace(name, Current());
+        api.NoteType(FromCurrent(added->desc));
+    }
     if (code != Code::AlreadyExists) return code;
     const auto owner = typeOwners.find(name);
     return Fail(code, "{} has a different type named {}",

@@ -1,4 +1,5 @@
 // The C functions behind a PluginCatalog.
+#include "description.h"
 #include "project.h"
 
 #include <script/internal/tables.h>
@@ -69,6 +70,17 @@ void xg_catalog_visit_files(PluginCatalogId id, FunctionRef<void(const PluginFil
 
 void xg_catalog_visit_modules(PluginCatalogId id, FunctionRef<void(StringView name, bool isUsed)> visit) {
     for (const Catalog::UsedModule& module : Expect(id).modules) visit(module.name, module.isUsed);
+}
+
+void xg_catalog_visit_systems(PluginCatalogId id, FunctionRef<void(const TypeDesc* system)> visit) {
+    for (const TypeDesc* system : Expect(id).api.Systems()) visit(system);
+}
+
+Code xg_catalog_describe(PluginCatalogId id, String* json) {
+    return Catalogs::With(id, [&](const Catalog& catalog) -> Code {
+        XG_TRY_ASSIGN(*json, DescribeProject(catalog.project));
+        return Code::Ok;
+    });
 }
 
 void xg_catalog_visit_overlays(PluginCatalogId id, FunctionRef<void(const OverlayDesc*)> visit) {

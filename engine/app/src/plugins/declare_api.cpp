@@ -27,7 +27,7 @@ Code xg_declare_type(PluginCatalogId id, const TypeInfo* type) {
 }
 
 Code xg_declare_system(PluginCatalogId id, const TypeDesc* type) {
-    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.systems.push_back(type); });
+    return WhileDeclaring(id, [&](Catalog& catalog) { return catalog.api.AddSystem(catalog.FromCurrent(type)); });
 }
 
 Code xg_declare_asset_kind(PluginCatalogId id, const AssetKindDesc* desc, const AssetKindTable* table) {

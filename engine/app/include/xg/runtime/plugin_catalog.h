@@ -55,6 +55,9 @@ XG_API void xg_catalog_visit_settings(xg::PluginCatalogId catalog,
 XG_API void xg_catalog_visit_files(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginFile*)> visit);
 XG_API void xg_catalog_visit_modules(xg::PluginCatalogId catalog,
                                      xg::FunctionRef<void(xg::StringView name, bool isUsed)> visit);
+XG_API void xg_catalog_visit_systems(xg::PluginCatalogId catalog,
+                                     xg::FunctionRef<void(const xg::TypeDesc* system)> visit);
+XG_API xg::Code xg_catalog_describe(xg::PluginCatalogId catalog, xg::String* json);
 XG_API void xg_catalog_visit_overlays(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::OverlayDesc*)> visit);
 XG_API xg::Code xg_catalog_draw_overlays(xg::PluginCatalogId catalog, const xg::OverlayFrame* frame,
                                          xg::Span<const xg::String> switchedOn);
@@ -99,6 +102,15 @@ public:
     }
     void ForEachModule(FunctionRef<void(StringView name, bool isUsed)> visit) const {
         xg_catalog_visit_modules(id, visit);
+    }
+
+    /// The systems that scripts can call, each as a type with the methods that the engine and all plugins gave it.
+    void ForEachSystem(FunctionRef<void(const TypeDesc* system)> visit) const { xg_catalog_visit_systems(id, visit); }
+    /// Those systems and all the types, as the JSON that `xge describe` prints.
+    Result<String> Describe() const {
+        String json;
+        XG_TRY(xg_catalog_describe(id, &json));
+        return json;
     }
 
     void ForEachOverlay(FunctionRef<void(const OverlayDesc&)> visit) const {
