@@ -84,6 +84,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     world.SetExecutor(scripts->GetExecutor());
     assetFolder = JoinPath(project.folder, desc.assets);
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
+    XG_TRY(world.Get<AssetLibrary>().AddKindsOf(project.plugins.assetKinds.Id()));
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());
     XG_TRY(ShareParts());
@@ -97,6 +98,7 @@ Code Game::OpenTickSource(const EngineDesc& desc) {
     if (!desc.folder.empty()) {
         files = {"project.json", project.config.startScene, "code", "scripts", "scenes", desc.assets};
         for (const Catalog::File& file : project.plugins.files) files.Push(file.name);
+        files.Append(project.plugins.ListedFiles());
     }
     if (!desc.gameLibrary.empty() && !IsFolder(JoinPath(desc.folder, "code")))
         files.Push(AbsolutePath(desc.gameLibrary));

@@ -15,6 +15,7 @@ public:
         XG_TRY(DeclareNetworkCommandLine(declare));
         XG_TRY(declare.ReadSettings("network", config));
         XG_TRY(declare.UseModule("net", config.enabled));
+        XG_TRY(declare.AddSystems<Network>());
         return declare.AddTypes<Networked>();
     }
 

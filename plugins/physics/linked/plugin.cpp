@@ -1,3 +1,6 @@
+#include "editor.h"
+#include "physics_methods.h"
+
 #include <optional>
 #include <xg/base/log.h>
 #include <xg/physics/graph.h>
@@ -12,7 +15,9 @@ public:
         XG_TRY(declare.Need("actors"));
         XG_TRY(declare.ReadSettings("physics", config));
         XG_TRY(declare.UseModule("physics", config.enabled));
+        XG_TRY(DeclarePhysicsToEditor(declare));
         if (!config.enabled) XG_TRY(declare.AddSceneCheck(WarnOfBodies));
+        XG_TRY((declare.AddSystems<PhysicsMethods, PhysicsGraphMethods>()));
         return declare.AddTypes<Collider, RigidBody, Character, Joint>();
     }
 

@@ -2,12 +2,16 @@
 #pragma once
 
 #include "command_table.h"
+#include "script_api.h"
 
 #include <base/internal/handles.h>
 #include <xg/runtime/stepping.h>
 
 #include <deque>
+#include <map>
+#include <memory>
 #include <optional>
+#include <string>
 #include <vector>
 
 namespace xg::runtime {
@@ -22,6 +26,10 @@ public:
         Plugin table;
         void* instance = nullptr;
         bool isDeclared = false;
+        String listedPath;
+        std::shared_ptr<const String> build; ///< of its sources, if it was listed by their folder
+        Array<String> keys;
+        String licenses;
     };
     struct Settings {
         String key;
@@ -35,6 +43,12 @@ public:
     struct UsedModule {
         String name;
         bool isUsed;
+    };
+    struct NamedOverlay {
+        StringView owner;
+        String name, tooltip;
+        bool startsOn;
+        Overlay draw;
     };
     struct LayerMaker {
         String name;
@@ -55,10 +69,23 @@ public:
 
     Code Need(StringView name, uint32_t leastVersion);
     Code AddSettings(StringView key, const TypeDesc* type, void* object);
+    Code AddType(const TypeInfo& type);
+    void AddLicense(StringView text);
+    /// The sources or libraries of the plugins that are listed by a path, from the project's folder.
+    Array<String> ListedFiles() const;
+    /// For the plugin that is declaring a kind of asset or an importer.
+    Code KeepCodeForAssets();
+    /// What scripts call "asset<xg::Mesh>", for each kind of asset. Null for any other name.
+    const TypeDesc* FindAssetType(StringView name) const;
     /// Fails outside a plugin's `declare`.
     Code ExpectDeclaring() const;
     /// The plugin whose `declare` or `create` is running.
     StringView Current() const { return running.empty() ? StringView() : running.back()->table.name; }
+
+    /// The type, as something that the plugin whose `declare` is running has declared.
+    ScriptApi::Declared FromCurrent(const TypeDesc* type) const {
+        return {type, Current(), !running.back()->library.empty()};
+    }
 
     Project& project;
     const PluginCatalogId id;
@@ -68,21 +95,29 @@ private:
 
 public:
     std::vector<Entry*> order;
-    std::vector<const TypeDesc*> systems;
+    ScriptApi api;
     std::vector<Settings> settings;
     std::vector<File> files;
     std::vector<UsedModule> modules;
+    std::vector<NamedOverlay> overlays;
+    std::vector<Inspector> inspectors;
     std::vector<SceneCheck> sceneChecks;
     std::vector<LayerMaker> layers;
     CommandTable commandLine;
     std::optional<TickSource> tickSource;
+    AssetLibrary assetKinds; ///< it loads nothing
 
 private:
     Entry* Find(StringView name);
     Result<Entry*> Load(StringView nameOrPath);
+    Result<Entry> Open(StringView nameOrPath) const;
     Code Declare(Entry& plugin);
+    void ListAssetTypes();
 
+    std::vector<TypeDesc> assetTypes;
     std::vector<Entry*> running;
+    std::map<std::string, StringView> typeOwners;
+    Error failure; ///< the first, which the plugins that needed the failed one only pass on
     bool isDeclaring = false;
 };
 

@@ -53,7 +53,7 @@ struct StepDesc {
     uint32_t size = sizeof(StepDesc);
     StringView name; ///< for traces, errors and the next two; no other step may have it
     Phase phase = Phase::Update;
-    /// The names of other steps of that phase. One that this game does not have is ignored.
+    /// The names of other steps. One that this game does not have is ignored.
     StringView after, before;
 };
 
@@ -104,11 +104,18 @@ using PluginAction = Function<Code()>;
 XG_API xg::Code xg_declare_need(xg::PluginCatalogId catalog, xg::StringView plugin, uint32_t leastVersion);
 XG_API xg::Code xg_declare_type(xg::PluginCatalogId catalog, const xg::TypeInfo* type);
 XG_API xg::Code xg_declare_system(xg::PluginCatalogId catalog, const xg::TypeDesc* type);
+XG_API xg::Code xg_declare_asset_kind(xg::PluginCatalogId catalog, const xg::AssetKindDesc* desc,
+                                      const xg::AssetKindTable* table);
+XG_API xg::Code xg_declare_importer(xg::PluginCatalogId catalog, xg::AssetKind kind, const xg::ImporterDesc* desc,
+                                    xg::ImportFunction* import);
 XG_API xg::Code xg_declare_settings(xg::PluginCatalogId catalog, xg::StringView key, const xg::TypeDesc* type,
                                     void* object);
 XG_API xg::Code xg_declare_file(xg::PluginCatalogId catalog, const xg::PluginFile* file);
 XG_API xg::Code xg_declare_module(xg::PluginCatalogId catalog, xg::StringView name, bool isUsed);
 XG_API xg::Code xg_declare_problem(xg::PluginCatalogId catalog, xg::Code code, xg::StringView message);
+XG_API xg::Code xg_declare_license(xg::PluginCatalogId catalog, xg::StringView text);
+XG_API xg::Code xg_declare_overlay(xg::PluginCatalogId catalog, const xg::OverlayDesc* desc, xg::Overlay* draw);
+XG_API xg::Code xg_declare_inspector(xg::PluginCatalogId catalog, xg::Inspector* inspect);
 XG_API xg::Code xg_declare_scene_check(xg::PluginCatalogId catalog, xg::SceneCheck* check);
 XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, const xg::LayerDesc* desc,
                                  xg::Function<void(xg::LayerTable*)>* make);
@@ -150,11 +157,28 @@ public:
         return {};
     }
 
-    /// Offers the XG_METHODs of these types to scripts. Create shares an object of each.
+    /// Offers the XG_METHODs of these types to scripts. Create shares an object of each. A struct that is marked
+    /// XG_STRUCT(extends=System) adds its methods to that system, whoever owns it.
     template <class... Systems>
     Result<> AddSystems() {
         for (const TypeDesc* type : {DescOf<Systems>()...}) XG_TRY(xg_declare_system(id, type));
         return {};
+    }
+
+    /// Makes T a kind of asset, for AssetRef<T> to name. Its functions are static members of T, or of Codec: see
+    /// <xg/assets/kind_table.h>.
+    template <class T, class Codec = T>
+    Result<> AddAssetKind(const AssetKindDesc& desc) {
+        const AssetKindTable table = detail::AssetKindTableOf<T, Codec>();
+        return Check(xg_declare_asset_kind(id, &desc, &table));
+    }
+
+    /// `import(job)` emits a T, and any parts, from files with those extensions. Any thread may call it, even after
+    /// the plugin's object is gone, so it must not refer to that.
+    template <class T, class Import>
+    Result<> AddImporter(const ImporterDesc& desc, Import import) {
+        ImportFunction boxed = detail::BoxImporter(std::move(import));
+        return Check(xg_declare_importer(id, kAssetKind<T>, &desc, &boxed));
     }
 
     /// Fills `settings` from that key of project.json. Mistakes in it are reported as the project's.
@@ -195,6 +219,9 @@ public:
     /// An engine module that the plugin may load. `xge doctor` tries it, and an export ships it if it is used.
     Result<> UseModule(StringView name, bool isUsed = true) { return Check(xg_declare_module(id, name, isUsed)); }
 
+    /// A notice that must ship with the plugin, such as its own licence or a library's. An export has it in licenses/.
+    Result<> AddLicense(StringView text) { return Check(xg_declare_license(id, text)); }
+
     /// Notes a mistake in the project, and goes on, so that one check finds them all. The game will not start.
     void Complain(const Error& error) { xg_declare_problem(id, error.code, error.message); }
     void Warn(StringView message) { xg_declare_problem(id, Code::Ok, message); }
@@ -207,6 +234,24 @@ public:
             return Guard([&] { return run(world, warn); });
         });
         return Check(xg_declare_scene_check(id, &boxed));
+    }
+
+    /// Gives the editor's viewport a switch, and calls `draw(frame)` for each of its pictures.
+    template <class Work>
+    Result<> AddOverlay(const OverlayDesc& desc, Work draw) {
+        Overlay boxed(
+            [run = std::move(draw)](const OverlayFrame* frame) mutable { return Guard([&] { return run(*frame); }); });
+        return Check(xg_declare_overlay(id, &desc, &boxed));
+    }
+
+    /// The editor calls `inspect(engine, entity, lines)` for the selected entity, and shows the lines that it appends.
+    /// One that starts with two spaces is a detail of the line above.
+    template <class Work>
+    Result<> AddInspector(Work inspect) {
+        Inspector boxed([run = std::move(inspect)](EngineId shown, Entity entity, Array<String>* lines) mutable {
+            return Guard([&] { return run(Engine(shown), entity, *lines); });
+        });
+        return Check(xg_declare_inspector(id, &boxed));
     }
 
     /// Each renderer that draws the game, the editor's included, gets a layer from `make()`, which returns a new one.

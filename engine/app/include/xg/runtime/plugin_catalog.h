@@ -1,10 +1,12 @@
 // For tools: all that a project's plugins have declared.
 #pragma once
 
+#include <xg/assets/library.h>
 #include <xg/ecs/api.h>
 #include <xg/reflect/type_registry.h>
 #include <xg/render/layer.h>
 #include <xg/runtime/engine.h>
+#include <xg/runtime/overlay.h>
 
 namespace xg {
 
@@ -16,6 +18,12 @@ struct PluginInfo {
     StringView name;
     /// The module's name or path that it was loaded by. Empty for a plugin that is part of the engine.
     StringView library;
+    /// The path by which "plugins" lists it, as written there. Empty for one that is known by its name.
+    StringView listedPath;
+    /// Its keys of project.json.
+    Span<const String> keys;
+    /// The notices that must ship with it.
+    StringView licenses;
 };
 
 struct PluginFile {
@@ -28,6 +36,8 @@ struct PluginFile {
 };
 
 using SceneCheck = Function<Code(ecs::WorldId world, FunctionRef<void(StringView)> warn)>;
+using Overlay = Function<Code(const OverlayFrame* frame)>;
+using Inspector = Function<Code(EngineId engine, Entity entity, Array<String>* lines)>;
 
 } // namespace xg
 
@@ -38,12 +48,21 @@ XG_API xg::PluginCatalogId xg_engine_catalog(xg::EngineId engine);
 XG_API const char* xg_catalog_folder(xg::PluginCatalogId catalog);
 XG_API const xg::ProjectConfig* xg_catalog_config(xg::PluginCatalogId catalog);
 XG_API xg::TypeRegistryId xg_catalog_types(xg::PluginCatalogId catalog);
+XG_API xg::AssetLibraryId xg_catalog_asset_kinds(xg::PluginCatalogId catalog);
 XG_API void xg_catalog_visit_plugins(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginInfo*)> visit);
 XG_API void xg_catalog_visit_settings(xg::PluginCatalogId catalog,
                                       xg::FunctionRef<void(xg::StringView key, const xg::TypeDesc* type)> visit);
 XG_API void xg_catalog_visit_files(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::PluginFile*)> visit);
 XG_API void xg_catalog_visit_modules(xg::PluginCatalogId catalog,
                                      xg::FunctionRef<void(xg::StringView name, bool isUsed)> visit);
+XG_API void xg_catalog_visit_systems(xg::PluginCatalogId catalog,
+                                     xg::FunctionRef<void(const xg::TypeDesc* system)> visit);
+XG_API xg::Code xg_catalog_describe(xg::PluginCatalogId catalog, xg::String* json);
+XG_API void xg_catalog_visit_overlays(xg::PluginCatalogId catalog, xg::FunctionRef<void(const xg::OverlayDesc*)> visit);
+XG_API xg::Code xg_catalog_draw_overlays(xg::PluginCatalogId catalog, const xg::OverlayFrame* frame,
+                                         xg::Span<const xg::String> switchedOn);
+XG_API xg::Code xg_catalog_inspect(xg::PluginCatalogId catalog, xg::EngineId engine, xg::Entity entity,
+                                   xg::Array<xg::String>* lines);
 XG_API xg::Code xg_catalog_check_scene(xg::PluginCatalogId catalog, xg::ecs::WorldId world,
                                        xg::FunctionRef<void(xg::StringView)> warn);
 XG_API xg::Code xg_catalog_add_layers(xg::PluginCatalogId catalog, xg::RendererId renderer);
@@ -68,6 +87,8 @@ public:
     const ProjectConfig& Config() const { return *xg_catalog_config(id); }
     /// The engine's and the plugins', and the game's if its code is loaded.
     TypeRegistryId Types() const { return xg_catalog_types(id); }
+    /// A library that only lists the kinds of asset and the importers, for another to take with AddKindsOf.
+    AssetLibraryRef AssetKinds() const { return AssetLibraryRef(xg_catalog_asset_kinds(id)); }
 
     void ForEachPlugin(FunctionRef<void(const PluginInfo&)> visit) const {
         xg_catalog_visit_plugins(id, [&](const PluginInfo* plugin) { visit(*plugin); });
@@ -81,6 +102,29 @@ public:
     }
     void ForEachModule(FunctionRef<void(StringView name, bool isUsed)> visit) const {
         xg_catalog_visit_modules(id, visit);
+    }
+
+    /// The systems that scripts can call, each as a type with the methods that the engine and all plugins gave it.
+    void ForEachSystem(FunctionRef<void(const TypeDesc* system)> visit) const { xg_catalog_visit_systems(id, visit); }
+    /// Those systems and all the types, as the JSON that `xge describe` prints.
+    Result<String> Describe() const {
+        String json;
+        XG_TRY(xg_catalog_describe(id, &json));
+        return json;
+    }
+
+    void ForEachOverlay(FunctionRef<void(const OverlayDesc&)> visit) const {
+        xg_catalog_visit_overlays(id, [&](const OverlayDesc* overlay) { visit(*overlay); });
+    }
+    /// Calls every overlay, with `isOn` set for those named. After a failure the rest still draw.
+    Result<> DrawOverlays(const OverlayFrame& frame, Span<const String> switchedOn) const {
+        return Check(xg_catalog_draw_overlays(id, &frame, switchedOn));
+    }
+    /// What the plugins have to say about an entity of that Engine.
+    Result<Array<String>> Inspect(const Engine& engine, Entity entity) const {
+        Array<String> lines;
+        XG_TRY(xg_catalog_inspect(id, engine.Id(), entity, &lines));
+        return lines;
     }
 
     /// Shows the plugins a world that holds one scene.
