@@ -90,7 +90,8 @@ std::vector<Text> Source::DefinedTypes() const {
     std::vector<Text> names;
     for (size_t at = 0; at + 2 < words.size(); ++at) {
         if (words[at] != "class" && words[at] != "struct") continue;
-        if (MatchesAny(words[at + 2], "{ : final")) names.push_back(Unqualified(words[at + 1]));
+        const size_t name = words[at + 1] == "nodiscard" ? at + 2 : at + 1;
+        if (MatchesAny(At(words, name + 1), "{ : final")) names.push_back(Unqualified(words[name]));
     }
     return names;
 }
