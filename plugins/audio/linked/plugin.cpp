@@ -1,3 +1,5 @@
+#include "audio_methods.h"
+
 #include <optional>
 #include <xg/audio/audio.h>
 #include <xg/runtime/plugin.h>
@@ -40,6 +42,7 @@ public:
         XG_TRY(declare.UseModule("audio", config.enabled));
         XG_TRY(config.enabled ? declare.AddAssetKind<Sound, CheckedSound>(kSoundKind)
                               : declare.AddAssetKind<Sound, UncheckedSound>(kSoundKind));
+        XG_TRY(declare.AddSystems<AudioMethods>());
         return declare.AddTypes<AudioSource, AudioListener>();
     }
 
