@@ -17,7 +17,8 @@ struct Project {
     /// Each language makes the same calls, and logs what comes back.
     void CheckCalls() const {
         const test::LogCapture log;
-        Engine engine = UNWRAP(Engine::Create({.folder = folder.Path(), .options = {.renderer = "none", .headless = true}}));
+        Engine engine =
+            UNWRAP(Engine::Create({.folder = folder.Path(), .options = {.renderer = "none", .headless = true}}));
         REQUIRE_OK(engine.Tick());
         std::string said;
         for (const std::string& line : log.lines) said += line + "\n";
@@ -72,7 +73,7 @@ TEST_CASE_FIXTURE(Project, "Lua calls a plugin's methods, with their defaults") 
             local forecast, world = self:Require("weather.Forecast"), self:Require("xg.ecs.World")
             print(forecast:Read())
             print(forecast:Read("there", "Clear", nil, { 8, 9 }, { 6, 18 }))
-            local function Water(cloud) return math.floor(xg.entities:Read(cloud, "weather.Cloud").water) end
+            local function Water(cloud) return math.floor(xg.entities:Get(cloud, "weather.Cloud").water) end
             print("water " .. Water(world:AddCloud()) .. " " .. Water(world:AddCloud { water = 2 }))
         end)");
     CheckCalls();

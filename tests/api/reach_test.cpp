@@ -28,8 +28,9 @@ test::PublicMethods ReadPublicHeaders() {
 /// The systems that plugins declare, enabled or not, and any others that an Engine gives its root.
 Methods InScripts() {
     const ProjectConfig config;
-    const Engine engine = UNWRAP(Engine::Create({.config = &config, .options = {.renderer = "none", .headless = true}}));
-    Methods methods;
+    const Engine engine =
+        UNWRAP(Engine::Create({.config = &config, .options = {.renderer = "none", .headless = true}}));
+    Methods methods = {{"xg::Window", {}}}; // which a headless Engine lacks
     std::istringstream tree(engine.Scripts().Describe().c_str());
     for (std::string word; tree >> word;)
         if (word == "system" && tree >> word) methods.try_emplace(word);
@@ -58,7 +59,8 @@ std::string Compare(Methods gaps, const std::string& list) {
         }
     }
     for (const auto& [system, lacking] : gaps)
-        for (const std::string& method : lacking) problems += "give to scripts, or list: " + system + " " + method + "\n";
+        for (const std::string& method : lacking)
+            problems += "give to scripts, or list: " + system + " " + method + "\n";
     return problems;
 }
 
@@ -69,6 +71,13 @@ TEST_CASE("every system and method that scripts see has a description") {
         CHECK_MESSAGE(!system->tooltip.empty(), system->name);
         for (const MethodDesc& method : system->methods)
             CHECK_MESSAGE(!method.meta.tooltip.empty(), system->name, "::", method.name);
+    });
+}
+
+TEST_CASE("no system is registered, which would offer it as a component") {
+    const PluginCatalog engine = UNWRAP(PluginCatalog::Open());
+    engine.ForEachSystem([&](const TypeDesc* system) {
+        CHECK_MESSAGE(!xg_types_find(engine.Types(), system->name), "mark ", system->name, " `unregistered`");
     });
 }
 
