@@ -7,7 +7,7 @@ function escaped(text) {
 
 function open_section(name) {
     if (!(name in sections)) order[++count] = name
-    sections[name] = sections[name]
+    sections[name] = sections[name] ""
     current = name
 }
 
@@ -27,7 +27,7 @@ function split_type(text,    at, depth, letter) {
         if (letter == " " && depth == 0 && substr(text, at - 1, 1) !~ /[,:]/) break
     }
     type = substr(text, 1, at - 1)
-    gsub(/`/, "", type)
+    gsub(/`|\|[A-Za-z0-9_.]+\.Fields/, "", type)
     remark = escaped(substr(text, at + 1))
 }
 
@@ -49,7 +49,10 @@ BEGIN { open_section("xg") }
     if (isHidden) next
     open_section($2)
     declared = $2
-    add(take_description() ($3 == ":" ? " It has all that `" $4 "` has." : $3 != "" ? " `" after_words(2) "`" : "") "\n\n")
+    add(take_description())
+    if ($3 == ":" && $4 != "xg.Value") add(" It has all that `" $4 "` has.")
+    if ($3 != ":" && $3 != "") add(" `" after_words(2) "`")
+    add("\n\n")
     next
 }
 /^---@field / {
@@ -81,7 +84,9 @@ BEGIN { open_section("xg") }
 }
 / = \{\}$/ {
     if (declared != "") classOf[$1 == "local" ? $2 : $1] = declared
-    else { open_section($1); add(take_description() "\n") }
+    if (declared != "" || $1 == "local") next
+    open_section($1)
+    add(take_description() "\n")
     next
 }
 /^xg\..* = / {

@@ -1,6 +1,7 @@
 #include "test.h"
 
 #include <xg/assets/library.h>
+#include <xg/ecs/pending.h>
 #include <xg/gameplay/animation.h>
 #include <xg/render/spawn_model.h>
 
@@ -16,6 +17,8 @@ constexpr Channel kRun[] = {{.node = 1, .times = kTwoSeconds, .values = kRunHips
 constexpr Channel kGreet[] = {
     {.node = 2, .times = kOneSecond, .values = kWave},
     {.node = 2, .target = ChannelTarget::MorphWeights, .times = kOneSecond, .values = kSmile}};
+
+void DoNothing(ecs::WorldId, Entity, int) {}
 
 struct Puppet {
     Puppet() {
@@ -111,4 +114,23 @@ TEST_CASE_FIXTURE(Puppet, "a missing clip is named once") {
     State().now.clip = pools.Intern("dance");
     Run(3);
     CHECK((log.lines.size() == 1 && log.Contains("'dance'")));
+}
+
+TEST_CASE_FIXTURE(Puppet, "PlayAnimation starts a clip, also on a model that a running query has spawned") {
+    REQUIRE_OK(PlayAnimation(world, root, "run", {.speed = 2, .loop = false}));
+    CHECK((pools.Read(State().now.clip) == "run" && State().now.speed == 2 && !State().now.loop));
+
+    Entity late;
+    entities.ForEach([&](Animator&) {
+        late = UNWRAP(SpawnModel(world, "puppet"));
+        CHECK(ecs::IsPending(world.Id(), late));
+        CHECK_ERROR(ecs::ExpectAlive(world.Id(), late), Code::InvalidState, "made inside a query");
+        REQUIRE_OK(PlayAnimation(world, late, "walk"));
+    });
+    REQUIRE_OK(ecs::ExpectAlive(world.Id(), late));
+    CHECK(pools.Read(entities.Get<Animator>(late)->now.clip) == "walk");
+
+    entities.Destroy(late);
+    CHECK_ERROR(PlayAnimation(world, late, "walk"), Code::InvalidHandle, "is dead");
+    CHECK_ERROR(ecs::CallAfterQuery<DoNothing>(world.Id(), root, 0), Code::InvalidState, "no query is running");
 }
