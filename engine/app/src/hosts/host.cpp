@@ -102,6 +102,7 @@ const TypeDesc* xg_host_find_type(HostId host, StringView name) {
     const Host* self = HostHandles::Find(host);
     if (!self) return nullptr;
     if (const TypeDesc* type = self->api.Find(name)) return type;
+    if (const TypeDesc* type = self->findAssetType(name)) return type;
     const TypeSchema* schema = xg_types_find(self->context.types, name);
     return schema ? schema->desc : nullptr;
 }

@@ -49,6 +49,7 @@ public:
     const ScriptApi& api;
     Module library;
     std::function<void(const TypeDesc*, void*)> readSettings;
+    std::function<const TypeDesc*(StringView)> findAssetType;
     std::atomic<bool> isClosing = false;
 
 private:

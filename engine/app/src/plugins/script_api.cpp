@@ -1,6 +1,5 @@
 #include "script_api.h"
 
-#include <xg/assets/kinds.h>
 #include <xg/math.h>
 #include <xg/reflect/describe.h>
 
@@ -18,7 +17,7 @@ Span<const TypeDesc* const> DescsOf() {
 /// Any language may give these to a field, whether or not a method or a component has one.
 Span<const TypeDesc* const> LeafTypes() {
     return DescsOf<bool, int8_t, int16_t, int32_t, int64_t, uint8_t, uint16_t, uint32_t, uint64_t, float, double,
-                   String, Text, Entity, ActorID, AssetRef<void>, AssetRef<Shader>>();
+                   String, Text, Entity, ActorID, AssetRef<void>>();
 }
 
 String Author(const ScriptApi::Declared& part) {
@@ -86,8 +85,8 @@ Code ScriptApi::AddSystem(const Declared& part) {
 }
 
 void ScriptApi::IndexWithParts(const TypeDesc& type) {
-    const bool isNamed = type.kind == Kind::Struct || type.kind == Kind::Enum || type.kind == Kind::Asset;
-    if (isNamed && !byName.emplace(SpellType(type).c_str(), &type).second) return;
+    const bool isNamed = type.kind == Kind::Struct || type.kind == Kind::Enum;
+    if (isNamed && !byName.emplace(std::string_view(type.name), &type).second) return;
     if (type.element) IndexWithParts(*type.element);
     IndexMembers(type);
 }
@@ -100,21 +99,12 @@ void ScriptApi::IndexMembers(const TypeDesc& type) {
     }
 }
 
-/// Structs inside arrays are left out, since one may contain itself.
-void ScriptApi::IndexAssetsIn(const TypeDesc& type) {
-    if (type.kind == Kind::Asset) IndexWithParts(type);
-    if (type.element && type.element->kind != Kind::Struct) IndexAssetsIn(*type.element);
-    for (const FieldDesc& field : type.fields) IndexAssetsIn(*field.type);
-}
-
-void ScriptApi::Index(TypeRegistryId registry) {
+void ScriptApi::Index() {
     // The systems come first, so that a method which takes or returns one does not stand in for the whole.
     for (const TypeDesc* system : systems) byName.emplace(std::string_view(system->name), system);
     for (const TypeDesc* type : LeafTypes()) byName.emplace(SpellType(*type).c_str(), type);
     for (const TypeDesc* type : MathTypes()) IndexWithParts(*type);
     for (const TypeDesc* system : systems) IndexMembers(*system);
-    for (size_t index = 0; const TypeSchema* schema = xg_types_at(registry, index); ++index)
-        IndexAssetsIn(*schema->desc);
 }
 
 const TypeDesc* ScriptApi::Find(StringView name) const {

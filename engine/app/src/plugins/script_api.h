@@ -1,7 +1,7 @@
 // A project's systems as scripts see them. Lua binds these descriptions as it runs, and C# is generated from them.
 #pragma once
 
-#include <xg/reflect/type_registry.h>
+#include <xg/reflect/type_desc.h>
 
 #include <deque>
 #include <map>
@@ -22,12 +22,12 @@ public:
     /// A description with the name of an earlier one adds its methods to that system.
     Code AddSystem(const Declared& part);
     void NoteType(const Declared& type) { registered.push_back(type); }
-    /// Once all is declared. The registry's components name the kinds of assets that scripts can refer to.
-    void Index(TypeRegistryId registry);
+    /// Once all is declared.
+    void Index();
 
     /// Each with all its methods.
     const std::vector<const TypeDesc*>& Systems() const { return systems; }
-    /// A scalar, an asset, a maths type, a system, or what their methods take and return. Null when there is none.
+    /// A scalar, a maths type, a system, or what their methods take and return. Null when there is none.
     const TypeDesc* Find(StringView name) const;
 
     std::vector<Declared> parts, registered;
@@ -41,7 +41,6 @@ private:
     Code CheckJoinable(const Declared& part) const;
     void IndexWithParts(const TypeDesc& type);
     void IndexMembers(const TypeDesc& type);
-    void IndexAssetsIn(const TypeDesc& type);
 
     std::vector<const TypeDesc*> systems;
     std::deque<Joined> joined;
