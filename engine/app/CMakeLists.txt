@@ -1,2 +1,3 @@
 xge_add_layer(app REFLECT USES base platform reflect tasks ecs assets scene render script)
+set_property(GLOBAL APPEND PROPERTY XGE_LINKED_PLUGINS services)
 xge_add_tests(runtime THREADED REFLECT)

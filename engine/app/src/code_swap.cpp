@@ -211,6 +211,7 @@ private:
 } // namespace
 
 Code SwapCode(Game& game, Host& host, Version next, InitHistory& history) {
+    game.beforeCodeSwap();
     return Guard([&] { return CodeSwap(game, host, history).Run(next); });
 }
 

@@ -45,6 +45,9 @@ public:
     bool IsReplaying() const { return ticks.isReplaying && ticks.isReplaying(ticks.self); }
     void NoteChange(StringView cause) const { ticks.noteChange(ticks.self, cause, false); }
     void NoteReload(StringView what) const { ticks.noteChange(ticks.self, what, true); }
+    Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>* bytes) const {
+        return ticks.fromOutside ? ticks.fromOutside(ticks.self, name, read, bytes) : read(bytes);
+    }
     /// Tells the modules how their request went.
     using Announce = Function<void(const Error& outcome)>;
     /// Runs the work at once between ticks. Otherwise it runs when the tick or frame ends, and is then announced.
@@ -88,6 +91,8 @@ public:
     Reloader reloader{*this};
     Engine self{EngineId{}};
     std::atomic<bool> quitting = false;
+    /// Stops the background work that uses the game's types, before a reload replaces them.
+    Function<void()> beforeCodeSwap = [] {};
 
 private:
     Code OpenTickSource(const EngineDesc& desc);

@@ -28,6 +28,7 @@ public:
 
     String name;
     SnapshotSection table;
+    bool (*isEmpty)(const void* self) = nullptr; ///< only an optional section has this
 };
 
 class SectionList {
@@ -66,6 +67,7 @@ public:
         Result<> result;
         for (size_t index = 0; result && index < sections.size(); ++index) {
             const Section& section = *sections[index];
+            if (section.isEmpty && section.isEmpty(section.table.self)) continue;
             snapshot.BeginSection(section.name, section.table.version);
             result = section.Outcome(section.table.capture(section.table.self, &writer));
         }
@@ -88,10 +90,13 @@ public:
         for (const auto step : {&SnapshotSection::prepare, &SnapshotSection::commit}) {
             for (const std::unique_ptr<Section>& section : sections) {
                 const SectionData* stored = snapshot.FindSection(section->name);
-                if (!stored || !(section->table.*step)) continue;
-                const auto index = static_cast<uint32_t>(stored - snapshot.sections.data());
-                const SnapshotReader reader{id,     index, stored->version, stored->recordCount, snapshot.wasDecoded,
-                                            options};
+                if ((!stored && !section->isEmpty) || !(section->table.*step)) continue;
+                SnapshotReader reader{id, UINT32_MAX, section->table.version, 0, snapshot.wasDecoded, options};
+                if (stored) {
+                    reader.section = static_cast<uint32_t>(stored - snapshot.sections.data());
+                    reader.version = stored->version;
+                    reader.recordCount = stored->recordCount;
+                }
                 XG_TRY(section->Outcome((section->table.*step)(section->table.self, &reader)));
             }
         }
@@ -151,6 +156,13 @@ Code WithSections(SnapshotterId id, Work&& work) {
 String xg::internal::FindSection(SnapshotterId snapshotter, FunctionRef<bool(const SnapshotSection&)> passes) {
     const SectionList* list = Snapshotters::Find(snapshotter);
     return list ? list->NameOfFirst(passes) : String();
+}
+
+Code xg::internal::AddOptionalSection(SnapshotterId snapshotter, const SnapshotSection& section,
+                                      bool (*isEmpty)(const void* self)) {
+    auto adopted = std::make_unique<Section>(section);
+    adopted->isEmpty = isEmpty;
+    return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
 }
 
 SnapshotterId xg_snapshotter_create() { return Snapshotters::Adopt(std::make_unique<SectionList>()); }

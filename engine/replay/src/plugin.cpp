@@ -49,6 +49,10 @@ public:
         source.draw = [](void* self) {
             if (Of(self).controls) Of(self).controls->Draw();
         };
+        source.fromOutside = [](void* self, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
+                                Array<uint8_t>* bytes) {
+            return Guard([&] { return Of(self).FromOutside(name, read, *bytes); });
+        };
         return Check(xg_declare_tick_source(declare.Id(), &source));
     }
 

@@ -1,5 +1,6 @@
 #include "frame/world_renderer.h"
 
+#include <render/internal/screen_space.h>
 #include <xg/scene/octree.h>
 
 #include <algorithm>
@@ -14,15 +15,6 @@ PlacedLight DefaultSun() {
     return {{.kind = LightKind::Directional, .color = {1, 0.92f, 0.8f}, .intensity = 3},
             {},
             Normalize(Vec3{0.6f, -0.68f, -0.45f})};
-}
-
-gpu::Rect ToPixels(const Viewport& viewport, const Picture& target) {
-    const auto edge = [](float share, uint32_t size) {
-        return static_cast<int32_t>(std::lround(Clamp(share, 0.0f, 1.0f) * float(size)));
-    };
-    const int32_t left = edge(viewport.x, target.width), right = edge(viewport.x + viewport.width, target.width);
-    const int32_t top = edge(viewport.y, target.height), bottom = edge(viewport.y + viewport.height, target.height);
-    return {left, top, static_cast<uint32_t>(Max(right - left, 0)), static_cast<uint32_t>(Max(bottom - top, 0))};
 }
 
 } // namespace
@@ -50,7 +42,7 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
         const PlacedCamera& placed = cameras[index];
         const Camera& camera = placed.camera;
         const Picture target = camera.target ? placed.target : Picture{screen.color, screen.width, screen.height};
-        const gpu::Rect viewport = ToPixels(camera.viewport, target);
+        const gpu::Rect viewport = ToPixels(camera.viewport, target.width, target.height);
         if (viewport.width == 0 || viewport.height == 0) continue;
 
         Destination to{{target.texture}, viewport};

@@ -1,4 +1,5 @@
 #include "instantiate.h"
+#include "parsed_scene.h"
 #include "save.h"
 
 #include <base/internal/handles.h>
@@ -51,6 +52,16 @@ public:
         library.Forget();
         Problems problems;
         SharedBlueprint blueprint = text ? library.Parse(path, *text, problems) : library.Read(path, problems);
+        return Enter(std::move(blueprint), problems);
+    }
+
+    Result<SceneId> Enter(const ParsedScene& parsed) {
+        if (!parsed.IsCurrent()) return Load(parsed.path, nullptr);
+        library.Forget();
+        return Enter(parsed.blueprint, parsed.problems);
+    }
+
+    Result<SceneId> Enter(SharedBlueprint blueprint, const Problems& problems) {
         XG_TRY(problems.Report());
         LoadedScenes& loaded = world.Get<LoadedScenes>();
         const SceneId scene{loaded.everLoaded + 1};
@@ -175,6 +186,12 @@ Result<> Deliver(Result<T> result, T* out) {
 ecs::WorldId WorldOf(ScenesId scenes) {
     const SceneFiles* files = Handles::Find(scenes);
     return files ? files->World() : ecs::WorldId();
+}
+
+Result<SceneId> EnterParsedScene(ScenesId scenes, const ParsedScene& parsed) {
+    SceneId entered;
+    XG_TRY(Handles::With(scenes, [&](SceneFiles& files) { return Deliver(files.Enter(parsed), &entered); }));
+    return entered;
 }
 
 void ForgetPrefabs(ScenesId scenes) {

@@ -37,6 +37,9 @@ struct TickSource {
     Code (*advance)(void* self, double seconds, float* fraction) = nullptr;
     /// Adds its controls to the Canvas, over everything else.
     void (*draw)(void* self) = nullptr;
+    /// Calls read(bytes) and keeps them with the tick, or gives those that were kept.
+    Code (*fromOutside)(void* self, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
+                        Array<uint8_t>* bytes) = nullptr;
 };
 
 struct LoopState {

@@ -1,0 +1,60 @@
+// Gives every Engine's root the systems of this folder.
+#include "game.h"
+#include "service.h"
+
+#include <script/internal/scripts.h>
+#include <xg/runtime/cameras.h>
+#include <xg/runtime/game_window.h>
+#include <xg/runtime/graphics.h>
+#include <xg/runtime/loading.h>
+#include <xg/runtime/materials.h>
+#include <xg/runtime/meshes.h>
+
+namespace xg::runtime {
+
+Code EngineAccess::ExpectMain(StringView system) const {
+    if (!ScriptEngines::Find(game.scripts->Id())->MustWait()) return Code::Ok;
+    return Fail(Code::InvalidState, "only the Main domain may use {}; use Defer", system);
+}
+
+bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
+
+bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
+
+Code EngineAccess::SendInTick(FunctionRef<Code()> send) const {
+    return ScriptEngines::Find(game.scripts->Id())->Enter("send a message", send);
+}
+
+void EngineAccess::BeforeCodeSwap(Function<void()> action) const { game.beforeCodeSwap = std::move(action); }
+
+Code EngineAccess::BytesFromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
+                                    Array<uint8_t>* bytes) const {
+    return game.FromOutside(name, read, bytes);
+}
+
+namespace {
+
+class ServicesPlugin {
+public:
+    static Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.AddTypes<SceneEntered>());
+        return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
+    }
+
+    Result<> Create(PluginSetup& setup) {
+        const EngineAccess engine(*Games::Find(setup.GetEngine().Id()));
+        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials}) {
+            XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
+        }
+        return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));
+    }
+
+private:
+    std::vector<std::shared_ptr<void>> services;
+    std::optional<Cameras> cameras;
+};
+
+} // namespace
+} // namespace xg::runtime
+
+XG_PLUGIN(services, xg::runtime::ServicesPlugin)
