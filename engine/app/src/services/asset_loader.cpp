@@ -46,7 +46,8 @@ public:
     Code ReadProgress(float* progress) const {
         return engine.FromOutside("asset progress", progress, [&] {
             if (engine.WaitsForLoads()) Wait();
-            const auto done = std::ranges::count_if(requested, [](const auto& entry) { return entry.second->IsDone(); });
+            const auto done =
+                std::ranges::count_if(requested, [](const auto& entry) { return entry.second->IsDone(); });
             return requested.empty() ? 1 : float(done) / float(requested.size());
         });
     }

@@ -41,7 +41,8 @@ public:
     Result<> SetLayerOpacity(StringView name, float opacity) const {
         const LayerId layer = renderer.FindLayer(name);
         if (layer == LayerId()) return Fail(Code::NotFound, "there is no render layer named \"{}\"", name);
-        if (!(opacity >= 0 && opacity <= 1)) return Fail(Code::InvalidArgument, "an opacity is 0 to 1, not {}", opacity);
+        if (!(opacity >= 0 && opacity <= 1))
+            return Fail(Code::InvalidArgument, "an opacity is 0 to 1, not {}", opacity);
         return engine.IsReplaying() ? Result<>() : renderer.SetLayerOpacity(layer, opacity);
     }
 

@@ -1,5 +1,5 @@
-#include "made_names.h"
 #include "kept_state.h"
+#include "made_names.h"
 #include "service.h"
 
 #include <xg/base/log.h>

@@ -13,7 +13,8 @@ Result<> CheckAttribute(StringView name, const Array<T>& items, size_t vertexCou
     constexpr size_t kFloats = sizeof(T) / sizeof(float);
     const auto* numbers = reinterpret_cast<const float*>(items.data());
     for (size_t index = 0; index < items.size() * kFloats; ++index)
-        if (!IsFinite(numbers[index])) return Fail(Code::InvalidArgument, "{}[{}] is not finite", name, index / kFloats);
+        if (!IsFinite(numbers[index]))
+            return Fail(Code::InvalidArgument, "{}[{}] is not finite", name, index / kFloats);
     return {};
 }
 
@@ -70,7 +71,7 @@ Vertex MakeVertex(const MeshData& data, size_t index, const Directions& around) 
         // As in glTF, V runs down the picture and the bitangent up it.
         const Vec3 tangent = Normalize(around.alongU - vertex.normal * Dot(vertex.normal, around.alongU));
         const float side = Dot(Cross(vertex.normal, tangent), around.alongV) > 0 ? -1.0f : 1.0f;
-        if (tangent != Vec3{}) vertex.tangent = Extend(tangent, side);
+        if (tangent != Vec3{}) vertex.tangent = {tangent.x, tangent.y, tangent.z, side};
     }
     if (!data.colors.empty()) {
         const Color color = data.colors[index];

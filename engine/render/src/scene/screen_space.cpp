@@ -12,7 +12,8 @@ struct Framing {
     explicit Framing(const CameraView& view) {
         const Camera& camera = view.camera;
         const auto pixels = [](float size) { return size >= 1 ? static_cast<uint32_t>(Min(size, 65536.0f)) : 1; };
-        const Vec2 whole = camera.target ? Vec2{float(camera.targetWidth), float(camera.targetHeight)} : view.screenSize;
+        const Vec2 whole =
+            camera.target ? Vec2{float(camera.targetWidth), float(camera.targetHeight)} : view.screenSize;
         const gpu::Rect area = ToPixels(camera.viewport, pixels(whole.x), pixels(whole.y));
         corner = {float(area.x), float(area.y)};
         size = {float(Max(area.width, 1U)), float(Max(area.height, 1U))};
