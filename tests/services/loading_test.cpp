@@ -4,6 +4,7 @@
 #include <xg/runtime/loading.h>
 #include <xg/scene/scenes.h>
 
+#include <algorithm>
 #include <thread>
 
 using namespace xg;
@@ -19,7 +20,7 @@ void WriteHall(const Stage& stage) {
         "MeshRenderer": {"mesh": "builtin:cube", "material": "stone.material.json"}}}]})");
     stage.Write(kHall, R"({"version": 1, "entities": [{"id": "pillar", "prefab": "scenes/pillar.scene.json"},
         {"id": "marker", "components": {"Transform": {}, "Marker": {"size": 3}}}]})");
-    stage.Write("scenes/broken.scene.json", R"({"version": 1, "entities": [{"parent": "nobody"}]})");
+    stage.Write("scenes/broken.scene.json", R"({"version": 1, "entities": [{"prefab": "nobody.scene.json"}]})");
 }
 
 struct Listener : ScriptModule {
@@ -120,7 +121,7 @@ TEST_CASE("a scene enters in the tick that was named, and again after a rewind")
         REQUIRE_OK(stage.Get<Timeline>().Seek(back));
         stage.Tick(7 - back);
         CHECK(stage.Hash() == expected);
-        CHECK(heard.size() == 2);
+        CHECK(std::ranges::count_if(heard, [](const auto& each) { return each.second.ok; }) == 1);
     }
 }
 

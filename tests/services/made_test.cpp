@@ -17,7 +17,7 @@ using test::Stage;
 
 namespace {
 
-MeshData Floor(float height) {
+MeshData FloorAt(float height) {
     return {.positions = {{-9, height, -9}, {-9, height, 9}, {9, height, 9}, {9, height, -9}},
             .uvs = {{0, 0}, {0, 1}, {1, 1}, {1, 0}},
             .indices = {0, 1, 2, 0, 2, 3}};
@@ -45,11 +45,11 @@ TEST_CASE("a mesh gets the normals, tangents and indices that it leaves out, and
     refuses({.positions = {{}, {}, {}}, .indices = {1, 2, 3}}, "the index 3 is past its 3 positions");
     refuses({.positions = {{}, {}, {}}, .normals = {kUp}}, "1 normals for 3 positions");
     refuses({.positions = {{}, {0, kInfinity, 0}, {}}}, "positions[1] is not finite");
-    CHECK_ERROR(meshes.Make("a@b", Floor(0)), Code::InvalidArgument, "cannot name");
+    CHECK_ERROR(meshes.Make("a@b", FloorAt(0)), Code::InvalidArgument, "cannot name");
     CHECK_ERROR(meshes.Read("bad"), Code::NotFound, "bad");
     CHECK(stage.Hash() == untouched);
 
-    const Handle<const Mesh> floor = UNWRAP(stage.Get<AssetLibrary>().Load(UNWRAP(meshes.Make("floor", Floor(2)))));
+    const Handle<const Mesh> floor = UNWRAP(stage.Get<AssetLibrary>().Load(UNWRAP(meshes.Make("floor", FloorAt(2)))));
     CHECK(floor->vertices[0].normal == kUp);
     CHECK(floor->vertices[0].tangent == Vec4{1, 0, 0, 1});
     CHECK(floor->bounds == Box{{-9, 2, -9}, {9, 2, 9}});
@@ -68,7 +68,7 @@ TEST_CASE("a collider follows a remade mesh through a rewind") {
     stage.EachTick([&] {
         if (stage.Now() % 40 != 0) return;
         const Collider collider{.shape = Shape::Mesh,
-                                .mesh = UNWRAP(stage.Get<Meshes>().Make("floor", Floor(float(stage.Now() / 40))))};
+                                .mesh = UNWRAP(stage.Get<Meshes>().Make("floor", FloorAt(float(stage.Now() / 40))))};
         if (stage.Now() == 0) ground = stage.Entities().Create(Transform{});
         stage.Entities().Add(ground, collider);
     });
@@ -91,9 +91,9 @@ TEST_CASE("a save holds every mesh that is still in use, and looks for no file")
     stage.Start();
     const test::LogCapture log;
     auto& meshes = stage.Get<Meshes>();
-    const AssetRef<Mesh> solid = UNWRAP(meshes.Make("floor", Floor(1)));
-    const AssetRef<Mesh> shown = UNWRAP(meshes.Make("floor", Floor(2)));
-    const AssetRef<Mesh> unused = UNWRAP(meshes.Make("floor", Floor(3)));
+    const AssetRef<Mesh> solid = UNWRAP(meshes.Make("floor", FloorAt(1)));
+    const AssetRef<Mesh> shown = UNWRAP(meshes.Make("floor", FloorAt(2)));
+    const AssetRef<Mesh> unused = UNWRAP(meshes.Make("floor", FloorAt(3)));
     REQUIRE_OK(meshes.Remove("floor"));
     const Entity ground =
         stage.Entities().Create(Transform{}, Collider{.shape = Shape::Mesh, .mesh = solid},
@@ -115,7 +115,7 @@ TEST_CASE("a save holds every mesh that is still in use, and looks for no file")
 
 TEST_CASE("a material is copied from a file and changed, and its save outlasts that file") {
     Stage stage;
-    stage.Write("assets/stone.material.json", R"({"roughness": 0.9, "alphaMode": "Mask"})");
+    stage.Write("assets/stone.material.json", R"({"roughness": 0.9, "alphaMode": "mask"})");
     stage.Start();
     auto& materials = stage.Get<Materials>();
     const AssetRef<Material> wet = UNWRAP(materials.Make("wet", "stone.material.json"));
@@ -152,7 +152,7 @@ TEST_CASE("after any changes and restores, the library holds what a simple model
         const uint32_t action = random.Below(6);
         if (action < 2) {
             const float value = model[name] = float(random.Below(5));
-            REQUIRE_OK(meshes.Make(name, Floor(value)));
+            REQUIRE_OK(meshes.Make(name, FloorAt(value)));
             REQUIRE_OK(materials.SetParameter(UNWRAP(materials.Make(name)), 0, {value}));
         } else if (action == 2) {
             model.erase(name);

@@ -13,6 +13,15 @@
 using namespace xg;
 using test::Stage;
 
+namespace {
+
+struct OffMain : test::Director {
+    XG_THREAD_DOMAIN(Worker);
+    using Director::Director;
+};
+
+} // namespace
+
 TEST_CASE("what a game asks of its window is state, and asking nothing leaves the hash alone") {
     Stage stage;
     stage.Start();
@@ -80,16 +89,12 @@ TEST_CASE("the clipboard is cut between characters, and bad settings are refused
 }
 
 TEST_CASE("a module of another thread domain is told to defer") {
-    struct Worker : test::Director {
-        XG_THREAD_DOMAIN(Worker);
-        using Director::Director;
-    };
     Stage stage;
     stage.Start({.headless = true, .threads = 2});
     auto& window = stage.Get<GameWindow>();
     Result<> outcome;
     REQUIRE_OK(
-        stage.engine->Scripts().Add<Worker>(ScriptId::Root, "worker", [&] { outcome = window.CaptureCursor(true); }));
+        stage.engine->Scripts().Add<OffMain>(ScriptId::Root, "worker", [&] { outcome = window.CaptureCursor(true); }));
     stage.Tick();
     CHECK_ERROR(outcome, Code::InvalidState, "only the Main domain may use xg::GameWindow");
 }
