@@ -104,8 +104,8 @@ TEST_CASE("an export finds the scene that a script loads in the background, and 
     const Explorer game(kLua);
     const test::Run exported = test::RunXge({"export", game.folder / "game", "--out", game.folder / "out"});
     REQUIRE_STATUS(exported, 0);
-    const test::Run run = test::RunProgram({game.folder / "out/game", "--headless", "--renderer", "none", "--ticks", "3",
-                                            "--report", game.folder / "report.json"});
+    const test::Run run = test::RunProgram({game.folder / "out/game", "--headless", "--renderer", "none", "--ticks",
+                                            "3", "--report", game.folder / "report.json"});
     REQUIRE_STATUS(run, 0);
     CHECK_MESSAGE(!run.Said("warning"), run.err);
     CHECK(test::ValueIn(test::ReadFile(game.folder / "report.json"), "entities") == "4");
@@ -145,9 +145,9 @@ TEST_CASE("in a window it captures the cursor and uses the desktop's clipboard, 
     const Explorer game(kLua);
     Process playing = test::StartProgram({test::Program("xge"), "run", game.folder / "game", "--renderer", "vulkan",
                                           "--record", game.folder / "play.xrec"});
-    const test::Run focus =
-        test::RunProgram({"xdotool", "search", "--sync", "--onlyvisible", "--name", "Explorer", "windowfocus", "--sync"},
-                         {.timeoutSeconds = 60});
+    const test::Run focus = test::RunProgram(
+        {"xdotool", "search", "--sync", "--onlyvisible", "--name", "Explorer", "windowfocus", "--sync"},
+        {.timeoutSeconds = 60});
     REQUIRE_STATUS(focus, 0);
 
     // This process has to answer for its clipboard meanwhile.
