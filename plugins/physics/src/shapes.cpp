@@ -8,8 +8,6 @@
 #include <Jolt/Physics/Collision/Shape/ScaledShape.h>
 #include <Jolt/Physics/Collision/Shape/SphereShape.h>
 
-#include <bit>
-
 namespace xg::physics {
 namespace {
 
@@ -63,9 +61,6 @@ Result<ShapeRef> Shapes::FromMesh(const Collider& collider) {
     if (!collider.mesh) return Fail(Code::InvalidArgument, "it needs a mesh");
     XG_TRY_ASSIGN(const Handle<const Mesh> mesh, world.Get<AssetLibrary>().Load(collider.mesh));
     const std::lock_guard guard(lock);
-    // A game that keeps making meshes would otherwise keep the shape of each one.
-    if (std::has_single_bit(cache.size()) && !cache.contains({collider.mesh.id, collider.shape}))
-        std::erase_if(cache, [](const auto& entry) { return entry.second.version != entry.second.mesh.Version(); });
     Cached& cached = cache[{collider.mesh.id, collider.shape}];
     if (cached.shape == nullptr || cached.version != mesh.Version()) {
         XG_TRY_ASSIGN(const ShapeRef shape, collider.shape == Shape::Convex ? BuildHull(*mesh) : BuildTriangles(*mesh));

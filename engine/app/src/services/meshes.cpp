@@ -33,6 +33,9 @@ public:
         Array<uint8_t> packed;
         XG_TRY(xg_binary_pack(DescOf<MeshData>(), &data, {}, &packed));
         const std::string asset = Format("{}{}@{:x}", kMadePrefix, name, HashName(AsText(packed))).c_str();
+        // An Init may make what the running restore has prepared. Adding that again would count as a reload.
+        if (const auto prepared = restored.meshes.find(asset); prepared != restored.meshes.end())
+            state.meshes.insert(*prepared);
         if (!state.meshes.contains(asset)) {
             if (const Result<> added = AddMesh(library, asset, data); !added)
                 return Fail(added.GetCode(), "cannot make the mesh \"{}\": {}", name, added.Message());
