@@ -207,8 +207,9 @@ internal sealed class ApiBindings(ApiDescription description, Compilation compil
             foreach (ApiCall call in added)
             {
                 Document(call.Method.Doc);
+                string parameters = CodeText.List(call.Parameters.Prepend($"this {name} xg_system"));
                 code.Line(
-                    $"public static {call.Result} {call.Name}({CodeText.List(call.Parameters.Prepend($"this {name} xg_system"))}) => "
+                    $"public static {call.Result} {call.Name}({parameters}) => "
                         + $"xg_system.ExtendedBy<{name}PluginMethods>().{call.Name}({CodeText.List(call.Arguments)});"
                 );
             }

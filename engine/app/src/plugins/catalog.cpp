@@ -113,8 +113,8 @@ Code Catalog::DeclareAll(Span<const String> listed) {
     Result<> declared;
     for (size_t index = 0; declared && index < entries.size(); ++index) declared = Check(Declare(entries[index]));
     isDeclaring = false;
+    api.Index();
     ListAssetTypes();
-    api.Index(project.types.Id());
     return declared.GetError();
 }
 
