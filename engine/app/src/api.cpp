@@ -1,7 +1,7 @@
 // The C functions of an Engine.
 #include "game.h"
 
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <xg/platform/file.h>
 #include <xg/runtime/embedding.h>
 #include <xg/runtime/outcomes.h>
@@ -71,8 +71,8 @@ void xg_engine_quit(EngineId engine) {
     Game* game = Games::Find(engine);
     if (!game) return;
     // A replayed tick asks again for what it asked the first time.
-    const Scripts* scripts = game->scripts ? ScriptEngines::Find(game->scripts->Id()) : nullptr;
-    if (!(scripts && scripts->InSimulation() && game->IsReplaying())) game->quitting = true;
+    const bool isFromModule = game->scripts && IsInSimulation(game->scripts->Id());
+    if (!(isFromModule && game->IsReplaying())) game->quitting = true;
 }
 
 ScriptEngineId xg_engine_scripts(EngineId engine) {

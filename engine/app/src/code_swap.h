@@ -1,7 +1,7 @@
 // Replacing one language's code under a running game: capture, stop its modules, exchange the code, restore.
 #pragma once
 
-#include <script/internal/init_edits.h>
+#include <script/internal/init_history.h>
 
 namespace xg::runtime {
 

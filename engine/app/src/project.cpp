@@ -1,6 +1,6 @@
 #include "project.h"
 
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <script/internal/tables.h>
 
 #include <reflect/internal/json_reader.h>
@@ -210,7 +210,7 @@ Code Project::Instantiate(HostContext context, bool withBot) {
 
 bool Project::Construct(ScriptEngine& scripts, StringView typeName, StringView path) {
     const auto construct = [&]() -> Result<> {
-        XG_TRY_ASSIGN(const ScriptType* type, ScriptEngines::Find(scripts.Id())->hosts.FindCreatable(typeName));
+        XG_TRY_ASSIGN(const ScriptType* type, FindCreatableType(scripts.Id(), typeName));
         void* instance = nullptr;
         XG_TRY(type->create(type->context, &instance));
         planned.push_back({SIZE_MAX, {}, type, {instance, type->destroy}});

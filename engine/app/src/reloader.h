@@ -1,6 +1,6 @@
 #pragma once
 
-#include <script/internal/init_edits.h>
+#include <script/internal/init_history.h>
 
 #include <xg/platform/watcher.h>
 #include <xg/runtime/reload.h>

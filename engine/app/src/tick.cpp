@@ -2,7 +2,7 @@
 #include "game.h"
 
 #include <ecs/internal/steps.h>
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <xg/base/log.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/gameplay/time_scale.h>
@@ -68,9 +68,11 @@ Code Game::Simulate(bool isRepeated) {
     };
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
     XG_TRY(hooks.RunPhase(Phase::Input, describe));
-    scripts->Tick(seconds); // it logs what goes wrong in a module, and the rest play on
+    // What goes wrong in a module is logged, and the rest play on.
+    const bool modulesBegan = BeginScriptTick(scripts->Id(), seconds) == Code::Ok;
     XG_TRY(hooks.RunPhase(Phase::Update, describe));
     XG_TRY(hooks.RunPhase(Phase::Animate, describe));
+    if (modulesBegan) (void)FinishScriptTick(scripts->Id(), seconds);
     XG_TRY(hooks.RunPhase(Phase::LateUpdate, describe));
     XG_TRY(hooks.RunPhase(Phase::Physics, describe));
     XG_TRY(hooks.RunPhase(Phase::Send, describe));
@@ -96,7 +98,7 @@ Code Game::Tick(bool isRepeated) {
     XG_TRY(status);
     XG_TRY(ticks.afterTick(ticks.self));
     if (!world.Get<Pools>().Usage().wantSweep) return Code::Ok;
-    XG_TRY(ScriptEngines::Find(scripts->Id())->MarkPooledValues());
+    XG_TRY(MarkPooledValues(scripts->Id()));
     return ecs::CollectPools(world, true).GetError();
 }
 

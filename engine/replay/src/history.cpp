@@ -4,8 +4,6 @@
 #include "recorder.h"
 #include "replay_controls.h"
 #include "reports.h"
-#include <script/internal/saved_letters.h>
-#include <script/internal/scripts.h>
 
 #include <ecs/internal/world.h>
 #include <platform/internal/same_file.h>
@@ -55,9 +53,8 @@ Code History::Open(const TickSourceStart& start) {
 Code History::Attach(PluginSetup& setup) {
     game.world = &setup.Get<ecs::World>();
     game.window = setup.Find<Window>();
-    scripts = ScriptEngines::Find(setup.Scripts().Id());
-    scripts->holdOutside = true;
-    scripts->holdFreeModules = playsFile;
+    scripts.emplace(setup.Scripts().Id());
+    if (playsFile) scripts->PauseAsync();
     if (game.options->reportCrashes) {
         TrimReports(game.DataFolder()); // now, since a crashed process should do as little as it can
         AddToCrashReports(*this);
@@ -197,24 +194,21 @@ Result<> History::Checkpoint(uint64_t& hash) {
 
 void History::TakeLiveInput(uint64_t hash) {
     current.Begin(hash, game.world->Get<Input>());
-    const auto note = [&](const Letter& letter) {
-        if (track.empty() && !recorder) return;
-        ArrivedMessage& arrived = current.messages.Push({.encoding = letter.encoding});
-        if (!SaveLetter(letter, scripts->codecs, arrived.message)) arrived.message.encoded.Append(letter.Open().bytes);
+    const auto note = [&](SavedMessage& message, Encoding ofBytes) {
+        current.messages.Push({.encoding = static_cast<uint8_t>(ofBytes)}).message = std::move(message);
     };
-    (void)scripts->Enter("tick", [&] { return scripts->TakeOutsideMessages(note), Code::Ok; });
+    const bool isKept = !track.empty() || recorder;
+    scripts->AdmitMessages(isKept ? RecordedScripts::Note(note) : RecordedScripts::Note());
 }
 
 Code History::BeginTick() {
     SuspendFor(game.stepper.State().tiedTo);
     if (IsReplaying() && now == track.Last()) return Fail(Code::InvalidState, "the recording ends at tick {}", now);
-    if (playsFile) scripts->DropOutside();
+    if (playsFile) scripts->DropArrivals();
     if (!IsReplaying()) {
-        // A closure cannot be written down, but what it left can.
-        XG_TRY(scripts->EnterBetweenTicks("tick", [&] {
-            if (scripts->RunOutsideWork()) NoteChange("work from another thread");
-            return Code::Ok;
-        }));
+        // Deferred work cannot be recorded, so the state that it leaves is recorded instead.
+        XG_TRY_ASSIGN(const bool mayHaveChanged, scripts->AdmitWork());
+        if (mayHaveChanged) NoteChange("work from another thread");
         const std::lock_guard lock(trackLock);
         track.DropAfter(now);
     }

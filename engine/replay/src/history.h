@@ -6,6 +6,7 @@
 #include "track.h"
 
 #include <ecs/internal/steps.h>
+#include <script/internal/recorded_scripts.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
 
@@ -17,7 +18,6 @@ namespace xg::runtime {
 
 class ReplayControls;
 class Recorder;
-class Scripts;
 
 class History {
 public:
@@ -97,7 +97,7 @@ private:
 
     PlayedGame game;
     Timeline timeline{EngineId{}};
-    Scripts* scripts = nullptr;
+    std::optional<RecordedScripts> scripts;
     Array<String> projectFiles;
     Vec2 firstScreenSize;
 

@@ -2,8 +2,6 @@
 #include "history.h"
 #include "recording.h"
 #include "replay_controls.h"
-#include <script/internal/saved_letters.h>
-#include <script/internal/scripts.h>
 
 #include <xg/base/log.h>
 #include <xg/tasks/profile.h>
@@ -101,7 +99,7 @@ Result<> History::FeedRecordedInput() {
     game.world->Get<Input>() = current.InputAt(0);
     for (const ArrivedMessage& arrived : current.messages) {
         if (Encoding{arrived.encoding} > Encoding::Custom) return Fail(Code::InvalidData, "a message is damaged");
-        XG_TRY(PostSaved(arrived.message, scripts->codecs, scripts->queue, Encoding{arrived.encoding}));
+        XG_TRY(scripts->QueueRecorded(arrived.message, Encoding{arrived.encoding}));
     }
     return {};
 }
@@ -148,11 +146,12 @@ String History::ExplainDivergence() {
 }
 
 Result<> History::CatchUp(uint64_t tick) {
-    isCatchingUp = scripts->holdFreeModules = true;
+    isCatchingUp = true;
+    scripts->PauseAsync();
     Result<> status;
     while (status && now < tick) status = game.stepper.RepeatTick();
     isCatchingUp = false;
-    scripts->holdFreeModules = playsFile;
+    scripts->ResumeAsync();
     return status;
 }
 

@@ -1,5 +1,5 @@
 // The C functions of a ScriptEngine.
-#include <script/internal/scripts.h>
+#include "scripts.h"
 
 using namespace xg;
 using namespace xg::runtime;
@@ -11,8 +11,8 @@ template <class Read>
 auto ReadNode(ScriptEngineId engine, ScriptId module, Read&& read) -> decltype(read(std::declval<Node&>())) {
     Scripts* scripts = ScriptEngines::Find(engine);
     if (!scripts) return {};
-    const auto lock = scripts->LockToRead();
-    Node* node = scripts->Find(module);
+    const auto lock = scripts->threads.LockToRead();
+    Node* node = scripts->tree.Find(module);
     if (!node) return {};
     return read(*node);
 }
@@ -20,11 +20,11 @@ auto ReadNode(ScriptEngineId engine, ScriptId module, Read&& read) -> decltype(r
 /// Changes what a module does. A failure is reported, since such calls sit in an Init with no check around them.
 Code ChangeNode(ScriptEngineId engine, ScriptId module, StringView action, FunctionRef<Code(Node&)> change) {
     return ScriptEngines::With(engine, [&](Scripts& self) {
-        return self.ReportIfFailed(self.Enter(action, [&]() -> Code {
-            XG_TRY_ASSIGN(Node * node, self.Expect(module));
-            if (node == self.root || (node->runsFree && node->state != ScriptState::Starting))
+        return self.errors.ReportIfFailed(self.Enter(action, [&]() -> Code {
+            XG_TRY_ASSIGN(Node * node, self.tree.Expect(module));
+            if (node == &self.tree.Root() || (node->runsFree && node->state != ScriptState::Starting))
                 return Fail(Code::InvalidState, "the root cannot {}, and an Async module only in its Init", action);
-            self.scheduleStale = true;
+            self.tree.NoteChange();
             return change(*node);
         }));
     });
@@ -39,7 +39,7 @@ Code xg_scripts_create(const ScriptEngineDesc* desc, ScriptEngineId* engine) {
         Executor executor;
         if (desc->pool != WorkerPoolId()) XG_TRY(xg_pool_get_executor(desc->pool, &executor));
         *engine = ScriptEngines::Adopt(std::make_unique<Scripts>(*desc));
-        ScriptEngines::Find(*engine)->id = *engine;
+        ScriptEngines::Find(*engine)->lifecycle.SetEngineId(*engine);
         return Code::Ok;
     });
 }
@@ -51,29 +51,26 @@ Code xg_scripts_destroy(ScriptEngineId engine) {
 }
 
 Code xg_scripts_clear(ScriptEngineId engine) {
-    return ScriptEngines::With(engine, [&](Scripts& self) {
-        return self.EnterBetweenTicks("clear or destroy it", [&] { return self.Clear(), Code::Ok; });
-    });
+    return ScriptEngines::With(engine, [&](Scripts& self) { return self.Clear(); });
 }
 
 Code xg_scripts_tick(ScriptEngineId engine, float dt) {
-    return ScriptEngines::With(
-        engine, [&](Scripts& self) { return self.EnterBetweenTicks("tick", [&] { return self.Tick(dt); }); });
+    return ScriptEngines::With(engine, [&](Scripts& self) { return self.Tick(dt); });
 }
 
 Code xg_scripts_draw(ScriptEngineId engine, float blend) {
     return ScriptEngines::With(
-        engine, [&](Scripts& self) { return self.EnterBetweenTicks("draw", [&] { return self.Draw(blend); }); });
+        engine, [&](Scripts& self) { return self.EnterBetweenTicks("draw", [&] { return self.ticker.Draw(blend); }); });
 }
 
 uint64_t xg_scripts_tick_count(ScriptEngineId engine) {
     const Scripts* scripts = ScriptEngines::Find(engine);
-    return scripts ? scripts->tickCount.load() : 0;
+    return scripts ? scripts->ticker.Count() : 0;
 }
 
 uint64_t xg_scripts_error_count(ScriptEngineId engine) {
     const Scripts* scripts = ScriptEngines::Find(engine);
-    return scripts ? scripts->errorCount.load() : 0;
+    return scripts ? scripts->errors.Count() : 0;
 }
 
 CodecRegistryId xg_scripts_codecs(ScriptEngineId engine) {
@@ -83,36 +80,40 @@ CodecRegistryId xg_scripts_codecs(ScriptEngineId engine) {
 
 void xg_scripts_executor(ScriptEngineId engine, Executor* executor) {
     Scripts* scripts = ScriptEngines::Find(engine);
-    *executor = scripts ? scripts->GetExecutor() : Executor();
+    *executor = scripts ? scripts->turns.OrderedExecutor() : Executor();
 }
 
 Code xg_scripts_add_host(ScriptEngineId engine, const ScriptHost* host) {
     return ScriptEngines::With(engine, [&](Scripts& self) {
-        const std::lock_guard lock(self.structure);
+        const auto lock = self.threads.LockToWrite();
         return self.hosts.Add(*host);
     });
 }
 
 Code xg_scripts_add_type(ScriptEngineId engine, const ScriptType* type) {
     return ScriptEngines::With(engine, [&](Scripts& self) {
-        const std::lock_guard lock(self.structure);
+        const auto lock = self.threads.LockToWrite();
         return self.hosts.AddNativeType(*type);
     });
 }
 
 Code xg_scripts_add_group(ScriptEngineId engine, StringView name, StringView after) {
     return ScriptEngines::With(engine, [&](Scripts& self) {
-        return self.Enter("add a dispatch group", [&]() -> Code { return self.PlaceGroup(name, after).GetError(); });
+        return self.Enter("add a dispatch group",
+                          [&]() -> Code { return self.schedule.Place(name, after).GetError(); });
     });
 }
 
 Code xg_scripts_defer(ScriptEngineId engine, Function<Code()>* work) {
-    return ScriptEngines::With(engine, [&](Scripts& self) { return self.Defer(std::move(*work)); });
+    return ScriptEngines::With(engine, [&](Scripts& self) { return self.messages.Defer(std::move(*work)); });
 }
 
 Code xg_scripts_describe(ScriptEngineId engine, String* text) {
     return ScriptEngines::With(engine, [&](Scripts& self) {
-        return self.EnterBetweenTicks("describe it", [&] { return *text = self.Describe(), Code::Ok; });
+        return self.EnterBetweenTicks("describe it", [&] {
+            *text = Describe(self.tree, self.schedule);
+            return Code::Ok;
+        });
     });
 }
 
@@ -185,6 +186,17 @@ Code xg_message_handle(ScriptEngineId engine, ScriptId module, StringView typeNa
     });
 }
 
+Code xg_message_send(ScriptEngineId engine, ScriptId sender, const Route* route, const TypeInfo* type, bool trivial,
+                     const void* message) {
+    return ScriptEngines::With(engine,
+                               [&](Scripts& self) { return self.Send(sender, *route, *type, trivial, message); });
+}
+
+Code xg_message_send_encoded(ScriptEngineId engine, ScriptId sender, const Route* route, const Payload* message) {
+    return ScriptEngines::With(engine,
+                               [&](Scripts& self) { return self.messages.SendEncoded(sender, *route, *message); });
+}
+
 Code xg_system_register(ScriptEngineId engine, ScriptId module, const SystemTable* system) {
     if (!ScriptEngines::Find(engine) && system->self && system->destroy) system->destroy(system->self);
     return ScriptEngines::With(engine, [&](Scripts& self) { return self.RegisterSystem(module, *system); });
@@ -192,10 +204,17 @@ Code xg_system_register(ScriptEngineId engine, ScriptId module, const SystemTabl
 
 void* xg_system_get(ScriptEngineId engine, ScriptId module, uint64_t typeKey) {
     Scripts* scripts = ScriptEngines::Find(engine);
-    return scripts ? scripts->GetSystem(module, typeKey) : nullptr;
+    if (!scripts) return nullptr;
+    const auto lock = scripts->threads.LockToRead();
+    const Node* node = scripts->tree.Find(module);
+    return node ? scripts->scopes.Get(*node, typeKey) : nullptr;
 }
 
 Code xg_system_require(ScriptEngineId engine, ScriptId module, StringView user, Span<const TypeInfo> needs,
                        void** systems) {
-    return ScriptEngines::With(engine, [&](Scripts& self) { return self.Require(module, user, needs, systems); });
+    return ScriptEngines::With(engine, [&](Scripts& self) -> Code {
+        const auto lock = self.threads.LockToRead();
+        XG_TRY_ASSIGN(Node * node, self.tree.Expect(module));
+        return self.scopes.Require(*node, user, needs, systems);
+    });
 }

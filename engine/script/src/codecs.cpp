@@ -1,4 +1,4 @@
-#include <script/internal/codecs.h>
+#include "codecs.h"
 
 #include <script/internal/tables.h>
 
@@ -14,7 +14,7 @@ Error NotReflected(StringView typeName) {
     return Fail(Code::Unsupported, "the message type {} is not reflected; mark it XG_STRUCT", typeName);
 }
 
-/// A Function begins with its FunctionRef, and that with the address of its code.
+/// The first word of a Function is the address of its code.
 template <class Signature>
 const void* CodeOf(const Function<Signature>* function) {
     const void* code = nullptr;

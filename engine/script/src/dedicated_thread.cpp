@@ -1,4 +1,4 @@
-#include <script/internal/dedicated_thread.h>
+#include "dedicated_thread.h"
 
 #include <xg/platform/system.h>
 #include <xg/tasks/profile.h>

@@ -1,5 +1,5 @@
 // The tree and the schedule as text.
-#include <script/internal/scripts.h>
+#include "schedule.h"
 
 namespace xg::runtime {
 namespace {
@@ -43,12 +43,12 @@ void DescribeTurn(String& text, const Node& node, StringView when) {
 
 } // namespace
 
-String Scripts::Describe() {
-    RefreshSchedule();
+String Describe(const ModuleTree& tree, Schedule& schedule) {
+    schedule.Refresh();
     String text = "Tree\n";
-    root->ForSubtree([&](const Node& node) { DescribeModule(text, node); });
+    tree.Root().ForSubtree([&](const Node& node) { DescribeModule(text, node); });
     text += "Schedule\n";
-    for (const Group& group : groups) {
+    for (const Group& group : schedule.Groups()) {
         AddLine(text, 1, group.name);
         for (const Node* node : group.onMain) DescribeTurn(text, *node, "");
         for (const Node* node : group.together) DescribeTurn(text, *node, Format(", wave {}", node->wave + 1));

@@ -1,4 +1,4 @@
-#include <script/internal/hosts.h>
+#include "hosts.h"
 
 #include <script/internal/tables.h>
 

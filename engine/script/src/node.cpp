@@ -1,6 +1,10 @@
-#include <script/internal/node.h>
+#include "node.h"
+
+#include "record_names.h"
 
 #include <ecs/internal/steps.h>
+#include <script/internal/for_engine.h>
+#include <script/internal/tables.h>
 
 namespace xg::runtime {
 namespace {
@@ -18,6 +22,16 @@ Result<> CheckModuleName(StringView name) {
     if (!name.Contains("/") && name != "." && name != "..") return {};
     return Fail(Code::InvalidArgument, "\"{}\" cannot name a module, since it would read as a path", name);
 }
+
+SystemEntry::~SystemEntry() {
+    if (table.self && table.destroy) table.destroy(table.self);
+}
+
+Node::~Node() {
+    if (instance) type.destroy(instance);
+}
+
+const TypeDesc* Node::SavedFieldsType() const { return runsFree || !Fields() ? nullptr : DescIn(type.fieldsType); }
 
 Code Node::StandInInit(void*, ScriptEngineId, ScriptId) {
     return xg::Fail(Code::InvalidState, "its parent's Init has not added it");
@@ -53,7 +67,7 @@ String Node::Path() const {
 String Node::DescribeSuspects(Span<Node* const> modules, StringView record) {
     return internal::Steps::Suspects(
         modules, [](const Node* node) { return node->Describe(); },
-        [&](const Node* node) { return record == Format("{}#{}", node->name, node->id).View(); });
+        [&](const Node* node) { return record == FieldsRecord(node->name, node->id).View(); });
 }
 
 Node* Node::Follow(StringView path) {

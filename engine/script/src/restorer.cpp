@@ -1,6 +1,9 @@
 #include "restorer.h"
 
-#include <script/internal/init_edits.h>
+#include "init_edits.h"
+#include "record_names.h"
+#include "scripts.h"
+
 #include <script/internal/tables.h>
 
 #include <xg/base/log.h>
@@ -29,25 +32,23 @@ Code AddStandIn(Scripts& scripts, const SavedModule& saved, ScriptId* added) {
 
 } // namespace
 
-String FieldsRecord(StringView moduleName, ScriptId module) { return Format("{}#{}", moduleName, module); }
-
-String SystemRecord(const SystemEntry& system, bool opaque) {
-    return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName, opaque ? " bytes" : "");
+Code Restores::AsPartOfReload(InitEdits& edits, FunctionRef<Code()> restore) {
+    reloadEdits = &edits;
+    const Code code = Guard(restore);
+    reloadEdits = nullptr;
+    return code;
 }
 
-bool IsRecordOf(StringView record, const SystemEntry& system) {
-    return record == SystemRecord(system, false).View() || record == SystemRecord(system, true).View();
-}
+Restorer Restores::Begin(Scripts& scripts, const SnapshotReader& from) const { return {scripts, from, reloadEdits}; }
 
-const TypeDesc* SavedFieldsOf(const Node& node) {
-    return node.runsFree || !node.Fields() ? nullptr : DescIn(node.type.fieldsType);
-}
+Restorer::Restorer(Scripts& engine, const SnapshotReader& from, InitEdits* reloadEdits)
+    : scripts(engine), tree(engine.tree), reader(from), edits(reloadEdits) {}
 
 void Restorer::DropUnknownModules() {
     std::set<uint64_t> dropped;
     for (SavedModule& saved : std::exchange(modules, {})) {
         const bool isOrphan = dropped.contains(saved.parent);
-        const bool isRemadeByParent = !scripts.Find(ScriptId{saved.parent});
+        const bool isRemadeByParent = !tree.Find(ScriptId{saved.parent});
         if (!isOrphan && (isRemadeByParent || scripts.hosts.FindCreatable(saved.type).GetCode() != Code::NotFound)) {
             modules.Push(std::move(saved));
             continue;
@@ -74,7 +75,7 @@ bool Restorer::IsSavedWithin(ScriptId module, ScriptId top) const {
 }
 
 bool Restorer::CanKeep(const SavedModule& saved) const {
-    const Node* node = scripts.Find(ScriptId{saved.id});
+    const Node* node = tree.Find(ScriptId{saved.id});
     if (!node || node->name != saved.name || node->type.name != saved.type.View()) return false;
     if ((saved.enabled && !node->started) || (saved.parent != kRoot && !kept.Find(saved.parent))) return false;
     for (const SystemEntry* system : node->requiredSystems)
@@ -99,8 +100,8 @@ Code Restorer::ReadFields(const String& record, const TypeDesc* type, void* obje
 Code Restorer::Prepare() {
     XG_TRY(reader.Read("engine", state));
     XG_TRY(reader.ReadAll("modules", modules));
-    // A reload is refused instead, since a mistyped name would otherwise cost a running game a whole subtree.
-    if (reader.options.dropUnknown && !scripts.initEdits) DropUnknownModules();
+    // A reload fails on an unknown type instead. Otherwise a mistyped name would remove a subtree of a running game.
+    if (reader.options.dropUnknown && !edits) DropUnknownModules();
     XG_TRY(CheckShape());
     for (size_t index = 0; index < reader.recordCount; ++index) records[std::string(reader.Record(index).name)] = index;
 
@@ -108,76 +109,68 @@ Code Restorer::Prepare() {
         const String record = FieldsRecord(saved.name, ScriptId{saved.id});
         if (CanKeep(saved)) {
             kept.Set(saved.id, &saved);
-            XG_TRY(CheckFields(record, SavedFieldsOf(*scripts.Find(ScriptId{saved.id}))));
+            XG_TRY(CheckFields(record, tree.Find(ScriptId{saved.id})->SavedFieldsType()));
         } else if (const Result<const ScriptType*> type = scripts.hosts.FindCreatable(saved.type)) {
             XG_TRY(CheckFields(record, DescIn((*type)->fieldsType)));
         } else if (saved.parent == kRoot || kept.Find(saved.parent)) { // otherwise its parent's Init may add it
             return Fail(type.GetCode(), "cannot make the saved module {} again: {}", saved.name, type.Message());
         }
     }
-    for (const Node* node = scripts.root; node; node = node->NextWithin(*scripts.root))
-        if (node == scripts.root || kept.Find(static_cast<uint64_t>(node->id)))
+    for (const Node* node = &tree.Root(); node; node = node->NextWithin(tree.Root()))
+        if (node == &tree.Root() || kept.Find(static_cast<uint64_t>(node->id)))
             for (const SystemEntry* system : node->builtSystems)
                 if (system->table.self)
                     XG_TRY(CheckFields(SystemRecord(*system, false), DescIn(system->table.implementation)));
     return Code::Ok;
 }
 
-void Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
-    const std::set<ScriptId> editedIn = scripts.initEdits ? scripts.initEdits->added : std::set<ScriptId>();
+Code Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
+    const std::set<ScriptId> editedIn = edits ? edits->added : std::set<ScriptId>();
     std::vector<ScriptId> leaving;
     {
-        const std::lock_guard lock(scripts.structure);
+        const auto lock = scripts.threads.LockToWrite();
         for (const SavedModule& saved : modules) {
             if (!staying.Find(saved.id)) continue;
-            Node& node = *scripts.Find(ScriptId{saved.id});
-            node.Unlink();
-            node.Link(*scripts.Find(ScriptId{saved.parent}));
+            Node& node = *tree.Find(ScriptId{saved.id});
+            tree.Relink(node, *tree.Find(ScriptId{saved.parent}));
             const bool enabled = saved.enabled && node.started && node.parent->IsEnabled();
-            node.state = enabled ? ScriptState::Running : ScriptState::Disabled;
+            tree.SetState(node, enabled ? ScriptState::Running : ScriptState::Disabled);
             if (!node.runsFree) node.random = saved.random;
         }
         for (const ScriptId module : editedIn) { // after their siblings, like any child that comes later
-            Node& node = *scripts.Find(module);
-            Node& parent = *node.parent;
-            node.Unlink();
-            node.Link(parent);
+            Node& node = *tree.Find(module);
+            tree.Relink(node, *node.parent);
         }
-        scripts.RefreshScopes(*scripts.root);
-        scripts.scheduleStale = true;
+        scripts.scopes.Refresh(tree.Root());
     }
-    scripts.root->ForSubtree([&](const Node& node) {
+    tree.Root().ForSubtree([&](const Node& node) {
         if (node.parent && !staying.Find(static_cast<uint64_t>(node.id)) && !editedIn.contains(node.id))
             leaving.push_back(node.id);
     });
     for (const ScriptId module : leaving)
-        if (scripts.Find(module)->state != ScriptState::Stopping) scripts.Remove(module);
+        if (tree.Find(module)->state != ScriptState::Stopping) scripts.Remove(module);
 
-    scripts.holdShape = true;
-    scripts.Settle();
-    scripts.holdShape = false;
+    return scripts.lifecycle.WhileRestoring({}, [&] { scripts.lifecycle.DestroyRemoved(); });
 }
 
 bool Restorer::IsEditedOut(const SavedModule& saved) const {
-    const InitEdits* edits = scripts.initEdits;
     if (!edits) return false;
-    const Node* parent = scripts.Find(ScriptId{saved.parent});
+    const Node* parent = tree.Find(ScriptId{saved.parent});
     return !parent || (parent->started && edits->addedByInit.contains(ScriptId{saved.id}) &&
                        edits->Surplus(*parent, saved.name, saved.type) < 0);
 }
 
 void Restorer::NoteIfEditedIn(const Node& parent, Node& child) const {
-    InitEdits* edits = scripts.initEdits;
     if (!edits) return;
     if (edits->Surplus(parent, child.name, child.type.name) <= 0 && !edits->added.contains(parent.id)) return;
     child.state = ScriptState::Disabled;
-    edits->added.insert(ScriptId{scripts.nextId});
+    edits->added.insert(ScriptId{tree.NextId()});
 }
 
 bool Restorer::NeedsStandIn(const SavedModule& saved) const {
-    const Node* parent = scripts.Find(ScriptId{saved.parent});
+    const Node* parent = tree.Find(ScriptId{saved.parent});
     if (!parent || parent->started || scripts.hosts.FindCreatable(saved.type)) return false;
-    return !saved.enabled || (scripts.initEdits && scripts.initEdits->isLastResort);
+    return !saved.enabled || (edits && edits->isLastResort);
 }
 
 Code Restorer::MakeMissingModules() {
@@ -186,71 +179,56 @@ Code Restorer::MakeMissingModules() {
         if (!kept.Find(saved.id)) missing[Identity(saved.parent, saved.name, saved.type)].push_back(&saved);
 
     Error failure;
-    const InitEdits* edits = scripts.initEdits;
-    const auto reclaim = [&](const Node& parent, Node& child) {
+    const auto identify = [&](const Node& parent, Node& child) {
         auto& candidates = missing[Identity(static_cast<uint64_t>(parent.id), child.name, child.type.name)];
-        if (candidates.empty()) return NoteIfEditedIn(parent, child), ScriptId();
+        if (candidates.empty()) {
+            NoteIfEditedIn(parent, child);
+            return ScriptId::None;
+        }
         const SavedModule& saved = *candidates.front();
         candidates.pop_front();
         if (!saved.enabled) child.state = ScriptState::Disabled;
-        // Even if that Init has failed this time, before it came to this child.
+        // The child still belongs to its parent's Init, even if that Init failed this time before adding it.
         if (child.IsStandIn() || (edits && edits->addedByInit.contains(ScriptId{saved.id}))) child.addedByInit = true;
-        // Init sees the saved values, as the first time it saw the project's.
+        // The saved fields are set before Init runs, as the project's were the first time.
         const Code code =
-            ReadFields(FieldsRecord(saved.name, ScriptId{saved.id}), SavedFieldsOf(child), child.Fields());
+            ReadFields(FieldsRecord(saved.name, ScriptId{saved.id}), child.SavedFieldsType(), child.Fields());
         if (code != Code::Ok) failure = {code, xg_error_message()};
         return ScriptId{saved.id};
     };
 
-    scripts.reclaimId = reclaim;
-    scripts.holdShape = true;
-    for (const SavedModule& saved : modules) {
-        if (scripts.Find(ScriptId{saved.id}) || failure.code != Code::Ok) continue;
-        if (IsEditedOut(saved)) {
-            byId.Erase(saved.id);
-            continue;
+    const auto addMissing = [&] {
+        for (const SavedModule& saved : modules) {
+            if (tree.Find(ScriptId{saved.id}) || failure.code != Code::Ok) continue;
+            if (IsEditedOut(saved)) {
+                byId.Erase(saved.id);
+                continue;
+            }
+            ScriptId added{};
+            const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
+            const auto add = [&] {
+                return NeedsStandIn(saved) ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added);
+            };
+            if (const Code code = Guard(add); code != Code::Ok)
+                failure = Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
         }
-        ScriptId added{};
-        const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
-        const auto add = [&] {
-            return NeedsStandIn(saved) ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added);
-        };
-        if (const Code code = Guard(add); code != Code::Ok)
-            failure = Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
-    }
-    scripts.holdShape = false;
-    scripts.reclaimId = {};
+    };
+    XG_TRY(scripts.lifecycle.WhileRestoring(identify, addMissing));
     return failure;
 }
 
 Code Restorer::RestoreTree() {
-    for (const SavedGroup& group : state.groups) (void)scripts.PlaceGroup(group.name, group.follows);
-    scripts.seed = state.seed;
-    scripts.tickCount = state.ticks;
-    scripts.nextId = std::max(scripts.nextId, state.nextId); // for modules that an Init adds and the snapshot lacks
-    Arrange(kept);
+    for (const SavedGroup& group : state.groups) (void)scripts.schedule.Place(group.name, group.follows);
+    tree.RestoreSeed(state.seed);
+    scripts.ticker.RestoreCount(state.ticks);
+    // An Init may add modules that the snapshot lacks. Their ids must clash with none, saved or present.
+    tree.RestoreNextId(std::max(tree.NextId(), state.nextId));
+    XG_TRY(Arrange(kept));
     XG_TRY(MakeMissingModules());
-    Arrange(byId);
-    if (!scripts.initEdits || scripts.initEdits->added.empty()) scripts.nextId = state.nextId;
-    scripts.root->random = state.random;
-
-    // The saved order of groups, with any that the snapshot lacks left out unless a module uses them.
-    std::list<Group> ordered;
-    for (const SavedGroup& saved : state.groups) {
-        const auto isSaved = [&](const Group& group) { return group.name == saved.name; };
-        const auto found = std::find_if(scripts.groups.begin(), scripts.groups.end(), isSaved);
-        if (found != scripts.groups.end()) ordered.splice(ordered.end(), scripts.groups, found);
-    }
-    std::swap(ordered, scripts.groups);
-    for (Node* node = scripts.root->firstChild; node; node = node->NextWithin(*scripts.root)) {
-        const Result<Group*> placed = scripts.PlaceGroup(node->group->name, node->group->follows);
-        if (!placed) {
-            scripts.groups.splice(scripts.groups.end(), ordered); // modules still point to these
-            return placed.GetError();
-        }
-        node->group = *placed;
-    }
-    return Code::Ok;
+    XG_TRY(Arrange(byId));
+    if (!edits || edits->added.empty()) tree.RestoreNextId(state.nextId);
+    tree.Root().random = state.random;
+    return scripts.schedule.RestoreGroups(state.groups);
 }
 
 void Restorer::MarkRestored(const String& record) {
@@ -274,7 +252,7 @@ Node* Restorer::OwnerOf(StringView record) const {
         uint64_t module = 0;
         if (record[at] != '#') continue;
         std::from_chars(record.data() + at + 1, record.data() + record.size(), module);
-        if (Node* node = scripts.Find(ScriptId{module}); node && node->name.View() == record.Slice(0, at)) return node;
+        if (Node* node = tree.Find(ScriptId{module}); node && node->name.View() == record.Slice(0, at)) return node;
     }
     return nullptr;
 }
@@ -282,7 +260,7 @@ Node* Restorer::OwnerOf(StringView record) const {
 void Restorer::HoldWhatIsLeft() {
     // An Init may register a system on any module, the root included.
     bool anyInitIsOwed = false;
-    for (const Node* node = scripts.root->firstChild; node; node = node->NextWithin(*scripts.root))
+    for (const Node* node = tree.Root().firstChild; node; node = node->NextWithin(tree.Root()))
         anyInitIsOwed |= !node->started;
     for (size_t index = 0; index < reader.recordCount; ++index) {
         if (isRestored[index]) continue;
@@ -294,11 +272,11 @@ void Restorer::HoldWhatIsLeft() {
 
 Code Restorer::RestoreFields() {
     isRestored.assign(reader.recordCount, false);
-    for (Node* node = scripts.root; node; node = node->NextWithin(*scripts.root)) {
+    for (Node* node = &tree.Root(); node; node = node->NextWithin(tree.Root())) {
         node->heldState.clear();
         const String record = FieldsRecord(node->name, node->id);
-        XG_TRY(ReadFields(record, SavedFieldsOf(*node), node->Fields()));
-        if (node->started || SavedFieldsOf(*node)) MarkRestored(record);
+        XG_TRY(ReadFields(record, node->SavedFieldsType(), node->Fields()));
+        if (node->started || node->SavedFieldsType()) MarkRestored(record);
         if (!node->IsEnabled() || node->runsFree) continue;
         for (const SystemEntry* system : node->builtSystems)
             if (system->table.self) XG_TRY(RestoreSystem(*system));

@@ -1,4 +1,4 @@
-#include <script/internal/running_inits.h>
+#include "running_inits.h"
 
 #include <set>
 #include <string_view>
@@ -7,8 +7,8 @@ namespace xg::runtime {
 namespace {
 
 constexpr size_t kMaxDepth = 256;
-/// A script's own stack may overflow before kMaxDepth, and the script may even swallow that error. So below this depth
-/// one failure, or very many modules, give a runaway away as well.
+/// A script's own stack may overflow before kMaxDepth, and the script may even swallow that error. So past this depth,
+/// one failed Init or very many new modules also count as a runaway.
 constexpr size_t kSuspiciousDepth = 24;
 constexpr size_t kMostAddedWhileDeep = 10'000;
 
@@ -41,7 +41,7 @@ std::optional<RunningInits::Runaway> RunningInits::End(const Error& failure) {
 
 void RunningInits::RunAway(StringView cause) {
     if (runaway) return;
-    // The inner half is all recursion, so the outermost Init of one of its types began it.
+    // The types in the deeper half of the stack are the ones that recur. Blame the outermost Init of such a type.
     std::set<std::string_view> recurring;
     for (size_t depth = Depth() / 2; depth < Depth(); ++depth) recurring.insert(frames[depth].node->type.name);
     size_t first = 0;

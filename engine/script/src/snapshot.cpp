@@ -1,10 +1,12 @@
 // Two sections. "scripts" holds the tree and the fields of modules and systems, and is restored first, since it runs
 // Init and Shutdown. "messages" holds the queue, and is restored last, together with those fields.
-#include "restorer.h"
-#include <script/internal/saved_letters.h>
-#include <script/internal/tables.h>
+#include "record_names.h"
+#include "saved_letters.h"
+#include "scripts.h"
 
 #include <ecs/internal/steps.h>
+#include <script/internal/for_engine.h>
+#include <script/internal/tables.h>
 #include <xg/reflect/snapshot.h>
 
 #include <optional>
@@ -29,7 +31,7 @@ bool HoldsStateOf(const Node& node, const SystemEntry& system) {
 }
 
 Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
-    if (const TypeDesc* type = SavedFieldsOf(node))
+    if (const TypeDesc* type = node.SavedFieldsType())
         XG_TRY(writer.Write({FieldsRecord(node.name, node.id), type, node.Fields(), 1, pools}));
     for (const internal::HeldRecord& held : node.heldState) XG_TRY(held.WriteTo(writer));
     // A reload enables modules to capture them, but what a failed Init has left in a system is not state.
@@ -59,10 +61,11 @@ struct TreeSection {
     Array<SavedModule> modules;
 
     void Describe(const Scripts& scripts) {
-        const Node& root = *scripts.root;
-        state = {scripts.tickCount, scripts.nextId, scripts.seed, root.random, std::move(state.groups)};
-        state.groups.Resize(scripts.groups.size());
-        for (SavedGroup* saved = state.groups.data(); const Group& group : scripts.groups) {
+        const Node& root = scripts.tree.Root();
+        state = {scripts.ticker.Count(), scripts.tree.NextId(), scripts.tree.Seed(), root.random,
+                 std::move(state.groups)};
+        state.groups.Resize(scripts.schedule.Groups().size());
+        for (SavedGroup* saved = state.groups.data(); const Group& group : scripts.schedule.Groups()) {
             Overwrite(saved->name, group.name);
             Overwrite(saved++->follows, group.follows);
         }
@@ -81,7 +84,7 @@ struct TreeSection {
 
     Code Capture(const SnapshotWriter& writer) {
         return BetweenTicks(engine, [&](Scripts& scripts) -> Code {
-            const Node& root = *scripts.root;
+            const Node& root = scripts.tree.Root();
             Describe(scripts);
             XG_TRY(writer.Write("engine", state));
             XG_TRY(writer.WriteAll<SavedModule>("modules", modules));
@@ -92,7 +95,9 @@ struct TreeSection {
     }
 
     Code Prepare(const SnapshotReader& reader) const {
-        return BetweenTicks(engine, [&](Scripts& scripts) { return restore->emplace(scripts, reader).Prepare(); });
+        return BetweenTicks(engine, [&](Scripts& scripts) {
+            return restore->emplace(scripts.restores.Begin(scripts, reader)).Prepare();
+        });
     }
     Code Commit(const SnapshotReader&) const {
         return BetweenTicks(engine, [&](Scripts&) { return (*restore)->RestoreTree(); });
@@ -108,9 +113,9 @@ struct MessageSection {
         return BetweenTicks(engine, [&](Scripts& scripts) -> Code {
             Array<SavedMessage> messages;
             Result<> saved;
-            scripts.queue.ForEach([&](const Letter& letter) {
+            scripts.messages.Waiting().ForEach([&](const Letter& letter) {
                 if (saved) saved = SaveLetter(letter, scripts.codecs, messages.Push({}));
-                if (IsProbed()) saved = {}; // on its way, a message need not be reflected
+                if (IsProbed()) saved = {}; // in the middle of a tick, a queued message need not be reflected
             });
             XG_TRY(saved);
             return writer.WriteAll<SavedMessage>("queue", messages).GetError();
@@ -131,7 +136,7 @@ struct MessageSection {
         return BetweenTicks(engine, [&](Scripts& scripts) {
             const Code code = *restore ? (*restore)->RestoreFields() : Code::Ok;
             restore->reset();
-            std::swap(scripts.queue, prepared);
+            std::swap(scripts.messages.Waiting(), prepared);
             return code;
         });
     }
@@ -139,19 +144,22 @@ struct MessageSection {
 
 } // namespace
 
-Code Scripts::MarkPooledValues() {
+Code MarkPooledValues(ScriptEngineId engine) {
+    Scripts& scripts = *ScriptEngines::Find(engine);
+    const PoolsId pools = scripts.codecs.pools;
+    const Node& root = scripts.tree.Root();
     const auto mark = [&](const TypeDesc* type, const void* value) {
-        return type && value ? xg_pools_mark(codecs.pools, type, value, 1) : Code::Ok;
+        return type && value ? xg_pools_mark(pools, type, value, 1) : Code::Ok;
     };
-    return EnterBetweenTicks("sweep the pools", [&]() -> Code {
-        for (const Node* node = root; node; node = node->NextWithin(*root)) {
+    return scripts.EnterBetweenTicks("sweep the pools", [&]() -> Code {
+        for (const Node* node = &root; node; node = node->NextWithin(root)) {
             if (node->runsFree) continue;
-            XG_TRY(mark(SavedFieldsOf(*node), node->Fields()));
+            XG_TRY(mark(node->SavedFieldsType(), node->Fields()));
             for (const SystemEntry* system : node->builtSystems)
                 XG_TRY(mark(DescIn(system->table.implementation), system->table.self));
         }
-        queue.ForEach(
-            [&](const Letter& letter) { xg_pools_mark(codecs.pools, nullptr, letter.Contents(), letter.size); });
+        scripts.messages.Waiting().ForEach(
+            [&](const Letter& letter) { xg_pools_mark(pools, nullptr, letter.Contents(), letter.size); });
         return Code::Ok;
     });
 }

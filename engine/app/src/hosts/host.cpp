@@ -2,7 +2,7 @@
 
 #include "bindings.h"
 #include "hosted_system.h"
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <script/internal/tables.h>
 
 namespace xg::runtime {
@@ -28,9 +28,7 @@ void Host::ForEachType(FunctionRef<void(const ScriptType*)> visit) const {
     if (table.forEachType) table.forEachType(table.self, visit);
 }
 
-void Host::ForgetModuleTypes() const {
-    if (Scripts* scripts = ScriptEngines::Find(context.scripts)) scripts->hosts.ForgetHostedTypes();
-}
+void Host::ForgetModuleTypes() const { ForgetHostedTypes(context.scripts); }
 
 void Host::Swap() const {
     table.swap(table.self);

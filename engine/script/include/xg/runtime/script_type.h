@@ -63,7 +63,7 @@ struct ScriptRef {
 
 #include <xg/runtime/script_type.generated.h>
 
-/// In a module's class: Input, Gameplay (the default), Animation, RenderPrep, Async, or a custom group's name.
+/// In a module's class: Input, Gameplay (the default), Animation, RenderPrep, Async, LateUpdate, or a custom group.
 #define XG_DISPATCH_GROUP(Name) static constexpr ::xg::StringView kDispatchGroup = #Name;
 /// The same for a custom group, with its place in the order.
 #define XG_DISPATCH_GROUP_AFTER(Name, Earlier)                                                                         \

@@ -1,19 +1,19 @@
 // The Inits that are running, one inside another, and whether they have run away.
 #pragma once
 
-#include <script/internal/node.h>
+#include "node.h"
 
 #include <optional>
 
 namespace xg::runtime {
 
-/// Refusing only the Init that is too deep stops nothing: each one above it goes on to add its next child. So once a
-/// recursion has run away, no module is added until the Init that began it has returned.
+/// Stops Inits that add modules without end. Refusing only the deepest would not be enough, since each Init above it
+/// would go on to add its next child. So no module is added until the Init that began the recursion has returned.
 class RunningInits {
 public:
     struct Runaway {
         const Node* culprit;
-        uint64_t firstAdded; ///< the modules from this id on came of it
+        uint64_t firstAdded; ///< the recursion added the modules from this id on
         String message;
     };
 

@@ -3,11 +3,12 @@
 
 #include "codecs.h"
 #include "mailbox.h"
-#include "saved_state.h"
+
+#include <script/internal/saved_state.h>
 
 namespace xg::runtime {
 
-/// When the contents cannot be saved, the rest still is.
+/// If the contents cannot be saved, it fails but still fills in the type and the route.
 inline Result<> SaveLetter(const Letter& letter, const Codecs& codecs, SavedMessage& saved) {
     saved = {letter.type->name,
              static_cast<uint64_t>(letter.sender),

@@ -32,6 +32,8 @@ struct Letter {
 
     const uint8_t* Contents() const { return reinterpret_cast<const uint8_t*>(this + 1); }
     Payload Open() const { return {type, Encoding(encoding), {Contents(), size}}; }
+    /// For errors.
+    String HandlerName() const { return Format("the handler of {}", type->name); }
     /// In 64-bit words, contents included.
     size_t Length() const { return (sizeof(Letter) + size + 7) / 8; }
 };
@@ -48,7 +50,7 @@ public:
         const size_t end = used + letter.Length();
         if (end * 8 > limit) return false;
         if (end > words.size()) Grow(end);
-        // Field by field: a block copy of a letter that was only just written would stall on those stores.
+        // Copied field by field: one wide load would have to wait for the caller's narrow stores to finish.
         Letter* stored = new (&words[used]) Letter{letter.type, letter.sender, letter.target,   letter.except,
                                                    letter.size, letter.reach,  letter.encoding, letter.domain};
         CopyContents(reinterpret_cast<uint8_t*>(stored + 1), contents, letter.size);
@@ -61,7 +63,7 @@ public:
         work.push_back(std::move(deferred));
     }
 
-    /// Nothing may be posted here meanwhile.
+    /// The visitor must not post to this mailbox.
     template <class Visit>
     void ForEach(Visit&& visit) const {
         for (const uint64_t *at = words.data(), *end = at + used; at < end;) {
@@ -81,7 +83,7 @@ public:
         work.clear();
     }
 
-    /// Being full has been reported once.
+    /// Set once a message has been dropped for lack of room, so that this is reported only once.
     bool overflowed = false;
     /// For encoding what is about to be posted.
     Array<uint8_t> scratch;
@@ -92,7 +94,7 @@ public:
 private:
     XG_NOINLINE void Grow(size_t size) { words.resize(std::max(size, words.size() * 2)); }
 
-    /// Most messages are small, and two fixed copies that overlap beat a call.
+    /// Most messages are small. For those, two overlapping copies of 8 bytes are faster than a call to memcpy.
     static XG_INLINE void CopyContents(uint8_t* to, const uint8_t* from, size_t size) {
         if (size >= 8 && size <= 16) {
             std::memcpy(to, from, 8);

@@ -6,23 +6,20 @@
 #include "mailbox.h"
 
 #include <reflect/internal/records.h>
+#include <script/internal/init_history.h>
 #include <xg/runtime/script_engine.h>
 
-#include <map>
 #include <memory>
 #include <unordered_map>
 
 namespace xg::runtime {
 
-class Scripts;
+class Turns;
 struct Group;
 struct Node;
 
-/// Refuses a name that would read as a path.
-Result<> CheckModuleName(StringView name);
+/// The key of ChildCounts.
 inline uint64_t ChildKey(StringView name, StringView type) { return HashName(name) * 31 + HashName(type); }
-/// How many children of each ChildKey.
-using ChildCounts = std::map<uint64_t, ptrdiff_t>;
 
 struct SystemEntry {
     enum class State { Pending, Building, Ready, Gone };
@@ -64,11 +61,10 @@ struct Node {
     ScriptState state = ScriptState::Starting;
     ThreadDomain domain = ThreadDomain::Main;
     std::vector<Handler> handlers;
-    /// The parent's, until the module registers a system.
+    /// Shared with the parent, until the module registers a system.
     std::shared_ptr<Scope> scope;
     Node *parent = nullptr, *firstChild = nullptr, *lastChild = nullptr, *next = nullptr, *previous = nullptr;
 
-    Scripts* engine = nullptr;
     String name;
     ScriptType type;
     void* instance = nullptr;
@@ -83,7 +79,7 @@ struct Node {
 
     std::vector<std::unique_ptr<SystemEntry>> systems; ///< in the order of registration
     std::vector<SystemEntry*> builtSystems;            ///< in the order of construction
-    std::vector<const SystemEntry*> requiredSystems;   ///< which it may be keeping pointers to
+    std::vector<const SystemEntry*> requiredSystems;   ///< it may be keeping pointers to these
 
     Group* group = nullptr;
     std::vector<Access> accesses;
@@ -97,6 +93,7 @@ struct Node {
     float dt = 0, idleSeconds = 0;
     Error failure;
     String failedIn;
+    Turns* runner = nullptr; ///< for a turn on another thread, which is given only the node
     JobId job{};
     std::unique_ptr<DedicatedThread> thread;
 
@@ -106,12 +103,18 @@ struct Node {
     static Code StandInInit(void*, ScriptEngineId, ScriptId);
     bool Updates() const { return type.update || type.isValid || !steps.empty(); }
     void* Fields() const { return type.fields && instance ? type.fields(instance) : nullptr; }
+    /// The type of the fields that snapshots hold. Null if they are not reflected, and for an Async module, whose own
+    /// thread may be using them.
+    const TypeDesc* SavedFieldsType() const;
     Code CheckValid() const {
         return !type.isValid || type.isValid(instance) ? Code::Ok
                                                        : xg_error_set(Code::InvalidState, "IsValid is false");
     }
     /// Keeps the thread's latest error until the turn is over.
-    void Fail(String during, Code code) { failure = {code, xg_error_message()}, failedIn = std::move(during); }
+    void Fail(String during, Code code) {
+        failure = {code, xg_error_message()};
+        failedIn = std::move(during);
+    }
 
     void AddHandler(Handler handler);
     const MessageHandler* HandlerFor(uint64_t key) const {
@@ -139,16 +142,16 @@ struct Node {
     bool IsWithin(const Node& top) const;
     String Path() const;
     String Describe() const { return Format("the module {} ({})", Path(), type.name); }
-    /// The one whose fields that snapshot record holds, or else them all.
+    /// Names the module whose fields the snapshot record holds. If it is none of these, names them all.
     static String DescribeSuspects(Span<Node* const> modules, StringView record);
-    /// Null when there is none.
+    /// The module at a path from this one, or null.
     Node* Follow(StringView path);
     void Link(Node& newParent);
     void Unlink();
     /// Hides it from Follow, until it is linked again.
     void Unlist();
 
-    // The rest is for the functions above.
+    // Indexes, which only the functions above use.
 
     static constexpr size_t kMostHandlersScanned = 8;
     const MessageHandler* FindAmongManyHandlers(uint64_t key) const;

@@ -52,7 +52,8 @@ public:
     Code Register(StringView typeName, Decoder decoder);
     /// The registry's own TypeInfo for the name, which lasts as long as it does.
     Result<const TypeInfo*> Intern(StringView typeName);
-    /// Before code unloads, when nothing is being sent. With no letter left anywhere, it also frees old revisions.
+    /// Drops whatever points into code that is about to unload. Nothing may be sending meanwhile. If no letter is left
+    /// anywhere, it also frees the old revisions, which letters point to.
     void Forget(FunctionRef<bool(const void* address)> isLeaving, bool noLettersRemain);
 
     /// Where the Text and List fields of messages point.

@@ -2,16 +2,12 @@
 
 #include "node.h"
 
-#include <map>
 #include <set>
 
 namespace xg::runtime {
 
-/// For each module whose Init has succeeded in some version of the code, the children that it added then.
-using InitHistory = std::map<ScriptId, ChildCounts>;
-
-/// Tells a restore where new code differs from old in the children that an Init adds. A snapshot cannot: it lacks a
-/// child that the game has removed just as it lacks one that is new.
+/// Tells a restore which children the new code's Inits add that the old code's did not, and the reverse. The snapshot
+/// alone cannot tell: a child that it lacks may be new, or may have been removed during play.
 struct InitEdits {
     const InitHistory& before;
     std::set<ScriptId> addedByInit;
