@@ -7,6 +7,8 @@ internal sealed class QueryWriter
 {
     private readonly IMethodSymbol method;
     private readonly bool takesEntity;
+    private readonly bool isParallel;
+    private readonly int grain;
 
     public QueryWriter(IMethodSymbol method)
     {
@@ -34,6 +36,17 @@ internal sealed class QueryWriter
             throw new Problem(
                 method,
                 $"the [ForEach] method {method.Name} names no component: take one by ref or in, or add [With<T>]"
+            );
+
+        isParallel = method.Attribute("ForEach").Named("Parallel") is true;
+        grain = method.Attribute("ForEach").Named("Grain") as int? ?? 0;
+        if (grain < 0 || (grain > 0 && !isParallel))
+            throw new Problem(method, $"the Grain of {method.Name} needs Parallel = true, and cannot be negative");
+        if (isParallel && PassedOn.Find(CannotBeShared) is { } unshared)
+            throw new Problem(
+                unshared,
+                $"the jobs of {method.Name} run at the same time and share {unshared.Name}, "
+                    + "so it cannot be passed by ref, or be a span or a pointer"
             );
     }
 
@@ -64,10 +77,16 @@ internal sealed class QueryWriter
             )
         )
         {
-            code.Line(
-                $"foreach (var xgBlock in {(hasEntities ? "Entities" : "xgEntities")}.Blocks({CodeText.List(terms)}))"
-            );
-            code.Line($"    {rows}({CodeText.List(arguments.Prepend("xgBlock"))});");
+            string blocks = $"{(hasEntities ? "Entities" : "xgEntities")}.Blocks({CodeText.List(terms)})";
+            if (isParallel)
+            {
+                WriteParallelCall(code, blocks, rows);
+            }
+            else
+            {
+                code.Line($"foreach (var xgBlock in {blocks})");
+                code.Line($"    {rows}({CodeText.List(arguments.Prepend("xgBlock"))});");
+            }
         }
 
         // Outside the foreach's hidden try block, where the loop's variables could not stay in registers.
@@ -82,6 +101,24 @@ internal sealed class QueryWriter
         string steps = string.Concat(Components.Index().Select(entry => Advance(entry.Index, entry.Item)));
         code.Line($"for (nint xgRow = 0, xgCount = xgBlock.Count; xgRow < xgCount; xgRow++{steps})");
         code.Line($"    {method.Identifier()}({CodeText.List(method.Parameters.Select(Argument))});");
+    }
+
+    private static bool CannotBeShared(IParameterSymbol parameter) =>
+        parameter.RefKind == RefKind.Ref
+        || parameter.Type is { IsRefLikeType: true } or { TypeKind: TypeKind.Pointer or TypeKind.FunctionPointer };
+
+    /// <summary>The jobs get this object and the arguments in a tuple, since a closure would allocate.</summary>
+    private void WriteParallelCall(CodeText code, string blocks, string rows)
+    {
+        List<string> shared = [method.IsStatic ? "0" : "this", .. PassedOn.Select(Symbols.Identifier)];
+        if (shared.Count == 1)
+            shared.Add("0"); // a tuple has at least two items
+        IEnumerable<string> arguments = PassedOn.Select(
+            (parameter, index) => $"{parameter.Passing()}xgShared.Item{index + 2}"
+        );
+        string owner = method.IsStatic ? "" : "xgShared.Item1.";
+        string call = $"{owner}{rows}({CodeText.List(arguments.Prepend("xgBlock"))})";
+        code.Line($"{blocks}.InParallel(({CodeText.List(shared)}), static (xgBlock, xgShared) => {call}, {grain});");
     }
 
     /// <summary>A component with no fields has no column to walk.</summary>

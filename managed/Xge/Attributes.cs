@@ -53,7 +53,7 @@ public sealed class EngineNameAttribute(string name) : Attribute
     public string Name { get; } = name;
 }
 
-/// <summary>Input, Gameplay (the default), Animation, RenderPrep, Async, or a group of your own.</summary>
+/// <summary>Input, Gameplay (the default), Animation, RenderPrep, Async, LateUpdate, or a group of your own.</summary>
 [AttributeUsage(AttributeTargets.Class)]
 public sealed class DispatchGroupAttribute(string name) : Attribute
 {
@@ -103,7 +103,14 @@ public sealed class MethodAttribute : Attribute;
 /// and a first parameter of type Entity names the row. MoveAll takes the other parameters, and passes them on.
 /// </summary>
 [AttributeUsage(AttributeTargets.Method)]
-public sealed class ForEachAttribute : Attribute;
+public sealed class ForEachAttribute : Attribute
+{
+    /// <summary>Spreads the rows over the worker pool, as <see cref="Blocks.InParallel"/> does.</summary>
+    public bool Parallel { get; set; }
+
+    /// <summary>About how many rows make one parallel job. With 0 the engine chooses.</summary>
+    public int Grain { get; set; }
+}
 
 /// <summary>Narrows a <see cref="ForEachAttribute"/> to entities that have the component.</summary>
 [AttributeUsage(AttributeTargets.Method, AllowMultiple = true)]

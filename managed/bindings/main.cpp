@@ -47,6 +47,7 @@ void WriteNames(CSharpWriter& out) {
     out.Enum<Route::Kind>("internal");
     out.Enum<ScriptState>("internal");
     out.Enum<ecs::Use>("internal");
+    out.Enum<ecs::Events>("public", true);
 }
 
 void WriteStructs(CSharpWriter& out) {
@@ -69,6 +70,8 @@ void WriteStructs(CSharpWriter& out) {
 
     STRUCT(ecs::Term, type, use);
     STRUCT(ecs::Block, columns, entities, count);
+    out.Declare<ecs::Changes>();
+    STRUCT(ecs::Changes, removed, added, changed);
 
     STRUCT(Route, kind, domain, module, path, filter);
     STRUCT(Delivery, sender, consumed);
@@ -98,6 +101,8 @@ void WriteFunctions(CSharpWriter& out) {
     EACH(FUNCTION, xg_ecs_create_many, xg_ecs_destroy, xg_ecs_add, xg_ecs_remove, xg_ecs_entity_count,
          xg_ecs_query_create, xg_ecs_query_destroy, xg_ecs_query_shared, xg_ecs_query_begin, xg_ecs_query_end,
          xg_ecs_query_count, xg_ecs_destroy_all);
+    EACH(FUNCTION, xg_ecs_query_run_jobs, xg_ecs_observer_create, xg_ecs_observer_destroy, xg_ecs_observer_poll);
+    out.Key<Entity>("EntityKey");
     EACH(FUNCTION, xg_script_add, xg_script_remove, xg_script_move, xg_script_info, xg_script_find, xg_script_random,
          xg_script_declare_access, xg_scripts_defer, xg_scripts_codecs, xg_system_get, xg_system_require,
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);

@@ -62,6 +62,8 @@ void CheckRefusals(LiveGame& game) {
         {"partial class A : ScriptModule { [OnMessage] void F(int x) { } }", "a struct marked [Message]"},
         {"partial class A : ScriptModule { [Inject] string x; }", "whose type is a system"},
         {"partial class A : ScriptModule { [ForEach] void F(Transform t) { } }", "names no component"},
+        {"partial class A : ScriptModule { [ForEach(Parallel = true)] void F(in Transform t, ref int sum) { } }",
+         "run at the same time and share sum"},
         {"partial class A : ScriptModule { [Rpc(FieldFlags.ToAll)] void F() { } }", "take its subject"},
         {"partial class A : EcsSystem { [ForEach] void F(ref Transform t, int n) { } }", "takes only an Entity"},
         {"partial class A : ScopedSystem { [Method] void F(ref int x) { } }", "cannot be ref or out"},

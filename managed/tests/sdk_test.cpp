@@ -10,14 +10,16 @@ namespace {
 std::string Checks() { return SourceDir() + "/managed/tests/checks"; }
 
 /// Returns the state's hash.
-std::string RunChecks(const std::string& project, const char* runtime, const RunOptions& options) {
+std::string RunChecks(const std::string& project, const char* runtime, const RunOptions& options,
+                      const char* threads = "2") {
     const TempDir folder;
     const Run run = RunXge({"run", project, "--scripts", runtime, "--headless", "--renderer", "none", "--ticks", "30",
-                            "--report", folder / "report.json"},
+                            "--threads", threads, "--report", folder / "report.json"},
                            options);
     REQUIRE_STATUS(run, 1); // for the module that throws
     INFO(runtime, ": ", run.err);
-    for (const char* part : {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains"})
+    for (const char* part :
+         {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers", "ParallelQueries"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);
     CHECK_FALSE(run.Said("warning"));
 
@@ -34,7 +36,8 @@ TEST_CASE("the SDK behaves alike under both runtimes, and the native library nee
     const TempDir cache, shipped;
     const RunOptions cached{.environment = {"XGE_CACHE=" + cache.Path()}};
     const std::string hash = RunChecks(Checks(), "coreclr", cached);
-    CHECK(RunChecks(Checks(), "nativeaot", cached) == hash);
+    CHECK(RunChecks(Checks(), "coreclr", cached, "1") == hash);
+    CHECK(RunChecks(Checks(), "nativeaot", cached, "4") == hash);
 
     for (const char* file : {"project.json", "start.scene.json"}) shipped.Write(file, ReadFile(Checks() + "/" + file));
     const RunOptions bare{.environment = {"PATH=", "DOTNET_ROOT=" + shipped.Path()}};

@@ -134,7 +134,7 @@ public sealed unsafe class Entities
         where T : struct, IReflected => copy.LoadFields(Resource(T.Key).Fields);
 
     /// <summary>The entities that match, as blocks of columns.</summary>
-    public Blocks Blocks([UnscopedRef] params ReadOnlySpan<Term> terms) => new(Shared(terms), terms);
+    public Blocks Blocks([UnscopedRef] params ReadOnlySpan<Term> terms) => new(Shared(terms), terms, host.Types);
 
     public int CountOf(params ReadOnlySpan<Term> terms) => (int)Native.xg_ecs_query_count(Shared(terms));
 
@@ -143,6 +143,13 @@ public sealed unsafe class Entities
         QueryId query;
         Native.xg_ecs_query_create(world, Translate(terms, stackalloc CTerm[Term.MaxCount]), &query).Check();
         return query;
+    }
+
+    internal Observer CreateObserver(CTypeInfo* type, Events events)
+    {
+        ObserverId observer;
+        Native.xg_ecs_observer_create(world, type, events, null, &observer).Check();
+        return new(observer);
     }
 
     private QueryId Shared(ReadOnlySpan<Term> terms)

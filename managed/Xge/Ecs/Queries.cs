@@ -1,5 +1,6 @@
 using System.ComponentModel;
 using System.Runtime.CompilerServices;
+using Xge.Hosting;
 using Xge.Interop;
 
 namespace Xge;
@@ -43,12 +44,17 @@ public readonly struct Term
 public sealed class Query
 {
     private readonly Term[] terms;
+    private readonly TypeTable types;
 
-    internal Query(QueryId id, Term[] terms) => (Id, this.terms) = (id, terms);
+    internal Query(QueryId id, Term[] terms, TypeTable types) => (Id, this.terms, this.types) = (id, terms, types);
 
     internal QueryId Id { get; }
 
     public Blocks.Enumerator GetEnumerator() => new(Id, terms);
+
+    /// <inheritdoc cref="Blocks.InParallel"/>
+    public void InParallel<TState>(TState state, BlockVisitor<TState> visit, int grain = 0) =>
+        ParallelQuery.Run(Id, terms, types, state, visit, grain);
 }
 
 /// <summary>For foreach. Structural changes wait until the loop is left.</summary>
@@ -56,14 +62,28 @@ public readonly ref struct Blocks
 {
     private readonly QueryId query;
     private readonly ReadOnlySpan<Term> terms;
+    private readonly TypeTable types;
 
-    internal Blocks(QueryId query, ReadOnlySpan<Term> terms)
+    internal Blocks(QueryId query, ReadOnlySpan<Term> terms, TypeTable types)
     {
         this.query = query;
         this.terms = terms;
+        this.types = types;
     }
 
     public Enumerator GetEnumerator() => new(query, terms);
+
+    /// <summary>
+    /// Visits parts of the blocks as jobs of the worker pool, and waits for them. The result is the same on any number
+    /// of threads as long as a visitor writes only its own rows. Structural changes and messages take effect
+    /// afterwards, in the order of the rows. If visitors throw, this throws an <see cref="EngineException"/> with the
+    /// text of the earliest.
+    /// </summary>
+    /// <param name="state">For the visitor, which then need not capture anything, and so allocates nothing.</param>
+    /// <param name="visit">Runs on any thread.</param>
+    /// <param name="grain">About how many rows make one job. With 0 the engine chooses.</param>
+    public void InParallel<TState>(TState state, BlockVisitor<TState> visit, int grain = 0) =>
+        ParallelQuery.Run(query, terms, types, state, visit, grain);
 
     public unsafe ref struct Enumerator
     {

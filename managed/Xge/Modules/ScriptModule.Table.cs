@@ -87,6 +87,8 @@ public abstract unsafe partial class ScriptModule
         module.tasks.Cancel();
         foreach (Query query in module.queries)
             Native.xg_ecs_query_destroy(query.Id);
+        foreach (Observer observer in module.observers)
+            Native.xg_ecs_observer_destroy(observer.Id);
         module.fields.Dispose();
     }
 

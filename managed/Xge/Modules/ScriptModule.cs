@@ -13,6 +13,7 @@ namespace Xge;
 public abstract unsafe partial class ScriptModule
 {
     private readonly List<Query> queries = [];
+    private readonly List<Observer> observers = [];
     private ScriptHost? host;
 
     public ScriptId Id { get; private set; }
@@ -90,8 +91,26 @@ public abstract unsafe partial class ScriptModule
     /// </summary>
     protected Query CreateQuery(params ReadOnlySpan<Term> terms)
     {
-        queries.Add(new(Entities.CreateQuery(terms), terms.ToArray()));
+        queries.Add(new(Entities.CreateQuery(terms), terms.ToArray(), Host.Types));
         return queries[^1];
+    }
+
+    /// <summary>
+    /// Hears when a component is added, changed or removed. Make it once, in Init; it ends with the module.
+    /// </summary>
+    protected Observer Observe<T>(Events events = Events.All)
+        where T : unmanaged, IComponent => Observe(Host.Types[T.Key].Info, events);
+
+    /// <summary>The same for entities that are created (Added) and destroyed (Removed).</summary>
+    protected Observer ObserveEntities(Events events = Events.All)
+    {
+        var entity = new CTypeInfo
+        {
+            Key = Native.EntityKey,
+            Size = (uint)sizeof(Entity),
+            Align = sizeof(uint),
+        };
+        return Observe(&entity, events);
     }
 
     /// <summary>
@@ -116,6 +135,12 @@ public abstract unsafe partial class ScriptModule
     /// <summary>Generated: fills injected fields, and adds handlers.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     protected virtual void ConnectMembers() { }
+
+    private Observer Observe(CTypeInfo* type, Events events)
+    {
+        observers.Add(Entities.CreateObserver(type, events));
+        return observers[^1];
+    }
 
     private void DeclareAccess(ulong key, bool writes) =>
         Native.xg_script_declare_access(Scripts, Id, Host.Types[key].Info->Name, writes).Check();

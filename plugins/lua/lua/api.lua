@@ -23,7 +23,7 @@ function Value.Copy(self) end
 ---@field transient? boolean a component that snapshots restore to its default
 
 ---@class xg.ModuleOptions : xg.TypeOptions
----@field group? string Input, Gameplay (the default), Animation, RenderPrep, or a group of your own
+---@field group? string Input, Gameplay (the default), Animation, RenderPrep, LateUpdate, or a group of your own
 ---@field after? string the group that a group of your own follows
 ---@field base? xg.Module a module whose fields and functions this one starts with
 
@@ -149,6 +149,21 @@ function Query:Count() end
 ---@return xg.Entity[]
 function Query:Entities() end
 
+---The net effect of what happened since the last Poll. Handle `removed` first.
+---@class xg.Changes
+---@field removed xg.Entity[] these may be dead
+---@field added xg.Entity[]
+---@field changed xg.Entity[] none of `added`
+
+---@class xg.Observer
+local Observer = {}
+
+---What already existed is in the first batch, as added. A restore reports everything as removed and added.
+---@return xg.Changes
+function Observer:Poll() end
+
+---@alias xg.ObservedEvent "Added"|"Removed"|"Changed"
+
 ---@class xg.Entities
 xg.entities = {}
 
@@ -269,6 +284,17 @@ function Module:RegisterSystem(system, fields) end
 ---@param message T
 ---@param handler fun(self: any, message: T, sender: xg.ModuleId): boolean?
 function Module:On(message, handler) end
+
+---Hears when a component is added, changed or removed. Make it once, in Init; it ends with the module.
+---@param component xg.Value|string
+---@param ... xg.ObservedEvent by default all three
+---@return xg.Observer
+function Module:Observe(component, ...) end
+
+---Hears when entities are created (`added`) and destroyed (`removed`).
+---@param ... xg.ObservedEvent
+---@return xg.Observer
+function Module:ObserveEntities(...) end
 
 ---It arrives as a message to all modules: on this machine, when there is no network.
 ---@param call xg.Value

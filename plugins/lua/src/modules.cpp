@@ -50,6 +50,7 @@ void Destroy(void* instance) {
     const std::unique_ptr<Instance> module(static_cast<Instance*>(instance));
     const Entry L(module->vm, {});
     module->vm.modules.erase(module->Id());
+    module->vm.observers.erase(module->Id());
     module->self.key = 0;
     luaL_unref(L, LUA_REGISTRYINDEX, module->reference);
 }

@@ -6,7 +6,7 @@
 namespace xg::lua {
 
 /// Starts each of the host's userdata. A trusted script can also have other libraries'.
-enum class Tag : uint32_t { Object = 0x7867'4f62, Type, Query };
+enum class Tag : uint32_t { Object = 0x7867'4f62, Type, Query, Observer };
 
 /// Null unless the value is a userdata that starts with T::kTag.
 template <class T>

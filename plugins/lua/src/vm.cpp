@@ -64,7 +64,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenSystems})
+                            OpenModules, OpenObservers, OpenSystems})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");

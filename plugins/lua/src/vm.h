@@ -83,6 +83,8 @@ public:
     std::unordered_map<std::string_view, ModuleType*> moduleTypesByName;
     /// The `self` of each module that has started, as a reference in Lua's registry.
     std::map<ScriptId, int> modules;
+    /// Each ends with the module that made it, whenever Lua collects the object that scripts hold.
+    std::multimap<ScriptId, Owned<ecs::ObserverId, xg_ecs_observer_destroy>> observers;
 
     bool isLoading = true, isDrawing = false;
     /// The module whose code runs, and the one inside its Init.
@@ -92,6 +94,7 @@ public:
     lua_Number pendingExponent = 0;
     /// Metatables, as references in Lua's registry.
     int objectMeta = LUA_NOREF, finalizedObjectMeta = LUA_NOREF, typeMeta = LUA_NOREF, queryMeta = LUA_NOREF;
+    int observerMeta = LUA_NOREF;
     /// The first few rows of running queries each have a slot, and a metatable that knows it. That saves a call into
     /// Lua's library at every use of a field.
     static constexpr size_t kRowSlots = 4;
@@ -173,6 +176,7 @@ void OpenTypes(Vm& vm, lua_State* L);
 void OpenEntities(Vm& vm, lua_State* L);
 void OpenQueries(Vm& vm, lua_State* L);
 void OpenModules(Vm& vm, lua_State* L);
+void OpenObservers(Vm& vm, lua_State* L);
 void OpenSystems(Vm& vm, lua_State* L);
 
 /// Once the scripts have run: fills in a module type's table from the functions that they gave it.
