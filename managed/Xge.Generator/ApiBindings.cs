@@ -130,6 +130,9 @@ internal sealed class ApiBindings(ApiDescription description, Compilation compil
                     + $"{ApiTypes.MemberName(type, field.Name)}{initial};"
             );
         }
+        // As fields, these bytes start as zeros and give the struct the alignment that it has in C++.
+        foreach (int offset in isExplicit ? types.ReservedWords(type) : [])
+            code.Line($"[FieldOffset({offset})] private readonly ulong __reserved{offset};");
         code.Line($"public {name}() {{ }}");
         if (!type.Tuple)
             return;

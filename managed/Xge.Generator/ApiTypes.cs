@@ -110,6 +110,17 @@ internal sealed class ApiTypes(ApiType[] all)
         return type.Size == Math.Max(1, (end + widest - 1) / widest * widest);
     }
 
+    /// <summary>The offsets of the eight-byte words that a struct reserves after its fields.</summary>
+    public IEnumerable<int> ReservedWords(ApiType type)
+    {
+        if (type.Align < sizeof(ulong))
+            yield break;
+        int end = type.Fields.Select(field => field.Offset + LayoutOf(field.Type).Size).DefaultIfEmpty().Max();
+        int first = (end + sizeof(ulong) - 1) / sizeof(ulong) * sizeof(ulong);
+        for (int offset = first; offset < type.Size; offset += sizeof(ulong))
+            yield return offset;
+    }
+
     /// <summary>A default as an expression. Null where C#'s own default will do.</summary>
     public string? Literal(string type, JsonElement json)
     {

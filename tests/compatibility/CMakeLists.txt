@@ -16,11 +16,11 @@ add_executable(store_formats keepsake/store.cpp)
 target_link_libraries(store_formats PRIVATE keepsake)
 target_compile_options(store_formats PRIVATE -O0)
 
-xge_add_tests(compatibility FOLDER . LIBRARIES keepsake)
+xge_add_tests(compatibility FOLDER . LIBRARIES keepsake NEEDS xge_generator)
 get_target_property(includes xge INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM includes REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1")
 list(REMOVE_DUPLICATES includes)
 list(JOIN includes "\",\"" includes)
 set_source_files_properties(c_interface.cpp PROPERTIES COMPILE_DEFINITIONS
     "XGE_CXX=\"${CMAKE_CXX_COMPILER}\";XGE_READELF=\"${CMAKE_READELF}\"")
-set_source_files_properties(interface_test.cpp PROPERTIES COMPILE_DEFINITIONS XGE_INCLUDES="${includes}")
+set_source_files_properties(interface_test.cpp older_test.cpp PROPERTIES COMPILE_DEFINITIONS XGE_INCLUDES="${includes}")

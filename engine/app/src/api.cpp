@@ -20,9 +20,9 @@ Game& Expect(EngineId engine) {
 
 } // namespace
 
-Code xg_engine_create(const EngineDesc* desc, EngineId* engine) {
+Code xg_engine_create(Sized<const EngineDesc> desc, EngineId* engine) {
     const EngineId id = Games::Adopt(std::make_unique<Game>());
-    const Result<> opened = Check(Games::With(id, [&](Game& game) { return game.Open(id, *desc); }));
+    const Result<> opened = Check(Games::With(id, [&](Game& game) { return game.Open(id, desc.Read()); }));
     if (!opened) xg_engine_destroy(id);
     *engine = opened ? id : EngineId();
     return opened.GetError();
@@ -128,6 +128,6 @@ Code xg_engine_save_settings(EngineId engine) {
 
 void xg_engine_save_path(EngineId engine, StringView slot, String* path) { *path = Expect(engine).data.SavePath(slot); }
 
-void xg_project_identity(const ProjectConfig* config, StringView folder, String* identity) {
-    *identity = IdentityOf(*config, folder);
+void xg_project_identity(Sized<const ProjectConfig> config, StringView folder, String* identity) {
+    *identity = IdentityOf(config.Read(), folder);
 }

@@ -4,6 +4,7 @@
 #include "input_section.h"
 
 #include <ecs/internal/system_zones.h>
+#include <ecs/internal/world.h>
 #include <platform/internal/same_file.h>
 #include <xg/assets/library.h>
 #include <xg/base/log.h>
@@ -46,6 +47,15 @@ Code CheckOutputs(const RunOptions& options) {
     return Code::Ok;
 }
 
+/// A world keeps the first description of a type that it meets. That of a game built against earlier headers may lack
+/// fields, which snapshots would then leave out.
+Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world) {
+    ecs::internal::World& state = *ecs::internal::Worlds::Find(world.Id());
+    for (size_t index = 0; const TypeSchema* type = xg_types_at(types.Id(), index); ++index)
+        if (HasAny(type->desc->flags, TypeFlags::Reserves)) XG_TRY(state.Register(type->info));
+    return Code::Ok;
+}
+
 Code RunInZone(StringView name, FunctionRef<Code()> work) {
     XG_ZONE(name);
     return work();
@@ -66,6 +76,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     ecs::internal::runInZone = RunInZone;
     XG_TRY(project.Open(desc));
     XG_TRY(project.TakeProblems());
+    XG_TRY(IntroduceGrowingTypes(project.types, world));
     XG_TRY(CheckOutputs(options));
     XG_TRY(OpenTickSource(desc));
     data.Open(project.config, project.folder, desc.identity, shownOptions);

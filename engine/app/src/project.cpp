@@ -59,12 +59,12 @@ void Project::ReadValue(const TypeDesc* type, void* object, const RawJson& json,
     if (const Result<> read = reader.Finish(); !read && !reported) problems.Push({read.GetCode(), read.Message()});
 }
 
-Code Project::Read(StringView projectFolder, const ProjectConfig* given) {
+Code Project::Read(StringView projectFolder, Sized<const ProjectConfig> given) {
     folder = projectFolder;
     XG_TRY(RegisterXgeSceneTypes(types));
     XG_TRY(RegisterXgeRenderTypes(types));
     XG_TRY((types.Add<TimeScale, GameSaved, GameLoaded, RequestFailed>(0)));
-    if (given) config = *given;
+    if (given) config = given.Read();
     XG_TRY(given ? DeclarePlugins(config.plugins) : ReadConfig());
     for (const PluginSettings& settings : config.settings)
         if (std::ranges::count(plugins.settings, settings.key, &Catalog::Settings::key) == 0)

@@ -21,7 +21,7 @@ Result<Quality> ParseQuality(StringView name);
 class Project {
 public:
     /// Reads project.json, unless a configuration is given, and declares the plugins.
-    Code Read(StringView projectFolder, const ProjectConfig* given);
+    Code Read(StringView projectFolder, Sized<const ProjectConfig> given);
     /// Also loads the game's library. It fails only when that, the folder or a plugin cannot be opened.
     Code Open(const EngineDesc& desc);
     /// Gives the engine the project's hosts and types, and constructs each module with its fields set. The context

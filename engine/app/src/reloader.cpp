@@ -174,6 +174,6 @@ Code xg_engine_reload(EngineId engine, StringView host) {
     return Games::With(engine, [&](Game& game) { return game.reloader.Reload(host); });
 }
 
-void xg_engine_reload_status(EngineId engine, ReloadStatus* status) {
-    Games::With(engine, [&](const Game& game) { *status = game.reloader.Status(); });
+void xg_engine_reload_status(EngineId engine, Sized<ReloadStatus> status) {
+    Games::With(engine, [&](const Game& game) { status.Write(game.reloader.Status()); });
 }

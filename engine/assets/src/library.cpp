@@ -119,8 +119,8 @@ Result<> HandOut(AssetKind kind, FunctionRef<Result<AnyHandle>()> acquire, Resou
 using namespace xg;
 using assets::Libraries, assets::Library;
 
-Code xg_assets_create(const AssetLibraryDesc* desc, AssetLibraryId* library) {
-    return Guard([&] { *library = Libraries::Adopt(std::make_unique<Library>(*desc)); });
+Code xg_assets_create(Sized<const AssetLibraryDesc> desc, AssetLibraryId* library) {
+    return Guard([&] { *library = Libraries::Adopt(std::make_unique<Library>(desc.Read())); });
 }
 
 Code xg_assets_destroy(AssetLibraryId library) { return Libraries::Take(library) ? Code::Ok : Libraries::Invalid(); }

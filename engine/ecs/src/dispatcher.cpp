@@ -246,8 +246,8 @@ Code xg_ecs_dispatcher_update(DispatcherId id, float seconds) {
     return Schedules::With(id, [&](Schedule& schedule) { return schedule.Update(seconds); });
 }
 
-Code xg_ecs_dispatcher_loop(DispatcherId id, const ecs::LoopOptions* options) {
-    return Schedules::With(id, [&](Schedule& schedule) { return schedule.Loop(*options); });
+Code xg_ecs_dispatcher_loop(DispatcherId id, Sized<const ecs::LoopOptions> options) {
+    return Schedules::With(id, [&](Schedule& schedule) { return schedule.Loop(options.Read()); });
 }
 
 void* xg_ecs_dispatcher_find(DispatcherId id, const TypeInfo* type) {

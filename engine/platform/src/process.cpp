@@ -38,18 +38,19 @@ Result<std::unique_ptr<os::ChildProcess>> Start(const ProcessDesc& desc) {
 
 } // namespace
 
-Code xg_process_start(const ProcessDesc* desc, ProcessId* process) {
+Code xg_process_start(Sized<const ProcessDesc> given, ProcessId* process) {
     return Guard([&]() -> Result<> {
-        if (desc->arguments.empty()) return Fail(Code::InvalidArgument, "a process needs a program to run");
-        auto child = Start(*desc);
-        if (!child) return Fail(child.GetCode(), "cannot run {}: {}", desc->arguments[0], child.Message());
+        const ProcessDesc desc = given.Read();
+        if (desc.arguments.empty()) return Fail(Code::InvalidArgument, "a process needs a program to run");
+        auto child = Start(desc);
+        if (!child) return Fail(child.GetCode(), "cannot run {}: {}", desc.arguments[0], child.Message());
         *process = Processes::Adopt(std::move(*child));
         return {};
     });
 }
 
-Code xg_process_wait(ProcessId process, double seconds, ProcessResult* result) {
-    return Processes::With(process, [&](os::ChildProcess& child) { *result = child.Wait(seconds); });
+Code xg_process_wait(ProcessId process, double seconds, Sized<ProcessResult> result) {
+    return Processes::With(process, [&](os::ChildProcess& child) { result.Write(child.Wait(seconds)); });
 }
 
 Code xg_process_interrupt(ProcessId process) {

@@ -17,7 +17,8 @@ constexpr uint8_t kEarlierStruct = 0xFF; ///< in place of a kind
 constexpr size_t kMaskRun = 4096;        ///< masks repeat to about this length, so that applying them vectorises
 constexpr TypeFlags kStoredFlags = TypeFlags::Flags | TypeFlags::Tuple | TypeFlags::Trivial;
 
-void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>& structs) {
+/// With no layouts, it writes sizes and offsets as they are in memory.
+void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>& structs, StoredLayouts* layouts) {
     if (const auto earlier = std::ranges::find(structs, &type); earlier != structs.end()) {
         out.Fixed(kEarlierStruct);
         return out.Count(static_cast<uint64_t>(earlier - structs.begin()));
@@ -25,9 +26,9 @@ void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>&
     out.Fixed(type.kind);
     if (type.kind < Kind::Enum) return;
     out.Count(static_cast<uint64_t>(type.flags & kStoredFlags));
-    out.Count(type.size);
+    out.Count(layouts ? layouts->Of(type).size : type.size);
     if (type.kind == Kind::FixedArray) out.Count(type.count);
-    if (type.kind != Kind::Struct) Encode(*type.element, out, structs);
+    if (type.kind != Kind::Struct) Encode(*type.element, out, structs, layouts);
     if (type.kind == Kind::Enum) {
         out.Count(type.enumerators.size());
         for (const Enumerator& enumerator : type.enumerators) out.Name(enumerator.name), out.Count(enumerator.value);
@@ -38,10 +39,19 @@ void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>&
         for (const FieldDesc& field : type.fields) {
             if (field.IsTransient()) continue;
             out.Name(field.name);
-            out.Count(field.offset);
-            Encode(*field.type, out, structs);
+            const auto index = static_cast<size_t>(&field - type.fields.data());
+            out.Count(layouts ? layouts->Of(type).offsets[index] : field.offset);
+            Encode(*field.type, out, structs, layouts);
         }
     }
+}
+
+Array<uint8_t> Encode(const TypeDesc& type, StoredLayouts* layouts) {
+    Array<uint8_t> encoded;
+    ByteWriter writer(encoded);
+    std::vector<const TypeDesc*> structs;
+    Encode(type, writer, structs, layouts);
+    return encoded;
 }
 
 template <class... Leaves>
@@ -208,17 +218,26 @@ std::unique_ptr<Schema> DecodeSchema(Bytes encoded) {
 
 Result<const Schema*> FindSchema(const TypeDesc& type) {
     if (const Schema* cached = Cached(type)) return cached;
-    Array<uint8_t> encoded;
-    ByteWriter writer(encoded);
-    std::vector<const TypeDesc*> structs;
-    Encode(type, writer, structs);
+    StoredLayouts layouts;
+    const Array<uint8_t> encoded = Encode(type, &layouts);
+    Array<uint8_t> identity = Encode(type, nullptr);
+    if (AsText(identity) != AsText(encoded)) identity.Append(encoded);
+    const uint64_t layoutHash = HashBytes(identity.data(), identity.size());
 
     static std::mutex mutex;
     static auto* schemas = new std::map<uint64_t, std::unique_ptr<Schema>>;
     const std::lock_guard lock(mutex);
-    std::unique_ptr<Schema>& schema = (*schemas)[HashBytes(encoded.data(), encoded.size())];
-    if (!schema && !(schema = DecodeSchema(encoded)))
-        return Fail(Code::LimitExceeded, "{} is nested deeper than the limit of {}", NameOf(type), kMaxDepth);
+    std::unique_ptr<Schema>& schema = (*schemas)[layoutHash];
+    if (!schema) {
+        schema = DecodeSchema(encoded);
+        if (!schema)
+            return Fail(Code::LimitExceeded, "{} is nested deeper than the limit of {}", NameOf(type), kMaxDepth);
+        schema->layoutHash = layoutHash;
+        if (schema->isImage && layoutHash != schema->hash) {
+            schema->runs = layouts.RunsOf(type);
+            schema->packsAsImage = false;
+        }
+    }
     std::atomic_ref(type.cache).store(schema.get(), std::memory_order_release);
     return schema.get();
 }
@@ -247,9 +266,11 @@ const Enumerator* FindEnumerator(const TypeDesc& type, uint64_t value) {
 
 using namespace xg;
 
-uint64_t xg_type_layout_hash(const TypeDesc* type) { return type ? internal::SchemaOf(*type).hash : 0; }
+uint64_t xg_type_layout_hash(const TypeDesc* type) { return type ? internal::SchemaOf(*type).layoutHash : 0; }
 
 bool xg_type_same(const TypeDesc* a, const TypeDesc* b) {
     if (!a || !b || a == b) return a && b;
-    return a->name == b->name && xg_type_layout_hash(a) == xg_type_layout_hash(b);
+    if (a->name != b->name) return false;
+    return xg_type_layout_hash(a) == xg_type_layout_hash(b) || internal::IsGrownFrom(*a, *b) ||
+           internal::IsGrownFrom(*b, *a);
 }

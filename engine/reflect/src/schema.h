@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bytes.h"
+#include "stored_layout.h"
 
 #include <deque>
 #include <map>
@@ -17,6 +18,7 @@ inline constexpr size_t kLargestImage = 1 << 14;
 struct Schema {
     Array<uint8_t> encoded;
     uint64_t hash = 0;
+    uint64_t layoutHash = 0;        ///< also covers where Reserved bytes lie in memory
     const TypeDesc* type = nullptr; ///< has sizes and offsets, but cannot construct
 
     bool usesPools = false;
@@ -30,6 +32,8 @@ struct Schema {
     std::vector<uint8_t> hashMask;
     std::vector<uint32_t> actorOffsets;
     std::vector<uint32_t> assetOffsets;
+    /// Set when the image leaves out Reserved bytes: where its parts lie in memory.
+    std::vector<StoredRun> runs;
 
     /// For a long enum: the place of the first enumerator of each name and value.
     std::map<std::string_view, size_t> enumeratorByName;

@@ -44,13 +44,20 @@ void Blend(uint8_t* to, const uint8_t* __restrict image, const uint8_t* others, 
     for (size_t i = 0; i < size; ++i) to[i] = (image[i] & mask[i]) | (others[i] & ~mask[i]);
 }
 
+/// Where a byte of a stored image lies in the value's memory.
+uint32_t OffsetInMemory(const Schema& schema, uint32_t stored) {
+    for (const StoredRun& run : schema.runs)
+        if (stored < run.stored + run.size) return run.inMemory + (stored - run.stored);
+    return stored;
+}
+
 /// One record, during a restore.
 class RecordReader {
 public:
     RecordReader(const SnapshotData& from, const SnapshotRecord& stored, const TypeDesc& as, const UnpackOptions& how)
         : snapshot(from), record(stored), schema(*stored.schema), type(as), options(how), data(from.At(stored.data)),
           holdsValues(stored.HoldsValues() && !HasAny(as.flags, TypeFlags::Transient)),
-          isUnchanged(schema.hash == SchemaOf(as).hash) {}
+          inMemory(SchemaOf(as)), isUnchanged(schema.hash == inMemory.hash) {}
 
     Code Check() const {
         const bool isCertain = isUnchanged && (schema.isImage || !snapshot.wasDecoded);
@@ -74,7 +81,7 @@ public:
     Code ReadNew(uint8_t* memory) const {
         if (!IsTrivial(type)) return Fail(Code::InvalidArgument, "{} is not trivially copyable", NameOf(type));
         if (record.count == 0) return Code::Ok;
-        const bool isCopied = holdsValues && isUnchanged && schema.isImage;
+        const bool isCopied = holdsValues && isUnchanged && schema.isImage && inMemory.runs.empty();
         if (isCopied && schema.stateMask.empty()) return Read(memory);
 
         // With no default constructor, zeros stand for the defaults.
@@ -90,7 +97,8 @@ public:
     }
 
     const void* View() const {
-        return holdsValues && isUnchanged && schema.isImage && schema.stateMask.empty() ? data.data() : nullptr;
+        const bool isMemory = schema.isImage && schema.stateMask.empty() && inMemory.runs.empty();
+        return holdsValues && isUnchanged && isMemory ? data.data() : nullptr;
     }
 
 private:
@@ -98,7 +106,9 @@ private:
     /// as they were, so the first run of the destination can serve as the defaults.
     void CopyImage(uint8_t* to, const uint8_t* defaults) const {
         if (data.empty()) return;
-        if (schema.stateMask.empty()) {
+        if (!inMemory.runs.empty()) {
+            SpreadImage(to);
+        } else if (schema.stateMask.empty()) {
             std::memcpy(to, data.data(), data.size());
         } else {
             ForEachRun(schema.stateMask, data.size(), [&](size_t at, size_t length) {
@@ -107,8 +117,22 @@ private:
         }
         if (options.actorPrefix == 0) return;
         for (const uint32_t offset : schema.actorOffsets)
-            for (size_t at = offset; at < data.size(); at += type.size)
+            for (size_t at = OffsetInMemory(inMemory, offset); at < record.count * type.size; at += type.size)
                 Store(to + at, WithPrefix(Load<ActorID>(to + at), options.actorPrefix));
+    }
+
+    /// For values whose memory has Reserved bytes, which stay as they are.
+    void SpreadImage(uint8_t* to) const {
+        for (const uint8_t* image = data.begin(); image < data.end(); image += schema.type->size, to += type.size) {
+            for (const StoredRun& run : inMemory.runs) {
+                uint8_t* place = to + run.inMemory;
+                if (schema.stateMask.empty()) {
+                    std::memcpy(place, image + run.stored, run.size);
+                } else {
+                    Blend(place, image + run.stored, place, &schema.stateMask[run.stored], run.size);
+                }
+            }
+        }
     }
 
     const SnapshotData& snapshot;
@@ -118,6 +142,7 @@ private:
     UnpackOptions options;
     Bytes data;
     bool holdsValues;
+    const Schema& inMemory; ///< of `type`
     bool isUnchanged;
 };
 
@@ -234,7 +259,7 @@ Code SnapshotData::Write(const RecordDef& def) {
 
     record.name = Keep(AsBytes(def.name));
     record.typeName = Keep(AsBytes(def.type->name));
-    if (record.HoldsValues() && record.schema->isImage) record.data = Keep(ImageOf(def), kImageAlign);
+    if (record.HoldsValues() && record.schema->isImage) record.data = KeepImage(def, *record.schema);
     if (record.HoldsValues() && !record.schema->isImage) XG_TRY(WritePacked(def, record));
     return Append(record).GetError();
 }
@@ -245,12 +270,16 @@ Code SnapshotData::HashInPlace(const RecordDef& def, SnapshotRecord& record) {
     if (!IsHashed(record.role, record.isTransient, record.count)) return Code::Ok;
     const Schema& schema = *record.schema;
     const Bytes image = ImageOf(def);
-    if (record.HoldsValues() && schema.isImage) {
+    if (record.HoldsValues() && schema.isImage && schema.runs.empty()) {
         record.packedHash = HashImage(schema, image.data(), image.size());
+    } else if (record.HoldsValues() && schema.isImage) {
+        const Extent kept = KeepImage(def, schema);
+        record.packedHash = HashImage(schema, At(kept).data(), kept.size);
+        SetLength(bytes, kept.offset);
     } else if (record.HoldsValues() && schema.followsFromMemory) {
         if (memosUsed == memos.size()) memos.emplace_back();
         Memo& memo = memos[memosUsed++];
-        const uint64_t memory = Mix(Mix(schema.hash, uint64_t(def.pools)), HashBytes(image.data(), image.size()));
+        const uint64_t memory = Mix(Mix(schema.layoutHash, uint64_t(def.pools)), HashBytes(image.data(), image.size()));
         if (memo.memory != memory) {
             XG_TRY(WritePacked(def, record));
             memo = {memory, record.packedHash};
@@ -261,6 +290,16 @@ Code SnapshotData::HashInPlace(const RecordDef& def, SnapshotRecord& record) {
     }
     sections.back().hashSoFar = Fold(sections.back().hashSoFar, def.name, record.count, record.packedHash);
     return Code::Ok;
+}
+
+Extent SnapshotData::KeepImage(const RecordDef& def, const Schema& schema) {
+    if (schema.runs.empty()) return Keep(ImageOf(def), kImageAlign);
+    const Extent kept{Keep({}, kImageAlign).offset, def.count * schema.type->size};
+    uint8_t* image = Extend(bytes, kept.size);
+    const auto* value = static_cast<const uint8_t*>(def.values);
+    for (size_t row = 0; row < def.count; ++row, image += schema.type->size, value += def.type->size)
+        for (const StoredRun& run : schema.runs) std::memcpy(image + run.stored, value + run.inMemory, run.size);
+    return kept;
 }
 
 Code SnapshotData::WritePacked(const RecordDef& def, SnapshotRecord& record) {

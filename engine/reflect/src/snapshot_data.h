@@ -88,6 +88,8 @@ private:
 
     /// Why the record may not come next, with {} for its name; or null.
     const char* Admit(const SnapshotRecord& record);
+    /// Keeps values as their stored image.
+    Extent KeepImage(const RecordDef& def, const Schema& schema);
     Code WritePacked(const RecordDef& def, SnapshotRecord& record);
     Code HashInPlace(const RecordDef& def, SnapshotRecord& record);
 

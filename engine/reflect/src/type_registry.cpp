@@ -163,11 +163,12 @@ public:
         XG_TRY_ASSIGN(const Schema* layout, FindSchema(desc));
         const std::lock_guard lock(mutex);
         const auto existing = byName.find(std::string_view(info.name));
-        if (existing != byName.end() && existing->second->layoutHash != layout->hash)
+        if (existing != byName.end() && existing->second->layoutHash != layout->layoutHash &&
+            !IsGrownFrom(*existing->second->desc, desc))
             return Fail(Code::AlreadyExists, "{} is already registered with another layout", info.name);
         const TypeSchema* schema = existing != byName.end() ? existing->second : nullptr;
         if (!schema) {
-            schema = &schemas.emplace_back(TypeSchema{info, &desc, layout->hash, owner});
+            schema = &schemas.emplace_back(TypeSchema{info, &desc, layout->layoutHash, owner});
             byName.emplace(std::string_view(info.name), schema);
             ordered.push_back(schema);
             NoteFormerNames(*schema);

@@ -6,11 +6,12 @@ using namespace xg;
 using render::RendererState;
 using Renderers = internal::Handles<RendererId, RendererState>;
 
-Code xg_renderer_open(const RendererDesc* desc, RendererId* renderer) {
+Code xg_renderer_open(Sized<const RendererDesc> given, RendererId* renderer) {
     return Guard([&]() -> Result<> {
-        auto state = std::make_unique<RendererState>(*desc);
-        if (desc->window == WindowId()) XG_TRY(state->Resize(desc->width, desc->height));
-        XG_TRY(state->Open(desc->backend));
+        const RendererDesc desc = given.Read();
+        auto state = std::make_unique<RendererState>(desc);
+        if (desc.window == WindowId()) XG_TRY(state->Resize(desc.width, desc.height));
+        XG_TRY(state->Open(desc.backend));
         *renderer = Renderers::Adopt(std::move(state));
         return {};
     });
@@ -22,8 +23,8 @@ Code xg_renderer_close(RendererId renderer) {
     return Code::Ok;
 }
 
-Code xg_renderer_draw(RendererId renderer, ecs::WorldId world, const FrameTime* time) {
-    return Renderers::With(renderer, [&](RendererState& self) { return self.Draw(renderer, world, *time); });
+Code xg_renderer_draw(RendererId renderer, ecs::WorldId world, Sized<const FrameTime> time) {
+    return Renderers::With(renderer, [&](RendererState& self) { return self.Draw(renderer, world, time.Read()); });
 }
 
 Code xg_renderer_screenshot(RendererId renderer, Image* image) {
@@ -55,30 +56,31 @@ FrameGraphId xg_renderer_graph(RendererId renderer) {
     return self ? self->GraphId() : FrameGraphId();
 }
 
-Code xg_renderer_settings(RendererId renderer, RenderSettings* settings) {
-    return Renderers::With(renderer, [&](RendererState& self) { *settings = self.Settings(); });
+Code xg_renderer_settings(RendererId renderer, Sized<RenderSettings> settings) {
+    return Renderers::With(renderer, [&](RendererState& self) { settings.Write(self.Settings()); });
 }
 
-Code xg_renderer_set_settings(RendererId renderer, const RenderSettings* settings) {
-    return Renderers::With(renderer, [&](RendererState& self) { self.SetSettings(*settings); });
+Code xg_renderer_set_settings(RendererId renderer, Sized<const RenderSettings> settings) {
+    // Settings that the caller's headers lack stay as they are.
+    return Renderers::With(renderer, [&](RendererState& self) { self.SetSettings(settings.Read(self.Settings())); });
 }
 
 Code xg_renderer_set_quality(RendererId renderer, Quality quality) {
     return Renderers::With(renderer, [&](RendererState& self) { self.SetQuality(quality); });
 }
 
-Code xg_renderer_statistics(RendererId renderer, RenderStatistics* statistics) {
-    return Renderers::With(renderer, [&](RendererState& self) { *statistics = self.Statistics(); });
+Code xg_renderer_statistics(RendererId renderer, Sized<RenderStatistics> statistics) {
+    return Renderers::With(renderer, [&](RendererState& self) { statistics.Write(self.Statistics()); });
 }
 
-Code xg_renderer_add_layer(RendererId renderer, const LayerDesc* desc, const LayerTable* table, LayerId* layer) {
+Code xg_renderer_add_layer(RendererId renderer, Sized<const LayerDesc> desc, const LayerTable* table, LayerId* layer) {
     const Result<> ready = Check(Renderers::With(renderer, [](RendererState& self) { return self.RequireIdle(); }));
     if (!ready) {
         if (table->destroy) table->destroy(table->self);
         return ready.GetError();
     }
     return Renderers::With(renderer, [&](RendererState& self) -> Result<> {
-        XG_TRY_ASSIGN(*layer, self.Layers().Add(*desc, *table));
+        XG_TRY_ASSIGN(*layer, self.Layers().Add(desc.Read(), *table));
         return {};
     });
 }

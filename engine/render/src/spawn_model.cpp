@@ -155,9 +155,9 @@ Code WithWorld(ecs::WorldId id, Work work) {
 
 } // namespace
 
-Code xg_model_spawn(ecs::WorldId id, AssetId model, const ModelOptions* options, Entity* root) {
+Code xg_model_spawn(ecs::WorldId id, AssetId model, Sized<const ModelOptions> options, Entity* root) {
     return WithWorld(id, [&](ecs::World& world) -> Result<> {
-        XG_TRY_ASSIGN(*root, Spawn(world, AssetRef<Model>(model), *options));
+        XG_TRY_ASSIGN(*root, Spawn(world, AssetRef<Model>(model), options.Read()));
         return {};
     });
 }

@@ -25,9 +25,9 @@ Code WhenIdle(EngineId engine, StringView request, Work work) {
 
 } // namespace
 
-void xg_timeline_state(EngineId engine, TimelineState* state) {
+void xg_timeline_state(EngineId engine, Sized<TimelineState> state) {
     const History* history = FindHistory(engine);
-    *state = history ? history->State() : TimelineState();
+    state.Write(history ? history->State() : TimelineState());
 }
 
 Code xg_timeline_seek(EngineId engine, uint64_t tick) {
@@ -54,11 +54,11 @@ Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code
     return With(engine, [&](History& history) { return history.FromOutside(name, read, *bytes); });
 }
 
-Code xg_recording_describe(StringView path, RecordingInfo* info) {
+Code xg_recording_describe(StringView path, Sized<RecordingInfo> result) {
     return Guard([&]() -> Code {
         XG_TRY_ASSIGN(const Recording recording, Recording::Read(path));
         const RecordingHeader& header = recording.header;
-        *info = {.project = header.project,
+        RecordingInfo info{.project = header.project,
                  .projectFolder = header.projectFolder,
                  .engineVersion = header.engineVersion,
                  .seed = header.seed,
@@ -66,7 +66,8 @@ Code xg_recording_describe(StringView path, RecordingInfo* info) {
                  .first = recording.track.First(),
                  .last = recording.track.Last(),
                  .damage = recording.damage};
-        for (const Segment& segment : recording.track.segments) info->snapshots.Push(segment.start.tick);
+        for (const Segment& segment : recording.track.segments) info.snapshots.Push(segment.start.tick);
+        result.Write(std::move(info));
         return Code::Ok;
     });
 }

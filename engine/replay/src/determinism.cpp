@@ -117,7 +117,7 @@ private:
         first.options.threads = 1;
         first.options.record = file;
         if (desc.config) {
-            first.options.autoplay = !desc.config->bot.empty();
+            first.options.autoplay = !desc.config.Read().bot.empty();
         } else {
             XG_TRY_ASSIGN(const PluginCatalog project, PluginCatalog::Open(desc.folder));
             first.options.autoplay = !project.Config().bot.empty();
@@ -259,12 +259,13 @@ private:
 } // namespace
 } // namespace xg::runtime
 
-xg::Code xg_engine_check_determinism(const xg::EngineDesc* desc, uint64_t* ticks, xg::String* finding) {
+xg::Code xg_engine_check_determinism(xg::Sized<const xg::EngineDesc> given, uint64_t* ticks, xg::String* finding) {
     using namespace xg;
     return Guard([&]() -> Code {
-        if (desc->options.ticks > runtime::kMaxRecordedTicks)
+        const EngineDesc desc = given.Read();
+        if (desc.options.ticks > runtime::kMaxRecordedTicks)
             return Fail(Code::InvalidArgument, "the check runs at most {} ticks", runtime::kMaxRecordedTicks);
-        runtime::DeterminismCheck check(*desc);
+        runtime::DeterminismCheck check(desc);
         XG_TRY(check.Run());
         *ticks = check.TickCount();
         *finding = check.finding;

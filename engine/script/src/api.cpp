@@ -34,11 +34,12 @@ ScriptId IdOf(const Node* node) { return node ? node->id : ScriptId(); }
 
 } // namespace
 
-Code xg_scripts_create(const ScriptEngineDesc* desc, ScriptEngineId* engine) {
+Code xg_scripts_create(Sized<const ScriptEngineDesc> given, ScriptEngineId* engine) {
     return Guard([&]() -> Code {
+        const ScriptEngineDesc desc = given.Read();
         Executor executor;
-        if (desc->pool != WorkerPoolId()) XG_TRY(xg_pool_get_executor(desc->pool, &executor));
-        *engine = ScriptEngines::Adopt(std::make_unique<Scripts>(*desc));
+        if (desc.pool != WorkerPoolId()) XG_TRY(xg_pool_get_executor(desc.pool, &executor));
+        *engine = ScriptEngines::Adopt(std::make_unique<Scripts>(desc));
         ScriptEngines::Find(*engine)->id = *engine;
         return Code::Ok;
     });

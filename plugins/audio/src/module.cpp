@@ -15,8 +15,8 @@ Code With(AudioId id, Work work) {
 
 constexpr AudioTable kTable{
     .create =
-        [](ecs::WorldId world, const AudioDesc* desc, AudioId* id) {
-            return Guard([&] { *id = AudioId{xg_handle_create(kHandleKind, new Mixer(world, *desc))}; });
+        [](ecs::WorldId world, Sized<const AudioDesc> desc, AudioId* id) {
+            return Guard([&] { *id = AudioId{xg_handle_create(kHandleKind, new Mixer(world, desc.Read()))}; });
         },
     .destroy =
         [](AudioId id) {

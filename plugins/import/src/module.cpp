@@ -36,8 +36,13 @@ void Import(const ImportJob& host) {
 
 constexpr Importer kImporter{
     .import = [](const ImportJob* job) { return Catch([&] { Import(*job); }); },
-    .summarizeGltf = [](Bytes source,
-                        ModelSummary* summary) { return Catch([&] { SummarizeGltf(source, *summary); }); },
+    .summarizeGltf =
+        [](Bytes source, Sized<ModelSummary> result) {
+            ModelSummary summary;
+            const Code code = Catch([&] { SummarizeGltf(source, summary); });
+            result.Write(std::move(summary));
+            return code;
+        },
 };
 
 } // namespace

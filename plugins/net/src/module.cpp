@@ -117,11 +117,12 @@ Code InSession(NetworkId id, Work work) {
 
 constexpr NetworkTable kNetwork{
     .create =
-        [](const NetworkDesc* desc, NetworkId* id) {
+        [](Sized<const NetworkDesc> given, NetworkId* id) {
             return Guard([&]() -> Code {
-                if (!xg_ecs_world_executor(desc->world) || desc->types == TypeRegistryId() || !(desc->tickRate > 0))
+                const NetworkDesc desc = given.Read();
+                if (!xg_ecs_world_executor(desc.world) || desc.types == TypeRegistryId() || !(desc.tickRate > 0))
                     return Fail(Code::InvalidArgument, "a Network needs a world, a TypeRegistry and a tick rate");
-                *id = Stations::Adopt(new Station(*desc));
+                *id = Stations::Adopt(new Station(desc));
                 return Code::Ok;
             });
         },
@@ -162,8 +163,12 @@ constexpr NetworkTable kNetwork{
             Stations::With(id, [&](Station& station) { station.resimulate = std::move(*step); });
         },
     .statistics =
-        [](NetworkId id, NetStatistics* statistics) {
-            return InSession(id, [&](Session& session) { session.Describe(*statistics); });
+        [](NetworkId id, Sized<NetStatistics> result) {
+            return InSession(id, [&](Session& session) {
+                NetStatistics statistics;
+                session.Describe(statistics);
+                result.Write(std::move(statistics));
+            });
         },
     .hash = [](NetworkId id,
                uint64_t* hash) { return InSession(id, [&](Session& session) { *hash = session.Hash(); }); },

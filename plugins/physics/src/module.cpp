@@ -45,14 +45,15 @@ struct Section {
 
 constexpr PhysicsTable kTable{
     .create =
-        [](ecs::WorldId world, const PhysicsConfig* config, WorkerPoolId pool, PhysicsId* id) {
+        [](ecs::WorldId world, Sized<const PhysicsConfig> given, WorkerPoolId pool, PhysicsId* id) {
             return Guard([&]() -> Code {
-                if (config->maxBodies == 0 || config->maxBodies > JPH::BodyID::cMaxBodyIndex ||
-                    !IsSane(config->gravity))
+                const PhysicsConfig config = given.Read();
+                if (config.maxBodies == 0 || config.maxBodies > JPH::BodyID::cMaxBodyIndex ||
+                    !IsSane(config.gravity))
                     return Fail(Code::InvalidArgument,
                                 "physics needs finite gravity, and room for 1 to 8,388,607 bodies");
                 StartJolt();
-                *id = PhysicsId{xg_handle_create(kHandleKind, new WorldLink(world, *config, pool))};
+                *id = PhysicsId{xg_handle_create(kHandleKind, new WorldLink(world, config, pool))};
                 return Code::Ok;
             });
         },

@@ -52,9 +52,9 @@ Code xg_declare_scene_check(PluginCatalogId id, SceneCheck* check) {
     return WhileDeclaring(id, [&](Catalog& catalog) { catalog.sceneChecks.push_back(std::move(*check)); });
 }
 
-Code xg_declare_layer(PluginCatalogId id, const LayerDesc* desc, Function<void(LayerTable*)>* make) {
-    return WhileDeclaring(id,
-                          [&](Catalog& catalog) { catalog.layers.push_back({desc->name, *desc, std::move(*make)}); });
+Code xg_declare_layer(PluginCatalogId id, Sized<const LayerDesc> given, Function<void(LayerTable*)>* make) {
+    const LayerDesc desc = given.Read();
+    return WhileDeclaring(id, [&](Catalog& catalog) { catalog.layers.push_back({desc.name, desc, std::move(*make)}); });
 }
 
 Code xg_declare_tick_source(PluginCatalogId id, const TickSource* source) {

@@ -101,12 +101,13 @@ NativeWindow NativeOf(const SdlWindow& window) {
 
 } // namespace
 
-Code xg_window_create(const WindowDesc* desc, WindowId* window) {
+Code xg_window_create(Sized<const WindowDesc> given, WindowId* window) {
     return Guard([&]() -> Result<> {
-        XG_TRY(CheckSize(desc->width, desc->height));
+        const WindowDesc desc = given.Read();
+        XG_TRY(CheckSize(desc.width, desc.height));
         XG_TRY(StartVideo());
         auto opened = std::make_unique<SdlWindow>();
-        opened->native = OpenNative(*desc);
+        opened->native = OpenNative(desc);
         XG_TRY(Succeeded(opened->native != nullptr, "open a window"));
         opened->waiting.Reserve(kUsualEvents);
         opened->delivered.Reserve(kUsualEvents);

@@ -48,9 +48,9 @@ Code Destroy(DeviceId id, Id resource) {
 
 } // namespace
 
-Code xg_gpu_device_open(const DeviceDesc* desc, DeviceId* device) {
+Code xg_gpu_device_open(Sized<const DeviceDesc> desc, DeviceId* device) {
     return Guard([&]() -> Result<> {
-        XG_TRY_ASSIGN(auto opened, OpenDevice(*desc));
+        XG_TRY_ASSIGN(auto opened, OpenDevice(desc.Read()));
         *device = Devices::Adopt(std::move(opened));
         return {};
     });
@@ -82,12 +82,12 @@ Code xg_gpu_device_inject_loss(DeviceId id) {
     return Devices::With(id, [](CheckedDevice& device) { device.Lose(); });
 }
 
-Code xg_gpu_device_statistics(DeviceId id, Statistics* statistics) {
-    return Devices::With(id, [&](CheckedDevice& device) { *statistics = device.GetStatistics(); });
+Code xg_gpu_device_statistics(DeviceId id, Sized<Statistics> statistics) {
+    return Devices::With(id, [&](CheckedDevice& device) { statistics.Write(device.GetStatistics()); });
 }
 
-Code xg_gpu_buffer_create(DeviceId id, const BufferDesc* desc, BufferId* buffer) {
-    return Produce(id, false, buffer, [&](CheckedDevice& device) { return device.CreateBuffer(*desc); });
+Code xg_gpu_buffer_create(DeviceId id, Sized<const BufferDesc> desc, BufferId* buffer) {
+    return Produce(id, false, buffer, [&](CheckedDevice& device) { return device.CreateBuffer(desc.Read()); });
 }
 
 Code xg_gpu_buffer_update(DeviceId id, BufferId buffer, uint32_t offset, Bytes data) {

@@ -174,9 +174,9 @@ Code xg_frame_graph_reset(FrameGraphId graph) {
     return Graphs::With(graph, [](Graph& self) { self.Reset(); });
 }
 
-GraphTexture xg_frame_graph_create_texture(FrameGraphId graph, const GraphTextureDesc* desc) {
+GraphTexture xg_frame_graph_create_texture(FrameGraphId graph, Sized<const GraphTextureDesc> desc) {
     GraphTexture texture{};
-    Graphs::With(graph, [&](Graph& self) { texture = self.Create(*desc); });
+    Graphs::With(graph, [&](Graph& self) { texture = self.Create(desc.Read()); });
     return texture;
 }
 
@@ -200,8 +200,8 @@ Code xg_frame_graph_execute(FrameGraphId graph) {
     return Graphs::With(graph, [&](Graph& self) { return self.Execute(graph); });
 }
 
-Code xg_frame_graph_statistics(FrameGraphId graph, GraphStatistics* statistics) {
-    return Graphs::With(graph, [&](Graph& self) { *statistics = self.Statistics(); });
+Code xg_frame_graph_statistics(FrameGraphId graph, Sized<GraphStatistics> statistics) {
+    return Graphs::With(graph, [&](Graph& self) { statistics.Write(self.Statistics()); });
 }
 
 Code xg_frame_graph_to_graphviz(FrameGraphId graph, String* text) {

@@ -79,10 +79,11 @@ Code xg_canvas_add_text(CanvasId canvas, StringView text, const Vec2* position, 
     });
 }
 
-Code xg_canvas_add_layer(CanvasId canvas, RendererId renderer, const LayerDesc* desc, LayerId* layer) {
+Code xg_canvas_add_layer(CanvasId canvas, RendererId renderer, Sized<const LayerDesc> given, LayerId* layer) {
     return Drawings::With(canvas, [&](Drawing&) -> Result<> {
-        if (desc->space != LayerSpace::Screen) return Fail(Code::InvalidArgument, "a canvas is a screen layer");
-        XG_TRY_ASSIGN(*layer, RendererRef(renderer).AddLayer(*desc, render::MakeLayer2D(canvas).release()));
+        const LayerDesc desc = given.Read();
+        if (desc.space != LayerSpace::Screen) return Fail(Code::InvalidArgument, "a canvas is a screen layer");
+        XG_TRY_ASSIGN(*layer, RendererRef(renderer).AddLayer(desc, render::MakeLayer2D(canvas).release()));
         return {};
     });
 }

@@ -30,6 +30,7 @@ XG_STRUCT() struct PlayerSettings {
     XG_FIELD() String language; ///< empty is the string table's first
     XG_FIELD() Array<BusVolume> volumes;
     XG_FIELD() Array<Binding> bindings;
+    ReservedOwning<128> reserved{};
 
     float& Volume(StringView bus) {
         for (BusVolume& entry : volumes)

@@ -43,6 +43,7 @@ struct RunOptions {
     bool exported = false;
     /// For checks: saves and settings that the game writes last only as long as the Engine.
     bool discardSaves = false;
+    ReservedOwning<256> reserved{};
 };
 
 struct EngineDesc {
@@ -51,7 +52,7 @@ struct EngineDesc {
     /// Where the names of assets start, from that folder.
     StringView assets = "assets";
     /// Replaces project.json.
-    const ProjectConfig* config = nullptr;
+    Sized<const ProjectConfig> config = nullptr;
     /// C++ that is part of the program, or else the path of a library built by xge_add_game.
     const GameLibrary* game = nullptr;
     StringView gameLibrary;
@@ -62,7 +63,7 @@ struct EngineDesc {
 
 } // namespace xg
 
-XG_API xg::Code xg_engine_create(const xg::EngineDesc* desc, xg::EngineId* engine);
+XG_API xg::Code xg_engine_create(xg::Sized<const xg::EngineDesc> desc, xg::EngineId* engine);
 XG_API xg::Code xg_engine_destroy(xg::EngineId engine);
 XG_API xg::Code xg_engine_run(xg::EngineId engine);
 XG_API xg::Code xg_engine_tick(xg::EngineId engine);

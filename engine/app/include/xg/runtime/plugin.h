@@ -109,7 +109,7 @@ XG_API xg::Code xg_declare_file(xg::PluginCatalogId catalog, const xg::PluginFil
 XG_API xg::Code xg_declare_module(xg::PluginCatalogId catalog, xg::StringView name, bool isUsed);
 XG_API xg::Code xg_declare_problem(xg::PluginCatalogId catalog, xg::Code code, xg::StringView message);
 XG_API xg::Code xg_declare_scene_check(xg::PluginCatalogId catalog, xg::SceneCheck* check);
-XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, const xg::LayerDesc* desc,
+XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, xg::Sized<const xg::LayerDesc> desc,
                                  xg::Function<void(xg::LayerTable*)>* make);
 
 // While its `create` runs.

@@ -14,12 +14,14 @@ XG_STRUCT() struct WindowConfig {
     XG_FIELD(range=(1, 16384)) uint32_t height = 720;
     XG_FIELD() bool fullscreen = false;
     XG_FIELD() bool vsync = true;
+    ReservedOwning<64> reserved{};
 };
 
 XG_STRUCT() struct RewindConfig {
     /// How much of its past a running game keeps. Zero keeps none.
     XG_FIELD(range=(0, 3600)) float seconds = 60;
     XG_FIELD(range=(1, 65536)) uint32_t megabytes = 256;
+    Reserved<16> reserved{};
 };
 
 XG_STRUCT() struct ModuleConfig {
@@ -30,6 +32,7 @@ XG_STRUCT() struct ModuleConfig {
     /// Values for the module's reflected fields, set before its Init.
     XG_FIELD() RawJson fields;
     XG_FIELD() Array<ModuleConfig> children;
+    ReservedOwning<32> reserved{};
 };
 
 struct PluginSettings {

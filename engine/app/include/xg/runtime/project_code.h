@@ -10,4 +10,4 @@ XG_API xg::Code xg_project_build(xg::StringView folder, xg::String* library);
 /// The files that the latest such build read, wherever they lie, but not those of the engine or the compiler.
 XG_API xg::Code xg_project_build_inputs(xg::StringView folder, xg::Array<xg::String>* files);
 /// The EngineDesc::identity with which a copy of the project finds its saves. Empty if the project has a name.
-XG_API void xg_project_identity(const xg::ProjectConfig* config, xg::StringView folder, xg::String* identity);
+XG_API void xg_project_identity(xg::Sized<const xg::ProjectConfig> config, xg::StringView folder, xg::String* identity);

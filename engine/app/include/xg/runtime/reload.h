@@ -17,4 +17,4 @@ struct ReloadStatus {
 
 } // namespace xg
 
-XG_API void xg_engine_reload_status(xg::EngineId engine, xg::ReloadStatus* status);
+XG_API void xg_engine_reload_status(xg::EngineId engine, xg::Sized<xg::ReloadStatus> status);

@@ -69,6 +69,7 @@ struct MethodDef {
     Span<const TypeDesc* const> parameters;
     StringView parameterNames; ///< separated by commas
     StringView tooltip;
+    Reserved<32> reserved{};
 };
 
 inline constexpr uint32_t kMaxScriptMethods = 128;

@@ -12,6 +12,7 @@ struct LinkConditions {
     // Shares of the packets, from 0 to 1.
     float loss = 0, duplication = 0, reordering = 0;
     uint64_t seed = 1;
+    Reserved<16> reserved{};
 };
 
 struct NetOptions {
@@ -30,6 +31,7 @@ struct NetOptions {
     LinkConditions link;
     /// Where a client keeps the tokens that give it its place back. An Engine uses its data folder if this is empty.
     String tokenFolder;
+    ReservedOwning<128> reserved{};
 };
 
 } // namespace xg

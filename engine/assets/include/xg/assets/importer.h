@@ -45,7 +45,7 @@ struct Importer {
     /// Called from any thread. An error need not name the source file.
     Code (*import)(const ImportJob* job) = nullptr;
     /// Counts what a glTF or GLB file declares without decoding it, so it serves for files that cannot be imported.
-    Code (*summarizeGltf)(Bytes source, ModelSummary* summary) = nullptr;
+    Code (*summarizeGltf)(Bytes source, Sized<ModelSummary> summary) = nullptr;
 };
 
 } // namespace xg

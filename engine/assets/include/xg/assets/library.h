@@ -19,7 +19,7 @@ struct AssetLibraryDesc {
 
 } // namespace xg
 
-XG_API xg::Code xg_assets_create(const xg::AssetLibraryDesc* desc, xg::AssetLibraryId* library);
+XG_API xg::Code xg_assets_create(xg::Sized<const xg::AssetLibraryDesc> desc, xg::AssetLibraryId* library);
 XG_API xg::Code xg_assets_destroy(xg::AssetLibraryId library);
 XG_API xg::ResourceManagerId xg_assets_manager(xg::AssetLibraryId library);
 /// Gives a new reference. With wait, a failed load is an error; without, it is logged.

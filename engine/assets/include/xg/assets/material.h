@@ -47,6 +47,7 @@ struct Material {
     /// A fragment shader of your own in place of the engine's, and the values that it reads.
     AssetRef<Shader> shader;
     Vec4 parameters[kMaterialParameterCount];
+    Reserved<128> reserved{};
 };
 
 /// For loops over a material's textures: `material.*map`.

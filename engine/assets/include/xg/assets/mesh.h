@@ -50,6 +50,7 @@ struct Mesh {
     Span<const MorphDelta> morphDeltas; ///< at target * vertices.size() + vertex
     Span<const float> morphWeights;     ///< the default weight of each target
     Box bounds;                         ///< unskinned, for morph weights from 0 to 1
+    Reserved<32> reserved{};
 };
 
 /// What Mesh::bounds should hold.

@@ -75,6 +75,7 @@ struct Model {
     Span<const ModelLight> lights;
     Span<const float> morphWeights; ///< at rest
     Box bounds;                     ///< of the meshes at rest, skinned
+    Reserved<64> reserved{};
 
     /// The first clip of that name, or null.
     const Clip* FindClip(StringView name) const {

@@ -22,6 +22,7 @@ struct LoadProgress {
     uint32_t pending = 0;
     uint32_t finished = 0;
     float fraction = 1;
+    Reserved<16> reserved{};
 };
 
 /// An object, and its maker's way to delete it.

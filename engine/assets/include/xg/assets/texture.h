@@ -18,6 +18,7 @@ struct Texture {
     PixelFormat format = PixelFormat::Rgba8Srgb;
     uint32_t mipCount = 1;
     Bytes pixels; ///< largest mip first, rows from the top with no padding
+    Reserved<16> reserved{};
 
     constexpr uint32_t MipWidth(uint32_t mip) const { return Max(width >> mip, 1u); }
     constexpr uint32_t MipHeight(uint32_t mip) const { return Max(height >> mip, 1u); }

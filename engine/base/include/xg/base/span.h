@@ -2,6 +2,7 @@
 #pragma once
 
 #include <xg/base/core.h>
+#include <xg/base/growth.h>
 
 #include <concepts>
 #include <initializer_list>

@@ -57,7 +57,7 @@ XG_API xg::Code xg_ecs_dispatcher_add(xg::ecs::DispatcherId dispatcher, const xg
 /// Orders the systems and sets them up. With `checkAccess`, an update fails when a system uses what it did not declare.
 XG_API xg::Code xg_ecs_dispatcher_start(xg::ecs::DispatcherId dispatcher, xg::ecs::WorldId world, bool checkAccess);
 XG_API xg::Code xg_ecs_dispatcher_update(xg::ecs::DispatcherId dispatcher, float seconds);
-XG_API xg::Code xg_ecs_dispatcher_loop(xg::ecs::DispatcherId dispatcher, const xg::ecs::LoopOptions* options);
+XG_API xg::Code xg_ecs_dispatcher_loop(xg::ecs::DispatcherId dispatcher, xg::Sized<const xg::ecs::LoopOptions> options);
 XG_API void* xg_ecs_dispatcher_find(xg::ecs::DispatcherId dispatcher, const xg::TypeInfo* type);
 /// Appends one line a stage, naming the systems that run together in it.
 XG_API void xg_ecs_dispatcher_describe(xg::ecs::DispatcherId dispatcher, xg::String* text);

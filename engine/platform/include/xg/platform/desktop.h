@@ -8,6 +8,7 @@ namespace xg {
 
 struct Monitor {
     Vec2 position, size;
+    Reserved<32> reserved{};
 };
 
 enum class Cursor : uint32_t { Arrow, Text, Move, UpDown, LeftRight, Rising, Falling, Hand, Forbidden };

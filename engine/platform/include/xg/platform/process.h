@@ -29,8 +29,8 @@ inline constexpr double kWaitForever = -1;
 
 } // namespace xg
 
-XG_API xg::Code xg_process_start(const xg::ProcessDesc* desc, xg::ProcessId* process);
-XG_API xg::Code xg_process_wait(xg::ProcessId process, double seconds, xg::ProcessResult* result);
+XG_API xg::Code xg_process_start(xg::Sized<const xg::ProcessDesc> desc, xg::ProcessId* process);
+XG_API xg::Code xg_process_wait(xg::ProcessId process, double seconds, xg::Sized<xg::ProcessResult> result);
 XG_API xg::Code xg_process_interrupt(xg::ProcessId process);
 XG_API xg::Code xg_process_destroy(xg::ProcessId process);
 

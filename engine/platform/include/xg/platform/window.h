@@ -23,6 +23,7 @@ struct WindowState {
     bool focused = false;
     bool relativeMouse = false;
     bool closeRequested = false; ///< stays set
+    Reserved<32> reserved{};
 };
 
 enum class Desktop : uint32_t { Offscreen, X11, Wayland, Win32 };
@@ -36,7 +37,7 @@ struct NativeWindow {
 
 } // namespace xg
 
-XG_API xg::Code xg_window_create(const xg::WindowDesc* desc, xg::WindowId* window);
+XG_API xg::Code xg_window_create(xg::Sized<const xg::WindowDesc> desc, xg::WindowId* window);
 XG_API xg::Code xg_window_destroy(xg::WindowId window);
 XG_API xg::Code xg_window_poll(xg::WindowId window, xg::Span<const xg::Event>* events);
 XG_API xg::Code xg_window_state(xg::WindowId window, xg::WindowState* state);

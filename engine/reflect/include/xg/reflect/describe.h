@@ -33,6 +33,7 @@ struct TypeMeta {
     TypeFlags flags = TypeFlags::None;
     StringView tooltip;
     StringView formerNames; ///< qualified, and separated by commas
+    Reserved<16> reserved{};
 };
 
 struct BaseDesc {
@@ -83,6 +84,7 @@ template <class T>
 constexpr TypeDesc Native(Kind kind, TypeFlags flags = TypeFlags::None) {
     TypeDesc desc = Bare<T>(kind, flags);
     desc.name = TypeName<T>();
+    if constexpr (HasReserved<T>) desc.flags |= TypeFlags::Reserves;
     // A module or a scoped system may need arguments. Its fields can still be stored, and loaded in place.
     if constexpr (std::is_default_constructible_v<T>) desc.construct = [](void* memory) { new (memory) T(); };
     if constexpr (std::is_destructible_v<T> && !std::is_abstract_v<T> && !std::is_trivially_destructible_v<T>)

@@ -39,6 +39,7 @@ struct JsonOptions {
     bool omitDefaults = false;
     /// Writing uses one line, and ends with no line break.
     bool compact = false;
+    Reserved<32> reserved{};
 };
 
 } // namespace xg

@@ -28,6 +28,7 @@ struct RecordDef {
     size_t count = 1;
     PoolsId pools{}; ///< where its Text and List fields point
     RecordRole role = RecordRole::Values;
+    Reserved<8> reserved{};
 };
 
 struct RecordInfo {
@@ -37,6 +38,7 @@ struct RecordInfo {
     RecordRole role = RecordRole::Values;
     uint64_t layoutHash = 0;
     bool isTransient = false; ///< its type was transient, so it holds no values and is not hashed
+    Reserved<16> reserved{};
 };
 
 struct RestoreOptions {
@@ -46,6 +48,7 @@ struct RestoreOptions {
     uint16_t actorPrefix = 0;
     /// Leaves out, with a warning, the sections and components that nobody knows. Otherwise they are an error.
     bool dropUnknown = false;
+    Reserved<16> reserved{};
 };
 
 struct SnapshotWriter;
@@ -104,6 +107,7 @@ struct SnapshotReader {
     /// It came from bytes, not from a capture, so check what a damaged one could get wrong.
     bool wasDecoded = false;
     RestoreOptions options;
+    Reserved<16> reserved{};
 
     RecordInfo Record(size_t index) const {
         RecordInfo info;

@@ -47,6 +47,7 @@ enum class TypeFlags : uint32_t {
     Tuple = 1 << 1,     ///< a struct that JSON shows as an array, such as Vec3
     Transient = 1 << 2, ///< a derived component or resource: its values stay out of snapshots and hashes
     Trivial = 1 << 3,   ///< trivially copyable
+    Reserves = 1 << 4,  ///< a struct with Reserved bytes, which later fields may take
 };
 XG_FLAGS(TypeFlags)
 
@@ -68,6 +69,7 @@ struct FieldMeta {
     double quantum = 0; ///< the step that a network may round to; zero for exact
     StringView tooltip;
     StringView formerNames; ///< separated by commas, with no spaces
+    Reserved<16> reserved{};
 
     constexpr bool HasRange() const { return minimum < maximum; }
 };
@@ -103,6 +105,7 @@ struct MethodDesc {
     bool isStatic = false;
     uint32_t selfOffset = 0; ///< of the base that declares it
     FieldMeta meta;
+    Reserved<16> reserved{};
 
     Result<> Call(void* object, void* const* arguments = nullptr, void* resultValue = nullptr) const {
         return Check(call(isStatic ? nullptr : static_cast<uint8_t*>(object) + selfOffset, arguments, resultValue));
@@ -136,6 +139,7 @@ struct TypeDesc {
 
     /// The engine's, for what it works out on first use.
     mutable const void* cache = nullptr;
+    Reserved<32> reserved{};
 
     const FieldDesc* FindField(StringView wanted) const { return FindNamed(fields, wanted); }
     const MethodDesc* FindMethod(StringView wanted) const { return FindNamed(methods, wanted); }

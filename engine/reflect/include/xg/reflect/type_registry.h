@@ -22,6 +22,7 @@ struct FieldDef {
     const TypeDesc* type = nullptr;
     StringView defaultJson; ///< empty for the default of the field's type
     FieldMeta meta;
+    Reserved<16> reserved{};
 };
 
 /// With fields, a struct laid out as C would. With an integer type under it, an enum.
@@ -32,6 +33,7 @@ struct TypeDef {
     Span<const Enumerator> enumerators;
     TypeMeta meta;
     uint64_t owner = 0;
+    Reserved<32> reserved{};
 };
 
 } // namespace xg
@@ -64,7 +66,7 @@ XG_API void xg_object_copy(const xg::TypeDesc* type, void* to, const void* from)
 /// Follows a path such as "waves[2].delay" through structs and arrays, and replaces type with that of what it finds.
 /// Null when there is no such value.
 XG_API void* xg_object_find(const xg::TypeDesc** type, void* object, xg::StringView path);
-/// Whether a value of one type can be used as the other, in place.
+/// Whether a value of one type can be used as the other, in place. One may have fields where the other reserves bytes.
 XG_API bool xg_type_same(const xg::TypeDesc* a, const xg::TypeDesc* b);
 
 namespace xg {

@@ -139,7 +139,7 @@ struct Factory {
     static constexpr const char* kInterfaceName = "xg.gpu.Backend";
     uint32_t size = sizeof(Factory);
     /// The driver asked for is Hardware or Software, never Best.
-    Code (*open)(const DeviceDesc* desc, Table* table) = nullptr;
+    Code (*open)(Sized<const DeviceDesc> desc, Table* table) = nullptr;
 };
 
 enum class BlendFactor : uint32_t { Zero, One, SourceAlpha, OneMinusSourceAlpha, TargetColor, TargetAlpha };
@@ -179,10 +179,10 @@ void ForEachBit(uint32_t bits, Visit&& visit) {
 template <class Impl>
 class Adapter {
 public:
-    static Code Open(const DeviceDesc* desc, Table* table) {
+    static Code Open(Sized<const DeviceDesc> desc, Table* table) {
         return Guard([&]() -> Code {
             Impl* impl = new Impl;
-            const Code code = Guard([&] { return impl->Start(*desc); });
+            const Code code = Guard([&] { return impl->Start(desc.Read()); });
             if (code == Code::Ok)
                 Fill(*table, impl);
             else

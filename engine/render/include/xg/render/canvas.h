@@ -22,6 +22,7 @@ struct CanvasView {
     float height = 0;   ///< how many units tall the screen is, whatever its size; zero for pixels
     Vec2 origin;        ///< the coordinates that land on the anchor, which makes this a 2D camera
     float rotation = 0; ///< of what is drawn, clockwise about the anchor
+    Reserved<16> reserved{};
 };
 
 struct Sprite {
@@ -46,6 +47,7 @@ struct TextStyle {
     Color color;
     Vec2 pivot;          ///< the point of the block that is at the position. Its x also aligns the lines
     float wrapWidth = 0; ///< lines break at spaces to fit this; zero breaks only at '\n'
+    Reserved<32> reserved{};
 };
 
 } // namespace xg
@@ -59,7 +61,7 @@ XG_API xg::Code xg_canvas_add_sprites(xg::CanvasId canvas, xg::Span<const xg::Sp
 XG_API xg::Code xg_canvas_add_mesh(xg::CanvasId canvas, xg::Span<const xg::CanvasVertex> vertices, xg::Span<const uint32_t> indices, xg::AssetId texture);
 /// With a null position it only measures.
 XG_API xg::Code xg_canvas_add_text(xg::CanvasId canvas, xg::StringView text, const xg::Vec2* position, const xg::TextStyle* style, xg::Vec2* size);
-XG_API xg::Code xg_canvas_add_layer(xg::CanvasId canvas, xg::RendererId renderer, const xg::LayerDesc* desc, xg::LayerId* layer);
+XG_API xg::Code xg_canvas_add_layer(xg::CanvasId canvas, xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, xg::LayerId* layer);
 // clang-format on
 
 namespace xg {

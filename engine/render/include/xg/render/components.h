@@ -14,6 +14,7 @@ XG_STRUCT() struct MeshRenderer {
     XG_FIELD(meta=Replicated) Color tint;
     XG_FIELD(meta=Replicated) bool visible = true;
     XG_FIELD() bool castShadows = true;
+    Reserved<16> reserved{};
 };
 
 XG_STRUCT() struct MaterialOverride {
@@ -80,6 +81,7 @@ XG_STRUCT() struct Camera {
     XG_FIELD() float exposure = 1;
     XG_FIELD() ToneMapping toneMapping = ToneMapping::Neutral;
     XG_FIELD(range=(0, 1)) float bloom = 0.15f; ///< how much of the light that is brighter than white spreads
+    Reserved<64> reserved{};
 };
 
 XG_ENUM() enum class LightKind : uint8_t { Directional, Point, Spot };
@@ -96,6 +98,7 @@ XG_STRUCT() struct Light {
     XG_FIELD(range=(0, 1.571)) float outerAngle = 0.6f;
     XG_FIELD() bool castShadows = true;   ///< point lights cast none
     XG_FIELD() float shadowDistance = 60; ///< how far from the camera a directional light's shadows reach
+    Reserved<32> reserved{};
 };
 
 /// The backdrop, and the light from it. Give it to any one entity. A world with none has the default, and if it has no
@@ -109,6 +112,7 @@ XG_STRUCT() struct Sky {
     XG_FIELD() float lighting = 1;   ///< scales the light that it gives, and leaves the backdrop as it is
     XG_FIELD() float rotation = 0;   ///< about Y
     XG_FIELD() float fogDensity = 0; ///< the share of light a metre of air replaces with the horizon's colour
+    Reserved<64> reserved{};
 };
 
 /// Lets FpsCameraSystem steer the entity's Transform.
@@ -116,6 +120,7 @@ XG_STRUCT() struct FpsCamera {
     XG_FIELD() float speed = 5;            ///< metres a second
     XG_FIELD() float sensitivity = 0.003f; ///< radians a pixel
     XG_FIELD() bool fly = true;            ///< false keeps to the ground plane
+    Reserved<16> reserved{};
 };
 
 } // namespace xg

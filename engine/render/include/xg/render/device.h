@@ -31,16 +31,16 @@ struct DeviceDesc {
 } // namespace xg::gpu
 
 // clang-format off
-XG_API xg::Code xg_gpu_device_open(const xg::gpu::DeviceDesc* desc, xg::gpu::DeviceId* device);
+XG_API xg::Code xg_gpu_device_open(xg::Sized<const xg::gpu::DeviceDesc> desc, xg::gpu::DeviceId* device);
 XG_API xg::Code xg_gpu_device_close(xg::gpu::DeviceId device);
 XG_API const char* xg_gpu_device_backend(xg::gpu::DeviceId device);
 XG_API const char* xg_gpu_device_adapter(xg::gpu::DeviceId device);
 XG_API bool xg_gpu_device_is_software(xg::gpu::DeviceId device);
 XG_API bool xg_gpu_device_is_lost(xg::gpu::DeviceId device);
 XG_API xg::Code xg_gpu_device_inject_loss(xg::gpu::DeviceId device);
-XG_API xg::Code xg_gpu_device_statistics(xg::gpu::DeviceId device, xg::gpu::Statistics* statistics);
+XG_API xg::Code xg_gpu_device_statistics(xg::gpu::DeviceId device, xg::Sized<xg::gpu::Statistics> statistics);
 
-XG_API xg::Code xg_gpu_buffer_create(xg::gpu::DeviceId device, const xg::gpu::BufferDesc* desc, xg::gpu::BufferId* buffer);
+XG_API xg::Code xg_gpu_buffer_create(xg::gpu::DeviceId device, xg::Sized<const xg::gpu::BufferDesc> desc, xg::gpu::BufferId* buffer);
 XG_API xg::Code xg_gpu_buffer_update(xg::gpu::DeviceId device, xg::gpu::BufferId buffer, uint32_t offset, xg::Bytes data);
 XG_API xg::Code xg_gpu_buffer_destroy(xg::gpu::DeviceId device, xg::gpu::BufferId buffer);
 XG_API xg::Code xg_gpu_transient_write(xg::gpu::DeviceId device, xg::Bytes data, xg::gpu::BufferRange* range);
@@ -171,8 +171,8 @@ public:
     Result<> EndFrame(TextureId shown = {}) const { return Check(xg_gpu_frame_end(id, shown)); }
 
 protected:
-    template <class Desc, class Made>
-    Result<Made> Make(Code (*create)(DeviceId, const Desc*, Made*), const Desc& desc) const {
+    template <class Passed, class Made, class Desc>
+    Result<Made> Make(Code (*create)(DeviceId, Passed, Made*), const Desc& desc) const {
         Made made{};
         XG_TRY(create(id, &desc, &made));
         return made;

@@ -78,6 +78,7 @@ struct TextureDesc {
     bool renderTarget = false;
     Bytes data; ///< nothing, or every layer of mip 0, then of mip 1, and so on; packed rows, the top one first
     StringView name;
+    Reserved<16> reserved{};
 };
 
 /// Part of one mip of one layer.
@@ -105,6 +106,7 @@ struct SamplerDesc {
     uint32_t anisotropy = 1;          ///< 1 to 16; applies when every filter is Linear
     float maxLod = 1000;              ///< zero reads only the first mip
     Compare compare = Compare::Never; ///< anything else makes a sampler for sampler2DShadow and its like
+    Reserved<16> reserved{};
 
     friend constexpr bool operator==(const SamplerDesc&, const SamplerDesc&) = default;
 };
@@ -165,6 +167,7 @@ struct PipelineDesc {
     int32_t depthBias = 0; ///< in the smallest steps of the depth format
     float depthBiasSlope = 0;
     StringView name;
+    Reserved<64> reserved{};
 };
 
 enum class Load : uint32_t { Clear, Keep, Discard };
@@ -189,6 +192,7 @@ struct PassDesc {
     ColorTarget colors[kMaxColorTargets]; ///< up to the first with no texture
     DepthTarget depth;
     StringView name;
+    Reserved<32> reserved{};
 };
 
 /// In pixels, from the top left.
@@ -211,6 +215,7 @@ struct FrameStatistics {
     uint64_t instances = 0;
     uint64_t uploadedBytes = 0;  ///< given to buffers and textures
     uint64_t transientBytes = 0; ///< given to Transient
+    Reserved<32> reserved{};
 };
 
 struct Statistics {

@@ -43,6 +43,7 @@ struct GraphPass {
     Span<const GraphTexture> reads; ///< sampled by shaders; null ones are skipped
     GraphColor colors[gpu::kMaxColorTargets];
     GraphDepth depth;
+    Reserved<32> reserved{};
 };
 
 struct GraphStatistics {
@@ -59,14 +60,14 @@ using PassFunction = void (*)(const void* state, const PassContext& pass);
 XG_API xg::Code xg_frame_graph_create(xg::gpu::DeviceId device, xg::FrameGraphId* graph);
 XG_API xg::Code xg_frame_graph_destroy(xg::FrameGraphId graph);
 XG_API xg::Code xg_frame_graph_reset(xg::FrameGraphId graph);
-XG_API xg::GraphTexture xg_frame_graph_create_texture(xg::FrameGraphId graph, const xg::GraphTextureDesc* desc);
+XG_API xg::GraphTexture xg_frame_graph_create_texture(xg::FrameGraphId graph, xg::Sized<const xg::GraphTextureDesc> desc);
 XG_API xg::GraphTexture xg_frame_graph_import(xg::FrameGraphId graph, xg::StringView name, xg::gpu::TextureId texture);
 XG_API xg::gpu::TextureId xg_frame_graph_texture(xg::FrameGraphId graph, xg::GraphTexture texture);
 /// Copies the state, which the function gets back aligned to 16 bytes.
 XG_API xg::Code xg_frame_graph_add_pass(xg::FrameGraphId graph, const xg::GraphPass* pass, xg::PassFunction function,
                                         xg::Bytes state);
 XG_API xg::Code xg_frame_graph_execute(xg::FrameGraphId graph);
-XG_API xg::Code xg_frame_graph_statistics(xg::FrameGraphId graph, xg::GraphStatistics* statistics);
+XG_API xg::Code xg_frame_graph_statistics(xg::FrameGraphId graph, xg::Sized<xg::GraphStatistics> statistics);
 XG_API xg::Code xg_frame_graph_to_graphviz(xg::FrameGraphId graph, xg::String* text);
 
 namespace xg {

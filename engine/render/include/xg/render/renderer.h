@@ -45,21 +45,21 @@ struct RenderStatistics {
 } // namespace xg
 
 // clang-format off
-XG_API xg::Code xg_renderer_open(const xg::RendererDesc* desc, xg::RendererId* renderer);
+XG_API xg::Code xg_renderer_open(xg::Sized<const xg::RendererDesc> desc, xg::RendererId* renderer);
 XG_API xg::Code xg_renderer_close(xg::RendererId renderer);
-XG_API xg::Code xg_renderer_draw(xg::RendererId renderer, xg::ecs::WorldId world, const xg::FrameTime* time);
+XG_API xg::Code xg_renderer_draw(xg::RendererId renderer, xg::ecs::WorldId world, xg::Sized<const xg::FrameTime> time);
 XG_API xg::Code xg_renderer_screenshot(xg::RendererId renderer, xg::Image* image);
 XG_API xg::Code xg_renderer_resize(xg::RendererId renderer, uint32_t width, uint32_t height);
 XG_API xg::Code xg_renderer_switch_backend(xg::RendererId renderer, xg::StringView backend);
 XG_API xg::Code xg_renderer_switch_to_next_backend(xg::RendererId renderer);
 XG_API xg::gpu::DeviceId xg_renderer_device(xg::RendererId renderer);
 XG_API xg::FrameGraphId xg_renderer_graph(xg::RendererId renderer);
-XG_API xg::Code xg_renderer_settings(xg::RendererId renderer, xg::RenderSettings* settings);
-XG_API xg::Code xg_renderer_set_settings(xg::RendererId renderer, const xg::RenderSettings* settings);
+XG_API xg::Code xg_renderer_settings(xg::RendererId renderer, xg::Sized<xg::RenderSettings> settings);
+XG_API xg::Code xg_renderer_set_settings(xg::RendererId renderer, xg::Sized<const xg::RenderSettings> settings);
 XG_API xg::Code xg_renderer_set_quality(xg::RendererId renderer, xg::Quality quality);
-XG_API xg::Code xg_renderer_statistics(xg::RendererId renderer, xg::RenderStatistics* statistics);
+XG_API xg::Code xg_renderer_statistics(xg::RendererId renderer, xg::Sized<xg::RenderStatistics> statistics);
 /// Takes the layer over, even when it fails.
-XG_API xg::Code xg_renderer_add_layer(xg::RendererId renderer, const xg::LayerDesc* desc, const xg::LayerTable* table, xg::LayerId* layer);
+XG_API xg::Code xg_renderer_add_layer(xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, const xg::LayerTable* table, xg::LayerId* layer);
 XG_API xg::Code xg_renderer_remove_layer(xg::RendererId renderer, xg::LayerId layer);
 XG_API xg::LayerId xg_renderer_find_layer(xg::RendererId renderer, xg::StringView name);
 XG_API xg::Code xg_renderer_set_layer_opacity(xg::RendererId renderer, xg::LayerId layer, float opacity);

@@ -22,7 +22,7 @@ struct ModelOptions {
 
 } // namespace xg
 
-XG_API xg::Code xg_model_spawn(xg::ecs::WorldId world, xg::AssetId model, const xg::ModelOptions* options,
+XG_API xg::Code xg_model_spawn(xg::ecs::WorldId world, xg::AssetId model, xg::Sized<const xg::ModelOptions> options,
                                xg::Entity* root);
 XG_API xg::Code xg_model_pose(xg::ecs::WorldId world, xg::Entity root, xg::StringView clip, float time);
 

@@ -29,7 +29,7 @@ struct RecordingInfo {
 
 } // namespace xg
 
-XG_API void xg_timeline_state(xg::EngineId engine, xg::TimelineState* state);
+XG_API void xg_timeline_state(xg::EngineId engine, xg::Sized<xg::TimelineState> state);
 XG_API xg::Code xg_timeline_seek(xg::EngineId engine, uint64_t tick);
 XG_API xg::Code xg_timeline_rewind(xg::EngineId engine, float seconds);
 XG_API xg::Code xg_timeline_export(xg::EngineId engine, xg::StringView path);
@@ -39,12 +39,12 @@ XG_API xg::Code xg_timeline_from_outside(xg::EngineId engine, xg::StringView nam
                                          xg::FunctionRef<xg::Code(xg::Array<uint8_t>*)> read,
                                          xg::Array<uint8_t>* bytes);
 
-XG_API xg::Code xg_recording_describe(xg::StringView path, xg::RecordingInfo* info);
+XG_API xg::Code xg_recording_describe(xg::StringView path, xg::Sized<xg::RecordingInfo> info);
 /// Every value of the latest snapshot at or before the tick, a line each. It needs no project.
 XG_API xg::Code xg_recording_list_values(xg::StringView path, uint64_t tick, xg::String* text);
 /// Runs a project for `options.ticks`, with its bot if it has one. Then it runs it again on other threads, and again
 /// from snapshots. `finding` stays empty if all agree, and `ticks` is fewer if the game quit.
-XG_API xg::Code xg_engine_check_determinism(const xg::EngineDesc* desc, uint64_t* ticks, xg::String* finding);
+XG_API xg::Code xg_engine_check_determinism(xg::Sized<const xg::EngineDesc> desc, uint64_t* ticks, xg::String* finding);
 
 namespace xg {
 

@@ -20,11 +20,13 @@ struct SpawnOptions {
     Entity parent;
     /// Saves and unloads the instance with this scene.
     SceneId scene;
+    Reserved<16> reserved{};
 };
 
 struct SceneProblem {
     Code code = Code::Ok; ///< Ok for a warning
     String message;       ///< "FILE:LINE:COLUMN: FIELD.PATH: cause"
+    ReservedOwning<32> reserved{};
 };
 
 } // namespace xg

@@ -28,6 +28,7 @@ struct ScriptDesc {
     StringView typeName;
     const ScriptType* type = nullptr;
     void* instance = nullptr;
+    Reserved<16> reserved{};
 };
 
 enum class ScriptState : uint32_t { Missing, Starting, Running, Disabled, Stopping };
@@ -38,6 +39,7 @@ struct ScriptInfo {
     ThreadDomain domain = ThreadDomain::Main;
     ScriptId parent{}, firstChild{}, nextSibling{}, previousSibling{};
     StringView name, type, group;
+    Reserved<16> reserved{};
 };
 
 using MessageHandler = Function<Code(const Payload* message, Delivery* delivery)>;
@@ -51,7 +53,7 @@ struct Reported : Result<> {
 
 } // namespace xg
 
-XG_API xg::Code xg_scripts_create(const xg::ScriptEngineDesc* desc, xg::ScriptEngineId* engine);
+XG_API xg::Code xg_scripts_create(xg::Sized<const xg::ScriptEngineDesc> desc, xg::ScriptEngineId* engine);
 XG_API xg::Code xg_scripts_destroy(xg::ScriptEngineId engine);
 XG_API xg::Code xg_scripts_clear(xg::ScriptEngineId engine);
 XG_API xg::Code xg_scripts_tick(xg::ScriptEngineId engine, float dt);

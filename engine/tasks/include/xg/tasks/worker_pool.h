@@ -21,6 +21,7 @@ struct JobOptions {
     uint32_t pinnedTo = kAnyWorker;
     /// For slow or blocking work. It runs on threads apart from the workers, so nothing else ever queues behind it.
     bool background = false;
+    Reserved<8> reserved{};
 };
 
 } // namespace xg

@@ -21,6 +21,7 @@ XG_STRUCT() struct InputMap {
     XG_FIELD(range=(0, 0.9)) float deadZone = 0.15f;
     XG_FIELD() Array<Binding> actions;
     XG_FIELD() Array<AxisBinding> axes;
+    ReservedOwning<32> reserved{};
 };
 
 struct ActionState {

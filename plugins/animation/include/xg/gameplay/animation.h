@@ -45,6 +45,7 @@ XG_STRUCT() struct Animator {
     XG_FIELD() Playback before;
     XG_FIELD() float fadeLeft = 0;
     XG_FIELD() float fadeLength = 0;
+    Reserved<32> reserved{};
 
     /// Cross-fades from whatever shows most.
     void Play(const Playback& next, float fadeSeconds = 0.2f) {

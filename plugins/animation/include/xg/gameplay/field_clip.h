@@ -25,6 +25,7 @@ XG_STRUCT() struct FieldClip {
     XG_FIELD(range=(0, 100)) float speed = 1;
     XG_FIELD(tooltip="Seconds into the clip, which ends at its last key") float time = 0;
     XG_FIELD() List<FieldTrack> tracks;
+    Reserved<16> reserved{};
 };
 
 } // namespace xg

@@ -28,13 +28,14 @@ struct PlayOptions {
     StringView bus = "effects";
     float volume = 1, pitch = 1;
     float radius = 4; ///< as in AudioSource
+    Reserved<32> reserved{};
 };
 
 /// What the audio module offers.
 struct AudioTable {
     static constexpr const char* kInterfaceName = "xg.Audio";
     uint32_t size = sizeof(AudioTable);
-    Code (*create)(ecs::WorldId world, const AudioDesc* desc, AudioId* audio) = nullptr;
+    Code (*create)(ecs::WorldId world, Sized<const AudioDesc> desc, AudioId* audio) = nullptr;
     void (*destroy)(AudioId audio) = nullptr;
     Code (*update)(AudioId audio, float seconds) = nullptr;
     /// The position may be null.

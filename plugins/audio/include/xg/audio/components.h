@@ -21,6 +21,7 @@ XG_STRUCT() struct AudioSource {
     XG_FIELD(range=(0.01, 10000)) float radius = 4; ///< full volume within this; half at twice the distance
     XG_FIELD(meta=Replicated) bool playing = true; ///< false pauses; it turns false at the end, and rewinds
     XG_FIELD() double time = 0;                    ///< seconds into the sound; write it to seek
+    Reserved<32> reserved{};
 };
 
 /// Hears from its entity's place, facing -Z. With none, the ears are at the origin.
@@ -30,6 +31,7 @@ XG_STRUCT() struct AudioListener {};
 XG_STRUCT() struct AudioConfig {
     XG_FIELD() bool enabled = false;
     XG_FIELD(range=(1, 256)) uint32_t voices = 64; ///< past this, the oldest one-off sound makes way
+    Reserved<16> reserved{};
 };
 
 } // namespace xg

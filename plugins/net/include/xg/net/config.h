@@ -30,6 +30,7 @@ XG_STRUCT() struct NetConfig {
     XG_FIELD() Array<String> exclude;
     /// Texts and asset names that travel as a 32-bit hash.
     XG_FIELD() Array<String> strings;
+    ReservedOwning<64> reserved{};
 };
 
 } // namespace xg

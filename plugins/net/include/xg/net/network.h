@@ -30,6 +30,7 @@ XG_STRUCT() struct NetPlayer {
     XG_FIELD() uint32_t id = kHostPlayer;
     XG_FIELD() String name;
     XG_FIELD() bool connected = true; ///< false while the place is kept for a return
+    ReservedOwning<32> reserved{};
 };
 
 struct NetStatus {
@@ -62,7 +63,7 @@ using Resimulate = Function<void(Entity entity, float dt)>;
 struct NetworkTable {
     static constexpr const char* kInterfaceName = "xg.Network";
     uint32_t size = sizeof(NetworkTable);
-    Code (*create)(const NetworkDesc* desc, NetworkId* network) = nullptr;
+    Code (*create)(Sized<const NetworkDesc> desc, NetworkId* network) = nullptr;
     void (*destroy)(NetworkId network) = nullptr;
     const NetStatus* (*status)(NetworkId network) = nullptr;
     /// These two take the transport over, even on failure. With none they use DTLS over UDP.
@@ -77,7 +78,7 @@ struct NetworkTable {
                  const void* const* arguments) = nullptr;
     bool (*simulates)(NetworkId network, Entity entity) = nullptr;
     void (*onResimulate)(NetworkId network, Resimulate* step) = nullptr;
-    Code (*statistics)(NetworkId network, NetStatistics* statistics) = nullptr;
+    Code (*statistics)(NetworkId network, Sized<NetStatistics> statistics) = nullptr;
     Code (*hash)(NetworkId network, uint64_t* hash) = nullptr;
     bool (*isSettled)(NetworkId network) = nullptr;
     Code (*stopRunningCalls)(NetworkId network) = nullptr;

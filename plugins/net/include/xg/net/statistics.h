@@ -13,6 +13,7 @@ XG_STRUCT() struct NetDrops {
     XG_FIELD() uint64_t tooFrequent = 0;
     XG_FIELD() uint64_t forbidden = 0;     ///< input or a call that is not this client's to make
     XG_FIELD() uint64_t invalidValues = 0; ///< not finite, out of range, or not UTF-8
+    Reserved<32> reserved{};
 };
 
 XG_STRUCT() struct ComponentTraffic {
@@ -34,6 +35,7 @@ XG_STRUCT() struct LinkStatistics {
     XG_FIELD() uint64_t withheld = 0;              ///< how often the budget made an update wait a tick
     XG_FIELD() Array<ComponentTraffic> components; ///< from the server to the client, the largest first
     XG_FIELD() NetDrops dropped;
+    ReservedOwning<32> reserved{};
 };
 
 XG_STRUCT() struct NetStatistics {

@@ -38,6 +38,7 @@ XG_STRUCT() struct ParticleEmitter {
     /// Where it has been: at age zero, then at even steps over the last lifetime, newest first.
     XG_FIELD() Vec3 origin;
     XG_FIELD() Vec3 path[kEmitterPathPoints];
+    Reserved<64> reserved{};
 
     float PathStep() const { return Max(lifetime, 0.01f) / (kEmitterPathPoints - 1); }
 };

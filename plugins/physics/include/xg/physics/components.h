@@ -29,6 +29,7 @@ XG_STRUCT() struct Collider {
     XG_FIELD(range=(0, 31)) uint8_t layer = 0;
     XG_FIELD() bool trigger = false;        ///< stops nothing, and reports what enters and leaves
     XG_FIELD() bool reportContacts = false; ///< a pair is reported when either asks
+    Reserved<16> reserved{};
 
     friend bool operator==(const Collider&, const Collider&) = default;
 };
@@ -54,6 +55,7 @@ XG_STRUCT() struct RigidBody {
     // Applied over the next step, then cleared.
     XG_FIELD() Vec3 force;
     XG_FIELD() Vec3 torque;
+    Reserved<16> reserved{};
 
     friend bool operator==(const RigidBody&, const RigidBody&) = default;
 };
@@ -77,6 +79,7 @@ XG_STRUCT() struct Character {
     XG_FIELD(meta=Replicated, quantize=0.01) Vec3 velocity;
     XG_FIELD(meta=Replicated) bool grounded = false;
     XG_FIELD() Entity ground;
+    Reserved<16> reserved{};
 };
 
 XG_ENUM() enum class JointKind : uint8_t { Fixed, Hinge, Distance };
@@ -93,6 +96,7 @@ XG_STRUCT() struct Joint {
     XG_FIELD() float min = 0; ///< when limited: a hinge's angle, or a distance, which otherwise stays as it is
     XG_FIELD() float max = 0;
     XG_FIELD() bool collide = false; ///< whether the two still hit each other
+    Reserved<64> reserved{};
 
     friend bool operator==(const Joint&, const Joint&) = default;
 };

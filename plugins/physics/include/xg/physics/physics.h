@@ -16,12 +16,14 @@ struct PhysicsFilter {
     uint32_t layers = UINT32_MAX; ///< a bit for each
     Entity ignore;
     bool triggers = false;
+    Reserved<16> reserved{};
 };
 
 struct PhysicsHit {
     Entity entity; ///< null for a miss
     Vec3 point, normal;
     float distance = 0;
+    Reserved<16> reserved{};
 
     explicit operator bool() const { return static_cast<bool>(entity); }
 };
@@ -30,7 +32,7 @@ struct PhysicsHit {
 struct PhysicsTable {
     static constexpr const char* kInterfaceName = "xg.Physics";
     uint32_t size = sizeof(PhysicsTable);
-    Code (*create)(ecs::WorldId world, const PhysicsConfig* config, WorkerPoolId pool, PhysicsId* physics) = nullptr;
+    Code (*create)(ecs::WorldId world, Sized<const PhysicsConfig> config, WorkerPoolId pool, PhysicsId* physics) = nullptr;
     void (*destroy)(PhysicsId physics) = nullptr;
     Code (*step)(PhysicsId physics, float seconds) = nullptr;
     Code (*contacts)(PhysicsId physics, Span<const Contact>* contacts) = nullptr;

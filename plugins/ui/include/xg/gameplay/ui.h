@@ -39,6 +39,7 @@ XG_STRUCT() struct UiElement {
     XG_FIELD() int32_t order = 0; ///< among siblings: later ones stack further on, and are drawn on top
     XG_FIELD() bool visible = true;
     XG_FIELD() Color background = {0, 0, 0, 0};
+    Reserved<32> reserved{};
 };
 
 XG_STRUCT() struct UiLabel {
@@ -48,16 +49,19 @@ XG_STRUCT() struct UiLabel {
     XG_FIELD() Color color;
     XG_FIELD() Vec2 align = {0.5f, 0.5f};
     XG_FIELD() AssetRef<Font> font;
+    Reserved<32> reserved{};
 };
 
 XG_STRUCT() struct UiImage {
     XG_FIELD() AssetRef<Texture> texture;
     XG_FIELD() Color tint;
+    Reserved<32> reserved{};
 };
 
 XG_STRUCT() struct UiBar {
     XG_FIELD(range=(0, 1)) float value = 1; ///< how much is filled, from the left
     XG_FIELD() Color color;
+    Reserved<16> reserved{};
 };
 
 /// Takes the focus, and reports Activated.
@@ -68,6 +72,7 @@ XG_STRUCT() struct UiSlider {
     XG_FIELD(range=(0, 1)) float value = 0.5f;
     XG_FIELD(range=(0.001, 1)) float step = 0.1f; ///< for a key or button
     XG_FIELD() Color color = {0.1f, 0.35f, 0.8f, 1};
+    Reserved<16> reserved{};
 };
 
 /// A resource: what the latest update left.
@@ -78,6 +83,7 @@ XG_STRUCT() struct UiState {
     XG_FIELD() Entity changed;      ///< the slider that moved in this tick
     XG_FIELD() bool enabled = true; ///< false ignores input, as while waiting for a key to bind
     XG_FIELD() Color focusColor = {1, 0.62f, 0.12f, 1};
+    Reserved<32> reserved{};
 };
 
 /// A String that tells its table's index when it changes. Do not change it through a String&.
