@@ -133,7 +133,8 @@ private:
             flaws.insert(name + " holds " + held + " by value, but that grows at its end");
         if (isOfTable && type->tag == "pointer_type" && Follow(*type) && Follow(*type)->tag == "subroutine_type")
             CheckParameters(name, *Follow(*type), false);
-        if (const std::string pointed = StructPointedAt(type); sized.contains(pointed) && !name.starts_with("xg::Sized<"))
+        if (const std::string pointed = StructPointedAt(type);
+            sized.contains(pointed) && !name.starts_with("xg::Sized<"))
             flaws.insert(name + " points to " + pointed + " without its size: use Sized");
     }
 
@@ -187,12 +188,14 @@ private:
                 facts.insert("enumerator " + name + "." + (*child)["name"] + " = " + (*child)["const_value"]);
             return;
         }
-        const bool isList = name.starts_with("xg::Span<") || name.starts_with("xg::Array<") || name.starts_with("xg::List<");
+        const bool isList =
+            name.starts_with("xg::Span<") || name.starts_with("xg::Array<") || name.starts_with("xg::List<");
         if (isList && GrowsAtEnd(ArgumentOf(name))) flaws.insert(name + " has items that grow at their end");
 
         // A class that wraps a description is inline code. Each program has its own, of whatever size.
         std::vector<const Entry*> members;
-        std::ranges::copy_if(type.children, std::back_inserter(members), [](const Entry* child) { return IsData(*child); });
+        std::ranges::copy_if(type.children, std::back_inserter(members),
+                             [](const Entry* child) { return IsData(*child); });
         const auto grows = [&](const Entry* member) { return GrowsAtEnd(StructHeld(Follow(*member))); };
         if (members.empty() || (type.tag == "class_type" && std::ranges::any_of(members, grows))) return;
         DescribeStruct(type, name, members);
@@ -219,10 +222,13 @@ private:
             return;
         }
         const bool isOveraligned = type.Has("alignment") && std::stoi(type["alignment"]) > 8;
-        facts.insert("struct " + name + " of " + size + " bytes" + (isOveraligned ? ", aligned to " + type["alignment"] : ""));
-        const bool isOwn = name.starts_with("xg::") && name.find('<') == name.npos && name.find("::detail::") == name.npos;
+        facts.insert("struct " + name + " of " + size + " bytes" +
+                     (isOveraligned ? ", aligned to " + type["alignment"] : ""));
+        const bool isOwn =
+            name.starts_with("xg::") && name.find('<') == name.npos && name.find("::detail::") == name.npos;
         if (type.tag == "structure_type" && isOwn && !reserves && !kinds.fixed.contains(name))
-            flaws.insert(name + " cannot grow: pass it as Sized, give it Reserved bytes, or list it in struct_kinds.txt");
+            flaws.insert(name +
+                         " cannot grow: pass it as Sized, give it Reserved bytes, or list it in struct_kinds.txt");
     }
 
     const Entries& entries;
@@ -264,7 +270,8 @@ std::string IncludeAll(const std::vector<std::string>& includeFolders) {
 
 void BuildLibrary(const std::string& source, const std::string& library, const std::vector<std::string>& includeFolders,
                   const std::vector<std::string>& options) {
-    std::vector<std::string> command = {XGE_CXX, "-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden", "-o", library, source};
+    std::vector<std::string> command = {XGE_CXX, "-std=c++20", "-shared", "-fPIC", "-fvisibility=hidden",
+                                        "-o",    library,      source};
     command.insert(command.end(), options.begin(), options.end());
     for (const std::string& folder : includeFolders) command.push_back("-I" + folder);
     const test::Run built = test::RunProgram(command);

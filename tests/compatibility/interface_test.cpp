@@ -64,7 +64,8 @@ TEST_CASE("the C interface keeps all that c_interface.txt describes, and that de
     Facts promised;
     std::istringstream lines(test::ReadFile(path));
     for (std::string line; std::getline(lines, line);) promised.insert(line);
-    auto [present, flaws] = DescribeInterface({XGE_INCLUDES}, ReadStructKinds(test::ReadFile(folder + "struct_kinds.txt")));
+    auto [present, flaws] =
+        DescribeInterface({XGE_INCLUDES}, ReadStructKinds(test::ReadFile(folder + "struct_kinds.txt")));
     REQUIRE(present.size() > 1000);
     CHECK_MESSAGE(flaws.empty(), "see docs/compatibility.md:\n", Lacking(flaws, {}));
 
@@ -127,8 +128,10 @@ TEST_CASE("a struct that could not grow safely is a flaw") {
     const auto withStruct = [](const std::string& text) { return FlawsAfter("struct Table", text + " struct Table"); };
     CHECK(withStruct("") == "");
     CHECK(Says(withStruct("struct WindDesc { float speed; };"), "xg::WindDesc cannot grow"));
-    CHECK(Says(withStruct("struct Both { Desc desc[2]; Reserved<8> reserved; };"), "xg::Both.desc holds xg::Desc by value"));
-    CHECK(Says(withStruct("struct Link { const Desc* desc; Reserved<8> reserved; };"), "xg::Link.desc points to xg::Desc"));
+    CHECK(Says(withStruct("struct Both { Desc desc[2]; Reserved<8> reserved; };"),
+               "xg::Both.desc holds xg::Desc by value"));
+    CHECK(Says(withStruct("struct Link { const Desc* desc; Reserved<8> reserved; };"),
+               "xg::Link.desc points to xg::Desc"));
     CHECK(Says(withStruct("struct Late { Reserved<8> reserved; int after; };"), "xg::Late.after follows the reserved"));
     CHECK(Says(FlawsAfter("(float,", "(const Desc*,"), "xg::Table.draw takes xg::Desc without its size"));
     CHECK(Says(FlawsAfter("xg_close()", "xg_close(const xg::Desc*)"), "xg_close takes xg::Desc without its size"));

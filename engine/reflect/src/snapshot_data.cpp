@@ -56,8 +56,8 @@ class RecordReader {
 public:
     RecordReader(const SnapshotData& from, const SnapshotRecord& stored, const TypeDesc& as, const UnpackOptions& how)
         : snapshot(from), record(stored), schema(*stored.schema), type(as), options(how), data(from.At(stored.data)),
-          holdsValues(stored.HoldsValues() && !HasAny(as.flags, TypeFlags::Transient)),
-          inMemory(SchemaOf(as)), isUnchanged(schema.hash == inMemory.hash) {}
+          holdsValues(stored.HoldsValues() && !HasAny(as.flags, TypeFlags::Transient)), inMemory(SchemaOf(as)),
+          isUnchanged(schema.hash == inMemory.hash) {}
 
     Code Check() const {
         const bool isCertain = isUnchanged && (schema.isImage || !snapshot.wasDecoded);

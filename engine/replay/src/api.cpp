@@ -59,13 +59,13 @@ Code xg_recording_describe(StringView path, Sized<RecordingInfo> result) {
         XG_TRY_ASSIGN(const Recording recording, Recording::Read(path));
         const RecordingHeader& header = recording.header;
         RecordingInfo info{.project = header.project,
-                 .projectFolder = header.projectFolder,
-                 .engineVersion = header.engineVersion,
-                 .seed = header.seed,
-                 .tickRate = header.tickRate,
-                 .first = recording.track.First(),
-                 .last = recording.track.Last(),
-                 .damage = recording.damage};
+                           .projectFolder = header.projectFolder,
+                           .engineVersion = header.engineVersion,
+                           .seed = header.seed,
+                           .tickRate = header.tickRate,
+                           .first = recording.track.First(),
+                           .last = recording.track.Last(),
+                           .damage = recording.damage};
         for (const Segment& segment : recording.track.segments) info.snapshots.Push(segment.start.tick);
         result.Write(std::move(info));
         return Code::Ok;

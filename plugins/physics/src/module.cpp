@@ -48,8 +48,7 @@ constexpr PhysicsTable kTable{
         [](ecs::WorldId world, Sized<const PhysicsConfig> given, WorkerPoolId pool, PhysicsId* id) {
             return Guard([&]() -> Code {
                 const PhysicsConfig config = given.Read();
-                if (config.maxBodies == 0 || config.maxBodies > JPH::BodyID::cMaxBodyIndex ||
-                    !IsSane(config.gravity))
+                if (config.maxBodies == 0 || config.maxBodies > JPH::BodyID::cMaxBodyIndex || !IsSane(config.gravity))
                     return Fail(Code::InvalidArgument,
                                 "physics needs finite gravity, and room for 1 to 8,388,607 bodies");
                 StartJolt();

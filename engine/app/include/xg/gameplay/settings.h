@@ -13,6 +13,7 @@ XG_STRUCT() struct Binding {
     XG_FIELD() Array<String> controls;
     /// With none, each player has their own gamepad, and the keyboard and mouse are player 0's.
     XG_FIELD(range=(-1, 3)) int32_t player = kAnyPlayer;
+    ReservedOwning<32> reserved{};
 };
 
 XG_STRUCT() struct BusVolume {

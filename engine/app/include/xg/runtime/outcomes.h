@@ -13,6 +13,7 @@ XG_STRUCT() struct GameSaved {
     XG_FIELD() String error;
     /// What was given to SavePath, or the whole path if the file lies elsewhere.
     XG_FIELD() String slot;
+    ReservedOwning<32> reserved{};
 };
 
 /// Follows each LoadGame of a module. After a success, it is the loaded game's modules that hear it.
@@ -24,6 +25,7 @@ XG_STRUCT() struct GameLoaded {
     XG_FIELD() String slot;
     /// The failure was that there is no such file.
     XG_FIELD() bool missing = false;
+    ReservedOwning<64> reserved{};
 };
 
 /// Follows any other request that failed.

@@ -69,6 +69,7 @@ template <size_t kBytes>
 class ReservedOwning : public Reserved<kBytes> {
 public:
     constexpr ReservedOwning() = default;
+    // NOLINTNEXTLINE(bugprone-copy-constructor-init)
     constexpr ReservedOwning(const ReservedOwning&) noexcept : Reserved<kBytes>() {}
     constexpr ReservedOwning& operator=(const ReservedOwning&) noexcept { return *this; }
 };

@@ -19,6 +19,7 @@ struct DebugDraw {
 
     bool showOctree = false; ///< the nodes of the world's octree
     Array<DebugVertex> vertices;
+    ReservedOwning<64> reserved{};
 
     void Line(Vec3 from, Vec3 to, Color color = {}) {
         if (vertices.size() >= 2 * kMaxLines) return;

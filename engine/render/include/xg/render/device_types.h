@@ -178,6 +178,7 @@ struct ColorTarget {
     Color clear{0, 0, 0, 0};
     uint32_t mip = 0, layer = 0;
     TextureId resolve{}; ///< receives the average of a multisampled texture at the end of the pass
+    Reserved<8> reserved{};
 };
 
 struct DepthTarget {
@@ -185,6 +186,7 @@ struct DepthTarget {
     Load load = Load::Clear;
     float clear = 1;
     uint32_t mip = 0, layer = 0;
+    Reserved<8> reserved{};
 };
 
 /// Its targets have one size, and are in the state RenderTarget, as are those it resolves into.

@@ -27,6 +27,7 @@ struct GraphColor {
     Color clear{0, 0, 0, 0};
     uint32_t layer = 0;
     GraphTexture resolve{}; ///< receives the average of a multisampled texture
+    Reserved<8> reserved{};
 };
 
 struct GraphDepth {
@@ -34,6 +35,7 @@ struct GraphDepth {
     gpu::Load load = gpu::Load::Keep;
     float clear = 1;
     uint32_t layer = 0;
+    Reserved<8> reserved{};
 };
 
 /// A read sees what the passes added before it drew. If there are none and the texture is the graph's own, it waits for
@@ -60,7 +62,8 @@ using PassFunction = void (*)(const void* state, const PassContext& pass);
 XG_API xg::Code xg_frame_graph_create(xg::gpu::DeviceId device, xg::FrameGraphId* graph);
 XG_API xg::Code xg_frame_graph_destroy(xg::FrameGraphId graph);
 XG_API xg::Code xg_frame_graph_reset(xg::FrameGraphId graph);
-XG_API xg::GraphTexture xg_frame_graph_create_texture(xg::FrameGraphId graph, xg::Sized<const xg::GraphTextureDesc> desc);
+XG_API xg::GraphTexture xg_frame_graph_create_texture(xg::FrameGraphId graph,
+                                                      xg::Sized<const xg::GraphTextureDesc> desc);
 XG_API xg::GraphTexture xg_frame_graph_import(xg::FrameGraphId graph, xg::StringView name, xg::gpu::TextureId texture);
 XG_API xg::gpu::TextureId xg_frame_graph_texture(xg::FrameGraphId graph, xg::GraphTexture texture);
 /// Copies the state, which the function gets back aligned to 16 bytes.

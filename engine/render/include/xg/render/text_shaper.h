@@ -15,6 +15,7 @@ struct PlacedGlyph {
 struct TextLayout {
     Array<PlacedGlyph> glyphs;
     Vec2 size; ///< in ems
+    ReservedOwning<32> reserved{};
 };
 
 struct GlyphBitmap {

@@ -13,6 +13,7 @@ XG_STRUCT() struct AxisBinding {
     XG_FIELD() String axis;
     XG_FIELD() String negative; ///< an action
     XG_FIELD() String positive;
+    ReservedOwning<32> reserved{};
 };
 
 /// The file that project.json names as "input".

@@ -15,6 +15,7 @@ XG_STRUCT() struct Networked {
     XG_FIELD(range=(0.001, 1000)) float priority = 1;
     /// Every client has it, however far away.
     XG_FIELD() bool everywhere = false;
+    Reserved<16> reserved{};
 };
 
 } // namespace xg

@@ -32,7 +32,8 @@ struct PhysicsHit {
 struct PhysicsTable {
     static constexpr const char* kInterfaceName = "xg.Physics";
     uint32_t size = sizeof(PhysicsTable);
-    Code (*create)(ecs::WorldId world, Sized<const PhysicsConfig> config, WorkerPoolId pool, PhysicsId* physics) = nullptr;
+    Code (*create)(ecs::WorldId world, Sized<const PhysicsConfig> config, WorkerPoolId pool,
+                   PhysicsId* physics) = nullptr;
     void (*destroy)(PhysicsId physics) = nullptr;
     Code (*step)(PhysicsId physics, float seconds) = nullptr;
     Code (*contacts)(PhysicsId physics, Span<const Contact>* contacts) = nullptr;

@@ -131,6 +131,7 @@ XG_STRUCT() struct StringTable {
     XG_FIELD() uint32_t version = 1;
     XG_FIELD() Array<String> languages;
     XG_FIELD() Array<Translation> strings;
+    ReservedOwning<32> reserved{};
 
     /// Falls back to the first language, and then to the key itself.
     StringView Translate(StringView key, StringView language) const {
