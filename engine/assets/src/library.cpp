@@ -154,8 +154,8 @@ Code internal::KeepKindCodeLoaded(AssetLibraryId library, StringView module) {
     });
 }
 
-Code xg_assets_create(const AssetLibraryDesc* desc, AssetLibraryId* library) {
-    return Guard([&] { *library = Libraries::Adopt(std::make_unique<Library>(*desc)); });
+Code xg_assets_create(Sized<const AssetLibraryDesc> desc, AssetLibraryId* library) {
+    return Guard([&] { *library = Libraries::Adopt(std::make_unique<Library>(desc.Read())); });
 }
 
 Code xg_assets_destroy(AssetLibraryId library) { return Libraries::Take(library) ? Code::Ok : Libraries::Invalid(); }

@@ -29,8 +29,8 @@ Result<> ReadFormat(Bytes file, SoundFormat& format) {
 }
 
 constexpr AudioTable kTable{
-    .create = [](ecs::WorldId world, const AudioDesc* desc,
-                 AudioId* id) { return Guard([&] { return Create(world, *desc, *id); }); },
+    .create = [](ecs::WorldId world, Sized<const AudioDesc> desc,
+                 AudioId* id) { return Guard([&] { return Create(world, desc.Read(), *id); }); },
     .destroy =
         [](AudioId id) {
             With(id, [&](Mixer&) {

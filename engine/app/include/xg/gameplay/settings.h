@@ -13,6 +13,7 @@ XG_STRUCT(unregistered) struct Binding {
     XG_FIELD() Array<String> controls;
     /// With none, each player has their own gamepad, and the keyboard and mouse are player 0's.
     XG_FIELD(range=(-1, 3)) int32_t player = kAnyPlayer;
+    ReservedOwning<32> reserved{};
 };
 
 XG_STRUCT(unregistered) struct BusVolume {
@@ -30,6 +31,7 @@ XG_STRUCT(unregistered) struct PlayerSettings {
     XG_FIELD() String language; ///< empty is the string table's first
     XG_FIELD() Array<BusVolume> volumes;
     XG_FIELD() Array<Binding> bindings;
+    ReservedOwning<128> reserved{};
 
     float& Volume(StringView bus) {
         for (BusVolume& entry : volumes)

@@ -46,6 +46,7 @@ struct RunOptions {
     bool discardSaves = false;
     /// The command line, where plugins find the options that they added.
     CommandArguments arguments;
+    ReservedOwning<256> reserved{};
 };
 
 struct EngineDesc {
@@ -54,7 +55,7 @@ struct EngineDesc {
     /// Where the names of assets start, from that folder.
     StringView assets = "assets";
     /// Replaces project.json.
-    const ProjectConfig* config = nullptr;
+    Sized<const ProjectConfig> config = nullptr;
     /// C++ that is part of the program, or else the path of a library built by xge_add_game.
     const GameLibrary* game = nullptr;
     StringView gameLibrary;
@@ -65,7 +66,7 @@ struct EngineDesc {
 
 } // namespace xg
 
-XG_API xg::Code xg_engine_create(const xg::EngineDesc* desc, xg::EngineId* engine);
+XG_API xg::Code xg_engine_create(xg::Sized<const xg::EngineDesc> desc, xg::EngineId* engine);
 XG_API xg::Code xg_engine_destroy(xg::EngineId engine);
 XG_API xg::Code xg_engine_run(xg::EngineId engine);
 XG_API xg::Code xg_engine_tick(xg::EngineId engine);

@@ -117,7 +117,7 @@ XG_API xg::Code xg_declare_license(xg::PluginCatalogId catalog, xg::StringView t
 XG_API xg::Code xg_declare_overlay(xg::PluginCatalogId catalog, const xg::OverlayDesc* desc, xg::Overlay* draw);
 XG_API xg::Code xg_declare_inspector(xg::PluginCatalogId catalog, xg::Inspector* inspect);
 XG_API xg::Code xg_declare_scene_check(xg::PluginCatalogId catalog, xg::SceneCheck* check);
-XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, const xg::LayerDesc* desc,
+XG_API xg::Code xg_declare_layer(xg::PluginCatalogId catalog, xg::Sized<const xg::LayerDesc> desc,
                                  xg::Function<void(xg::LayerTable*)>* make);
 
 // While its `create` runs.

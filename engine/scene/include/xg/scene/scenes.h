@@ -20,11 +20,13 @@ XG_STRUCT(unregistered) struct SpawnOptions {
     XG_FIELD() Entity parent;
     /// Saves and unloads the instance with this scene.
     XG_FIELD() SceneId scene;
+    Reserved<16> reserved{};
 };
 
 struct SceneProblem {
     Code code = Code::Ok; ///< Ok for a warning
     String message;       ///< "FILE:LINE:COLUMN: FIELD.PATH: cause"
+    ReservedOwning<32> reserved{};
 };
 
 } // namespace xg

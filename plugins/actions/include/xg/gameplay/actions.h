@@ -13,6 +13,7 @@ XG_STRUCT() struct AxisBinding {
     XG_FIELD() String axis;
     XG_FIELD() String negative; ///< an action
     XG_FIELD() String positive;
+    ReservedOwning<32> reserved{};
 };
 
 /// The file that project.json names as "input".
@@ -21,6 +22,7 @@ XG_STRUCT() struct InputMap {
     XG_FIELD(range=(0, 0.9)) float deadZone = 0.15f;
     XG_FIELD() Array<Binding> actions;
     XG_FIELD() Array<AxisBinding> axes;
+    ReservedOwning<32> reserved{};
 };
 
 struct ActionState {
