@@ -26,7 +26,10 @@ struct Ours {
 };
 
 struct Theirs {
-    void Create(uint32_t i) { CreateWithoutVelocity(i), Add(i); }
+    void Create(uint32_t i) {
+        CreateWithoutVelocity(i);
+        Add(i);
+    }
     void CreateInBulk() {
         registry.create(ids.begin(), ids.end());
         registry.insert<Position>(ids.begin(), ids.end(), kPosition);

@@ -15,7 +15,10 @@ namespace {
 constexpr int kFrames = 100;
 
 void Expect(const ResultBase& result) {
-    if (!result) LogError("{}", result.Message()), std::exit(1);
+    if (!result) {
+        LogError("{}", result.Message());
+        std::exit(1);
+    }
 }
 
 String WriteScene(StringView folder, uint32_t count) {

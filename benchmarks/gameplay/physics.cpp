@@ -94,7 +94,8 @@ void PhysicsRows() {
     const char* work = "a tick with 5,000 sleeping bodies";
     if (!bench::Selected(work)) return;
     WithEngine many(kBoxes), few(5);
-    TimeTicks(many, 240), TimeTicks(few, 240);
+    TimeTicks(many, 240);
+    TimeTicks(few, 240);
     bench::Compare(
         work, "5 sleeping bodies", bench::AtMost(1.1), [&] { return TimeTicks(many, 200); },
         [&] { return TimeTicks(few, 200); });

@@ -25,7 +25,10 @@ struct Machine {
         Expect(types.Add<Transform, RigidBody>());
         network.emplace(*Network::Create({world.Id(), types.Id(), config, options}));
     }
-    void Tick() { Expect(network->Receive()), Expect(network->Send()); }
+    void Tick() {
+        Expect(network->Receive());
+        Expect(network->Send());
+    }
 
     TypeRegistry types;
     ecs::World world;

@@ -21,8 +21,12 @@ struct PlainBoxes {
     std::vector<float> x, y, z, halfX, halfY, halfZ;
 
     void Add(const Box& box) {
-        x.push_back(box.Center().x), y.push_back(box.Center().y), z.push_back(box.Center().z);
-        halfX.push_back(box.HalfSize().x), halfY.push_back(box.HalfSize().y), halfZ.push_back(box.HalfSize().z);
+        x.push_back(box.Center().x);
+        y.push_back(box.Center().y);
+        z.push_back(box.Center().z);
+        halfX.push_back(box.HalfSize().x);
+        halfY.push_back(box.HalfSize().y);
+        halfZ.push_back(box.HalfSize().z);
     }
 
     /// The compiler vectorises this. It only sets flags: it lists nothing, and uploads nothing.

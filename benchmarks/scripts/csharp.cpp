@@ -92,7 +92,10 @@ void EditRow(StringView folder, StringView artifacts) {
     Engine engine = Open(folder, "coreclr", true);
     const auto reload = [&] {
         edit();
-        return bench::Seconds([&] { Expect(engine.Reload("coreclr")), Expect(engine.Tick()); });
+        return bench::Seconds([&] {
+            Expect(engine.Reload("coreclr"));
+            Expect(engine.Tick());
+        });
     };
     const auto build = [&] {
         edit();

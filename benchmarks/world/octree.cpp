@@ -46,8 +46,10 @@ class Scan {
 public:
     explicit Scan(const std::vector<Box>& boxes) : count(static_cast<uint32_t>(boxes.size())) {
         for (const Box& box : boxes)
-            for (int axis = 0; axis < 3; ++axis)
-                low[axis].push_back(box.min[axis]), high[axis].push_back(box.max[axis]);
+            for (int axis = 0; axis < 3; ++axis) {
+                low[axis].push_back(box.min[axis]);
+                high[axis].push_back(box.max[axis]);
+            }
     }
 
     void Query(const Box& box, Array<Entity>& found) const {

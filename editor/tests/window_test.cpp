@@ -48,10 +48,16 @@ public:
     }
     void Key(const std::string& keys) { Do({"key", keys}); }
     void MoveTo(Vec2 place) { Do({"mousemove", std::to_string(int(place.x)), std::to_string(int(place.y))}); }
-    void Click(const std::string& name) { MoveTo(At(name, {0.3f, 0.5f})), Do({"click", "1"}); }
+    void Click(const std::string& name) {
+        MoveTo(At(name, {0.3f, 0.5f}));
+        Do({"click", "1"});
+    }
     void Drag(Vec2 from, Vec2 to) {
-        MoveTo(from), Do({"mousedown", "1"});
-        MoveTo(Lerp(from, to, 0.5f)), MoveTo(to), Do({"mouseup", "1"});
+        MoveTo(from);
+        Do({"mousedown", "1"});
+        MoveTo(Lerp(from, to, 0.5f));
+        MoveTo(to);
+        Do({"mouseup", "1"});
     }
 
     bool Shows(const std::string& name) const { return answer.find('"' + name + "\":") != std::string::npos; }
@@ -121,12 +127,15 @@ TEST_CASE("a level is built, played, scrubbed and saved, and xge run shows it") 
     CHECK(moved.substr(moved.find(',')) == dropped.substr(dropped.find(',')));
 
     desk.Click("field scale[1]");
-    desk.Key("3"), desk.Key("Return");
+    desk.Key("3");
+    desk.Key("Return");
     CHECK(desk["Transform.scale"] == "[1, 3, 1]");
-    desk.Key("ctrl+z"), desk.Key("ctrl+z");
+    desk.Key("ctrl+z");
+    desk.Key("ctrl+z");
     CHECK(desk["Transform.scale"] == "[1, 1, 1]");
     CHECK(desk["Transform.position"] == dropped);
-    desk.Key("ctrl+y"), desk.Key("ctrl+y");
+    desk.Key("ctrl+y");
+    desk.Key("ctrl+y");
 
     desk.Drag(desk.At("tab Outliner", {0.3f, 0.5f}), {1010, 40});
     CHECK_STATUS(RunProgram({"xdotool", "search", "--onlyvisible", "--name", "^Outliner$"}), 0);
@@ -159,7 +168,8 @@ TEST_CASE("a level is built, played, scrubbed and saved, and xge run shows it") 
     // Each answer costs some frames; two idle seconds must cost no more.
     const auto framesOver = [&](double seconds) {
         const int before = std::stoi((*opened)["frames"]);
-        xg::SleepSeconds(seconds), opened->Do({});
+        xg::SleepSeconds(seconds);
+        opened->Do({});
         return std::stoi((*opened)["frames"]) - before;
     };
     opened->Until([&] { return framesOver(2) < 30; });

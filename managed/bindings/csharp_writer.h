@@ -61,8 +61,10 @@ public:
     void Function(const char* name, bool quick, Return (*)(Parameters...)) {
         std::string parameters;
         int index = 0;
-        for (const std::string& type : std::initializer_list<std::string>{Spell<Parameters>()...})
-            parameters += Format("{}{} a{}", index ? ", " : "", type, index).c_str(), ++index;
+        for (const std::string& type : std::initializer_list<std::string>{Spell<Parameters>()...}) {
+            parameters += Format("{}{} a{}", index ? ", " : "", type, index).c_str();
+            ++index;
+        }
         functions +=
             Format("    [DllImport(\"libxge\", ExactSpelling = true){}]\n    public static extern {} {}({});\n",
                    quick ? ", SuppressGCTransition" : "", Spell<Return>(), name, parameters)

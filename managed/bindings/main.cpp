@@ -108,7 +108,10 @@ void WriteFunctions(CSharpWriter& out) {
 } // namespace
 
 int main(int argc, char** argv) {
-    if (argc != 2) return LogError("usage: xge-csharp-bindings OUTPUT.cs"), 2;
+    if (argc != 2) {
+        LogError("usage: xge-csharp-bindings OUTPUT.cs");
+        return 2;
+    }
     CSharpWriter out;
     WriteNames(out);
     WriteStructs(out);

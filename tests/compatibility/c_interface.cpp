@@ -32,7 +32,10 @@ Entries Parse(const std::string& dump) {
             Entry& entry = entries[std::stoull(line.substr(line.find("><") + 2), nullptr, 16)];
             entry.tag = line.substr(tag + 8, line.size() - tag - 9);
             open.resize(std::stoul(line.substr(2)));
-            if (!open.empty()) entry.parent = open.back(), open.back()->children.push_back(&entry);
+            if (!open.empty()) {
+                entry.parent = open.back();
+                open.back()->children.push_back(&entry);
+            }
             open.push_back(&entry);
         } else if (const size_t name = line.find("DW_AT_"); name != line.npos && !open.empty()) {
             std::string value = line.substr(std::min(line.find(':', name) + 2, line.size()));

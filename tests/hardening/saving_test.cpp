@@ -39,7 +39,10 @@ struct SavedFile {
         for (int step = 0;; ++step) {
             Reset();
             const pid_t child = fork();
-            if (child == 0) faults::Arm(Fault::Kill, step), _exit(save() ? 0 : 1);
+            if (child == 0) {
+                faults::Arm(Fault::Kill, step);
+                _exit(save() ? 0 : 1);
+            }
             int status = 0;
             REQUIRE(waitpid(child, &status, 0) == child);
             if (status == 0) break;

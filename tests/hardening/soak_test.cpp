@@ -21,8 +21,10 @@ int64_t LiveHandles() {
     std::vector<uint64_t> probes;
     for (uint32_t count = 0; count < kProbes; ++count) probes.push_back(xg_handle_create(1, &probes));
     uint32_t highest = 0;
-    for (const uint64_t probe : probes)
-        highest = Max(highest, static_cast<uint32_t>(probe)), xg_handle_destroy(1, probe);
+    for (const uint64_t probe : probes) {
+        highest = Max(highest, static_cast<uint32_t>(probe));
+        xg_handle_destroy(1, probe);
+    }
     return int64_t{highest} + 1 - kProbes;
 }
 

@@ -22,7 +22,10 @@ Result<> Edit(Workshop& shop, const std::string& source) {
 /// Counts its starts, which nothing restores.
 struct Bystander : ScriptModule {
     static inline int starts = 0;
-    Result<> Init(ScriptEngine*) override { return ++starts, Result<>(); }
+    Result<> Init(ScriptEngine*) override {
+        ++starts;
+        return {};
+    }
 };
 
 } // namespace

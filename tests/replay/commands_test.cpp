@@ -11,7 +11,10 @@ namespace {
 
 using Words = std::vector<std::string>;
 
-Words With(Words words, const Words& more) { return words.insert(words.end(), more.begin(), more.end()), words; }
+Words With(Words words, const Words& more) {
+    words.insert(words.end(), more.begin(), more.end());
+    return words;
+}
 
 Words RunOf(const Drift& project, const Words& more) {
     return With({"run", project.Path(), "--library", Drift::Library(), "--headless", "--renderer", "none"}, more);

@@ -96,7 +96,10 @@ TEST_CASE("a running game can be scrubbed through its past, with what its Async 
     const Drift project(kCourier);
     Engine engine = UNWRAP(Open(project.Path(), {.headless = true, .autoplay = true}));
     Timeline timeline(engine.Id());
-    for (int tick = 0; tick < 400; ++tick) SleepSeconds(tick % 8 ? 0 : 0.001), REQUIRE_OK(engine.Tick());
+    for (int tick = 0; tick < 400; ++tick) {
+        SleepSeconds(tick % 8 ? 0 : 0.001);
+        REQUIRE_OK(engine.Tick());
+    }
     REQUIRE_OK(timeline.Export(project / "recent.xrec"));
 
     Engine copy = UNWRAP(Open(project.Path(), {.replay = (project / "recent.xrec").c_str(), .verify = true}));

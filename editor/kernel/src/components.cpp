@@ -50,7 +50,10 @@ const TypeSchema* FindComponent(const TypeRegistry& types, std::string_view key)
     size_t count = 0;
     types.ForEach([&](const TypeSchema& schema) {
         if (schema.desc->kind != Kind::Struct) return;
-        if (matches(schema.info.name) || AnyFormerName(schema.desc->formerNames, matches)) found = &schema, ++count;
+        if (matches(schema.info.name) || AnyFormerName(schema.desc->formerNames, matches)) {
+            found = &schema;
+            ++count;
+        }
     });
     return count == 1 ? found : nullptr;
 }

@@ -58,7 +58,10 @@ std::optional<Figure> Gizmo::Draw(int grip, const Lens& lens, const Frame& frame
     Figure figure{Stroke::Line, kAxisColors[grip % 3], 3 * settings.scale};
     std::vector<Vec3> offsets;
     if (grip == kUniform) {
-        if (settings.tool == Tool::Scale) figure = {Stroke::Dot, 0xffe6e6e6, 7 * settings.scale}, offsets = {{}};
+        if (settings.tool == Tool::Scale) {
+            figure = {Stroke::Dot, 0xffe6e6e6, 7 * settings.scale};
+            offsets = {{}};
+        }
     } else if (grip >= kFirstPlane) {
         figure = {Stroke::Fill, figure.color & 0x90ffffff};
         if (settings.tool == Tool::Move && facing > 0.15f)
@@ -169,8 +172,10 @@ bool Gizmo::Update(const Lens& lens, const ViewportInput& input, const ViewportS
     float nearest = drag || !input.isHovered ? 0 : kGrabPixels * settings.scale;
     for (int grip = kUniform; grip >= 0; --grip)
         if (std::optional<Figure> figure = Draw(grip, lens, *frame, settings)) {
-            if (const float distance = DistanceTo(*figure, input.pointer); distance < nearest)
-                nearest = distance, hot = grip;
+            if (const float distance = DistanceTo(*figure, input.pointer); distance < nearest) {
+                nearest = distance;
+                hot = grip;
+            }
             grips[grip] = std::move(*figure);
         }
     for (auto& [grip, figure] : grips) {

@@ -87,7 +87,11 @@ Array<OutlineRow> Outline::Rows(uint32_t first, uint32_t count) const {
 }
 
 void Outline::SetOpen(StringView id, bool open) {
-    open ? void(unfolded.insert(Str(id))) : void(unfolded.erase(Str(id)));
+    if (open) {
+        unfolded.insert(Str(id));
+    } else {
+        unfolded.erase(Str(id));
+    }
     List();
 }
 

@@ -73,7 +73,8 @@ void DrawGrid(DebugDraw& lines, Vec3 focus, float distance) {
     for (const int axis : {0, 2})
         for (int at = -kReach; at <= kReach; ++at) {
             Vec3 centre = middle, along;
-            centre[2 - axis] += float(at), along[axis] = kReach;
+            centre[2 - axis] += float(at);
+            along[axis] = kReach;
             const Color color = centre[2 - axis] != 0 ? Color{0.5f, 0.5f, 0.5f, 0.4f - 0.35f * Abs(float(at)) / kReach}
                                 : axis == 0           ? Color{0.9f, 0.1f, 0.1f, 0.7f}
                                                       : Color{0.1f, 0.3f, 1, 0.7f};

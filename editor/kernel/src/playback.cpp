@@ -32,7 +32,10 @@ Result<> Playback::Advance(double seconds) {
 Result<> Playback::Step() {
     const Timeline timeline(engine.Id());
     const TimelineState before = timeline.State();
-    if (before.isReplaying && before.now == before.last) return SetPaused(true), Result<>();
+    if (before.isReplaying && before.now == before.last) {
+        SetPaused(true);
+        return {};
+    }
     isTicking = true;
     Result<> ticked = engine.Tick();
     isTicking = false;

@@ -40,7 +40,8 @@ void SceneView::StartAtSceneCamera() {
         return FrameSelection();
     }
     const Vec3 eye = lens->pose.Position(), forward = lens->Forward();
-    yaw = Atan2(-forward.x, -forward.z), pitch = Asin(Clamp(forward.y, -1.0f, 1.0f));
+    yaw = Atan2(-forward.x, -forward.z);
+    pitch = Asin(Clamp(forward.y, -1.0f, 1.0f));
     distance = Clamp(Length(HitPlane({eye, forward}, {}, kUp).value_or(eye + forward * 10) - eye), 1.0f, 50.0f);
     focus = eye + forward * distance;
 }

@@ -174,7 +174,10 @@ Result<> Session::Travel(bool back) {
 }
 
 void Session::Select(const Array<String>& ids, bool add) {
-    if (!add) selection.clear(), selected.clear();
+    if (!add) {
+        selection.clear();
+        selected.clear();
+    }
     for (const String& id : ids)
         if (hierarchy.Find(id.View()) && selected.insert(Str(id)).second) selection.push_back(Str(id));
     ++revision;
@@ -204,7 +207,11 @@ std::vector<const Hierarchy::Node*> Session::SelectedRoots() const {
 }
 
 Result<> Session::Play() {
-    if (game) return game->SetPaused(false), ++revision, Result<>();
+    if (game) {
+        game->SetPaused(false);
+        ++revision;
+        return {};
+    }
     EndGesture();
     XG_TRY(ReadConfig());
     ProjectConfig played = config;

@@ -71,7 +71,10 @@ public:
     Result<> Edit(std::string_view label, Shown shown, FunctionRef<Result<>(Document&)> work);
     /// Loads the scene anew, which undoes whatever was done to the world alone.
     Result<> ShowDocument();
-    void NoteWorldChanged() { ++revision, isDerivedDataStale = true; }
+    void NoteWorldChanged() {
+        ++revision;
+        isDerivedDataStale = true;
+    }
     /// Brings world transforms, bounds and held assets up to date.
     void Settle();
     /// Moves a file or folder, and changes the references to it in other files.

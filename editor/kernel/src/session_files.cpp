@@ -37,7 +37,10 @@ Result<> Session::ReadConfig() {
 
 Result<> Session::Replace(const std::string& path, std::string_view text) {
     XG_TRY(Load(path, text));
-    if (std::exchange(scenePath, path) != path) Select({}, false), ++opened;
+    if (std::exchange(scenePath, path) != path) {
+        Select({}, false);
+        ++opened;
+    }
     document = Document(text);
     isInGesture = hasConflict = false;
     if (document.Text() != text) return ShowDocument(); // with the ids that it has gained

@@ -35,7 +35,10 @@ Result<> Shell::Open(const EditorDesc& desc, StringView backend) {
 DesktopView Shell::Describe() const {
     NativeWindow native;
     Array<Monitor> monitors;
-    if (panes[0].window) xg_window_native(IdOf(0), &native), xg_desktop_monitors(&monitors);
+    if (panes[0].window) {
+        xg_window_native(IdOf(0), &native);
+        xg_desktop_monitors(&monitors);
+    }
     DesktopView view{.scale = settings.scale > 0 ? settings.scale : xg_window_scale(IdOf(0)),
                      .canPlaceWindows = native.system == Desktop::X11 || native.system == Desktop::Win32,
                      .settingsFolder = JoinPath(GetFolder(KnownFolder::Data), "editor"),
@@ -53,7 +56,10 @@ Result<uint32_t> Shell::OpenWindow() {
     // Only the main window waits for the display, or each would cost a whole refresh.
     const Result<> opened =
         pane.surface.Open({Backend(), pane.window.Id(), gpu::Driver::Best, settings.options.validate, false});
-    if (!opened) return panes.pop_back(), opened.GetError();
+    if (!opened) {
+        panes.pop_back();
+        return opened.GetError();
+    }
     return static_cast<uint32_t>(panes.size() - 1);
 }
 
@@ -129,7 +135,10 @@ void Shell::Poll(FunctionRef<void(const Event&)> forward) {
 }
 
 bool Shell::TakeFrame() {
-    if (framesOwed > 0) return --framesOwed, true;
+    if (framesOwed > 0) {
+        --framesOwed;
+        return true;
+    }
     return held != KeySet();
 }
 

@@ -69,7 +69,11 @@ struct Pointer {
     }
     Vec2 PixelOf(Vec3 point) const { return *shop->view.GetLens().Project(point); }
     void Drag(Vec2 from, Vec2 to) const {
-        At(from), At(from, true), At(Lerp(from, to, 0.5f), true), At(to, true), At(to);
+        At(from);
+        At(from, true);
+        At(Lerp(from, to, 0.5f), true);
+        At(to, true);
+        At(to);
     }
 
     const Workshop& shop;
@@ -80,7 +84,10 @@ struct Pointer {
 
 TEST_CASE("random edits, all undone, give back the file byte for byte") {
     std::string windows, wide = "\xFF\xFE";
-    for (const char c : kLevel) windows += c == '\n' ? "\r\n" : std::string(1, c), wide += {c, '\0'};
+    for (const char c : kLevel) {
+        windows += c == '\n' ? "\r\n" : std::string(1, c);
+        wide += {c, '\0'};
+    }
     const std::string files[] = {kLevel, "\xEF\xBB\xBF" + windows, wide, R"({"version":1,"entities":[]})"};
     for (uint64_t seed = 0; seed < 8; ++seed) {
         INFO("seed ", seed);
@@ -91,7 +98,10 @@ TEST_CASE("random edits, all undone, give back the file byte for byte") {
         std::vector<std::string> texts{session.Doc().Text()};
         for (int count = 0; count < 70; ++count) {
             const bool succeeded = static_cast<bool>(EditAtRandom(shop, random));
-            if (session.Doc().Text() != texts.back()) texts.push_back(session.Doc().Text()), CHECK(succeeded);
+            if (session.Doc().Text() != texts.back()) {
+                texts.push_back(session.Doc().Text());
+                CHECK(succeeded);
+            }
             if (count % 10 != 0) continue;
             const auto shown = Contents(shop);
             REQUIRE_OK(session.ShowDocument());
@@ -202,8 +212,10 @@ TEST_CASE("the pointer selects, and a drag of each gizmo is one step") {
 
     pointer.settings.tool = Tool::Move;
     const Vec2 handle = pointer.Handle("y");
-    pointer.At(handle, true), pointer.At(handle - Vec2{0, 60}, true), pointer.At(handle, true, true),
-        pointer.At(handle);
+    pointer.At(handle, true);
+    pointer.At(handle - Vec2{0, 60}, true);
+    pointer.At(handle, true, true);
+    pointer.At(handle);
     CHECK(!shop->session.State().isDirty);
     pointer.Drag({1, 1}, pointer.PixelOf({-2, -1, 0}));
     CHECK(shop->session.Selection() == std::vector<std::string>{"gate"});
@@ -300,7 +312,8 @@ TEST_CASE("a change on disk is loaded, or else asked about") {
                        R"({"version": 1, "entities": [{"id": "lamp"}, {"id": "wick", "parent": "lamp"}]})");
     session.Update(0);
     CHECK(session.Tree().Find("gate/left/wick"));
-    write("first"), session.Update(0);
+    write("first");
+    session.Update(0);
     CHECK(session.Tree().Find("first"));
 
     REQUIRE_OK(shop->edits.Rename("first", "mine"));
@@ -310,7 +323,8 @@ TEST_CASE("a change on disk is loaded, or else asked about") {
     REQUIRE_OK(session.ResolveConflict(true));
     CHECK(Has(shop.Saved(), "mine"));
 
-    write("\"broken"), session.Update(0);
+    write("\"broken");
+    session.Update(0);
     CHECK(shop.log.Contains("level.scene.json:1:"));
     CHECK(session.State().hasConflict);
     CHECK(session.Tree().Find("first"));
@@ -403,15 +417,19 @@ TEST_CASE("code reloads while editing and playing, and undo outlives it") {
     declare("");
     shop.Reopen();
     shop.Select({"tower"});
-    declare("range = xg.Field { 1.0, range = {0, 20}, tooltip = 'How far' }"), awaitFields(1);
+    declare("range = xg.Field { 1.0, range = {0, 20}, tooltip = 'How far' }");
+    awaitFields(1);
     const FieldView range = FieldOf(shop->properties.Describe(), "gone::Turret", "range");
     CHECK((range.json == "7.5" && range.maximum == 20 && range.tooltip == "How far"));
     REQUIRE_OK(shop->properties.Set("Turret", "range", "9"));
 
     REQUIRE_OK(shop->session.Step());
-    declare("range = 1.0, heat = 2"), awaitFields(2);
-    shop->session.Stop(), awaitFields(2);
-    declare(""), awaitFields(0);
+    declare("range = 1.0, heat = 2");
+    awaitFields(2);
+    shop->session.Stop();
+    awaitFields(2);
+    declare("");
+    awaitFields(0);
     CHECK(Has(shop.Saved(), R"("gone::Turret": {"range": 9})"));
     REQUIRE_OK(shop->session.Undo());
     CHECK(Has(shop.Saved(), R"("gone::Turret": {"range": 7.50})"));

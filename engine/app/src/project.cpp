@@ -50,7 +50,10 @@ Code Project::TakeProblems() {
 void Project::ReadValue(const TypeDesc* type, void* object, const RawJson& json, StringView path) {
     bool reported = false;
     const auto warn = [&](StringView message) { problems.Push({Code::Ok, message}); };
-    const auto report = [&](StringView message) { problems.Push({Code::InvalidData, message}), reported = true; };
+    const auto report = [&](StringView message) {
+        problems.Push({Code::InvalidData, message});
+        reported = true;
+    };
     const JsonOptions options{
         .file = file, .line = json.line, .column = json.column, .pools = pools, .warn = warn, .report = report};
     internal::JsonReader reader(json.text, options);

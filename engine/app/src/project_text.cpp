@@ -10,7 +10,10 @@ public:
 
     void Object(StringView prefix) {
         using Token = internal::JsonReader::Token;
-        if (reader.Peek() != Token::Object) return void(reader.Skip());
+        if (reader.Peek() != Token::Object) {
+            reader.Skip();
+            return;
+        }
         StringView key;
         for (const auto object = reader.BeginObject(); reader.NextKey(object, key);) {
             const String path = Format("{}{}", prefix, key);

@@ -45,7 +45,10 @@ TEST_CASE("random traffic through random trees is delivered identically on 1, 2 
             CAPTURE(threads);
             const test::LogCapture errors;
             const std::vector<std::string> log = Traffic(seed, threads).Play(20);
-            if (threads == 1) expected = log, expectedErrors = errors.lines;
+            if (threads == 1) {
+                expected = log;
+                expectedErrors = errors.lines;
+            }
             CHECK(log.size() > 500);
             CHECK(log == expected);
             CHECK(errors.lines == expectedErrors);

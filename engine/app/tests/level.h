@@ -17,9 +17,13 @@ public:
     std::string notes; // not reflectable, so it goes through Save and Load
 
     xg::Result<> Save(xg::Array<uint8_t>& bytes) const override {
-        return bytes.Append(xg::AsBytes(notes)), xg::Result<>();
+        bytes.Append(xg::AsBytes(notes));
+        return {};
     }
-    xg::Result<> Load(xg::Bytes bytes) override { return notes = xg::AsText(bytes), xg::Result<>(); }
+    xg::Result<> Load(xg::Bytes bytes) override {
+        notes = xg::AsText(bytes);
+        return {};
+    }
 };
 
 /// Needs an argument, so only its parent's Init can make it.
@@ -30,7 +34,10 @@ public:
 
     xg::Result<> Init(xg::ScriptEngine*) override {
         On<Letter>([this](const Letter& letter) { GetSystem<Score>()->notes += letter.text.c_str(); });
-        return On<Ping>([this](const Ping& ping) { health -= ping.value, ++GetSystem<Score>()->points; });
+        return On<Ping>([this](const Ping& ping) {
+            health -= ping.value;
+            ++GetSystem<Score>()->points;
+        });
     }
 };
 

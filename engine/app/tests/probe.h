@@ -65,7 +65,10 @@ inline xg::ScriptId AddProbe(xg::ScriptEngine& engine, xg::StringView name, Prob
 
 /// Logs "+name" for Init, "name" for Update and "-name" for Shutdown.
 inline Probe::Hooks Logging(Journal& log) {
-    return {[&](Probe& self) { return log.push_back("+" + self.Name()), xg::Result<>(); },
+    return {[&](Probe& self) {
+                log.push_back("+" + self.Name());
+                return xg::Result<>();
+            },
             [&](Probe& self) { log.push_back(self.Name()); }, [&](Probe& self) { log.push_back("-" + self.Name()); }};
 }
 

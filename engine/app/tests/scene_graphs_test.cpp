@@ -24,7 +24,10 @@ struct CountingRenderGraph : RenderGraph {
     XG_DECLARE_SYSTEM(CountingRenderGraph, RenderGraph)
     using RenderGraph::RenderGraph;
 
-    void Remove(ActorID actor) override { ++removals, RenderGraph::Remove(actor); }
+    void Remove(ActorID actor) override {
+        ++removals;
+        RenderGraph::Remove(actor);
+    }
     int removals = 0;
 };
 

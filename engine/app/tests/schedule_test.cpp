@@ -134,7 +134,8 @@ TEST_CASE("modules whose declared access collides take turns in tree order") {
     for (int index = 0; index < 6; ++index) {
         const bool writes = index % 3 == 0;
         const auto declare = [=](Probe& self) {
-            return writes ? self.Writes<Position>() : self.Reads<Position>(), Result<>();
+            writes ? self.Writes<Position>() : self.Reads<Position>();
+            return Result<>();
         };
         const auto use = [&, index, writes](Probe&) { writes ? shared = shared * 10 + index : read[index] = shared; };
         AddProbe(engine, "m", {declare, use}, {.domain = kDomains[1 + index % 3]});
@@ -189,7 +190,10 @@ TEST_CASE("what jobs defer comes after all of them, however few threads there ar
         WorkerPool pool = UNWRAP(WorkerPool::Create(threads));
         ScriptEngine engine({.pool = pool.Id()});
         int total = 0, seen[8] = {};
-        const auto job = [&](uint32_t index) { seen[index] = total, engine.Defer([&] { ++total; }); };
+        const auto job = [&](uint32_t index) {
+            seen[index] = total;
+            engine.Defer([&] { ++total; });
+        };
         AddProbe(engine, "m", {.update = [&](Probe&) { engine.GetExecutor().Run(8, job); }});
         REQUIRE_OK(engine.Tick(1));
         CHECK((total == 8 && seen[7] == 0));
@@ -216,10 +220,16 @@ TEST_CASE("an Async module runs free, and its messages and failures come at a la
         for (int tick = 0; tick < 20; ++tick) REQUIRE_OK(engine.Tick(1));
         CHECK(answer == 0);
         released = true;
-        CHECK(WaitUntil([&] { return engine.Tick(1), answer == 42; }));
+        CHECK(WaitUntil([&] {
+            engine.Tick(1);
+            return answer == 42;
+        }));
 
         engine.Send(Ping{-1}, Route::Direct(slow));
-        CHECK(WaitUntil([&] { return engine.Tick(1), !engine.IsEnabled(slow); }));
+        CHECK(WaitUntil([&] {
+            engine.Tick(1);
+            return !engine.IsEnabled(slow);
+        }));
         CHECK(errors.Contains("module /slow"));
     }
 }

@@ -91,7 +91,11 @@ TEST_CASE("a module that fails or throws is disabled with its subtree, and the r
             ScriptEngine engine({.pool = pool.Id()});
             Probe::Hooks hooks = OnPing(fail);
             if (stage == "Init") hooks.init = [](Probe&) -> Result<> { return Fail(Code::Failed, "boom"); };
-            if (stage == "throwing Init") hooks.init = [&](Probe&) { return fail(), Result<>(); };
+            if (stage == "throwing Init")
+                hooks.init = [&](Probe&) {
+                    fail();
+                    return Result<>();
+                };
             if (stage == "Update") hooks.update = fail;
             hooks.shutdown = Logging(log).shutdown;
 
@@ -157,14 +161,21 @@ TEST_CASE("a script host of one's own supplies modules") {
     struct Counter {
         float seconds = 0;
     };
-    static constexpr ScriptType kType{
-        .name = "calc.Counter",
-        .fieldsType = TypeOf<Counter>(),
-        .create = [](void*, void** instance) { return *instance = new Counter, Code::Ok; },
-        .destroy = [](void* instance) { delete static_cast<Counter*>(instance); },
-        .fields = [](void* instance) { return instance; },
-        .init = [](void*, ScriptEngineId, ScriptId) { return Code::Ok; },
-        .update = [](void* instance, float dt) { return static_cast<Counter*>(instance)->seconds += dt, Code::Ok; }};
+    static constexpr ScriptType kType{.name = "calc.Counter",
+                                      .fieldsType = TypeOf<Counter>(),
+                                      .create =
+                                          [](void*, void** instance) {
+                                              *instance = new Counter;
+                                              return Code::Ok;
+                                          },
+                                      .destroy = [](void* instance) { delete static_cast<Counter*>(instance); },
+                                      .fields = [](void* instance) { return instance; },
+                                      .init = [](void*, ScriptEngineId, ScriptId) { return Code::Ok; },
+                                      .update =
+                                          [](void* instance, float dt) {
+                                              static_cast<Counter*>(instance)->seconds += dt;
+                                              return Code::Ok;
+                                          }};
     int destroyed = 0;
     const ScriptHost host{.name = "calc",
                           .self = &destroyed,
@@ -192,7 +203,10 @@ TEST_CASE("random edits keep the tree equal to a simple model") {
         std::map<ScriptId, std::vector<ScriptId>> children;
         const std::function<void(ScriptId, std::vector<ScriptId>&)> list = [&](ScriptId top,
                                                                                std::vector<ScriptId>& out) {
-            for (const ScriptId child : children[top]) out.push_back(child), list(child, out);
+            for (const ScriptId child : children[top]) {
+                out.push_back(child);
+                list(child, out);
+            }
         };
         const auto detach = [&](ScriptId id) {
             for (auto& [parent, below] : children) std::erase(below, id);
@@ -215,9 +229,13 @@ TEST_CASE("random edits keep the tree equal to a simple model") {
                 list(one, inside);
                 const bool allowed = std::find(inside.begin(), inside.end(), other) == inside.end();
                 REQUIRE(static_cast<bool>(engine.Move(one, other)) == allowed);
-                if (allowed) detach(one), children[other].push_back(one);
+                if (allowed) {
+                    detach(one);
+                    children[other].push_back(one);
+                }
             }
-            order.clear(), updated.clear();
+            order.clear();
+            updated.clear();
             list(ScriptId::Root, order);
             engine.Tick(1);
             REQUIRE(updated == order);

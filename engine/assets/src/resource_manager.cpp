@@ -19,7 +19,9 @@ using Lock = std::unique_lock<std::mutex>;
 
 struct Deleter {
     void (*destroy)(void*) = nullptr;
-    void operator()(void* object) const { destroy ? destroy(object) : void(); }
+    void operator()(void* object) const {
+        if (destroy) destroy(object);
+    }
 };
 using Value = std::unique_ptr<void, Deleter>;
 
@@ -114,7 +116,10 @@ void AwaitUpdate(Resource& resource) {
 }
 
 void Publish(Resource& resource, Value value) {
-    if (resource.value) resource.replaced.push_back(std::move(resource.value)), AwaitUpdate(resource);
+    if (resource.value) {
+        resource.replaced.push_back(std::move(resource.value));
+        AwaitUpdate(resource);
+    }
     if (resource.reloaded) resource.replaced.push_back(std::move(resource.reloaded)); // it is older than this
     resource.value = std::move(value);
     resource.object = resource.value.get();
@@ -153,7 +158,10 @@ Error RunLoader(Resource& resource, bool urgent, Lock& lock, Dropped& dropped) {
 
         if (error.code != Code::Ok) {
             dropped.values.push_back(std::move(value));
-            if (!resource.value) resource.failure = error, resource.state = ResourceState::Failed;
+            if (!resource.value) {
+                resource.failure = error;
+                resource.state = ResourceState::Failed;
+            }
         } else if (urgent || !resource.value) {
             Publish(resource, std::move(value));
         } else {
@@ -286,7 +294,11 @@ Code xg_resources_acquire(ResourceManagerId id, ResourceKey key, ResourceLoader*
         if (!loader || !*loader) return Fail(Code::InvalidArgument, "a resource needs a loader");
         Resource& resource = Acquire(manager.cache, key, *loader, wait);
         Result<> loaded = wait ? Check(WaitForFirstLoad(resource)) : Result<>();
-        loaded ? void(*out = resource.id) : xg_resource_release(resource.id);
+        if (loaded) {
+            *out = resource.id;
+        } else {
+            xg_resource_release(resource.id);
+        }
         return loaded;
     });
 }

@@ -60,7 +60,10 @@ double Log(double value) {
     if (std::isinf(value)) return value;
     int doublings = 0;
     double mantissa = std::frexp(value, &doublings);
-    if (mantissa < std::numbers::sqrt2 / 2) mantissa *= 2, --doublings;
+    if (mantissa < std::numbers::sqrt2 / 2) {
+        mantissa *= 2;
+        --doublings;
+    }
     const double ratio = (mantissa - 1) / (mantissa + 1);
     return doublings * ln2 + 2 * ratio * Evaluate(kOddReciprocals, ratio * ratio);
 }

@@ -24,9 +24,11 @@ TEST_CASE("an Array behaves like a vector, even when appended to itself") {
         if (action < 2 || model.empty()) {
             model.push_back(array.Push(Format("{}", step)));
         } else if (action == 2) {
-            array.RemoveAt(at), model.erase(model.begin() + at);
+            array.RemoveAt(at);
+            model.erase(model.begin() + at);
         } else if (action == 3) {
-            array.Resize(at + 2), model.resize(at + 2);
+            array.Resize(at + 2);
+            model.resize(at + 2);
         } else if (action == 4) {
             array = Array<String>(array);
         } else {

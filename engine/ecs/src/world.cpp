@@ -69,7 +69,10 @@ Result<Component*> World::Register(const TypeInfo& type) {
     component.name = type.name;
     component.type = type;
     component.type.name = component.name;
-    if (std::exchange(component.isForgotten, false)) return ++typesVersion, &component;
+    if (std::exchange(component.isForgotten, false)) {
+        ++typesVersion;
+        return &component;
+    }
     component.index = static_cast<uint32_t>(components.size() - 1);
     return componentByKey.Insert(type.key, &component);
 }
@@ -149,7 +152,9 @@ void World::BeginRestore(Span<Archetype* const> order) {
     bundles.Clear();
     recordCount = 0;
     firstFree = kNoIndex;
-    ++rowsVersion, ++orderVersion, ++restoreCount;
+    ++rowsVersion;
+    ++orderVersion;
+    ++restoreCount;
 }
 
 void World::EndRestore() {

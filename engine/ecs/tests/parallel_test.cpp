@@ -95,7 +95,8 @@ TEST_CASE("ParallelForEach equals ForEach, down to the names of new entities") {
     for (const uint32_t threads : {1, 2, 8}) {
         World serial, parallel;
         parallel.SetExecutor(Threads(threads));
-        Populate(serial), Populate(parallel);
+        Populate(serial);
+        Populate(parallel);
         auto &one = serial.Get<Entities>(), &many = parallel.Get<Entities>();
         for (uint32_t tick = 0; tick < 6; ++tick) {
             one.ForEach([&](Entity entity, Health& health) { Age(one, entity, health); });

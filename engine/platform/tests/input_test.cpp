@@ -60,7 +60,11 @@ TEST_CASE("at any mix of frame rate and tick rate, each edge and character arriv
     struct Edges {
         bool down = false;
         int presses = 0, releases = 0;
-        void Set(bool now) { presses += now && !down, releases += down && !now, down = now; }
+        void Set(bool now) {
+            presses += now && !down;
+            releases += down && !now;
+            down = now;
+        }
     };
     for (uint32_t seed = 0; seed < 50; ++seed) {
         std::mt19937 random(seed);

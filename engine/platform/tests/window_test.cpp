@@ -43,13 +43,19 @@ public:
 
     void SetMinimized(bool minimized) {
         constexpr int kMinimize = 6, kRestore = 9;
-        if (XG_WINDOWS) return void(Call("ShowWindow", native.window, minimized ? kMinimize : kRestore));
+        if (XG_WINDOWS) {
+            Call("ShowWindow", native.window, minimized ? kMinimize : kRestore);
+            return;
+        }
         Call(minimized ? "XUnmapWindow" : "XMapWindow", native.display, native.window);
     }
 
     void Close() {
         constexpr uintptr_t kClose = 0x10, kClientMessage = 33, kFormat = 32, kNone = 0;
-        if (XG_WINDOWS) return void(Call("PostMessageW", native.window, kClose, kNone, kNone));
+        if (XG_WINDOWS) {
+            Call("PostMessageW", native.window, kClose, kNone, kNone);
+            return;
+        }
         const auto atom = [&](const char* name) { return Call("XInternAtom", native.display, name, 0); };
         const uintptr_t event[24] = {kClientMessage,          0, 0, 0, native.window, atom("WM_PROTOCOLS"), kFormat,
                                      atom("WM_DELETE_WINDOW")};

@@ -64,7 +64,10 @@ public:
 
     // Places are offsets in the text. Turning one into a line and column scans from the last one asked for.
     StringView Text() const { return {first, static_cast<size_t>(last - first)}; } ///< as UTF-8, with no mark
-    size_t ValuePlace() { return SkipSpace(), static_cast<size_t>(at - first); }
+    size_t ValuePlace() {
+        SkipSpace();
+        return static_cast<size_t>(at - first);
+    }
     size_t KeyPlace() const { return static_cast<size_t>(keyStart - first); }
     /// Goes to where a value begins. Open scopes stay open.
     void Seek(size_t place) { at = stopped ? last : first + place; }
@@ -158,11 +161,18 @@ XG_INLINE bool JsonReader::NextMember(Scope scope, char closer) {
     level.key = {};
     SkipSpace();
     if (level.count > 0 && Current() != closer) {
-        if (Current() != ',') return --depth, Expected(closer == '}' ? "',' or '}'" : "',' or ']'");
+        if (Current() != ',') {
+            --depth;
+            return Expected(closer == '}' ? "',' or '}'" : "',' or ']'");
+        }
         ++at;
         SkipSpace();
     }
-    if (Current() == closer) return ++at, --depth, false;
+    if (Current() == closer) {
+        ++at;
+        --depth;
+        return false;
+    }
     ++level.count;
     return true;
 }

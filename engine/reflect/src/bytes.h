@@ -39,10 +39,16 @@ public:
 
     bool Ok() const { return ok; }
     size_t Remaining() const { return rest.size(); }
-    bool Invalidate() { return rest = {}, ok = false; }
+    bool Invalidate() {
+        rest = {};
+        return ok = false;
+    }
 
     Bytes Raw(uint64_t size) {
-        if (size > rest.size()) return Invalidate(), Bytes();
+        if (size > rest.size()) {
+            Invalidate();
+            return Bytes();
+        }
         return std::exchange(rest, rest.Slice(size)).Slice(0, size);
     }
     template <class T>

@@ -62,8 +62,10 @@ public:
         if (type.kind == Kind::Float) return ReadReal<float>(to, range);
         if (type.kind == Kind::Struct) return ReadStruct(type, to, range);
         if (IsInteger(type.kind)) return ReadInteger(type, to, range);
-        if (NeedsPools(type.kind) && reader.options.pools == PoolsId())
-            return void(reader.Fail(reader.ValuePlace(), kNeedsPools, Code::InvalidArgument));
+        if (NeedsPools(type.kind) && reader.options.pools == PoolsId()) {
+            reader.Fail(reader.ValuePlace(), kNeedsPools, Code::InvalidArgument);
+            return;
+        }
         if (IsSequence(type.kind)) return ReadSequence(type, to, range);
         switch (type.kind) {
         case Kind::Bool: return ReadBool(to);
@@ -103,8 +105,8 @@ private:
         const auto shown = [](double end) { // 4000000, and not 4e+06
             return std::abs(end) < 1e15 && end == std::floor(end) ? Format("{}", int64_t(end)) : Format("{}", end);
         };
-        return Reject(number, Format("is outside the range {} to {}", shown(range->minimum), shown(range->maximum))),
-               false;
+        Reject(number, Format("is outside the range {} to {}", shown(range->minimum), shown(range->maximum)));
+        return false;
     }
 
     /// One exact operation on two exact doubles rounds correctly. Rounding that again to a float is right too, unless
@@ -127,7 +129,8 @@ private:
         if (std::from_chars(number.text.begin(), number.text.end(), value).ec == std::errc()) return true;
         value = number.negative ? -Real() : Real();
         if (number.exponent + static_cast<int64_t>(SignificantDigits(number.text).size()) < 0) return true; // underflow
-        return Reject(number, Format("is too large for a {}", TypeName<Real>())), false;
+        Reject(number, Format("is too large for a {}", TypeName<Real>()));
+        return false;
     }
 
     template <class Real>
@@ -161,15 +164,18 @@ private:
             std::string digits = SignificantDigits(number.text);
             int64_t exponent = digits.empty() ? 0 : number.exponent;
             for (; exponent < 0 && digits.back() == '0'; ++exponent) digits.pop_back();
-            if (exponent < 0) return Reject(number, "is not a whole number"), std::nullopt;
+            if (exponent < 0) {
+                Reject(number, "is not a whole number");
+                return std::nullopt;
+            }
             digits = "0" + digits + std::string(static_cast<size_t>(std::min<int64_t>(exponent, 20)), '0');
             fits = std::from_chars(digits.data(), digits.data() + digits.size(), value.magnitude).ec == std::errc();
         }
         if (fits && value.Fits(type)) return value;
         const uint64_t largest = Integer::Largest(type);
         const Integer smallest = IsSigned(type.kind) ? Integer{largest + 1, true} : Integer();
-        return Reject(number, Format("is outside the range of {}, {} to {}", NameOf(type), smallest, largest)),
-               std::nullopt;
+        Reject(number, Format("is outside the range of {}, {} to {}", NameOf(type), smallest, largest));
+        return std::nullopt;
     }
 
     void ReadInteger(const TypeDesc& type, void* to, const FieldMeta* range) {
@@ -191,7 +197,10 @@ private:
             const std::optional<Integer> value = TakeInteger(*type.element, number);
             return value ? std::optional(value->Bits()) : std::nullopt;
         }
-        if (reader.Peek() != Token::String) return Mismatch(Format("a name from {}", type.name)), std::nullopt;
+        if (reader.Peek() != Token::String) {
+            Mismatch(Format("a name from {}", type.name));
+            return std::nullopt;
+        }
         const StringView name = reader.ReadString();
         if (const Enumerator* found = FindEnumerator(type, name)) return found->value;
         std::vector<StringView> names;
@@ -257,7 +266,10 @@ private:
     }
 
     void ReadRaw(RawJson* to) {
-        if (!to) return void(reader.Skip());
+        if (!to) {
+            reader.Skip();
+            return;
+        }
         reader.Locate(reader.ValuePlace(), to->line, to->column);
         const StringView written = reader.Skip();
         to->text = written == "null" ? StringView() : written;
@@ -280,8 +292,13 @@ private:
         const size_t place = reader.ValuePlace();
         const size_t length = type.fields.size();
         size_t count = 0;
-        for (const auto scope = reader.BeginArray(); reader.NextItem(scope); ++count)
-            count < length ? ReadField(type.fields[count], to, range) : void(reader.Skip());
+        for (const auto scope = reader.BeginArray(); reader.NextItem(scope); ++count) {
+            if (count < length) {
+                ReadField(type.fields[count], to, range);
+            } else {
+                reader.Skip();
+            }
+        }
         if (count > length || count + type.count < length)
             reader.Report(place, Format("expected {} values, found {}", length, count));
     }
@@ -335,7 +352,10 @@ private:
                 if (!field.IsTransient()) names.push_back(field.name);
             reader.WarnUnknownKey(key, names);
         }
-        if (!reader.options.unknown) return void(reader.Skip());
+        if (!reader.options.unknown) {
+            reader.Skip();
+            return;
+        }
         String path = reader.PathFrom(rootDepth, reader.depth - 1);
         reader.options.unknown->Push({std::move(path), key, reader.ReadRaw()});
     }

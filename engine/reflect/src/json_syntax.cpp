@@ -100,7 +100,10 @@ void JsonReader::SkipSpaceSlowly() {
         uint32_t spaces = 8;
         for (++next; spaces == 8 && last - next > 8; next += spaces)
             spaces = BytesBefore(LoadWord(next) ^ Repeated(' '));
-        if (spaces < 8 && static_cast<uint8_t>(*next) > ' ' && *next != '/') return void(at = next);
+        if (spaces < 8 && static_cast<uint8_t>(*next) > ' ' && *next != '/') {
+            at = next;
+            return;
+        }
     }
     for (;;) {
         while (next < last && (*next == ' ' || *next == '\n' || *next == '\r' || *next == '\t')) ++next;
@@ -109,7 +112,10 @@ void JsonReader::SkipSpaceSlowly() {
             while (next < last && *next != '\n' && *next != '\r') ++next;
         } else if (next[1] == '*') {
             const size_t end = std::string_view(next, static_cast<size_t>(last - next)).find("*/", 2);
-            if (end == std::string_view::npos) return void(FailAt(next, "this comment is never closed"));
+            if (end == std::string_view::npos) {
+                FailAt(next, "this comment is never closed");
+                return;
+            }
             next += end + 2;
         } else {
             break;
@@ -154,12 +160,14 @@ bool JsonReader::TakeKey(StringView expected) {
 bool JsonReader::TakeColon() {
     SkipSpace();
     if (Current() != ':') return Expected("':'");
-    return ++at, true;
+    ++at;
+    return true;
 }
 
 bool JsonReader::TakeWord(StringView word) {
     if (!StringView(at, static_cast<size_t>(last - at)).StartsWith(word)) return false;
-    return at += word.size(), true;
+    at += word.size();
+    return true;
 }
 
 bool JsonReader::ScanNumber(Number& number) {
@@ -197,7 +205,10 @@ bool JsonReader::ScanNumber(Number& number) {
 
 StringView JsonReader::ReadString() {
     SkipSpace();
-    if (Current() != '"') return Expected("a string"), StringView();
+    if (Current() != '"') {
+        Expected("a string");
+        return {};
+    }
     const char* quote = at;
     const char* next = quote + 1;
     for (uint32_t plain = 8; plain == 8 && last - next >= 8; next += plain) plain = PlainBytes(LoadWord(next));
@@ -211,15 +222,23 @@ StringView JsonReader::ReadEscapedString(const char* quote) {
     std::string text;
     for (at = quote + 1; Current() != '"';) {
         const auto byte = static_cast<uint8_t>(Current());
-        if (at == last || byte == '\n' || byte == '\r')
-            return FailAt(quote, "this string is never closed"), StringView();
+        if (at == last || byte == '\n' || byte == '\r') {
+            FailAt(quote, "this string is never closed");
+            return {};
+        }
         if (byte == '\\') {
             if (!AppendEscape(text)) return {};
             continue;
         }
-        if (byte < ' ' && byte != '\t') return FailAt(at, "a control character must be escaped"), StringView();
+        if (byte < ' ' && byte != '\t') {
+            FailAt(at, "a control character must be escaped");
+            return {};
+        }
         const size_t length = byte < 128 ? 1 : Utf8Length(at, last);
-        if (length == 0) return FailAt(at, "this is not UTF-8; save the file as UTF-8"), StringView();
+        if (length == 0) {
+            FailAt(at, "this is not UTF-8; save the file as UTF-8");
+            return {};
+        }
         text.append(at, length);
         at += length;
     }
@@ -236,12 +255,14 @@ bool JsonReader::AppendEscape(std::string& out) {
     if (uint32_t point = 0, low = 0; takeUnit(point)) {
         if (IsHighSurrogate(point) && takeUnit(low) && IsLowSurrogate(low)) point = JoinSurrogates(point, low);
         if (IsHighSurrogate(point) || IsLowSurrogate(point)) return FailAt(start, "this surrogate has no partner");
-        return AppendUtf8(out, point), true;
+        AppendUtf8(out, point);
+        return true;
     }
     const size_t index = last - at < 2 ? SIZE_MAX : StringView("\"\\/bfnrt").Find({at + 1, 1});
     if (index == SIZE_MAX) return FailAt(start, R"(this escape is not valid; write a backslash as \\)");
     out += "\"\\/\b\f\n\r\t"[index];
-    return at += 2, true;
+    at += 2;
+    return true;
 }
 
 void JsonReader::CopyValue(std::string* out) {
@@ -266,7 +287,10 @@ void JsonReader::CopyMembers(std::string* out) {
     StringView key;
     for (const Scope scope = Begin(*at); isObject ? NextKey(scope, key) : NextItem(scope);) {
         if (out && levels[depth - 1].count > 1) *out += ", ";
-        if (out && isObject) AppendQuoted(*out, key), *out += ": ";
+        if (out && isObject) {
+            AppendQuoted(*out, key);
+            *out += ": ";
+        }
         CopyValue(out);
     }
     if (out) *out += isObject ? '}' : ']';

@@ -40,7 +40,11 @@ void AppendQuoted(std::string& out, StringView text) {
         const auto byte = static_cast<uint8_t>(*at);
         if (byte >= 128) {
             const size_t length = Utf8Length(at, text.end());
-            length ? void(out.append(at, length)) : AppendUtf8(out, 0xFFFD);
+            if (length) {
+                out.append(at, length);
+            } else {
+                AppendUtf8(out, 0xFFFD);
+            }
             at += length ? length - 1 : 0;
         } else if (byte >= ' ' && byte != '"' && byte != '\\') {
             out += *at;
@@ -116,7 +120,11 @@ private:
 
     void WriteEntity(Entity entity) {
         String id;
-        if (entity) options.writeEntity ? options.writeEntity(entity, &id) : void(id = ToString(entity));
+        if (entity && options.writeEntity) {
+            options.writeEntity(entity, &id);
+        } else if (entity) {
+            id = ToString(entity);
+        }
         WriteReference(id);
     }
 
@@ -242,7 +250,10 @@ void JsonWriter::Copy(JsonReader& reader, StringView source) {
         End();
     } else if (StringView key; token == JsonReader::Token::Object) {
         BeginObject();
-        for (const auto scope = reader.BeginObject(); reader.NextKey(scope, key);) Key(key), Copy(reader, source);
+        for (const auto scope = reader.BeginObject(); reader.NextKey(scope, key);) {
+            Key(key);
+            Copy(reader, source);
+        }
         End();
     } else {
         Word(reader.Skip());

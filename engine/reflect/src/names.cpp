@@ -36,7 +36,10 @@ size_t Nearest(StringView name, Span<const StringView> candidates, size_t limit)
     for (size_t index = 0; index < candidates.size(); ++index) {
         const size_t distance =
             EditDistance(name.Slice(0, kLongestCompared), candidates[index].Slice(0, kLongestCompared));
-        if (distance < limit) limit = distance, nearest = index;
+        if (distance < limit) {
+            limit = distance;
+            nearest = index;
+        }
     }
     return nearest;
 }

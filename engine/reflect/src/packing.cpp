@@ -53,7 +53,10 @@ public:
     }
 
     bool WriteItems(const TypeDesc& type, Items items, uint32_t depth) {
-        if (IsNumber(type.kind)) return out.Raw(items.first, items.count * type.size), true;
+        if (IsNumber(type.kind)) {
+            out.Raw(items.first, items.count * type.size);
+            return true;
+        }
         for (size_t index = 0; index < items.count; ++index)
             if (!Write(type, items[index], depth)) return false;
         return true;
@@ -79,8 +82,8 @@ public:
         case Kind::Struct: return ReadStruct(from, type, to, depth);
         case Kind::Array: return ReadSequence(from, type, to, depth);
         case Kind::String: return ReadText(from, type, to);
-        case Kind::Actor: return Store(to, WithPrefix(in.Fixed<ActorID>(), options.actorPrefix)), in.Ok();
-        case Kind::Entity: return Store(to, in.Fixed<Entity>()), in.Ok();
+        case Kind::Actor: Store(to, WithPrefix(in.Fixed<ActorID>(), options.actorPrefix)); return in.Ok();
+        case Kind::Entity: Store(to, in.Fixed<Entity>()); return in.Ok();
         default:
             const Bytes bytes = in.Raw(from.size);
             return in.Ok() && (!type || ReadNumber(from, bytes.data(), *type, to));
@@ -100,8 +103,14 @@ private:
         return IsTextual(kind) ? Kind::String : IsSequence(kind) ? Kind::Array : kind;
     }
 
-    bool Refuse(Code code, String message) { return failure = {code, std::move(message)}, false; }
-    bool Within(const String& step) { return path = Format("{}{}", step, path), false; }
+    bool Refuse(Code code, String message) {
+        failure = {code, std::move(message)};
+        return false;
+    }
+    bool Within(const String& step) {
+        path = Format("{}{}", step, path);
+        return false;
+    }
     bool Require(Code code) { return code == Code::Ok || Refuse(code, xg_error_message()); }
 
     bool ReadStruct(const TypeDesc& from, const TypeDesc* type, void* to, uint32_t depth) {
@@ -140,8 +149,10 @@ private:
     bool ReadText(const TypeDesc& from, const TypeDesc* type, void* to) {
         const PackedText stored(from.kind, in);
         if (!in.Ok() || !to) return in.Ok();
-        if (type->kind == from.kind && (stored.isNull || stored.assetId))
-            return StoreBits(*type, to, stored.assetId), true;
+        if (type->kind == from.kind && (stored.isNull || stored.assetId)) {
+            StoreBits(*type, to, stored.assetId);
+            return true;
+        }
         return Require(StoreText(*type, to, stored.text, options.pools));
     }
 
@@ -164,14 +175,19 @@ private:
 
     bool StoreInteger(Integer value, const TypeDesc& type, void* to) {
         if (!value.Fits(type.kind == Kind::Enum ? *type.element : type)) return DoesNotFit(value, type);
-        return StoreBits(type, to, value.Bits()), true;
+        StoreBits(type, to, value.Bits());
+        return true;
     }
 
     bool StoreReal(double value, const TypeDesc& type, void* to) {
-        if (type.kind == Kind::Double) return Store(to, value), true;
+        if (type.kind == Kind::Double) {
+            Store(to, value);
+            return true;
+        }
         if (type.kind == Kind::Float) {
             if (std::isfinite(value) && std::abs(value) > FLT_MAX) return DoesNotFit(value, type);
-            return Store(to, static_cast<float>(value)), true;
+            Store(to, static_cast<float>(value));
+            return true;
         }
         if (value != std::trunc(value) || std::abs(value) >= 0x1p64) return DoesNotFit(value, type);
         return StoreInteger({static_cast<uint64_t>(std::abs(value)), value < 0}, type, to);
@@ -196,7 +212,8 @@ private:
             bits &= ~stored.value;
             if (!IsFlags(from)) break;
         }
-        return bits |= renamed, true;
+        bits |= renamed;
+        return true;
     }
 
     ByteReader& in;
@@ -215,7 +232,10 @@ Code RequirePools(const TypeDesc& type, PoolsId pools) {
 
 Code Pack(const TypeDesc& type, const void* values, size_t count, PoolsId pools, Array<uint8_t>& out,
           Array<PackedActor>* actors) {
-    if (SchemaOf(type).packsAsImage) return ByteWriter(out).Raw(values, count * type.size), Code::Ok;
+    if (SchemaOf(type).packsAsImage) {
+        ByteWriter(out).Raw(values, count * type.size);
+        return Code::Ok;
+    }
     XG_TRY(RequirePools(type, pools));
     const size_t start = out.size();
     if (Packer(out, pools, actors).WriteItems(type, {values, count, type.size}, 0)) return Code::Ok;

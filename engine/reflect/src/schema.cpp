@@ -30,7 +30,10 @@ void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>&
     if (type.kind != Kind::Struct) Encode(*type.element, out, structs);
     if (type.kind == Kind::Enum) {
         out.Count(type.enumerators.size());
-        for (const Enumerator& enumerator : type.enumerators) out.Name(enumerator.name), out.Count(enumerator.value);
+        for (const Enumerator& enumerator : type.enumerators) {
+            out.Name(enumerator.name);
+            out.Count(enumerator.value);
+        }
     } else if (type.kind == Kind::Struct) {
         structs.push_back(&type);
         out.Count(type.fields.size() -

@@ -61,7 +61,10 @@ public:
         if (!holdsValues) return Code::Ok;
         if (!schema.isImage)
             return Unpack(isUnchanged ? type : *schema.type, data, record.count, type, objects, options);
-        if (isUnchanged) return CopyImage(static_cast<uint8_t*>(objects), nullptr), Code::Ok;
+        if (isUnchanged) {
+            CopyImage(static_cast<uint8_t*>(objects), nullptr);
+            return Code::Ok;
+        }
         Array<uint8_t> packed;
         for (size_t row = 0; row < record.count; ++row) {
             packed.Clear();
@@ -86,7 +89,9 @@ public:
             std::memcpy(memory + filled, memory, step);
             filled += step;
         }
-        return isCopied ? (CopyImage(memory, memory), Code::Ok) : Read(memory);
+        if (!isCopied) return Read(memory);
+        CopyImage(memory, memory);
+        return Code::Ok;
     }
 
     const void* View() const {
@@ -345,6 +350,9 @@ Code xg_snapshot_read_new(const SnapshotReader* reader, size_t record, const Typ
 
 const void* xg_snapshot_view(const SnapshotReader* reader, size_t record, const TypeDesc* type) {
     const void* values = nullptr;
-    WithReader(reader, record, type, {}, [&](const RecordReader& from) { return values = from.View(), Code::Ok; });
+    WithReader(reader, record, type, {}, [&](const RecordReader& from) {
+        values = from.View();
+        return Code::Ok;
+    });
     return values;
 }

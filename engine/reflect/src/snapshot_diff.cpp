@@ -168,7 +168,10 @@ private:
             if (other == right.end() && stored->role != RecordRole::Default) Add({}, kPresent, {});
         }
         for (const auto& [key, stored] : right)
-            if (!left.contains(key) && stored->role != RecordRole::Default) record = key.first, Add({}, {}, kPresent);
+            if (!left.contains(key) && stored->role != RecordRole::Default) {
+                record = key.first;
+                Add({}, {}, kPresent);
+            }
     }
 
     void CompareEntities() {
@@ -176,14 +179,19 @@ private:
         while ((a != before.rows.end() || b != after.rows.end()) && !IsFull()) {
             record = {};
             if (b == after.rows.end() || (a != before.rows.end() && a->Key() < b->Key())) {
-                entity = a++->entity, Add({}, kPresent, {});
+                entity = a->entity;
+                Add({}, kPresent, {});
+                ++a;
             } else if (a == before.rows.end() || b->Key() < a->Key()) {
-                entity = b++->entity, Add({}, {}, kPresent);
+                entity = b->entity;
+                Add({}, {}, kPresent);
+                ++b;
             } else {
                 entity = a->entity;
                 Pair(before.columns[a->rows], after.columns[b->rows],
                      [&](const auto& left, const auto& right) { CompareValues(left, a->index, right, b->index, {}); });
-                ++a, ++b;
+                ++a;
+                ++b;
             }
         }
     }

@@ -14,7 +14,10 @@ using namespace xg::internal;
 namespace xg::internal {
 
 void* ResizeArray(const TypeDesc& type, void* array, size_t count) {
-    if (type.resize) return type.resize(array, count), Load<RawArray>(array).items;
+    if (type.resize) {
+        type.resize(array, count);
+        return Load<RawArray>(array).items;
+    }
 
     const TypeDesc& element = *type.element;
     auto raw = Load<RawArray>(array);

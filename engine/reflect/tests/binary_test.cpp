@@ -107,7 +107,10 @@ TEST_CASE("damage behind a correct checksum fails, or gives a usable value") {
     int accepted = 0;
     for (int round = 0; round < 20000; ++round) {
         const xg::Result<Unit> read = FromBinary<Unit>(test::DamagedAndResealed(bytes, random));
-        if (read) REQUIRE_OK(xg::ToJson(*read)), ++accepted;
+        if (read) {
+            REQUIRE_OK(xg::ToJson(*read));
+            ++accepted;
+        }
     }
     CHECK((accepted > 1000 && accepted < 19000));
 }

@@ -203,7 +203,8 @@ TEST_CASE("a misspelt key warns with the nearest name, and is written back") {
 TEST_CASE("hooks remap entity references") {
     const auto read = [](xg::StringView id, xg::Entity* entity) -> Code {
         if (id != "boss") return xg::Fail(Code::NotFound, "nobody is called {}", id);
-        return *entity = {5, 1}, Code::Ok;
+        *entity = {5, 1};
+        return Code::Ok;
     };
     const auto write = [](xg::Entity, xg::String* id) { *id = "chief"; };
     const Unit unit = UNWRAP(FromJson<Unit>(R"({"target": "boss"})", {.readEntity = read}));

@@ -27,13 +27,20 @@ TEST_CASE("lists behave as values, through copies and sweeps") {
         const size_t a = random.Next() % 6, b = random.Next() % 6;
         const size_t index = model[a].empty() ? 0 : random.Next() % model[a].size();
         switch (random.Next() % (model[a].empty() ? 4 : 6)) {
-        case 0: lists[a] = lists[b], model[a] = model[b]; break;
-        case 1: pools.Keep(lists), xg_pools_sweep(pools.Id()); break;
+        case 0:
+            lists[a] = lists[b];
+            model[a] = model[b];
+            break;
+        case 1:
+            pools.Keep(lists);
+            xg_pools_sweep(pools.Id());
+            break;
         case 4: pools.Edit(lists[a])[index] = model[a][index] = step; break;
         case 5:
-            pools.RemoveAt(lists[a], index), model[a].erase(model[a].begin() + static_cast<ptrdiff_t>(index));
+            pools.RemoveAt(lists[a], index);
+            model[a].erase(model[a].begin() + static_cast<ptrdiff_t>(index));
             break;
-        default: pools.Push(lists[a], step), model[a].push_back(step);
+        default: pools.Push(lists[a], step); model[a].push_back(step);
         }
         for (size_t i = 0; i < 6; ++i) REQUIRE(std::ranges::equal(pools.Read(lists[i]), model[i]));
     }
@@ -147,7 +154,10 @@ TEST_CASE("steady churn allocates nothing") {
         if (tick == 20000) before = test::AllocationCount();
         pools.Edit(list)[0] = tick;
         pools.Intern(xg::AsText(xg::AsBytes(pools.Read(list))));
-        if (pools.Usage().wantSweep) pools.Keep(list), xg_pools_sweep(pools.Id());
+        if (pools.Usage().wantSweep) {
+            pools.Keep(list);
+            xg_pools_sweep(pools.Id());
+        }
     }
     CHECK(test::AllocationCount() == before);
 }

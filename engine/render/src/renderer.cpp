@@ -15,7 +15,10 @@ template <class Add>
 class EngineLayer final : public Layer {
 public:
     explicit EngineLayer(Add function) : add(function) {}
-    Result<> AddPasses(LayerFrame& frame) override { return add(frame), Result<>(); }
+    Result<> AddPasses(LayerFrame& frame) override {
+        add(frame);
+        return {};
+    }
 
 private:
     Add add;

@@ -148,7 +148,10 @@ TEST_CASE_FIXTURE(Stage, "between ticks things are drawn part of the way") {
     Entity mover = square;
     float sign = 1;
     SUBCASE("a mesh") {}
-    SUBCASE("the camera") { mover = camera, sign = -1; }
+    SUBCASE("the camera") {
+        mover = camera;
+        sign = -1;
+    }
     const auto move = [&](float by) { Edit<Transform>(mover).position.x += by * sign; };
     const auto drawnAt = [&](uint64_t tick, float fraction, float x) {
         Shoot({tick, fraction});

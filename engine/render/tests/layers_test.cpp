@@ -51,7 +51,10 @@ TEST_CASE_FIXTURE(Stage, "the compositor blends a game's layer by its alpha and 
     LayerSpace space = LayerSpace::Screen;
     SUBCASE("on the screen") {}
     SUBCASE("in the scene") { space = LayerSpace::Scene; }
-    SUBCASE("in a multisampled scene") { space = LayerSpace::Scene, renderer.SetSettings({.bloom = false}); }
+    SUBCASE("in a multisampled scene") {
+        space = LayerSpace::Scene;
+        renderer.SetSettings({.bloom = false});
+    }
     AddSquare({}, 2, kBlue);
     const LayerId layer = UNWRAP(renderer.AddLayer({"cover", space}, new CoverLayer));
     for (const float opacity : {1.0f, 0.5f, 0.0f}) {

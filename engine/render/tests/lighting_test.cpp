@@ -168,9 +168,14 @@ TEST_CASE_FIXTURE(Stage, "the sun's shadow falls where it should, even from a ca
     bool casts = true;
     SUBCASE("opaque") {}
     SUBCASE("masked") {
-        material.alphaMode = AlphaMode::Mask, material.baseColorMap = MakeMap({0xffffff00, 0xffffffff}), left = 0.707f;
+        material.alphaMode = AlphaMode::Mask;
+        material.baseColorMap = MakeMap({0xffffff00, 0xffffffff});
+        left = 0.707f;
     }
-    SUBCASE("switched off") { casts = false, left = right = 0.707f; }
+    SUBCASE("switched off") {
+        casts = false;
+        left = right = 0.707f;
+    }
     Edit<MeshRenderer>(Add({{30, 0.5f, 30}}, "builtin:quad", material)).castShadows = casts;
     Shoot();
     CHECK(At(-0.25f, 0.5f) == Near(left));

@@ -16,7 +16,10 @@ struct Wall : Stage {
         for (int index = 0; index < count; ++index)
             entities.Create(Transform{{0.9f, 0.9f, 9}}, Light{.kind = kind, .range = 0.1f});
     }
-    Color Seen(float x, float y) { return Shoot(), At(x, y); }
+    Color Seen(float x, float y) {
+        Shoot();
+        return At(x, y);
+    }
 };
 
 struct Unseen : Stage {
@@ -59,7 +62,10 @@ TEST_CASE_FIXTURE(Unseen, "settings are clamped, and a picture over 16,384 a sid
 }
 
 TEST_CASE_FIXTURE(Unseen, "an emitter draws at most 1,000,000 particles") {
-    const auto instances = [&] { return Draw(), renderer.Device().GetStatistics().frame.instances; };
+    const auto instances = [&] {
+        Draw();
+        return renderer.Device().GetStatistics().frame.instances;
+    };
     REQUIRE_OK(AddParticleLayer(renderer.Id()));
     instances(); // the first frame has work of its own
     const uint64_t before = instances();

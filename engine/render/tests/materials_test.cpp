@@ -30,14 +30,36 @@ TEST_CASE_FIXTURE(Stage, "a map follows its UV set, transform and wrapping") {
     TextureBinding map = MakeMap({kRedTexel, kGreenTexel});
     Color topLeft = kRed, topRight = kGreen, bottomLeft = kRed;
     SUBCASE("as it is") {}
-    SUBCASE("second set") { map.uvSet = 1, topRight = kRed, bottomLeft = kGreen; }
-    SUBCASE("offset") { map.offset.x = 0.5f, topLeft = bottomLeft = kGreen, topRight = kRed; }
-    SUBCASE("clamped") { map.offset.x = 0.5f, map.sampler.wrapU = TextureWrap::Clamp, topLeft = bottomLeft = kGreen; }
-    SUBCASE("mirrored") {
-        map.offset.x = 1, map.sampler.wrapU = TextureWrap::Mirror, topLeft = bottomLeft = kGreen, topRight = kRed;
+    SUBCASE("second set") {
+        map.uvSet = 1;
+        topRight = kRed;
+        bottomLeft = kGreen;
     }
-    SUBCASE("scaled") { map.scale.x = 0.5f, topRight = kRed; }
-    SUBCASE("rotated") { map.rotation = kPi / 2, topRight = kRed, bottomLeft = kGreen; }
+    SUBCASE("offset") {
+        map.offset.x = 0.5f;
+        topLeft = bottomLeft = kGreen;
+        topRight = kRed;
+    }
+    SUBCASE("clamped") {
+        map.offset.x = 0.5f;
+        map.sampler.wrapU = TextureWrap::Clamp;
+        topLeft = bottomLeft = kGreen;
+    }
+    SUBCASE("mirrored") {
+        map.offset.x = 1;
+        map.sampler.wrapU = TextureWrap::Mirror;
+        topLeft = bottomLeft = kGreen;
+        topRight = kRed;
+    }
+    SUBCASE("scaled") {
+        map.scale.x = 0.5f;
+        topRight = kRed;
+    }
+    SUBCASE("rotated") {
+        map.rotation = kPi / 2;
+        topRight = kRed;
+        bottomLeft = kGreen;
+    }
     Add(kFull, Make(quad), {.unlit = true, .baseColorMap = map});
     Shoot();
     CHECK(At(-0.5f, 0.5f) == Near(topLeft));
@@ -101,8 +123,15 @@ TEST_CASE_FIXTURE(Stage, "alpha is ignored, cut off or blended") {
     Material material{.unlit = true, .baseColorMap = MakeMap({0xff000040, 0xff0000c0})};
     Color left = kRed, right = kRed;
     SUBCASE("opaque") {}
-    SUBCASE("mask") { material.alphaMode = AlphaMode::Mask, left = kBlue; }
-    SUBCASE("blend") { material.alphaMode = AlphaMode::Blend, left = {0.25f, 0, 0.75f}, right = {0.75f, 0, 0.25f}; }
+    SUBCASE("mask") {
+        material.alphaMode = AlphaMode::Mask;
+        left = kBlue;
+    }
+    SUBCASE("blend") {
+        material.alphaMode = AlphaMode::Blend;
+        left = {0.25f, 0, 0.75f};
+        right = {0.75f, 0, 0.25f};
+    }
     Add(kFull, "builtin:quad", material);
     Shoot();
     CHECK(At(-0.5f, 0) == Near(left));

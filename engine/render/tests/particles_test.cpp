@@ -47,7 +47,9 @@ TEST_CASE("a burst flies, falls, fades and takes its entity with it, in one draw
 TEST_CASE("a moving emitter leaves a trail, which solid things hide") {
     Stage stage;
     ParticleEmitter emitter = kExactRed;
-    emitter.rate = 50, emitter.speed = 0, emitter.lifetime = 1;
+    emitter.rate = 50;
+    emitter.speed = 0;
+    emitter.lifetime = 1;
     const Entity entity = stage.entities.Create(Transform{{-0.9f, 0, 0}}, emitter);
     stage.AddSquare({0.3f, 0, 1}, 0.2f, kGreen);
     for (int step = 0; step < 17; ++step, stage.Edit<Transform>(entity).position.x += 0.1f) Age(stage, 1);

@@ -202,7 +202,10 @@ void History::TakeLiveInput(uint64_t hash) {
         ArrivedMessage& arrived = current.messages.Push({.encoding = letter.encoding});
         if (!SaveLetter(letter, scripts->codecs, arrived.message)) arrived.message.encoded.Append(letter.Open().bytes);
     };
-    (void)scripts->Enter("tick", [&] { return scripts->TakeOutsideMessages(note), Code::Ok; });
+    (void)scripts->Enter("tick", [&] {
+        scripts->TakeOutsideMessages(note);
+        return Code::Ok;
+    });
 }
 
 Code History::BeginTick() {

@@ -42,8 +42,10 @@ Code History::OpenRecording(RunOptions& shown) {
     options.seed = recorded.seed;
     options.autoplay = recorded.autoplay && !game.Config().bot.empty();
     const auto isSize = [](float pixels) { return pixels >= 1 && pixels <= 16384; };
-    if (options.width == 0 && isSize(recorded.screenSize.x) && isSize(recorded.screenSize.y))
-        options.width = uint32_t(recorded.screenSize.x), options.height = uint32_t(recorded.screenSize.y);
+    if (options.width == 0 && isSize(recorded.screenSize.x) && isSize(recorded.screenSize.y)) {
+        options.width = uint32_t(recorded.screenSize.x);
+        options.height = uint32_t(recorded.screenSize.y);
+    }
     shown = options;
     shown.headless = recorded.headless;
     controls = std::make_unique<ReplayControls>(*this, game);
@@ -120,7 +122,10 @@ Result<> History::CompareHash() {
     const bool compares = game.options->verify || !recorder; // a new recording is meant to differ
     if (expected == 0 || divergence || !compares) return {};
     XG_TRY_ASSIGN(const uint64_t hash, game.engine.Snapshots().Hash());
-    if (hash == expected) return lastAgreed = now, Result<>();
+    if (hash == expected) {
+        lastAgreed = now;
+        return {};
+    }
 
     divergence = now;
     const String where =

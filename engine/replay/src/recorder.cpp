@@ -42,7 +42,10 @@ Result<> Recorder::Add(Keyframe keyframe) {
     written.wait(lock, [&] { return waitingBytes < kMaxWaitingBytes; });
     waitingBytes += keyframe.snapshot.stored.size();
     waiting.emplace_back(std::move(keyframe));
-    if (waitingBytes >= kBatchBytes) isUrgent = true, wanted.notify_one();
+    if (waitingBytes >= kBatchBytes) {
+        isUrgent = true;
+        wanted.notify_one();
+    }
     return failure;
 }
 

@@ -53,8 +53,14 @@ void ReplayControls::Press(Key key) {
     const auto page = static_cast<int64_t>(kPageSeconds * game.Config().tickRate);
     switch (key) {
     case Key::Space: isPaused = !isPaused; break;
-    case Key::Left: isPaused = true, MoveBy(-1); break;
-    case Key::Right: isPaused = true, MoveBy(1); break;
+    case Key::Left:
+        isPaused = true;
+        MoveBy(-1);
+        break;
+    case Key::Right:
+        isPaused = true;
+        MoveBy(1);
+        break;
     case Key::PageUp: MoveBy(-page); break;
     case Key::PageDown: MoveBy(page); break;
     case Key::Home: target = history.State().first; break;

@@ -38,7 +38,10 @@ void TickLog::Begin(uint64_t hash, const Input& input) {
     words.Push(0);
     const auto all = std::bit_cast<InputWords>(input);
     for (uint32_t place = 0; place < all.size(); ++place)
-        if (all[place] != 0) words.Append({place, all[place]}), ++words[0];
+        if (all[place] != 0) {
+            words.Append({place, all[place]});
+            ++words[0];
+        }
 }
 
 Input TickLog::InputAt(size_t tick) const {
@@ -131,7 +134,10 @@ void Track::Shrink(size_t bytes) {
         size_t chosen = 0, shortest = SIZE_MAX;
         for (size_t index = 1; index + 1 < segments.size(); ++index) {
             const size_t gap = segments[index - 1].log.size() + segments[index].log.size();
-            if (!segments[index].start.IsCut() && gap < shortest) chosen = index, shortest = gap;
+            if (!segments[index].start.IsCut() && gap < shortest) {
+                chosen = index;
+                shortest = gap;
+            }
         }
         held -= chosen > 0 ? segments[chosen].start.snapshot.stored.size() : std::min(held, ByteCount(segments[0]));
         if (chosen > 0) segments[chosen - 1].log.Append(segments[chosen].log);

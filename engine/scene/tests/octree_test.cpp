@@ -20,8 +20,10 @@ struct Shape {
     explicit Shape(const Octree& tree) {
         tree.VisitNodes([&](const OctreeNode& node) {
             if (node.depth == 0) rootSize = node.cell.max.x - node.cell.min.x;
-            depth = std::max(depth, node.depth), fullest = std::max(fullest, node.boxCount);
-            ++nodes, boxes += node.boxCount;
+            depth = std::max(depth, node.depth);
+            fullest = std::max(fullest, node.boxCount);
+            ++nodes;
+            boxes += node.boxCount;
         });
     }
 };

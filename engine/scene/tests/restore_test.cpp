@@ -39,7 +39,10 @@ struct Simulation {
 
     uint64_t Play(uint64_t seed, int steps) {
         Random random{seed};
-        for (int step = 0; step < steps; ++step) Step(random), Update();
+        for (int step = 0; step < steps; ++step) {
+            Step(random);
+            Update();
+        }
         return UNWRAP(snapshotter.Hash());
     }
 };

@@ -116,7 +116,8 @@ TEST_CASE_FIXTURE(Stage, "spawning allocates nothing in a steady state") {
         entities.Destroy(entities.Get<Target>(bullet)->entity);
         entities.Destroy(bullet);
     };
-    fire(), fire();
+    fire();
+    fire();
     const uint64_t before = test::AllocationCount();
     fire();
     CHECK(test::AllocationCount() == before);

@@ -57,7 +57,9 @@ std::map<std::string, std::string> Contents(Stage& stage) {
                               : "-";
             };
             text += nameOf(parent ? parent->entity : Entity()).c_str();
-            add(health), add(target), add(patrol);
+            add(health);
+            add(target);
+            add(patrol);
             text += stage.entities.Has<Solid>(entity) ? "solid" : "";
         });
     return contents;
@@ -76,7 +78,10 @@ void ChangeAtRandom(Stage& stage, Random& random) {
     case 2: stage.entities.Destroy(entity); break;
     case 3: stage.entities.Add(entity, Health{static_cast<float>(random.Below(1000)) / 7}); break;
     case 4: stage.entities.Add(entity, Target{any()}); break;
-    case 5: stage.entities.Remove<Health>(entity), stage.entities.Remove<Solid>(entity); break;
+    case 5:
+        stage.entities.Remove<Health>(entity);
+        stage.entities.Remove<Solid>(entity);
+        break;
     case 6: (void)SetParent(stage.world, entity, any()); break;
     case 7: stage.entities.Remove<Parent>(entity); break;
     case 8: stage.entities.Remove<PrefabInstance>(entity); break;

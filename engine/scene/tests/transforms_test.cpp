@@ -159,7 +159,8 @@ TEST_CASE_FIXTURE(Scene, "only dirty subtrees are recomputed") {
     ecs::Observer<WorldTransform> poses(world);
     ecs::Observer<WorldBounds> boxes(world);
     Update();
-    poses.Poll(), boxes.Poll();
+    poses.Poll();
+    boxes.Poll();
     Update();
     CHECK(poses.Poll().empty());
 

@@ -168,7 +168,10 @@ JobId Pool::Submit(FunctionRef<void()> work, void (*release)(void*), const JobOp
     }
     Job& job = *spareJobs.back();
     spareJobs.pop_back();
-    job.work = work, job.release = release, job.pinnedTo = options.pinnedTo, job.background = options.background;
+    job.work = work;
+    job.release = release;
+    job.pinnedTo = options.pinnedTo;
+    job.background = options.background;
     for (const JobId id : options.after) {
         Job* input = FindUnfinished(id);
         if (!input) continue;

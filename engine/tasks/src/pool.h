@@ -19,7 +19,9 @@ struct List {
     T* last = nullptr;
 
     void Append(T& item) {
-        item.previous = last, item.next = nullptr, item.list = this;
+        item.previous = last;
+        item.next = nullptr;
+        item.list = this;
         (last ? last->next : first) = &item;
         last = &item;
     }

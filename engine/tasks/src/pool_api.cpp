@@ -20,7 +20,10 @@ Code RunGuarded(Pool& pool, uint32_t count, Executor::Job body) {
         const Code code = Guard([&] { body(index); });
         if (code == Code::Ok) return;
         const std::lock_guard lock(mutex);
-        if (index < firstIndex) firstIndex = index, first = {code, xg_error_message()};
+        if (index < firstIndex) {
+            firstIndex = index;
+            first = {code, xg_error_message()};
+        }
     });
     return first;
 }

@@ -100,8 +100,12 @@ TEST_CASE("pinned jobs keep to one worker, in order") {
         {
             const auto pool = UNWRAP(WorkerPool::Create(threads));
             for (int job = 0; job < 100; ++job)
-                REQUIRE_OK(pool.Submit([&, job] { seen.push_back(std::this_thread::get_id()), order.push_back(job); },
-                                       {.pinnedTo = 41}));
+                REQUIRE_OK(pool.Submit(
+                    [&, job] {
+                        seen.push_back(std::this_thread::get_id());
+                        order.push_back(job);
+                    },
+                    {.pinnedTo = 41}));
         } // destroying the pool finishes them
         CHECK(std::count(seen.begin(), seen.end(), seen.at(0)) == 100);
         CHECK(seen[0] != std::this_thread::get_id());
@@ -115,7 +119,10 @@ TEST_CASE("blocked background jobs delay nothing else") {
         const auto pool = UNWRAP(WorkerPool::Create(threads));
         JobId blocked{};
         const auto block = [&, ref = WorkerPoolRef(pool)] {
-            (void)ref.ParallelFor(50, [&](uint32_t) { begun.Open(), gate.Pass(); });
+            (void)ref.ParallelFor(50, [&](uint32_t) {
+                begun.Open();
+                gate.Pass();
+            });
         };
         for (int job = 0; job < 20; ++job) blocked = UNWRAP(pool.Submit(block, {.background = true}));
         begun.Pass();

@@ -71,7 +71,10 @@ TEST_CASE("Taskmasters run on their own threads while another thread changes the
     Taskmaster taskmasters[3];
     std::vector<std::thread> threads;
     for (Taskmaster& taskmaster : taskmasters) {
-        taskmaster.Add([] { return std::this_thread::yield(), TaskStatus::Running; });
+        taskmaster.Add([] {
+            std::this_thread::yield();
+            return TaskStatus::Running;
+        });
         threads.emplace_back([&] { CHECK(taskmaster.Run()); });
     }
     for (int round = 0; round < 30; ++round) {

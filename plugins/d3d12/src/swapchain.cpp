@@ -39,7 +39,8 @@ Result<> Swapchain::Fit(UINT newWidth, UINT newHeight) {
         context.factory->MakeWindowAssociation(handle, DXGI_MWA_NO_ALT_ENTER);
     }
     for (UINT index = 0; index < kBuffers; ++index) D3D_TRY(chain->GetBuffer, index, IID_PPV_ARGS(&buffers[index]));
-    width = newWidth, height = newHeight;
+    width = newWidth;
+    height = newHeight;
     return {};
 }
 

@@ -68,7 +68,10 @@ Result<int> Has(Vm& vm, lua_State* L) {
 Result<int> Get(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const Entity entity, ToEntity(vm, L));
     XG_TRY_ASSIGN(const Type* type, ToComponentType(vm, L, 3));
-    if (!xg_ecs_has(vm.context.world, entity, &type->schema->info)) return lua_pushnil(L), 1;
+    if (!xg_ecs_has(vm.context.world, entity, &type->schema->info)) {
+        lua_pushnil(L);
+        return 1;
+    }
     PushView(vm, L, {.place = Place::Component, .type = type, .key = BitCast<uint64_t>(entity)});
     return 1;
 }

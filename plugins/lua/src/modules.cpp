@@ -110,8 +110,10 @@ Result<int> Parent(Vm& vm, lua_State* L) {
 Result<int> Children(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     lua_newtable(L);
-    for (lua_Integer count = 0; const ScriptId child : TreeOf(vm).ChildrenOf(module))
-        PushId(L, child), lua_rawseti(L, -2, ++count);
+    for (lua_Integer count = 0; const ScriptId child : TreeOf(vm).ChildrenOf(module)) {
+        PushId(L, child);
+        lua_rawseti(L, -2, ++count);
+    }
     return 1;
 }
 

@@ -50,7 +50,10 @@ Result<int> ReadField(Vm& vm, lua_State* L, Object& object, const Field& field) 
         static_cast<const Object*>(lua_touserdata(L, -1))->place == Place::Field)
         return 1;
     PushPart(vm, L, FieldOf(object, field));
-    if (object.keepsParts) lua_pushvalue(L, -1), lua_setiuservalue(L, 1, slot);
+    if (object.keepsParts) {
+        lua_pushvalue(L, -1);
+        lua_setiuservalue(L, 1, slot);
+    }
     return 1;
 }
 
@@ -273,7 +276,10 @@ Result<Object*> PushNew(Vm& vm, lua_State* L, const Type& type) {
     void* memory = &object + 1;
     XG_TRY(xg_object_construct(&desc, std::align(desc.align, desc.size, memory, room)));
     object.address = static_cast<uint8_t*>(memory);
-    if (isModule) lua_newtable(L), lua_setiuservalue(L, -2, kCompanion);
+    if (isModule) {
+        lua_newtable(L);
+        lua_setiuservalue(L, -2, kCompanion);
+    }
     return &object;
 }
 

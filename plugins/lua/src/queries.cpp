@@ -156,8 +156,10 @@ Result<int> Entities(Vm& vm, lua_State* L) {
     XG_TRY(xg_ecs_query_begin(query->id, &blocks));
     lua_newtable(L);
     for (lua_Integer count = 0; const ecs::Block& block : blocks)
-        for (const Entity entity : Span(block.entities, block.count))
-            lua_pushinteger(L, ToInteger(entity)), lua_rawseti(L, -2, ++count);
+        for (const Entity entity : Span(block.entities, block.count)) {
+            lua_pushinteger(L, ToInteger(entity));
+            lua_rawseti(L, -2, ++count);
+        }
     xg_ecs_query_end(query->id);
     return 1;
 }
@@ -196,8 +198,13 @@ Result<> AddValuesAt(Query& query, const Column& column, StringView path) {
 Result<> AddTerm(Vm& vm, lua_State* L, Query& query, int index) {
     using ecs::Use;
     const bool isTable = lua_istable(L, index);
-    isTable ? (lua_rawgeti(L, index, 1), void(lua_rawgeti(L, index, 2)))
-            : (lua_pushinteger(L, lua_Integer(Use::Write)), lua_pushvalue(L, index));
+    if (isTable) {
+        lua_rawgeti(L, index, 1);
+        lua_rawgeti(L, index, 2);
+    } else {
+        lua_pushinteger(L, lua_Integer(Use::Write));
+        lua_pushvalue(L, index);
+    }
     XG_TRY_ASSIGN(const Type* type, ToComponentType(vm, L, -1));
     auto use = static_cast<Use>(Clamp<lua_Integer>(lua_tointeger(L, -2), 0, lua_Integer(Use::Changed)));
     lua_pop(L, 2);

@@ -51,7 +51,10 @@ Result<int> RegisterSystem(Vm& vm, lua_State* L) {
 Result<int> GetSystem(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId self, ToSelf(L));
     XG_TRY_ASSIGN(const Type* type, ToType(vm, L, 2));
-    if (!xg_system_get(vm.context.scripts, self, HashName(type->desc->name))) return lua_pushnil(L), 1;
+    if (!xg_system_get(vm.context.scripts, self, HashName(type->desc->name))) {
+        lua_pushnil(L);
+        return 1;
+    }
     return PushSystem(vm, L, *type, self);
 }
 

@@ -65,7 +65,10 @@ void PushEnum(lua_State* L, const Type& enumeration, const void* from) {
     if (HasAny(type.flags, TypeFlags::Flags)) {
         lua_newtable(L);
         for (lua_Integer count = 0; const Enumerator& flag : type.enumerators)
-            if (flag.value && (value & flag.value) == flag.value) PushText(L, flag.name), lua_rawseti(L, -2, ++count);
+            if (flag.value && (value & flag.value) == flag.value) {
+                PushText(L, flag.name);
+                lua_rawseti(L, -2, ++count);
+            }
         return;
     }
     const auto named = enumeration.valueNames.find(value);
@@ -252,11 +255,18 @@ bool StorePlain(lua_State* L, int index, Kind kind, void* to) {
     if (kind == Kind::Entity || kind == Kind::Actor) {
         if (given > LUA_TNIL && !lua_isinteger(L, index)) return false;
         const lua_Integer bits = lua_tointeger(L, index);
-        return std::memcpy(to, &bits, sizeof(bits)), true;
+        std::memcpy(to, &bits, sizeof(bits));
+        return true;
     }
     if (given != LUA_TNUMBER) return false;
-    if (kind == Kind::Float) return *static_cast<float*>(to) = static_cast<float>(lua_tonumber(L, index)), true;
-    if (kind == Kind::Double) return *static_cast<double*>(to) = lua_tonumber(L, index), true;
+    if (kind == Kind::Float) {
+        *static_cast<float*>(to) = static_cast<float>(lua_tonumber(L, index));
+        return true;
+    }
+    if (kind == Kind::Double) {
+        *static_cast<double*>(to) = lua_tonumber(L, index);
+        return true;
+    }
     int isWhole = 0;
     const lua_Integer value = lua_tointegerx(L, index, &isWhole);
     return isWhole && StoreInteger(kind, value, to);

@@ -166,8 +166,12 @@ private:
             SayGoodbye(); // the refusal may be this side's, and a seat would be kept
             End(NetState::Failed, Format("cannot {} {}: {}", wasJoined ? "stay on" : "join", address, reason.reason));
         } else {
-            if (wasJoined) LogInfo("joining {} again: {}", address, reason.reason), StartJoining();
-            if (!wasJoined) lastRefusal = reason.reason;
+            if (wasJoined) {
+                LogInfo("joining {} again: {}", address, reason.reason);
+                StartJoining();
+            } else {
+                lastRefusal = reason.reason;
+            }
             Hang();
         }
     }
@@ -306,7 +310,10 @@ private:
                    kind == MessageKind::Token && !isJoined && Unpack(*DescOf<Token>(), message.Slice(1), &token)) {
             tokens.Keep(address, token);
         } else if (kind == MessageKind::UnreliableCall && isJoined) {
-            if (unreliableCalls.size() == kMaxUnreliableWaiting) return void(++dropped.tooFrequent);
+            if (unreliableCalls.size() == kMaxUnreliableWaiting) {
+                ++dropped.tooFrequent;
+                return;
+            }
             if (Invocation call; Decode(message.Slice(1), false, call, dropped))
                 unreliableCalls.push_back({std::move(call), ticks});
         } else if ((kind == MessageKind::CallPiece || kind == MessageKind::CallEnd) && isJoined) {
@@ -328,7 +335,10 @@ private:
         clock.Hear(header.tick);
         isComplete |= header.isComplete;
         // Until the server has played some input, every packet says zero.
-        if (header.tick >= played.tick && header.input >= played.input) played = header, hasNews = true;
+        if (header.tick >= played.tick && header.input >= played.input) {
+            played = header;
+            hasNews = true;
+        }
         return true;
     }
 

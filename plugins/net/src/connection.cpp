@@ -29,7 +29,10 @@ int64_t Widen(uint16_t low, uint32_t near) { return int64_t{near} + static_cast<
 
 void Connection::Receive(Bytes datagram) {
     bytesReceived += datagram.size();
-    if (datagram.size() > kMaxPacketBytes) return void(++dropped.oversized);
+    if (datagram.size() > kMaxPacketBytes) {
+        ++dropped.oversized;
+        return;
+    }
     ByteReader reader{datagram};
     const uint8_t kind = reader.Byte();
     if (kind == kPacket) return ReceivePacket(reader);
@@ -37,22 +40,35 @@ void Connection::Receive(Bytes datagram) {
     const auto why = static_cast<Goodbye::Kind>(reader.Byte());
     const StringView reason = AsText(reader.rest);
     const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.rest, [](uint8_t c) { return c < ' '; });
-    if (kind != kGoodbye || reader.failed || why > Goodbye::Kind::Busy || !isPrintable)
-        return void(++dropped.malformed);
+    if (kind != kGoodbye || reader.failed || why > Goodbye::Kind::Busy || !isPrintable) {
+        ++dropped.malformed;
+        return;
+    }
     listener.OnGoodbye({why, reason});
 }
 
 void Connection::ReceiveFragment(ByteReader reader) {
     const uint16_t number = reader.Short();
     const size_t index = reader.Byte(), count = reader.Byte(), size = reader.rest.size();
-    if (count > kMaxFragments) return void(++dropped.oversized);
-    if (reader.failed || index >= count || (index + 1 < count && size != kFragmentBytes))
-        return void(++dropped.malformed);
+    if (count > kMaxFragments) {
+        ++dropped.oversized;
+        return;
+    }
+    if (reader.failed || index >= count || (index + 1 < count && size != kFragmentBytes)) {
+        ++dropped.malformed;
+        return;
+    }
     Assembly& assembly = assemblies[number % assemblies.size()];
     if (assembly.packet != number || assembly.missing == 0)
         assembly = {number, (uint64_t{1} << count) - 1, Buffer(count * kFragmentBytes)};
-    if (!(assembly.missing >> index & 1)) return void(++dropped.replayed);
-    if (index * kFragmentBytes + size > assembly.bytes.size()) return void(++dropped.malformed);
+    if (!(assembly.missing >> index & 1)) {
+        ++dropped.replayed;
+        return;
+    }
+    if (index * kFragmentBytes + size > assembly.bytes.size()) {
+        ++dropped.malformed;
+        return;
+    }
     std::ranges::copy(reader.rest, assembly.bytes.data() + index * kFragmentBytes);
     if (index + 1 == count) assembly.bytes.resize(index * kFragmentBytes + size);
     if ((assembly.missing ^= uint64_t{1} << index) != 0) return;
@@ -79,11 +95,19 @@ void Connection::ReceivePacket(ByteReader reader) {
     const uint8_t ticksHeld = reader.Byte();
     const uint64_t theirMissing = reader.Number();
     std::vector<Incoming> messages;
-    if (!ReadMessages(reader, messages) || theirNewest >= nextPacket) return void(++dropped.malformed);
+    if (!ReadMessages(reader, messages) || theirNewest >= nextPacket) {
+        ++dropped.malformed;
+        return;
+    }
     const int64_t behind = newestReceived - number;
-    if (behind == 0 || behind > 64 || (behind > 0 && !(missingBefore >> (behind - 1) & 1)))
-        return void(++dropped.replayed);
-    if (!reader.rest.empty() && !listener.OnBody(reader.rest)) return void(++dropped.malformed);
+    if (behind == 0 || behind > 64 || (behind > 0 && !(missingBefore >> (behind - 1) & 1))) {
+        ++dropped.replayed;
+        return;
+    }
+    if (!reader.rest.empty() && !listener.OnBody(reader.rest)) {
+        ++dropped.malformed;
+        return;
+    }
 
     if (behind > 0) {
         missingBefore ^= uint64_t{1} << (behind - 1);
@@ -100,7 +124,10 @@ void Connection::ReceivePacket(ByteReader reader) {
         if (newest.number == newestAcknowledged) {
             // It left at the end of a tick and is heard of at the start of one, and so did the answer.
             const float sample = std::max(static_cast<float>(now - newest.at) - static_cast<float>(ticksHeld) - 1, 0.f);
-            if (lastAck == 0) roundTrip = sample, spread = sample / 2;
+            if (lastAck == 0) {
+                roundTrip = sample;
+                spread = sample / 2;
+            }
             spread += (std::abs(sample - roundTrip) - spread) / 8;
             roundTrip += (sample - roundTrip) / 16;
         }
@@ -207,7 +234,10 @@ Buffer& Connection::Begin() {
 
 uint32_t Connection::Finish() {
     lastSend = now;
-    if (packet.size() <= kMaxPacketBytes) return Transmit(packet), nextPacket++;
+    if (packet.size() <= kMaxPacketBytes) {
+        Transmit(packet);
+        return nextPacket++;
+    }
     const size_t count = (packet.size() + kFragmentBytes - 1) / kFragmentBytes;
     for (size_t index = 0; index < count && count <= kMaxFragments; ++index) {
         Buffer fragment{kFragment};

@@ -110,7 +110,10 @@ private:
     static int ReadDatagram(BIO* bio, char* out, int room) {
         const Bytes bytes = std::exchange(static_cast<Session*>(BIO_get_data(bio))->arrived, {}).Slice(0, room);
         BIO_clear_retry_flags(bio);
-        if (bytes.empty()) return BIO_set_retry_read(bio), -1;
+        if (bytes.empty()) {
+            BIO_set_retry_read(bio);
+            return -1;
+        }
         std::memcpy(out, bytes.data(), bytes.size());
         return static_cast<int>(bytes.size());
     }
@@ -156,15 +159,20 @@ private:
     void Greet(const Peer& from, Bytes datagram) {
         constexpr uint8_t kHandshakeRecord = 22;
         const auto isPending = [](const auto& entry) { return !entry.second->spoke; };
-        if (side == Side::Client || datagram.empty() || datagram[0] != kHandshakeRecord) return void(++rejected);
+        if (side == Side::Client || datagram.empty() || datagram[0] != kHandshakeRecord) {
+            ++rejected;
+            return;
+        }
         if (!doorman) doorman = NewSession();
         doorman->peer = from;
         doorman->arrived = datagram;
         if (DTLSv1_listen(doorman->ssl.get(), listened.get()) != 1) return;
         std::unique_ptr<Session> session = std::move(doorman);
         if (++handshakesInTick > kMaxHandshakesInTick ||
-            static_cast<size_t>(std::ranges::count_if(sessions, isPending)) >= kMaxHandshakes)
-            return void(++rejected);
+            static_cast<size_t>(std::ranges::count_if(sessions, isPending)) >= kMaxHandshakes) {
+            ++rejected;
+            return;
+        }
         session->began = now;
         SSL_accept(session->ssl.get());
         sessions[from] = std::move(session);

@@ -150,7 +150,10 @@ void Feed::ChooseWhatToSend() {
             chosen.push_back(record);
             return true;
         }
-        if (!record->object && !record->isKnown) return records.erase(uint32_t{record->id}), true;
+        if (!record->object && !record->isKnown) {
+            records.erase(uint32_t{record->id});
+            return true;
+        }
         const bool isOwned = record->object && record->object->settings.owner == player;
         if (isOwned) chosen.push_back(record);
         record->urgency +=
@@ -177,7 +180,10 @@ void Feed::WriteEntry(EntryCoder<Encoder>& coder, const Record& record, const St
         baseline = {.latest = latest.state.get(), .age = tick - latest.tick};
         // The wider gap measures a velocity with less of the rounding in it.
         const Acknowledged& earlier = record.baselines[suits(record.baselines[2]) ? 2 : 1];
-        if (suits(earlier)) baseline.earlier = earlier.state.get(), baseline.gap = latest.tick - earlier.tick;
+        if (suits(earlier)) {
+            baseline.earlier = earlier.state.get();
+            baseline.gap = latest.tick - earlier.tick;
+        }
     }
     coder.CodeMore(true);
     coder.CodeHeader({record.id, !state, state && state->form == Form::Exact, baseline.age, baseline.gap});
@@ -203,7 +209,10 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
         // One that cannot fit any packet goes alone, in fragments.
         const bool isAlone = sent.entries.empty() && start <= kLongestBareHeader;
         const bool fits = size() <= (isAlone ? kMaxValueBytes : kMaxPacketBytes);
-        if (!fits) encoder.GoBackTo(before), coder.moreOdds = moreBefore;
+        if (!fits) {
+            encoder.GoBackTo(before);
+            coder.moreOdds = moreBefore;
+        }
         if (!fits && !isAlone) break;
         record.isQueued = false;
         record.urgency = 0;

@@ -29,7 +29,10 @@ void Guest::Enter(Phase next) {
 
 void Guest::Receive(Bytes datagram) {
     if (phase >= Phase::Leaving || hasLeft) return;
-    if (!datagrams.Take()) return void(++connection.dropped.tooFrequent);
+    if (!datagrams.Take()) {
+        ++connection.dropped.tooFrequent;
+        return;
+    }
     connection.Receive(datagram);
 }
 
@@ -43,8 +46,13 @@ bool Guest::OnBody(Bytes body) {
         std::erase_if(frame.items, [&](const InputFrame::Item& item) {
             const Object* object = server.objects.Find(item.id);
             if (!object) return true;
-            if (object->settings.owner != identity.id) return ++connection.dropped.forbidden, true;
-            return !server.schema.IsValid(item.state, true) && ++connection.dropped.invalidValues;
+            if (object->settings.owner != identity.id) {
+                ++connection.dropped.forbidden;
+                return true;
+            }
+            if (server.schema.IsValid(item.state, true)) return false;
+            ++connection.dropped.invalidValues;
+            return true;
         });
         input.Add(std::move(frame));
     }
@@ -79,14 +87,20 @@ void Guest::OnHello(Bytes message) {
 }
 
 void Guest::OnUnreliableCall(Bytes call) {
-    if (!unreliableRate.Take(WeightOfCall(call.size()))) return void(++connection.dropped.tooFrequent);
+    if (!unreliableRate.Take(WeightOfCall(call.size()))) {
+        ++connection.dropped.tooFrequent;
+        return;
+    }
     if (Invocation invocation; server.Decode(call, true, invocation, connection.dropped))
         unreliableCalls.push_back(std::move(invocation));
 }
 
 void Guest::OnReceipt(Bytes message) {
     const std::optional<Receipt> receipt = ReadReceipt(message);
-    if (!receipt) return void(++connection.dropped.malformed);
+    if (!receipt) {
+        ++connection.dropped.malformed;
+        return;
+    }
     server.Confirm(seat->outbox, *receipt, identity.id, [&](const OutgoingCall& call) {
         if (call.subject) feed->Release(*call.subject);
     });

@@ -26,7 +26,10 @@ public:
             ticksWatched = 0;
         }
         ticksDry = frames.empty() ? ticksDry + 1 : 0;
-        if (!frames.empty()) current = std::move(frames.front()), frames.pop_front();
+        if (!frames.empty()) {
+            current = std::move(frames.front());
+            frames.pop_front();
+        }
     }
 
     const InputFrame& Current() const { return current; }

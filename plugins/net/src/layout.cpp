@@ -169,7 +169,10 @@ std::string Layout::ReadItems(const void* first, size_t count, size_t size, cons
         item.blobs.clear();
         Read(static_cast<const uint8_t*>(first) + index * size, context, item);
         for (const int64_t lane : item.lanes) PutNumber(blob, ZigZag(lane));
-        for (const std::string& inner : item.blobs) PutNumber(blob, inner.size()), blob += inner;
+        for (const std::string& inner : item.blobs) {
+            PutNumber(blob, inner.size());
+            blob += inner;
+        }
         if (leaves.empty()) blob += '\0';
     }
     return blob;
@@ -189,7 +192,10 @@ bool Layout::ForEachItem(const std::string& blob, FunctionRef<bool(View)> visit)
 void Layout::WriteItems(const TypeDesc& container, const std::string& blob, const Context& context, void* field) const {
     const TypeDesc& type = *container.element;
     size_t count = 0;
-    ForEachItem(blob, [&](View) { return ++count, true; });
+    ForEachItem(blob, [&](View) {
+        ++count;
+        return true;
+    });
     auto* items = static_cast<uint8_t*>(xg_memory_allocate(count * type.size + 1, type.align));
     uint8_t* next = items;
     ForEachItem(blob, [&](View item) {

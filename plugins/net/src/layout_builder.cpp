@@ -143,7 +143,10 @@ private:
             if (field.IsTransient()) continue;
             FieldMeta meta = field.meta;
             meta.flags |= whole.flags;
-            if (!meta.HasRange()) meta.minimum = whole.minimum, meta.maximum = whole.maximum;
+            if (!meta.HasRange()) {
+                meta.minimum = whole.minimum;
+                meta.maximum = whole.maximum;
+            }
             if (meta.quantum == 0) meta.quantum = whole.quantum;
             Note(HashName(field.name));
             XG_TRY(Add(*field.type, offset + field.offset, meta));

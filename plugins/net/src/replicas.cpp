@@ -72,8 +72,10 @@ bool Replicas::Take(uint32_t tick, Bytes entries) {
         const auto [removedAt, id] = graves.front();
         const Replica* replica = Find(id);
         if (replica && !replica->IsPresent() && replica->removedAt == removedAt && !replica->isActive &&
-            std::ranges::count(leaving, replica) == 0)
-            all.erase(id), referrers.erase(id);
+            std::ranges::count(leaving, replica) == 0) {
+            all.erase(id);
+            referrers.erase(id);
+        }
     }
     return true;
 }

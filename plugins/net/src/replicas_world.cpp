@@ -39,7 +39,11 @@ bool Replicas::Bind(Replica& replica) {
     Origin origin;
     bool awaitsInstance = false;
     Context context = GetContext();
-    const auto entityOf = [&, find = context.entityOf](uint32_t id) { return awaitsInstance = !find(id), find(id); };
+    const auto entityOf = [&, find = context.entityOf](uint32_t id) {
+        const Entity found = find(id);
+        awaitsInstance = !found;
+        return found;
+    };
     context.entityOf = entityOf;
     schema.types[kOrigin].In(Form::Rounded).Write(replica.Newest()->At(), context, &origin);
     if (!origin.module.empty()) {
@@ -57,13 +61,20 @@ bool Replicas::Bind(Replica& replica) {
     replica.isSpawned = !replica.entity;
     if (!replica.entity && home.scenes && IsInsideProject(origin.prefab)) {
         const Result<Entity> root = home.scenes->Spawn(origin.prefab);
-        root ? void(replica.entity = *root) : LogError("{}", root.Message());
+        if (root) {
+            replica.entity = *root;
+        } else {
+            LogError("{}", root.Message());
+        }
         members.reset();
     }
     if (!replica.entity) replica.entity = home.entities.Create();
     byEntity[KeyOf(replica.entity)] = &replica;
     while (const auto waiting = referrers.extract(replica.id))
-        if (Replica* other = Find(waiting.mapped())) other->applied = nullptr, Activate(*other);
+        if (Replica* other = Find(waiting.mapped())) {
+            other->applied = nullptr;
+            Activate(*other);
+        }
     return true;
 }
 
@@ -158,11 +169,19 @@ void Replicas::Apply(const Playhead& at) {
         for (size_t index = 0; index < active.size(); ++index) bound |= bind(*active[index]);
 
     std::erase_if(active, [&](Replica* replica) {
-        if (!replica->IsPresent()) return leaving.push_back(replica), replica->isActive = false, true;
+        if (!replica->IsPresent()) {
+            leaving.push_back(replica);
+            replica->isActive = false;
+            return true;
+        }
         if (!replica->entity && replica->module == ScriptId::None) return false;
         const View mark = schema.PartOf(replica->Newest().get(), schema.networked);
         const bool isOwned = replica->entity && mark && mark.lanes[0] == home.status.player;
-        isOwned ? void(owned[replica->id] = replica) : void(owned.erase(replica->id));
+        if (isOwned) {
+            owned[replica->id] = replica;
+        } else {
+            owned.erase(replica->id);
+        }
         if (!isOwned || !replica->isPredicted || !replica->applied) Write(*replica);
         // A rigid body cannot be stepped alone, and anything else needs the game to say how.
         replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(replica->entity) &&

@@ -134,7 +134,11 @@ void Server::Receive() {
     home.status.tick = ++ticks;
     droppedEarlier.insecure += link->Poll(ticks / double{home.tickRate}, [&](const Peer& from, Bytes datagram) {
         Guest* guest = GuestAt(from);
-        guest ? guest->Receive(datagram) : void(++droppedEarlier.tooFrequent);
+        if (guest) {
+            guest->Receive(datagram);
+        } else {
+            ++droppedEarlier.tooFrequent;
+        }
     });
     RetireGuests();
     PublishPlayers();

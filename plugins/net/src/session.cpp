@@ -106,7 +106,10 @@ bool Session::Decode(Bytes call, bool fromClient, Invocation& invocation, NetDro
     ByteReader reader{call};
     const uint64_t index = reader.Number();
     invocation.subject = static_cast<uint32_t>(reader.Number());
-    if (reader.failed || index >= schema.rpcs.size()) return ++dropped.malformed, false;
+    if (reader.failed || index >= schema.rpcs.size()) {
+        ++dropped.malformed;
+        return false;
+    }
     invocation.rpc = &schema.rpcs[index];
     if (invocation.subject != 0 && !invocation.rpc->Is(NetFlags::ToServer))
         invocation.tick = static_cast<uint32_t>(reader.Number());
@@ -118,7 +121,10 @@ bool Session::Decode(Bytes call, bool fromClient, Invocation& invocation, NetDro
         coder.CodeValues(layout, values);
         valid &= layout.IsValid(values.At(), fromClient);
     }
-    if (!decoder.IsComplete()) return ++dropped.malformed, false;
+    if (!decoder.IsComplete()) {
+        ++dropped.malformed;
+        return false;
+    }
     dropped.invalidValues += !valid;
     return valid;
 }

@@ -48,7 +48,10 @@ TEST_CASE("oversized, replayed and too-frequent packets are dropped and counted"
     Scene scene;
     Tap::Packet first;
     scene.talks = true;
-    scene.tap.onSend = [&](Tap::Packet& packet) { return first.empty() ? first = packet, true : true; };
+    scene.tap.onSend = [&](Tap::Packet& packet) {
+        if (first.empty()) first = packet;
+        return true;
+    };
     scene.Run(1);
     scene.talks = false;
     scene.tap.Inject(first);
@@ -77,7 +80,10 @@ TEST_CASE("a client that sends more calls than the server has room for is discon
     // The same packet again and again, under new numbers, is a client that ignores the window.
     Tap::Packet model;
     scene.client.play = {};
-    scene.tap.onSend = [&](Tap::Packet& packet) { return model = packet, false; };
+    scene.tap.onSend = [&](Tap::Packet& packet) {
+        model = packet;
+        return false;
+    };
     REQUIRE_OK(ChatRpc::Say(*scene.client.network, std::string(900, 'x').c_str()));
     scene.Run(1);
     scene.client.isFrozen = true;
@@ -122,7 +128,8 @@ TEST_CASE("damaged packets, in either direction and at any stage, harm only thei
         Scene scene;
         Random random{seed};
         const auto damage = [&](Tap::Packet& packet) {
-            return random.Chance(0.3f) ? Damage(packet, random), true : true;
+            if (random.Chance(0.3f)) Damage(packet, random);
+            return true;
         };
         (seed % 2 ? scene.tap.onSend : scene.tap.onReceive) = damage;
         scene.talks = true;

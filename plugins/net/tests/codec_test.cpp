@@ -34,11 +34,17 @@ void ChangeAtRandom(Everything& value, Random& random, Side& side) {
         case 7: value.place = random.Direction() * random.Between(0, 100); break;
         case 8: value.turn = Quat::FromAxisAngle(random.Direction(), random.Between(0, 7)); break;
         case 9: value.turn = Quat::FromEuler(kPi / 2 * float(random.Below(4)), kPi / 2 * float(random.Below(4))); break;
-        case 10: value.target = entity(), value.bytes[random.Below(3)] = static_cast<uint8_t>(random.Next()); break;
-        case 11: value.mesh = word().View(), value.name = word(); break;
+        case 10:
+            value.target = entity();
+            value.bytes[random.Below(3)] = static_cast<uint8_t>(random.Next());
+            break;
+        case 11:
+            value.mesh = word().View();
+            value.name = word();
+            break;
         case 12: side.pools.Push(value.items, {side.pools.Intern(word()), int32_t(random.Below(100)), entity()}); break;
         case 13: value.words.Push(word()); break;
-        default: value.items = {}, value.words.Clear();
+        default: value.items = {}; value.words.Clear();
         }
 }
 
@@ -124,7 +130,11 @@ TEST_CASE("what is out of range is clamped as it is sent, and bytes that are no 
     for (int round = 0; round < 5000; ++round) {
         ChangeAtRandom(value, random, side);
         Array<uint8_t> bytes = UNWRAP(codec.Encode(nullptr, &value, side.Context()));
-        round % 4 == 0 ? bytes.Pop() : void(bytes[random.Below(uint32_t(bytes.size()))] ^= 1 << random.Below(8));
+        if (round % 4 == 0) {
+            bytes.Pop();
+        } else {
+            bytes[random.Below(uint32_t(bytes.size()))] ^= 1 << random.Below(8);
+        }
         Everything received{.medium = 5};
         if (codec.Decode(nullptr, bytes, &received, side.Context())) {
             REQUIRE((IsFinite(received.exact) && received.small >= -3 && received.small <= 4));

@@ -61,8 +61,16 @@ TEST_CASE("random spawns, despawns, additions, removals and changes all arrive o
             for (int step = 0; step < 6; ++step) {
                 const auto pick = [&] { return alive[random.Below(uint32_t(alive.size()))]; };
                 switch (const Entity entity = pick(); random.Below(24)) {
-                case 0: alive.size() > 1 ? entities.Destroy(entity), void(std::erase(alive, entity)) : void(); break;
-                case 1: entities.Remove<Transform>(entity), entities.Remove<Bag>(entity); break;
+                case 0:
+                    if (alive.size() > 1) {
+                        entities.Destroy(entity);
+                        std::erase(alive, entity);
+                    }
+                    break;
+                case 1:
+                    entities.Remove<Transform>(entity);
+                    entities.Remove<Bag>(entity);
+                    break;
                 case 2: entities.Add(entity, Follows{pick()}); break;
                 case 3: entities.Remove<Follows>(entity); break;
                 case 4:
@@ -176,7 +184,9 @@ TEST_CASE("the budget holds, priority shares it out, nothing starves, and no pac
     TappedParty party({.config = {.bytesPerSecond = 6000, .interpolationSeconds = 0}});
     size_t largest = 0, total = 0;
     party.tap.onReceive = [&](Tap::Packet& packet) {
-        return largest = Max(largest, packet.size()), total += packet.size(), true;
+        largest = Max(largest, packet.size());
+        total += packet.size();
+        return true;
     };
     ecs::Entities& entities = party.server.entities;
     for (int32_t index = 0; index < 200; ++index)

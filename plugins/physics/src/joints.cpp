@@ -28,10 +28,14 @@ JPH::Constraint* MakeConstraint(const JointRecord& record, JPH::Body& body, JPH:
     };
     if (joint.kind == JointKind::Hinge) {
         JPH::HingeConstraintSettings hinge;
-        hinge.mHingeAxis1 = ToJolt(far.axis), hinge.mNormalAxis1 = ToJolt(far.normal);
-        hinge.mHingeAxis2 = ToJolt(own.axis), hinge.mNormalAxis2 = ToJolt(own.normal);
-        if (joint.limited)
-            hinge.mLimitsMin = Clamp(joint.min, -kPi, 0.0f), hinge.mLimitsMax = Clamp(joint.max, 0.0f, kPi);
+        hinge.mHingeAxis1 = ToJolt(far.axis);
+        hinge.mNormalAxis1 = ToJolt(far.normal);
+        hinge.mHingeAxis2 = ToJolt(own.axis);
+        hinge.mNormalAxis2 = ToJolt(own.normal);
+        if (joint.limited) {
+            hinge.mLimitsMin = Clamp(joint.min, -kPi, 0.0f);
+            hinge.mLimitsMax = Clamp(joint.max, 0.0f, kPi);
+        }
         return create(hinge);
     }
     if (joint.kind == JointKind::Distance) {
@@ -41,8 +45,10 @@ JPH::Constraint* MakeConstraint(const JointRecord& record, JPH::Body& body, JPH:
         return create(distance);
     }
     JPH::FixedConstraintSettings fixed;
-    fixed.mAxisX1 = ToJolt(far.axis), fixed.mAxisY1 = ToJolt(far.normal);
-    fixed.mAxisX2 = ToJolt(own.axis), fixed.mAxisY2 = ToJolt(own.normal);
+    fixed.mAxisX1 = ToJolt(far.axis);
+    fixed.mAxisY1 = ToJolt(far.normal);
+    fixed.mAxisX2 = ToJolt(own.axis);
+    fixed.mAxisY2 = ToJolt(own.normal);
     return create(fixed);
 }
 

@@ -130,7 +130,8 @@ TEST_CASE("a body that makes no sense is reported by entity, and the rest play o
     ground.Drop({0, 1, 0}, {.shape = Shape::Mesh, .mesh = "builtin:cube"});
     ground.Drop({0, 1, 0}, {.shape = Shape::Convex, .mesh = "builtin:teapot"});
     const Entity good = ground.Drop({0, 1, 0});
-    ground.Drop({3, 1, 0}), ground.Drop({6, 1, 0});
+    ground.Drop({3, 1, 0});
+    ground.Drop({6, 1, 0});
     ground.Run(60);
     for (const char* text : {"1v1 has no body: a box needs a size", "2v1 has no body: its position", "such as Convex",
                              "teapot", "physics.maxBodies"})

@@ -38,7 +38,10 @@ public:
         const Vec3 feet = entities->Get<const Transform>(hero)->position;
         character.move = kRight * 3 * keys->Axis(Key::A, Key::D);
         const bool atEdge = character.grounded && !physics->CastRay(feet + Vec3{0.4f, 0.5f, 0}, -kUp, {.ignore = hero});
-        if (atEdge) character.jump = 5, ++jumps;
+        if (atEdge) {
+            character.jump = 5;
+            ++jumps;
+        }
         for (const Contact& contact : physics->Contacts()) {
             if (contact.kind != ContactKind::Began || contact.Other(hero) != coin) continue;
             world->Find<Audio>()->PlayAt("sounds/coin.ogg", feet);

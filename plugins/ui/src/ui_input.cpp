@@ -52,7 +52,10 @@ private:
         for (const auto& [entity, rect] : all) {
             const float ahead = Dot(CenterOf(rect) - from, direction);
             const float cost = ahead + 2 * Distance(CenterOf(rect), from + direction * ahead);
-            if (ahead > 1 && cost < lowest && TakesFocus(entity)) best = entity, lowest = cost;
+            if (ahead > 1 && cost < lowest && TakesFocus(entity)) {
+                best = entity;
+                lowest = cost;
+            }
         }
         return best;
     }

@@ -127,7 +127,10 @@ void Backend::EndPass(const backend::PassInfo& pass) {
     const auto mark = [](backend::Texture* texture) {
         if (texture) static_cast<Texture*>(texture)->drawnSinceBarrier = true;
     };
-    for (const backend::Attachment& color : pass.colors) mark(color.texture), mark(color.resolve);
+    for (const backend::Attachment& color : pass.colors) {
+        mark(color.texture);
+        mark(color.resolve);
+    }
     mark(pass.depth.texture);
 }
 

@@ -141,12 +141,15 @@ Result<> Context::ChooseAdapter(Driver driver) {
         vkGetPhysicalDeviceProperties(candidate, &facts);
         const int rank = Rank(facts.deviceType, driver);
         if (rank <= best) continue;
-        if (facts.apiVersion < VK_API_VERSION_1_3)
+        if (facts.apiVersion < VK_API_VERSION_1_3) {
             problem = xg::Format("{} lacks Vulkan 1.3", facts.deviceName);
-        else if (!ChooseQueues(candidate))
+        } else if (!ChooseQueues(candidate)) {
             problem = xg::Format("{} cannot draw to the window", facts.deviceName);
-        else
-            best = rank, adapter = candidate, properties = facts;
+        } else {
+            best = rank;
+            adapter = candidate;
+            properties = facts;
+        }
     }
     if (!adapter) return Error{Code::Unsupported, problem};
     return {};

@@ -9,7 +9,10 @@ class Swapchain {
 public:
     explicit Swapchain(const Context& owner) : context(owner) {}
     ~Swapchain();
-    void Attach(const DeviceDesc& desc) { window = desc.window, vsync = desc.vsync; }
+    void Attach(const DeviceDesc& desc) {
+        window = desc.window;
+        vsync = desc.vsync;
+    }
 
     /// Gets the next image, which is ready when `acquired` is signalled. False when there is none to draw into now.
     Result<bool> Acquire(VkSemaphore acquired, bool srgb);

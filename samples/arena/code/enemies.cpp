@@ -5,7 +5,10 @@ namespace arena {
 using namespace xg;
 
 Result<> Enemies::Init(ScriptEngine*) {
-    On<NewRound>([this](const NewRound&) { wave = sent = 0, wait = 0; });
+    On<NewRound>([this](const NewRound&) {
+        wave = sent = 0;
+        wait = 0;
+    });
     On<Standing>([this](const Standing& standing) { playing = standing.phase == Phase::Playing; });
     On(&Enemies::OnBlow);
     return Require(stage, physics);
@@ -59,7 +62,10 @@ void Enemies::Steer(Slime& slime, RigidBody& body, Transform& place, float dt) {
     if (slime.chargeEvery > 0) slime.untilCharge -= dt;
     slime.fuming = slime.chargeEvery > 0 && slime.untilCharge > 0 && slime.untilCharge < 0.7f;
     if (slime.fuming) wish = {};
-    if (slime.untilCharge < 0) wish = place.rotation * kForward * 12, grip = 12;
+    if (slime.untilCharge < 0) {
+        wish = place.rotation * kForward * 12;
+        grip = 12;
+    }
     if (slime.untilCharge < -0.6f) slime.untilCharge = slime.chargeEvery;
     if (slime.untilCharge >= 0) place.rotation = Slerp(place.rotation, Quat::LookAlong(way), 10 * dt);
 

@@ -20,8 +20,14 @@ Result<> Game::Init(ScriptEngine* scripts) {
     XG_TRY(scripts->RegisterSystem<Stage>(this));
     On<NewRound>([this](const NewRound& round) { (void)GameRpc::StartRound(stage->network, round.gentle); });
     On(&Game::OnChangePhase);
-    On<Scored>([this](const Scored& scored) { standing.score += scored.points, Announce(); });
-    On<WaveBegan>([this](const WaveBegan& began) { standing.wave = began.wave, Announce(); });
+    On<Scored>([this](const Scored& scored) {
+        standing.score += scored.points;
+        Announce();
+    });
+    On<WaveBegan>([this](const WaveBegan& began) {
+        standing.wave = began.wave;
+        Announce();
+    });
     return Require(world, engine, stage);
 }
 
@@ -31,7 +37,11 @@ void Game::Update(float) {
     // A dedicated server plays for as long as anyone is there.
     if (engine->Options().net.dedicated && network.Players().empty() != (standing.phase == Phase::Title)) {
         stage->Clear();
-        standing.phase == Phase::Title ? StartRound(false) : void(standing = {});
+        if (standing.phase == Phase::Title) {
+            StartRound(false);
+        } else {
+            standing = {};
+        }
     }
     if (const Result<> dressed = stage->DressFigures(); !dressed) LogError("{}", dressed.Message());
     Announce();

@@ -74,7 +74,10 @@ void Player::Step(Entity knight, float dt) {
     hero.sinceSwing = Min(hero.sinceSwing + dt, kLongAgo);
     hero.sinceDash = Min(hero.sinceDash + dt, kLongAgo);
     hero.swinging = hero.sinceSwing <= kSwingSeconds;
-    if (phase != Phase::Playing || hero.hearts == 0) return void(character.move = {});
+    if (phase != Phase::Playing || hero.hearts == 0) {
+        character.move = {};
+        return;
+    }
 
     // A client could ask for a corner of the stick's range.
     const Vec3 wish = Vec3{controls.stick.x, 0, controls.stick.y} / Max(Length(controls.stick), 1.0f);
@@ -86,7 +89,10 @@ void Player::Step(Entity knight, float dt) {
     if (!hero.IsDashing())
         character.move = Lerp(character.move, wish * hero.speed * (hero.swinging ? 0.6f : 1), 14 * dt);
     if (Length(character.move) < 0.01f) character.move = {};
-    if (controls.swing && hero.sinceSwing > kSwingSeconds + 0.2f) hero.swinging = true, hero.sinceSwing = 0;
+    if (controls.swing && hero.sinceSwing > kSwingSeconds + 0.2f) {
+        hero.swinging = true;
+        hero.sinceSwing = 0;
+    }
 }
 
 void Player::Animate(const Hero& hero, const Character& character, const Figure& figure, Vec3 position) {

@@ -56,8 +56,10 @@ Entity Stage::NearestHero(Vec3 from) const {
     Entity nearest;
     float least = kInfinity;
     entities.ForEach([&](Entity entity, const Hero& hero, const Transform& place) {
-        if (const float distance = Distance(from, place.position); hero.hearts > 0 && distance < least)
-            nearest = entity, least = distance;
+        if (const float distance = Distance(from, place.position); hero.hearts > 0 && distance < least) {
+            nearest = entity;
+            least = distance;
+        }
     });
     return nearest;
 }

@@ -107,7 +107,9 @@ private:
         std::vector<Vec3> positions, normals, colors;
         Box bounds;
         for (const auto& [position, normal, color] : surface.vertices) {
-            positions.push_back(position), normals.push_back(normal), colors.push_back(color);
+            positions.push_back(position);
+            normals.push_back(normal);
+            colors.push_back(color);
             bounds = Merge(bounds, position);
         }
         const size_t first =
@@ -139,7 +141,9 @@ Part& Part::Block(Vec3 center, Vec3 size, Paint paint, Quat rotation) {
         for (const float side : {-0.5f, 0.5f}) {
             const auto corner = [&](float u, float v) {
                 Vec3 at;
-                at[axis] = side, at[(axis + 1) % 3] = u * side, at[(axis + 2) % 3] = v / 2;
+                at[axis] = side;
+                at[(axis + 1) % 3] = u * side;
+                at[(axis + 2) % 3] = v / 2;
                 return center + rotation * (at * size);
             };
             Face({corner(-1, -1), corner(1, -1), corner(1, 1), corner(-1, 1)}, paint);

@@ -31,7 +31,8 @@ Figure Knight() {
         .Post({0, -0.4f, 0}, 0.09f, 0.4f, kIron)
         .Ball({0, -0.44f, 0}, {0.22f, 0.22f, 0.22f}, kSteel);
     Part right = knight.parts.back();
-    right.name = "right arm", right.position.x = 0.42f;
+    right.name = "right arm";
+    right.position.x = 0.42f;
     right.Block({0, -0.44f, -0.45f}, {0.08f, 0.08f, 1.3f}, kDarkWood)
         .Block({0, -0.44f, -1.1f}, {0.36f, 0.62f, 0.36f}, kSteel)
         .Block({0, -0.44f, -1.1f}, {0.4f, 0.16f, 0.4f}, kGold);
@@ -97,7 +98,8 @@ Figure Crate() {
     for (int axis = 0; axis < 3; ++axis) {
         for (int corner = 0; corner < 4; ++corner) {
             Vec3 center, size{0.14f, 0.14f, 0.14f};
-            center[(axis + 1) % 3] = corner & 1 ? 0.43f : -0.43f, center[(axis + 2) % 3] = corner & 2 ? 0.43f : -0.43f;
+            center[(axis + 1) % 3] = corner & 1 ? 0.43f : -0.43f;
+            center[(axis + 2) % 3] = corner & 2 ? 0.43f : -0.43f;
             size[axis] = 1;
             box.Block(center, size, kDarkWood);
         }

@@ -41,7 +41,9 @@ void Use(const Material& material) { Touch(AsBytes(material.shader.Name())); }
 
 template <class... T>
 void LoadAndUse(const AssetLibrary& library, AssetId id, AssetKind kind) {
-    const auto use = [](const auto& loaded) { loaded ? Use(**loaded) : void(); };
+    const auto use = [](const auto& loaded) {
+        if (loaded) Use(**loaded);
+    };
     ((kind == kAssetKind<T> ? use(library.Load<T>(StringView(xg_asset_id_name(id)))) : void()), ...);
 }
 
@@ -63,7 +65,10 @@ void FuzzCooked(Bytes input) {
 
 /// The importers that are the engine's own: glTF, Radiance, materials, and the small PNG reader.
 void FuzzImport(Bytes input) {
-    if (AsText(input).StartsWith("\x89PNG")) return (void)ReadPng(Scratch("fuzz.png", input));
+    if (AsText(input).StartsWith("\x89PNG")) {
+        (void)ReadPng(Scratch("fuzz.png", input));
+        return;
+    }
 
     static const Module module = *Module::Load("import");
     const Importer& importer = **module.Find<Importer>();

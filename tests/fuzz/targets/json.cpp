@@ -11,7 +11,10 @@ static void ReadAs(StringView text) {
     const Pools pools;
     Array<UnknownField> unknown, again;
     const Result<T> value = FromJson<T>(text, {.pools = pools.Id(), .unknown = &unknown});
-    if (!value) return (void)FromJson<T>(text, {.pools = pools.Id(), .report = [](StringView) {}});
+    if (!value) {
+        (void)FromJson<T>(text, {.pools = pools.Id(), .report = [](StringView) {}});
+        return;
+    }
     const String first = *ToJson(*value, {.pools = pools.Id(), .unknown = &unknown});
     const T reread = *FromJson<T>(first, {.pools = pools.Id(), .unknown = &again});
     XG_ASSERT(*ToJson(reread, {.pools = pools.Id(), .unknown = &again}) == first, "a second reading differs");

@@ -110,7 +110,8 @@ void FuzzPacket(Bytes input) {
         static const auto codec = *DeltaCodec<Ledger>::Create();
         const Pools pools;
         Ledger ledger;
-        return (void)codec.Decode(nullptr, input.Slice(1), &ledger, {pools.Id()});
+        (void)codec.Decode(nullptr, input.Slice(1), &ledger, {pools.Id()});
+        return;
     }
 
     Script script{input};

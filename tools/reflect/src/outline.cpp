@@ -114,7 +114,10 @@ private:
         parentheses += (token == "(") - (token == ")");
         startsDeclaration = token == ";" || token == "{" || token == "}" || (token == ":" && afterAccess);
         afterAccess = token == "public" || token == "private" || token == "protected";
-        if (token == ";") annotatedType = {}, inEnum = false;
+        if (token == ";") {
+            annotatedType = {};
+            inEnum = false;
+        }
     }
 
     Source& source;

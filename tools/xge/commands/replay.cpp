@@ -72,7 +72,10 @@ Outcome VerifyAll(StringView given, const Arguments& arguments) {
             return Play(file, info, arguments);
         };
         ++count;
-        if (const Result<> verified = verify(); !verified) Print(Format("{}\n", verified.Message())), ++failures;
+        if (const Result<> verified = verify(); !verified) {
+            Print(Format("{}\n", verified.Message()));
+            ++failures;
+        }
     }
     if (count == 0) return Fail(Code::NotFound, "there is no {} file in {}", kRecordingExtension, folder);
     Print(Format("{} of {} verified\n", count - failures, count));

@@ -149,7 +149,10 @@ void DeleteResource(void* object) {
 class Restorer {
 public:
     Result<> Prepare(World& world, const SnapshotReader& reader) {
-        tables.clear(), columns.clear(), resources.clear(), dropped.clear();
+        tables.clear();
+        columns.clear();
+        resources.clear();
+        dropped.clear();
         XG_TRY(FindAllocator(reader));
         for (size_t index = 0; index < reader.recordCount; ++index) {
             const RecordInfo info = reader.Record(index);

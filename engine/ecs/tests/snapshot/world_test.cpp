@@ -107,7 +107,9 @@ TEST_CASE("the hash ignores padding, addresses, pool ids, derived data and the a
             simulation.entities.Create(Mind(), Sign{simulation.pools.Intern("exit"), {}, actor}, Derived{int(side)});
         Mind& mind = *simulation.entities.Get<Mind>(entity);
         std::memset(static_cast<void*>(&mind), int(side), sizeof(mind));
-        mind.awake = true, mind.rival = actor, mind.portrait = {};
+        mind.awake = true;
+        mind.rival = actor;
+        mind.portrait = {};
     }
     const Snapshot first = simulations[0].Capture();
     Simulation& second = simulations[1];
@@ -158,7 +160,8 @@ TEST_CASE("order and allocation are state") {
     const Entity first = entities.Create(Position());
     entities.Create(Position());
     const Snapshot start = simulation.Capture();
-    entities.Add<Frozen>(first), entities.Remove<Frozen>(first);
+    entities.Add<Frozen>(first);
+    entities.Remove<Frozen>(first);
     CHECK(simulation.Hash() != start.Hash());
     CHECK(simulation.DiffFrom(start) == "world: iteration order: \"0v1\" -> \"1v1\"\n");
 
@@ -174,7 +177,8 @@ TEST_CASE("one added field appears in saves and diffs, and an older save still l
     const Entity hero = old.entities.Create(before::Health{40}, Position{{1, 2, 3}});
     REQUIRE_OK(old.Capture().Save(folder / "old.save"));
 
-    updated.KnowAll(), later.KnowAll();
+    updated.KnowAll();
+    later.KnowAll();
     REQUIRE_OK(updated.Restore(UNWRAP(Snapshot::Load(folder / "old.save"))));
     Health& health = *updated.entities.Get<Health>(hero);
     CHECK((health.value == 40 && health.shield == 25));
@@ -286,7 +290,8 @@ TEST_CASE("a damaged save is refused with nothing lost, or gives a working world
         REQUIRE_OK(original.Diff(*damaged));
         const uint64_t hash = target.Hash();
         if (target.Restore(*damaged)) {
-            target.Play(10, 10), ++restored;
+            target.Play(10, 10);
+            ++restored;
             for (const Entity entity : target.Order()) REQUIRE(target.entities.IsAlive(entity));
         } else {
             REQUIRE(target.Hash() == hash);

@@ -58,7 +58,8 @@ Image ImageAround(const void* address) {
         }
         auto& [wanted, found] = *static_cast<Search*>(user);
         if (image.end == 0 || !image.Holds(wanted)) return 0;
-        return found = image, 1;
+        found = image;
+        return 1;
     };
     dl_iterate_phdr(examine, &search);
     return search.found;

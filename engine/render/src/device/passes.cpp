@@ -63,7 +63,11 @@ Result<backend::Texture*> CheckedDevice::UseTarget(TextureId id, uint32_t mip, u
         return Fail(kWrong, "texture '{}' has no mip {} of layer {}", texture->name, mip, layer);
     backend::PassInfo& info = pass.info;
     const uint32_t width = MipSize(desc.width, mip), height = MipSize(desc.height, mip);
-    if (info.width == 0) info.width = width, info.height = height, pass.targets.samples = desc.samples;
+    if (info.width == 0) {
+        info.width = width;
+        info.height = height;
+        pass.targets.samples = desc.samples;
+    }
     if (info.width != width || info.height != height)
         return Fail(kWrong, "the targets of pass '{}' differ in size", passName);
     return texture->native;

@@ -112,7 +112,10 @@ Result<PipelineId> CheckedDevice::CreatePipeline(const PipelineDesc& desc) {
         }
         backend::PipelineInfo info{desc, vertex.View(), fragment.View()};
         info.desc.attributes = attributes;
-        if (desc.targets.depth == Format::None) info.desc.depthTest = Compare::Always, info.desc.depthWrite = false;
+        if (desc.targets.depth == Format::None) {
+            info.desc.depthTest = Compare::Always;
+            info.desc.depthWrite = false;
+        }
         return Check(api.createPipeline(api.self, &info, &pipeline.native));
     };
     if (const Result<> made = create(); !made)

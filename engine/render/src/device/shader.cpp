@@ -122,7 +122,10 @@ private:
 
     static void DecorateMember(IdInfo& id, Instruction op) {
         if (op[3] == kNonWritable) id.readOnly = true;
-        if (op[3] == kOffset && op[4] >= id.lastOffset) id.lastMember = op[2], id.lastOffset = op[4];
+        if (op[3] == kOffset && op[4] >= id.lastOffset) {
+            id.lastMember = op[2];
+            id.lastOffset = op[4];
+        }
     }
 
     /// As a member of a std140 block, without padding at the end. Decorations and the types it uses come before it.

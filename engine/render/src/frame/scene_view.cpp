@@ -54,7 +54,11 @@ void SceneView::DescribeSky(ViewUniforms& uniforms) const {
     const Sky& sky = scene.sky;
     const SkyMaps& maps = scene.environment ? *scene.environment : scene.toolkit.gradient;
     Vec3 basis[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
-    if (!scene.environment) basis[0] = Rgb(sky.zenith), basis[1] = Rgb(sky.horizon), basis[2] = Rgb(sky.ground);
+    if (!scene.environment) {
+        basis[0] = Rgb(sky.zenith);
+        basis[1] = Rgb(sky.horizon);
+        basis[2] = Rgb(sky.ground);
+    }
     const auto [sine, cosine] = SinCos(sky.rotation);
     const float extras[] = {cosine, sine, float(maps.lastMip)};
     for (int index = 0; index < 3; ++index)

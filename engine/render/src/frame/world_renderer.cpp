@@ -110,7 +110,10 @@ void WorldRenderer::GatherLighting() {
     uint32_t skyIndex = UINT32_MAX;
     scene.sky = {};
     entities.ForEach([&](Entity entity, const Sky& sky) {
-        if (entity.index < skyIndex) skyIndex = entity.index, scene.sky = sky;
+        if (entity.index < skyIndex) {
+            skyIndex = entity.index;
+            scene.sky = sky;
+        }
     });
     if (skyIndex == UINT32_MAX && entities.Count<Light>() == 0) lights.push_back(DefaultSun());
     scene.lights = lights;

@@ -12,7 +12,10 @@ Graph::~Graph() {
 }
 
 void Graph::Reset() {
-    if (running) return (void)Refuse(Fail(Code::InvalidState, "pass '{}' reset its graph", View(running->name)));
+    if (running) {
+        (void)Refuse(Fail(Code::InvalidState, "pass '{}' reset its graph", View(running->name)));
+        return;
+    }
     ++epoch;
     mistake = {};
     executed = false;
@@ -40,8 +43,10 @@ Error Graph::Refuse(Error error) {
 }
 
 GraphTexture Graph::Create(const GraphTextureDesc& desc) {
-    if (executed)
-        return (void)Refuse(Fail(Code::InvalidState, "'{}' was made after Execute", desc.name)), GraphTexture();
+    if (executed) {
+        (void)Refuse(Fail(Code::InvalidState, "'{}' was made after Execute", desc.name));
+        return {};
+    }
     textures.push_back({Keep(desc.name), {desc.format, desc.width, desc.height, desc.samples, desc.layers}});
     return HandleOf(textures.size() - 1);
 }

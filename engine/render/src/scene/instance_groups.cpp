@@ -46,7 +46,10 @@ void Instances::Join(uint32_t slot, const GroupKey& key) {
     record.group = group;
     record.member = static_cast<uint32_t>(group->slots.size());
     group->slots.push_back(slot);
-    if (record.member % kLanes == 0) group->boxes.emplace_back(), group->hulls.emplace_back();
+    if (record.member % kLanes == 0) {
+        group->boxes.emplace_back();
+        group->hulls.emplace_back();
+    }
     ++group->disorder;
     drawn[slot].deformation = {};
     Place(slot, record.motion.At(record.listedAsMoving && record.movedAt == moment.tick ? moment.fraction : 1));
@@ -59,7 +62,10 @@ void Instances::Leave(uint32_t slot) {
     group.slots[hole] = group.slots[last];
     records[group.slots[hole]].member = hole;
     group.slots.pop_back();
-    if (last % kLanes == 0) group.boxes.pop_back(), group.hulls.pop_back();
+    if (last % kLanes == 0) {
+        group.boxes.pop_back();
+        group.hulls.pop_back();
+    }
     anyGroupEmptied |= last == 0;
     ++revision;
 }

@@ -94,7 +94,11 @@ void Instances::Move(uint32_t slot, const Mat4& matrix) {
         record.motion.Snap(pose);
         Join(slot, key);
     }
-    if (moment.fraction >= 1) return ++record.group->moves, Place(slot, pose);
+    if (moment.fraction >= 1) {
+        ++record.group->moves;
+        Place(slot, pose);
+        return;
+    }
     if (!std::exchange(record.listedAsMoving, true)) moving.push_back(slot);
 }
 
@@ -132,7 +136,9 @@ void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
         extent.Include(low, high);
         group.disorder += group.hulls[record.member / BoxBlock::kLanes].Include(low, high);
     } else {
-        center = Splat4(0), halfSize = Splat4(-1e30f); // not finite, so outside every frustum
+        // The box is not finite. A negative size puts it outside every frustum.
+        center = Splat4(0);
+        halfSize = Splat4(-1e30f);
     }
     group.touched = true;
     BoxBlock& block = group.boxes[record.member / BoxBlock::kLanes];

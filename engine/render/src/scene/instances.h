@@ -31,7 +31,8 @@ struct Hull {
     /// Returns whether it had to grow.
     bool Include(Float4 low, Float4 high) {
         if ((LessEqualMask(min, low) & LessEqualMask(high, max) & 7) == 7) return false;
-        min = Min(min, low), max = Max(max, high);
+        min = Min(min, low);
+        max = Max(max, high);
         return true;
     }
     Box ToBox() const { return {{min[0], min[1], min[2]}, {max[0], max[1], max[2]}}; }
@@ -96,7 +97,10 @@ private:
     void Move(uint32_t slot, const Mat4& matrix);
     void Interpolate();
     void Place(uint32_t slot, const Affine& pose);
-    void MarkDirty(uint32_t slot) { dirty[slot / 64] |= uint64_t{1} << slot % 64, anyDirty = true; }
+    void MarkDirty(uint32_t slot) {
+        dirty[slot / 64] |= uint64_t{1} << slot % 64;
+        anyDirty = true;
+    }
     void StoreBox(const Record& record, Float4 center, Float4 halfSize);
     uint64_t UploadInstances();
 

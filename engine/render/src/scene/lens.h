@@ -10,7 +10,9 @@ struct Lens {
     Lens(const Camera& camera, const Mat4& pose, float aspect)
         : eye(pose.Position()), orthographic(camera.projection == Projection::Orthographic) {
         const Quat rotation = Quat::LookAlong(-pose.Axis(2), Normalize(pose.Axis(1)));
-        right = rotation * kRight, up = rotation * kUp, forward = rotation * kForward;
+        right = rotation * kRight;
+        up = rotation * kUp;
+        forward = rotation * kForward;
         view = Mat4::Compose(Inverse(rotation) * -eye, Inverse(rotation));
         const float height =
             orthographic ? Max(camera.halfHeight, 1e-6f) : Tan(Clamp(camera.verticalFieldOfView, 1e-3f, 3.14f) / 2);

@@ -94,7 +94,12 @@ TEST_CASE_FIXTURE(Scene, "a draw needs everything its pipeline reads") {
                 "not of the kind");
     CHECK_ERROR(Pass(flat, [&] { draw({buffer, 0, 16}, {3}); }), Code::InvalidArgument, "32 bytes of uniform slot 0");
     CHECK_ERROR(Pass(flat, [&] { draw({buffer}, {.count = 3, .first = 40}); }), Code::InvalidArgument, "43 items");
-    CHECK_ERROR(Pass(flat, [&] { draw({buffer}, {3}), gpu.DrawIndexed({3}); }), Code::InvalidArgument, "3 indices");
+    CHECK_ERROR(Pass(flat,
+                     [&] {
+                         draw({buffer}, {3});
+                         gpu.DrawIndexed({3});
+                     }),
+                Code::InvalidArgument, "3 indices");
     CHECK_ERROR(Pass(gpu.FlatPipeline({.targets = {{Format::R8}}}), [] {}), Code::InvalidArgument, "target formats");
     CHECK_ERROR(Pass(flat, [&] { gpu.BindUniforms(0, {buffer, 16}); }), Code::InvalidArgument, "not a multiple of 256");
     CHECK_ERROR(Pass(flat, [&] { gpu.BindStorage(0, {buffer}); }), Code::InvalidArgument, "'data' was not made for");

@@ -64,13 +64,22 @@ TEST_CASE_FIXTURE(Bare, "a device has at most 256 samplers") {
 TEST_CASE_FIXTURE(Bare, "slots and viewports end where they should") {
     const BufferId buffer = UNWRAP(gpu.CreateBuffer({BufferUsage::Storage | BufferUsage::Vertex, 256}));
     const TextureId image = gpu.Texture({});
-    CHECK_ERROR(Pass([&] { gpu.BindStorage(7, {buffer}), gpu.BindStorage(8, {buffer}); }), Code::LimitExceeded,
-                "there is no storage slot 8; the last is 7");
-    CHECK_ERROR(Pass([&] { gpu.BindVertices(7, {buffer}), gpu.BindVertices(8, {buffer}); }), Code::LimitExceeded,
-                "there is no vertex buffer slot 8; the last is 7");
+    CHECK_ERROR(Pass([&] {
+                    gpu.BindStorage(7, {buffer});
+                    gpu.BindStorage(8, {buffer});
+                }),
+                Code::LimitExceeded, "there is no storage slot 8; the last is 7");
+    CHECK_ERROR(Pass([&] {
+                    gpu.BindVertices(7, {buffer});
+                    gpu.BindVertices(8, {buffer});
+                }),
+                Code::LimitExceeded, "there is no vertex buffer slot 8; the last is 7");
     CHECK_ERROR(Pass([&] { gpu.BindTexture(16, image, gpu.GetSampler()); }), Code::LimitExceeded,
                 "there is no texture slot 16; the last is 15");
-    CHECK_ERROR(Pass([&] { gpu.SetViewport({0, 0, 16'384, 1}), gpu.SetViewport({0, 0, 16'385, 1}); }),
+    CHECK_ERROR(Pass([&] {
+                    gpu.SetViewport({0, 0, 16'384, 1});
+                    gpu.SetViewport({0, 0, 16'385, 1});
+                }),
                 Code::LimitExceeded, "a viewport's size and position are limited to 16384");
 }
 

@@ -19,7 +19,8 @@ CONFORMANCE("the first row of a texture is its top, and samplers wrap and filter
     const TextureId texture = gpu.Texture({.width = 2, .height = 2, .data = BytesOf({kR, kG, kB, kW})});
     const auto twice = [&](Wrap u, Wrap v) {
         SamplerDesc sampler = kNearest;
-        sampler.wrapU = u, sampler.wrapV = v;
+        sampler.wrapU = u;
+        sampler.wrapV = v;
         return gpu.Sample(shaders::SampleFlatFrag(), texture, sampler, Extra(2, 2, 0, 0)).Text();
     };
     CHECK(twice(Wrap::Repeat, Wrap::Clamp) == "RGRG BWBW BWBW BWBW");
@@ -145,8 +146,10 @@ CONFORMANCE("random updates and reads of odd regions agree with a model") {
         for (int step = 0; step < 40; ++step) {
             TextureRegion region{.mip = below(kMips), .layer = below(kLayers)};
             const uint32_t width = MipSize(kWidth, region.mip), height = MipSize(kHeight, region.mip);
-            region.x = below(width), region.y = below(height);
-            region.width = 1 + below(width - region.x), region.height = 1 + below(height - region.y);
+            region.x = below(width);
+            region.y = below(height);
+            region.width = 1 + below(width - region.x);
+            region.height = 1 + below(height - region.y);
             const bool writes = step % 4 != 3;
             std::vector<uint8_t> pixels;
             for (uint32_t y = region.y; y < region.y + region.height; ++y) {

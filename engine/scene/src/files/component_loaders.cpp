@@ -21,7 +21,10 @@ public:
         const auto inherited = std::find_if(parts.begin() + node.firstPart, parts.end(),
                                             [&](const Part& part) { return part.type == index; });
         if (target.reader.Peek() == Token::Null) {
-            if (inherited != parts.end()) parts.erase(inherited), --node.partCount;
+            if (inherited != parts.end()) {
+                parts.erase(inherited);
+                --node.partCount;
+            }
             target.reader.Skip();
             return;
         }

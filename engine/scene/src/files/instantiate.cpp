@@ -16,7 +16,9 @@ Result<Entity> Instantiator::CreateInstance(const Blueprint& prefab, SceneId own
 }
 
 Result<> Instantiator::Create(const Blueprint& source, SceneId owner, bool instance) {
-    blueprint = &source, scene = owner, asInstance = instance;
+    blueprint = &source;
+    scene = owner;
+    asInstance = instance;
     pools = &world.Get<Pools>();
     entities.assign(source.nodes.size(), {});
     columnOfType.resize(source.types.size());

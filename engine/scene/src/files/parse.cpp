@@ -134,8 +134,11 @@ private:
         const auto reserve = [&](auto& list) {
             list.reserve(std::min<size_t>(list.size() * scale, kMaxSceneEntities * 2));
         };
-        reserve(blueprint.entries), reserve(blueprint.nodes), reserve(blueprint.parts);
-        reserve(blueprint.references), reserve(mentions);
+        reserve(blueprint.entries);
+        reserve(blueprint.nodes);
+        reserve(blueprint.parts);
+        reserve(blueprint.references);
+        reserve(mentions);
     }
 
     bool HasRoomFor(size_t count, size_t place) {
@@ -173,10 +176,19 @@ private:
         size_t overridesPlace = 0;
         ForEachMember(node, kMembers, [&](Member member) {
             if (member == Member::Id) return ReadId(node);
-            if (member == Member::Prefab) return namesPrefab = true, mustReread = changedNode, ReadPrefab();
+            if (member == Member::Prefab) {
+                namesPrefab = true;
+                mustReread = changedNode;
+                ReadPrefab();
+                return;
+            }
             changedNode = true;
             if (member == Member::Overrides) overridesPlace = reader.KeyPlace();
-            mustReread ? void(reader.Skip()) : ReadMember(node, member);
+            if (mustReread) {
+                reader.Skip();
+            } else {
+                ReadMember(node, member);
+            }
         });
         if (overridesPlace && !namesPrefab) Refuse(overridesPlace, "there are \"overrides\" but no \"prefab\"");
         if (blueprint.entries.back().id.empty()) blueprint.nodes[node].key = HashName(blueprint.PathOf(node));
@@ -184,7 +196,11 @@ private:
             reader.Seek(begin);
             blueprint.unknowns.erase(node);
             ForEachMember(node, kMembers, [&](Member member) {
-                member == Member::Id || member == Member::Prefab ? void(reader.Skip()) : ReadMember(node, member);
+                if (member == Member::Id || member == Member::Prefab) {
+                    reader.Skip();
+                } else {
+                    ReadMember(node, member);
+                }
             });
         }
     }
@@ -219,10 +235,18 @@ private:
         if (member == Member::Overrides) return ReadOverrides(index);
         const size_t place = reader.ValuePlace();
         if (TakeNull()) {
-            member == Member::Name ? void(node.name = {}) : void(node.parent = kNone);
+            if (member == Member::Name) {
+                node.name = {};
+            } else {
+                node.parent = kNone;
+            }
         } else if (Expect(Token::String, member == Member::Name ? "a name, as a string" : "an entity's id, or null")) {
             const StringView text = reader.ReadString();
-            member == Member::Name ? void(node.name = text) : void(node.parent = AddReference(text, place));
+            if (member == Member::Name) {
+                node.name = text;
+            } else {
+                node.parent = AddReference(text, place);
+            }
         }
     }
 
@@ -275,7 +299,10 @@ private:
 
     void ReadOverrides(uint32_t instance) {
         const Blueprint* prefab = blueprint.nodes[instance].prefab;
-        if (!prefab) return void(reader.Skip());
+        if (!prefab) {
+            reader.Skip();
+            return;
+        }
         if (!Expect(Token::Object, "an object whose keys are ids in the prefab")) return;
         std::set<std::string_view> seen;
         StringView path;

@@ -83,7 +83,9 @@ struct RayEntry {
     explicit RayEntry(const Ray& ray) : origin(ray.origin) {
         const auto invert = [](float value) { return value == 0 ? kInfinity : 1 / value; };
         const Vec3 reciprocal{invert(ray.direction.x), invert(ray.direction.y), invert(ray.direction.z)};
-        inverse = Splat3(reciprocal), entry = Corner(-reciprocal), exit = Corner(reciprocal);
+        inverse = Splat3(reciprocal);
+        entry = Corner(-reciprocal);
+        exit = Corner(reciprocal);
     }
     /// A ray that runs along a face gives NaN for that axis, which Min and Max drop as their first argument.
     XG_INLINE uint32_t operator()(Half box, Float4 limit, Float4& distance) const {

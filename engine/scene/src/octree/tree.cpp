@@ -54,8 +54,10 @@ bool Tree::Extent::FitsIn(const Branch& branch) const {
 }
 
 void Tree::Clear() {
-    branches.Clear(), branches.GrowTo(1);
-    blocks.Clear(), blocks.GrowTo(1);
+    branches.Clear();
+    branches.GrowTo(1);
+    blocks.Clear();
+    blocks.GrowTo(1);
     nextBlock.assign(1, kNone);
     items.Clear();
     spareBranches.clear();
@@ -88,10 +90,15 @@ Code Tree::Set(Span<const Entity> entities, Span<const Box> boxes, const Executo
             settled[i] = MoveInPlace(entities[i], boxes[i]);
         }
     });
-    unsettledEntities.clear(), unsettledEntities.reserve(entities.size());
-    unsettledBoxes.clear(), unsettledBoxes.reserve(entities.size());
+    unsettledEntities.clear();
+    unsettledEntities.reserve(entities.size());
+    unsettledBoxes.clear();
+    unsettledBoxes.reserve(entities.size());
     for (size_t i = 0; i < entities.size(); ++i)
-        if (!settled[i]) unsettledEntities.push_back(entities[i]), unsettledBoxes.push_back(boxes[i]);
+        if (!settled[i]) {
+            unsettledEntities.push_back(entities[i]);
+            unsettledBoxes.push_back(boxes[i]);
+        }
     return SetInTurn(unsettledEntities, unsettledBoxes);
 }
 

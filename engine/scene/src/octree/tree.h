@@ -26,8 +26,12 @@ struct Boxes {
         return {{rows[0][lane], rows[1][lane], rows[2][lane]}, {rows[3][lane], rows[4][lane], rows[5][lane]}};
     }
     void Set(uint32_t lane, const Box& box) {
-        rows[0][lane] = box.min.x, rows[1][lane] = box.min.y, rows[2][lane] = box.min.z;
-        rows[3][lane] = box.max.x, rows[4][lane] = box.max.y, rows[5][lane] = box.max.z;
+        rows[0][lane] = box.min.x;
+        rows[1][lane] = box.min.y;
+        rows[2][lane] = box.min.z;
+        rows[3][lane] = box.max.x;
+        rows[4][lane] = box.max.y;
+        rows[5][lane] = box.max.z;
     }
 };
 

@@ -24,7 +24,9 @@ struct Axes {
     float x[4], y[4], z[4];
 
     XG_INLINE void Set(Float4 scale, Float4 xs, Float4 ys, Float4 zs) {
-        Store4(x, xs * scale), Store4(y, ys * scale), Store4(z, zs * scale);
+        Store4(x, xs * scale);
+        Store4(y, ys * scale);
+        Store4(z, zs * scale);
     }
 };
 

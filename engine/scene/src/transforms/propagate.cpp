@@ -33,7 +33,10 @@ public:
         since = std::exchange(lastLook, transformType.clock++);
         nodes = hierarchy.Nodes();
 
-        if (nextTicket > kPending / 2) tickets.clear(), nextTicket = 1;
+        if (nextTicket > kPending / 2) {
+            tickets.clear();
+            nextTicket = 1;
+        }
         tickets.resize(world.recordCount);
 
         if (const uint32_t total = FindTables(); MarkWrittenRows() != total) {
@@ -205,9 +208,13 @@ private:
                 above = WorldAt(allTables, records[parent]);
             }
             std::atomic_ref(allTickets[index]).store(ticket, std::memory_order_relaxed);
-            Prefetch(locals + row), Prefetch(worlds + row);
+            Prefetch(locals + row);
+            Prefetch(worlds + row);
             *next++ = {locals + row, above, worlds + row};
-            if (next == std::end(batch)) Compose(batch), next = batch;
+            if (next == std::end(batch)) {
+                Compose(batch);
+                next = batch;
+            }
         }
         Compose({batch, static_cast<size_t>(next - batch)});
     }

@@ -41,7 +41,10 @@ void Pet::Update(float) {
 
 Result<> Game::Init(ScriptEngine*) {
     XG_TRY(Require(engine, timeline, actions, input, entities));
-    On<Parcel>([this](const Parcel& parcel) { Mix(parcel.number), ++parcels; });
+    On<Parcel>([this](const Parcel& parcel) {
+        Mix(parcel.number);
+        ++parcels;
+    });
     On<Chime>([this](const Chime& chime) { Mix(chime.pitch); });
     entities->Create(Ember{});
     return AddSystems<Move>();
@@ -111,7 +114,10 @@ void Fault::Update(float) {
     if (how == "null") WriteThroughNull();
     if (how == "overflow") total = Descend(0);
     if (how == "abort") std::abort();
-    if (how == "hang") LogInfo("hanging"), SleepSeconds(600);
+    if (how == "hang") {
+        LogInfo("hanging");
+        SleepSeconds(600);
+    }
 }
 
 } // namespace drift

@@ -70,16 +70,19 @@ struct FormatArgument {
     template <class T>
     FormatArgument(const T& value) {
         if constexpr (requires { ToString(value); }) {
-            kind = Kind::Custom, object = &value;
+            kind = Kind::Custom;
+            object = &value;
             append = [](String& out, const void* self) { out += ToString(*static_cast<const T*>(self)); };
         } else if constexpr (std::is_same_v<T, bool>) {
             text = value ? "true" : "false";
         } else if constexpr (std::is_same_v<T, char>) {
             text = StringView(&value, 1);
         } else if constexpr (std::is_floating_point_v<T>) {
-            kind = sizeof(T) == sizeof(float) ? Kind::Float : Kind::Double, real = static_cast<double>(value);
+            kind = sizeof(T) == sizeof(float) ? Kind::Float : Kind::Double;
+            real = static_cast<double>(value);
         } else if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-            kind = std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned, integer = static_cast<uint64_t>(value);
+            kind = std::is_signed_v<T> ? Kind::Signed : Kind::Unsigned;
+            integer = static_cast<uint64_t>(value);
         } else {
             text = StringView(value);
         }

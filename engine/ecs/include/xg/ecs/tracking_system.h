@@ -58,7 +58,8 @@ private:
         if (!xg_ecs_world_executor(worldId)) return Stopping(TaskStatus::Done); // the world has gone
         if constexpr (HasHooks()) XG_TRY(CallHooks(self));
         if constexpr (std::is_void_v<decltype(self.Tick())>) {
-            return self.Tick(), TaskStatus::Running;
+            self.Tick();
+            return TaskStatus::Running;
         } else {
             return Stopping(self.Tick());
         }

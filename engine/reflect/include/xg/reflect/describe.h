@@ -257,7 +257,10 @@ const TypeDesc* MathDesc() {
             using Part = std::conditional_t<std::is_same_v<T, Mat4>, Vec4, float>;
             const char* letters = std::is_same_v<T, Color> ? "rgba" : "xyzw";
             FieldDesc parts[sizeof(T) / sizeof(Part)];
-            for (size_t i = 0; FieldDesc& part : parts) part = Field<Part>({letters + i, 1}, i * sizeof(Part)), ++i;
+            for (size_t i = 0; FieldDesc& part : parts) {
+                part = Field<Part>({letters + i, 1}, i * sizeof(Part));
+                ++i;
+            }
             return {TypeFlags::Tuple, parts};
         }
     }();

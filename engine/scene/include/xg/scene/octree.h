@@ -107,7 +107,8 @@ public:
     void VisitNodes(Visit&& visit) const {
         (void)xg_octree_visit_nodes(Id(), [&](const OctreeNode& node) {
             if constexpr (std::is_void_v<decltype(visit(node))>) {
-                return visit(node), true;
+                visit(node);
+                return true;
             } else {
                 return visit(node);
             }
