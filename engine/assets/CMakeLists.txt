@@ -1,4 +1,5 @@
 find_path(XGE_XXHASH_INCLUDE xxhash.h REQUIRED)
-xge_add_layer(assets USES platform tasks)
+find_package(PNG 1.6 REQUIRED)
+xge_add_layer(assets USES platform tasks LIBRARIES PNG::PNG)
 target_include_directories(xge_assets SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
-xge_add_tests(assets THREADED)
+xge_add_tests(assets THREADED LIBRARIES ZLIB::ZLIB)

@@ -121,6 +121,8 @@ void FollowTutorial(const User& user, const std::string& language, const std::st
     for (const char* unused : {"import", "physics", "audio", "net", "coreclr"})
         CHECK_FALSE(PathExists(Format("{}/lib/xge/libxge_{}.so", StringView(elsewhere), unused)));
     CHECK(test::ReadFile(elsewhere + "/licenses/sdl3.txt").find("Zlib") != std::string::npos);
+    CHECK(test::ReadFile(elsewhere + "/licenses/libpng.txt").find("PNG Reference Library") != std::string::npos);
+    CHECK(test::ReadFile(elsewhere + "/licenses/libzlib.txt").find("Mark Adler") != std::string::npos);
 }
 
 } // namespace

@@ -23,3 +23,7 @@ set_target_properties(exports_cxx PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_
 xge_add_tests(structure FOLDER . NEEDS headers_compile_alone exports_cxx)
 list(JOIN XGE_LAYERS " " layers)
 target_compile_definitions(structure_tests PRIVATE XGE_LAYERS="${layers}" XGE_NM="${CMAKE_NM}")
+
+# statements_test.cpp parses the sources with the generator's C++ grammar.
+target_link_libraries(structure_tests PRIVATE xge_generator_parts)
+set_source_files_properties(statements_test.cpp PROPERTIES INCLUDE_DIRECTORIES ${XGE_TREE_SITTER_INCLUDE})

@@ -1,4 +1,4 @@
-# The reflection generator. It uses no layer of the engine, because the layers need its output to compile.
+# The reflection generator. It links no layer of the engine, because the layers need its output to compile.
 set(XGE_HOST_TOOLS "" CACHE PATH "When cross-compiling, the bin folder of a build for this machine")
 if(XGE_HOST_TOOLS)
     add_executable(xge::reflect IMPORTED GLOBAL)
@@ -19,6 +19,7 @@ file(GLOB sources CONFIGURE_DEPENDS src/*.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(xge_generator_parts STATIC ${sources})
 target_include_directories(xge_generator_parts INTERFACE src)
+set_source_files_properties(src/source.cpp PROPERTIES INCLUDE_DIRECTORIES ${PROJECT_SOURCE_DIR}/engine/base/include)
 target_include_directories(xge_generator_parts SYSTEM PRIVATE ${XGE_TREE_SITTER_INCLUDE})
 target_link_libraries(xge_generator_parts PRIVATE xge_cpp_grammar ${XGE_TREE_SITTER})
 

@@ -1,8 +1,11 @@
-# Sourced by test.sh after toolchain.sh. Puts Wine 10, and SDL3 and Lua for Windows, in the user's cache, all from
-# Debian 13's packages, without root and without touching the system's package sources.
+# Sourced by test.sh after toolchain.sh. Puts Wine 10, and SDL3, Lua, zlib and libpng for Windows, in the user's cache,
+# all from Debian 13's packages, without root and without touching the system's package sources.
 wine_root=$cache/wine-10
 sdl_prefix=$cache/sdl3-mingw
 lua_prefix=$cache/lua-5.4-mingw
+zlib_prefix=$cache/zlib-mingw
+png_prefix=$cache/libpng-mingw
+windows_prefixes="$sdl_prefix;$lua_prefix;$zlib_prefix;$png_prefix"
 
 source "$root/tools/windows/packages.sh"
 
@@ -31,6 +34,12 @@ from_debian_13() {
     rm -r "$state"
 }
 
+# unpack_source PACKAGE FOLDER: the upstream sources of one of Debian 13's packages.
+unpack_source() {
+    from_debian_13 "$2" source --download-only "$1"
+    tar -xf "$2/$1"_*.orig.tar.?z -C "$2" --strip-components=1
+}
+
 unpack_wine() {
     local libs=$wine_root/usr/lib/x86_64-linux-gnu zlib=/usr/x86_64-w64-mingw32/lib/zlib1.dll package program
     from_debian_13 "$wine_root" download wine64 libwine libc6
@@ -52,8 +61,7 @@ unpack_wine() {
 # Without the parts that the engine never calls. SDL 3.2 does not link with all of its joystick code turned off.
 build_sdl() {
     local work=$sdl_prefix/work
-    from_debian_13 "$work" source --download-only libsdl3
-    tar -xf "$work"/libsdl3_*.orig.tar.?z -C "$work" --strip-components=1
+    unpack_source libsdl3 "$work"
     env -u CMAKE_PREFIX_PATH cmake -S "$work" -B "$work/build" -G Ninja --toolchain "$root/tools/windows/mingw.cmake" \
         --install-prefix "$sdl_prefix" -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" \
         -DSDL_STATIC=ON -DSDL_{SHARED,TESTS,TEST_LIBRARY,AUDIO,GPU,RENDER,CAMERA,SENSOR,POWER,DIALOG}=OFF \
@@ -63,16 +71,39 @@ build_sdl() {
     rm -r "$work"
 }
 
+# build_archive PREFIX NAME COMPILER_ARGUMENTS...: compiles C files in PREFIX/work into PREFIX/lib/libNAME.a.
+build_archive() {
+    local work=$1/work
+    mkdir "$1"/{include,lib}
+    (cd "$work" && x86_64-w64-mingw32-gcc-posix -O1 -ffp-contract=off -c "${@:3}" &&
+        x86_64-w64-mingw32-ar rcs "$1/lib/lib$2.a" ./*.o) >"$work/log" 2>&1 ||
+        fail "could not build lib$2 for Windows; see $work/log"
+}
+
 build_lua() {
     local work=$lua_prefix/work
-    from_debian_13 "$work" source --download-only lua5.4
-    tar -xf "$work"/lua5.4_*.orig.tar.?z -C "$work" --strip-components=1
-    mkdir "$lua_prefix"/{include,lib}
+    unpack_source lua5.4 "$work"
     rm "$work"/src/{lua,luac}.c # the programs
-    (cd "$work/src" && x86_64-w64-mingw32-gcc-posix -O1 -ffp-contract=off -c ./*.c &&
-        x86_64-w64-mingw32-ar rcs "$lua_prefix/lib/liblua.a" ./*.o) >"$work/log" 2>&1 ||
-        fail "could not build Lua for Windows; see $work/log"
+    build_archive "$lua_prefix" lua "$work"/src/*.c
     cp "$work"/src/{lua.h,lua.hpp,luaconf.h,lualib.h,lauxlib.h} "$lua_prefix/include"
+    rm -r "$work"
+}
+
+build_zlib() {
+    local work=$zlib_prefix/work
+    unpack_source zlib "$work"
+    build_archive "$zlib_prefix" z "$work"/*.c
+    cp "$work"/{zlib.h,zconf.h} "$zlib_prefix/include"
+    rm -r "$work"
+}
+
+build_png() {
+    local work=$png_prefix/work
+    unpack_source libpng1.6 "$work"
+    rm "$work/pngtest.c" # a program
+    cp "$work/scripts/pnglibconf.h.prebuilt" "$work/pnglibconf.h"
+    build_archive "$png_prefix" png16 -I "$zlib_prefix/include" "$work"/png*.c
+    cp "$work"/{png.h,pngconf.h,pnglibconf.h} "$png_prefix/include"
     rm -r "$work"
 }
 
@@ -94,4 +125,6 @@ set_up_windows() {
     once "$wine_root" "Wine 10" unpack_wine
     once "$sdl_prefix" "SDL3 for Windows" build_sdl
     once "$lua_prefix" "Lua for Windows" build_lua
+    once "$zlib_prefix" "zlib for Windows" build_zlib
+    once "$png_prefix" "libpng for Windows" build_png
 }

@@ -16,7 +16,7 @@ suites=(base platform reflect tasks ecs device lua reload windows)
 configure() {
     # The toolchain's include folder is for Linux, so the cross-compiler sees only the libraries that are all headers.
     local headers=$out/header-libraries
-    local prefixes="$sdl_prefix;$lua_prefix;$headers"
+    local prefixes="$windows_prefixes;$headers"
     mkdir -p "$headers/include"
     ln -sf "$XGE_TOOLCHAIN"/include/{doctest,rapidjson,entt,xxhash.h} "$headers/include"
     echo "xge: configuring the Windows build" >&2
@@ -31,7 +31,8 @@ cross_build() {
     build xge_generator
     (
         unset CMAKE_PREFIX_PATH
-        [[ -e $out/build.ninja && $(cat "$out/.toolchain" 2>/dev/null) == "$XGE_TOOLCHAIN" ]] || configure
+        [[ -e $out/build.ninja && $(cat "$out/.toolchain" 2>/dev/null) == "$XGE_TOOLCHAIN" ]] &&
+            grep -qF "$windows_prefixes" "$out/CMakeCache.txt" || configure
         preset=windows build "$@"
     )
 }

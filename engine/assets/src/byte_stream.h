@@ -1,7 +1,7 @@
 // Little-endian streams whose arrays are aligned, so that a reader can point into them instead of copying.
 #pragma once
 
-#include <xg/base/span.h>
+#include <xg/base/byte_reader.h>
 
 #include <cstring>
 #include <vector>
@@ -33,38 +33,35 @@ struct ByteWriter {
     }
 };
 
-/// Reading past the end gives empty values and sets `overrun`, so that callers check once.
-struct ByteReader {
-    Bytes bytes;
-    size_t offset = 0;
-    bool overrun = false;
+/// Reads what ByteWriter wrote. A value that is past the end stays as it was.
+class CookedReader : private ByteReader {
+public:
+    explicit CookedReader(Bytes from, size_t offset = 0) : ByteReader(from.Slice(offset)), totalSize(from.size()) {}
 
-    Bytes Take(uint64_t count, size_t itemSize = 1) {
-        const Bytes rest = bytes.Slice(offset);
-        if (count > rest.size() / itemSize) overrun = true;
-        if (overrun) return {};
-        offset += count * itemSize;
-        return rest.Slice(0, count * itemSize);
-    }
+    using ByteReader::Ok;
+
     template <class T>
     void Value(T& value) {
-        if (const Bytes stored = Take(sizeof(T)); !overrun) std::memcpy(&value, stored.data(), sizeof(T));
+        if (const Bytes stored = Raw(sizeof(T)); Ok()) std::memcpy(&value, stored.data(), sizeof(T));
     }
-    /// A number of things that each take a byte or more.
-    uint64_t Count() {
-        uint64_t count = 0;
-        Value(count);
-        if (count > bytes.Slice(offset).size()) overrun = true;
-        return overrun ? 0 : count;
+    /// How many things follow, each of at least `itemSize` bytes. A count that the data cannot hold fails.
+    uint64_t Count(size_t itemSize = 1) {
+        const auto count = Fixed<uint64_t>();
+        if (count > Remaining() / itemSize) Invalidate();
+        return Ok() ? count : 0;
     }
     template <class T>
     void Items(Span<const T>& items) {
-        const uint64_t count = Count();
-        offset = AlignArray(offset);
-        const Bytes stored = Take(count, sizeof(T));
+        const uint64_t count = Count(sizeof(T));
+        const size_t offset = totalSize - Remaining();
+        Raw(AlignArray(offset) - offset);
+        const Bytes stored = Raw(count * sizeof(T));
         items = {reinterpret_cast<const T*>(stored.data()), stored.size() / sizeof(T)};
     }
-    void Text(StringView& text) { text = AsText(Take(Count())); }
+    void Text(StringView& text) { text = AsText(Raw(Count())); }
+
+private:
+    size_t totalSize;
 };
 
 } // namespace xg::assets

@@ -73,7 +73,7 @@ struct Encoder {
 };
 
 struct Decoder {
-    ByteReader in;
+    CookedReader in;
     std::string_view file;
     DecodedAsset result;
 
@@ -159,10 +159,10 @@ Encoded Encode(AssetKind kind, const void* asset) {
 
 Result<DecodedAsset> Decode(AssetKind kind, Bytes bytes, std::string_view file) {
     return WithType(kind, [&]<class T>() -> Result<DecodedAsset> {
-        Decoder decoder{{bytes}, file};
+        Decoder decoder{CookedReader(bytes), file};
         T& asset = decoder.Allocate<T>(1)[0];
         decoder(asset);
-        if (decoder.in.overrun) return Fail(Code::InvalidData, "the {} is cut short", NameOf(kind));
+        if (!decoder.in.Ok()) return Fail(Code::InvalidData, "the {} is cut short", NameOf(kind));
         XG_TRY(Validate(asset));
         decoder.result.value = &asset;
         return std::move(decoder.result);

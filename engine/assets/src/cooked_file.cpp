@@ -70,9 +70,9 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
 
     const Header expected;
     Header header;
-    ByteReader in{file->Stored()};
+    CookedReader in{file->Stored()};
     in.Value(header);
-    if (in.overrun || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
+    if (!in.Ok() || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
     if (header.version != expected.version)
         return Fail(Code::VersionMismatch, "{}: cooked as version {}, and this engine reads version {}", path,
                     header.version, expected.version);
@@ -82,21 +82,21 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
 }
 
 Result<> CookedFile::Parse() {
-    ByteReader in{Stored(), sizeof(Header)};
+    CookedReader in{Stored(), sizeof(Header)};
     in.Value(sourceKey);
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) {
         in.Text(dependencies.emplace_back().path);
         in.Value(dependencies.back().hash);
     }
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) in.Text(warnings.emplace_back());
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) in.Text(warnings.emplace_back());
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) {
         Part& part = parts.emplace_back();
         in.Text(part.name);
         in.Value(part.kind);
         in.Items(part.bytes);
         if (static_cast<uint32_t>(part.kind) >= kKindCount) return Fail(Code::InvalidData, "unknown kind of asset");
     }
-    if (in.overrun) return Fail(Code::InvalidData, "cut short");
+    if (!in.Ok()) return Fail(Code::InvalidData, "cut short");
     std::sort(parts.begin(), parts.end(), ByName);
     return {};
 }

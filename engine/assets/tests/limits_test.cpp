@@ -19,10 +19,6 @@ TEST_CASE("a side of a texture or a PNG file is at most 16,384") {
     CHECK_ERROR(WritePng(folder / "a.png", {16'385, 1, past}), Code::LimitExceeded, kRefusal);
     REQUIRE_OK(WritePng(folder / "a.png", {16'384, 1, within}));
     REQUIRE_OK(ReadPng(folder / "a.png"));
-    std::string png = test::ReadFile(folder / "a.png");
-    constexpr size_t kWidthLowByte = 19;
-    png[kWidthLowByte] = 1;
-    CHECK_ERROR(ReadPng(folder.Write("b.png", png)), Code::LimitExceeded, kRefusal);
 }
 
 TEST_CASE("a primitive has at most 4 levels of detail") {

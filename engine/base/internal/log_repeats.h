@@ -3,6 +3,7 @@
 
 #include <xg/base/log.h>
 #include <xg/base/type_info.h>
+#include <xg/base/utf8.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -89,10 +90,8 @@ private:
     /// The start of the first line, in whole characters.
     static String ExcerptOf(StringView text) {
         constexpr size_t kLongest = 200;
-        size_t length = std::min({text.Find("\n"), text.size(), kLongest});
-        if (length == text.size()) return text;
-        while (length > 0 && (static_cast<uint8_t>(text[length]) & 0xC0) == 0x80) --length;
-        return Format("{}...", text.Slice(0, length));
+        const StringView start = TruncateUtf8(text.Slice(0, text.Find("\n")), kLongest);
+        return start.size() == text.size() ? String(text) : Format("{}...", start);
     }
 
     static std::vector<Line> Describe(std::vector<Message> due) {

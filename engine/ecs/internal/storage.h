@@ -1,7 +1,7 @@
 // The two containers under the ECS.
 #pragma once
 
-#include <xg/base/core.h>
+#include <xg/base/hash_slots.h>
 
 #include <cstring>
 #include <utility>
@@ -36,27 +36,22 @@ private:
     bool isOnPages = false;
 };
 
-/// An open-addressed map from keys that are already hashes. Zero is not a key.
+/// A map from keys that are already hashes. Zero is not a key.
 template <class Value>
 class KeyMap {
 public:
     XG_INLINE const Value* Find(uint64_t key) const {
-        for (size_t at = key >> 32;; ++at) {
-            const Slot& slot = slots[at & mask];
-            if (slot.key == key) [[likely]]
-                return &slot.value;
-            if (slot.key == 0) return nullptr;
-        }
+        const auto matches = [key](const Slot& slot) { return slot.key == key; };
+        const Slot* found = HashSlots<Slot>::Probe(slots, key >> 32 & mask, matches);
+        return found && matches(*found) ? &found->value : nullptr;
     }
 
     const Value& Insert(uint64_t key, Value value) {
         if (++count * 2 > slots.size()) {
-            std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(slots.size() * 2));
+            HashSlots<Slot>::Grow(slots, std::vector<Slot>(slots.size() * 2));
             mask = slots.size() - 1;
-            for (Slot& slot : old)
-                if (slot.key) FreeSlot(slot.key) = std::move(slot);
         }
-        return (FreeSlot(key) = {key, std::move(value)}).value;
+        return HashSlots<Slot>::Place(slots, {key, std::move(value)}).value;
     }
 
     void Clear() {
@@ -68,13 +63,10 @@ private:
     struct Slot {
         uint64_t key = 0;
         Value value{};
-    };
 
-    Slot& FreeSlot(uint64_t key) {
-        size_t at = key >> 32;
-        while (slots[at & mask].key) ++at;
-        return slots[at & mask];
-    }
+        static bool IsFree(const Slot& slot) { return slot.key == 0; }
+        static size_t Home(const Slot& slot, size_t slotCount) { return slot.key >> 32 & (slotCount - 1); }
+    };
 
     std::vector<Slot> slots = std::vector<Slot>(4);
     size_t mask = 3;

@@ -1,10 +1,10 @@
 // The JsonReader's grammar and messages. json_read.cpp maps values to types.
 #include "names.h"
-#include "unicode.h"
 
 #include <reflect/internal/json_reader.h>
 #include <reflect/internal/json_writer.h>
 #include <xg/base/log.h>
+#include <xg/base/utf8.h>
 
 #include <algorithm>
 #include <array>
@@ -234,7 +234,7 @@ StringView JsonReader::ReadEscapedString(const char* quote) {
             FailAt(at, "a control character must be escaped");
             return {};
         }
-        const size_t length = byte < 128 ? 1 : Utf8Length(at, last);
+        const size_t length = byte < 128 ? 1 : FirstCharacterSize({at, static_cast<size_t>(last - at)});
         if (length == 0) {
             FailAt(at, "this is not UTF-8; save the file as UTF-8");
             return {};
@@ -310,7 +310,7 @@ StringView JsonReader::Skip() {
 
 void JsonReader::Locate(size_t place, uint32_t& line, uint32_t& column) {
     const auto endsLine = [&](const char* c) { return *c == '\n' || (*c == '\r' && (c + 1 == last || c[1] != '\n')); };
-    const auto width = [](const char* c) -> uint32_t { return (*c & 0xC0) != 0x80; };
+    const auto width = [](const char* c) -> uint32_t { return !IsUtf8Continuation(*c); };
     const char* const target = first + std::min(place, static_cast<size_t>(last - first));
     const char* next = first + located.place;
 
@@ -374,7 +374,7 @@ bool JsonReader::FailAt(const char* place, StringView message, Code code) {
 bool JsonReader::Expected(StringView what) {
     if (at == last) return FailAt(at, Format("expected {}, but the text ends", what));
     const auto byte = static_cast<uint8_t>(*at);
-    const size_t length = byte < ' ' ? 0 : byte < 128 ? 1 : Utf8Length(at, last);
+    const size_t length = byte < ' ' ? 0 : FirstCharacterSize({at, static_cast<size_t>(last - at)});
     if (length == 0) return FailAt(at, Format("expected {}, found a byte of value {}", what, byte));
     return FailAt(at, Format("expected {}, found '{}'", what, StringView(at, length)));
 }

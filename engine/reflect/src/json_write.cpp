@@ -1,9 +1,9 @@
 #include "schema.h"
-#include "unicode.h"
 #include "values.h"
 
 #include <reflect/internal/json_reader.h>
 #include <reflect/internal/json_writer.h>
+#include <xg/base/utf8.h>
 #include <xg/reflect/dynamic_object.h>
 
 #include <algorithm>
@@ -39,7 +39,7 @@ void AppendQuoted(std::string& out, StringView text) {
     for (const char* at = text.begin(); at < text.end(); ++at) {
         const auto byte = static_cast<uint8_t>(*at);
         if (byte >= 128) {
-            const size_t length = Utf8Length(at, text.end());
+            const size_t length = FirstCharacterSize({at, static_cast<size_t>(text.end() - at)});
             if (length) {
                 out.append(at, length);
             } else {

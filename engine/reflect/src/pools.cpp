@@ -3,6 +3,7 @@
 
 #include <base/internal/handles.h>
 #include <reflect/internal/intern.h>
+#include <xg/base/hash_slots.h>
 #include <xg/math/intrinsics.h>
 #include <xg/reflect/json.h>
 
@@ -28,7 +29,7 @@ public:
     /// Starts fetching the slot that Intern will look at.
     uint32_t Hash(StringView text) const {
         const auto hash = static_cast<uint32_t>(HashBytes(text.data(), text.size()));
-        if (!textSlots.empty()) Prefetch(&textSlots[hash & (textSlots.size() - 1)]);
+        if (!textSlots.empty()) Prefetch(&textSlots[HomeOf(hash)]);
         return hash;
     }
 
@@ -36,7 +37,9 @@ public:
     Text Intern(StringView text, uint32_t hash, Text similar = {}) {
         if (text.empty()) return {};
         if ((textCount + 1) * 2 > textSlots.size()) Reindex();
-        TextSlot& slot = SlotFor(hash, [&](Text id) { return Equals(id, text); });
+        TextSlot& slot = *HashSlots<TextSlot>::Probe(textSlots, HomeOf(hash), [&](const TextSlot& other) {
+            return other.hash == hash && !other.id.empty() && Equals(other.id, text);
+        });
         if (!slot.id.empty()) return slot.id;
         const uint32_t index = RewriteInPlace(similar, text) ? similar.index : AllocateText(text);
         Entry& entry = entries[index];
@@ -170,6 +173,9 @@ private:
     struct TextSlot {
         Text id;
         uint32_t hash = 0;
+
+        static bool IsFree(const TextSlot& slot) { return slot.id.empty(); }
+        static size_t Home(const TextSlot& slot, size_t slotCount) { return slot.hash & (slotCount - 1); }
     };
 
     // A ListId begins as a Text does, so these take either.
@@ -305,20 +311,14 @@ private:
         return SpliceInPlace(entries[id.index], {start, old.size() - start - end, AsBytes(StringView(rest))});
     }
 
-    template <class Matches>
-    TextSlot& SlotFor(uint32_t hash, const Matches& matches) {
-        for (size_t at = hash;; ++at) {
-            TextSlot& slot = textSlots[at & (textSlots.size() - 1)];
-            if (slot.id.empty() || (slot.hash == hash && matches(slot.id))) return slot;
-        }
-    }
+    size_t HomeOf(uint32_t hash) const { return TextSlot::Home({{}, hash}, textSlots.size()); }
 
     void Reindex(bool afterSweep = false) {
         spareSlots.assign(std::bit_ceil(textCount * 3 + 16), {});
         textSlots.swap(spareSlots);
         for (const TextSlot& slot : spareSlots)
             if (!slot.id.empty() && (!afterSweep || IsCurrent(slot.id) || IsPast(slot.id)))
-                SlotFor(slot.hash, [](Text) { return false; }) = slot;
+                HashSlots<TextSlot>::Place(textSlots, slot);
     }
 
     std::vector<Entry> entries;

@@ -68,7 +68,7 @@ private:
     const TypeDesc* Next(uint32_t depth) {
         const auto tag = in.Fixed<uint8_t>();
         if (tag == kEarlierStruct) {
-            const uint64_t index = in.Count();
+            const uint64_t index = in.Number();
             return index < structs.size() ? structs[index] : nullptr;
         }
         const auto kind = static_cast<Kind>(tag);
@@ -80,7 +80,7 @@ private:
 
         TypeDesc& type = schema.types.emplace_back();
         type.kind = kind;
-        type.flags = static_cast<TypeFlags>(in.Count()) & kStoredFlags;
+        type.flags = static_cast<TypeFlags>(in.Number()) & kStoredFlags;
         type.size = NextSize();
         if (type.size == 0) return nullptr;
         if (kind == Kind::Struct) return NextFields(type, depth) ? &type : nullptr;
@@ -105,7 +105,7 @@ private:
 
     bool NextEnumerators(TypeDesc& type) {
         std::vector<Enumerator>& enumerators = schema.enumerators.emplace_back();
-        for (size_t left = in.Length(); left > 0 && in.Ok(); --left) enumerators.push_back({in.Name(), in.Count()});
+        for (size_t left = in.Length(); left > 0 && in.Ok(); --left) enumerators.push_back({in.Name(), in.Number()});
         type.enumerators = enumerators;
         return type.element->kind <= Kind::UInt64 && type.element->size == type.size;
     }

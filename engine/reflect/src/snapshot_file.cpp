@@ -82,10 +82,10 @@ bool HoldsItsCount(const SnapshotRecord& record, Bytes data) {
 
 bool DecodeRecord(ByteReader& in, SnapshotData& snapshot) {
     SnapshotRecord record{snapshot.Keep(in.Block()), snapshot.Keep(in.Block())};
-    const uint64_t schemaIndex = in.Count();
+    const uint64_t schemaIndex = in.Number();
     if (schemaIndex >= snapshot.decodedSchemas.size()) return false;
     record.schema = snapshot.decodedSchemas[schemaIndex].get();
-    record.count = in.Count();
+    record.count = in.Number();
     record.role = in.Fixed<RecordRole>();
     record.isTransient = in.Fixed<uint8_t>() != 0;
     if (!record.schema->isImage) record.packedHash = in.Fixed<uint64_t>();

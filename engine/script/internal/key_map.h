@@ -1,59 +1,52 @@
 #pragma once
 
-#include <cstdint>
-#include <utility>
+#include <xg/base/hash_slots.h>
+
+#include <bit>
 #include <vector>
 
 namespace xg::runtime {
 
-/// Pointers by a 64-bit key, with open addressing. Its order is never observed.
+/// Pointers by a 64-bit key. Its order is never observed.
 template <class T>
 class KeyMap {
 public:
-    T* Find(uint64_t key) const { return slots[Probe(key)].value; }
+    T* Find(uint64_t key) const { return SlotFor(slots, key).value; }
     size_t size() const { return count; }
 
     void Set(uint64_t key, T* value) {
-        if ((count + 1) * 4 > slots.size()) Grow();
-        Slot& slot = slots[Probe(key)];
+        if ((count + 1) * 4 > slots.size()) HashSlots<Slot>::Grow(slots, std::vector<Slot>(slots.size() * 2));
+        Slot& slot = SlotFor(slots, key);
         count += slot.value ? 0 : 1;
         slot = {key, value};
     }
 
     void Erase(uint64_t key) {
-        size_t at = Probe(key);
-        if (!slots[at].value) return;
-        slots[at] = {};
+        Slot& slot = SlotFor(slots, key);
+        if (!slot.value) return;
+        HashSlots<Slot>::Erase(slots, slot);
         --count;
-        // What follows may have been pushed past the gap.
-        for (at = Next(at); slots[at].value; at = Next(at)) Reinsert(std::exchange(slots[at], {}));
     }
 
 private:
     struct Slot {
         uint64_t key = 0;
         T* value = nullptr;
+
+        static bool IsFree(const Slot& slot) { return !slot.value; }
+        /// Fibonacci hashing: the top bits of the product spread consecutive ids evenly.
+        static size_t Home(const Slot& slot, size_t slotCount) {
+            return slot.key * 0x9e3779b97f4a7c15 >> (64 - std::countr_zero(slotCount));
+        }
     };
 
-    size_t Next(size_t at) const { return (at + 1) & mask; }
-    size_t Probe(uint64_t key) const {
-        size_t at = static_cast<size_t>(key * 0x9e3779b97f4a7c15 >> shift);
-        while (slots[at].key != key && slots[at].value) at = Next(at);
-        return at;
-    }
-    void Reinsert(Slot slot) { slots[Probe(slot.key)] = slot; }
-
-    void Grow() {
-        const std::vector<Slot> old = std::exchange(slots, std::vector<Slot>(slots.size() * 2));
-        mask = slots.size() - 1;
-        --shift;
-        for (const Slot& slot : old)
-            if (slot.value) Reinsert(slot);
+    /// The key's slot, or the free one where it belongs. The table is never full.
+    static auto& SlotFor(auto& table, uint64_t key) {
+        const auto matches = [key](const Slot& slot) { return slot.key == key; };
+        return *HashSlots<Slot>::Probe(table, Slot::Home({key}, table.size()), matches);
     }
 
     std::vector<Slot> slots = std::vector<Slot>(8);
-    size_t mask = 7;
-    int shift = 61;
     size_t count = 0;
 };
 

@@ -1,4 +1,5 @@
 #include <xg/base/log.h>
+#include <xg/base/utf8.h>
 #include <xg/tasks/profile.h>
 
 #include <algorithm>
@@ -151,8 +152,7 @@ void xg_profile_mark_frame() {
 }
 
 void xg_profile_name_thread(StringView name) {
-    size_t size = std::min(name.size(), sizeof thisThread.name - 1);
-    while (size > 0 && size < name.size() && (name[size] & 0xc0) == 0x80) --size; // cut between UTF-8 characters
+    const size_t size = TruncateUtf8(name, sizeof thisThread.name - 1).size();
     std::memcpy(thisThread.name, name.data(), size);
     thisThread.name[size] = 0;
 #ifdef XG_TRACY

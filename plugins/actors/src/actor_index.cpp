@@ -1,4 +1,4 @@
-// Open addressing, by an actor's counter alone: the layout must not depend on the prefix, which hashes leave out.
+#include <xg/base/hash_slots.h>
 #include <xg/runtime/actors.h>
 
 #include <algorithm>
@@ -7,20 +7,27 @@ using namespace xg;
 
 namespace {
 
-/// The actor's slot, or the free one where it belongs. Null if there is neither, which a loaded table may bring about.
+/// The slots are saved and hashed, so these rules are part of the stored format.
+struct ActorRules {
+    static bool IsFree(const ActorSlot& slot) { return !slot.actor; }
+    /// Uses only the actor's counter: state_hash ignores the prefix, so the order of the slots must not depend on it.
+    static size_t Home(const ActorSlot& slot, size_t slotCount) {
+        return static_cast<size_t>((slot.actor.Counter() * 0x9e3779b97f4a7c15 >> 32) * slotCount >> 32);
+    }
+};
+using ActorSlots = HashSlots<ActorSlot, ActorRules>;
+
+/// The actor's slot, or the free one where it belongs. Null if there are no slots, or a damaged save has filled them.
 ActorSlot* Probe(Span<ActorSlot> slots, ActorID actor) {
-    size_t at = static_cast<size_t>((actor.Counter() * 0x9e3779b97f4a7c15 >> 32) * slots.size() >> 32);
-    for (size_t left = slots.size(); left > 0; --left, at = at + 1 == slots.size() ? 0 : at + 1)
-        if (slots[at].actor == actor || !slots[at].actor) return &slots[at];
-    return nullptr;
+    if (slots.empty()) return nullptr;
+    const auto matches = [actor](const ActorSlot& slot) { return slot.actor == actor; };
+    return ActorSlots::Probe(slots, ActorRules::Home({actor}, slots.size()), matches);
 }
 
 void Grow(ActorIndex& index) {
     Array<ActorSlot> larger;
     larger.Resize(std::max<size_t>(8, index.slots.size() * 2));
-    for (const ActorSlot& slot : index.slots)
-        if (slot.actor) *Probe(larger, slot.actor) = slot;
-    index.slots = std::move(larger);
+    ActorSlots::Grow(index.slots, std::move(larger));
 }
 
 } // namespace
@@ -39,18 +46,10 @@ void xg_actor_index_set(ActorIndex* index, ActorID actor, uint64_t value) {
 }
 
 bool xg_actor_index_erase(ActorIndex* index, ActorID actor) {
-    Array<ActorSlot>& slots = index->slots;
-    ActorSlot* slot = Probe(slots, actor);
+    ActorSlot* slot = Probe(index->slots, actor);
     if (!slot || !slot->actor) return false;
-    *slot = {};
+    ActorSlots::Erase(index->slots, *slot);
     --index->count;
-    // What follows may have been pushed past the gap.
-    for (size_t left = slots.size(); left > 0; --left) {
-        if (++slot == slots.end()) slot = slots.begin();
-        if (!slot->actor) break;
-        const ActorSlot moved = std::exchange(*slot, {});
-        *Probe(slots, moved.actor) = moved;
-    }
     return true;
 }
 

@@ -9,7 +9,7 @@
 using namespace xg;
 using namespace fixture;
 
-TEST_CASE("the engine's own PNG reader agrees with libpng") {
+TEST_CASE("ReadPng gives the same pixels as loading a texture") {
     if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
     const AssetLibrary library({.root = test::CorpusDir(), .useCache = false});
     int compared = 0;
@@ -18,7 +18,6 @@ TEST_CASE("the engine's own PNG reader agrees with libpng") {
         CAPTURE(name);
         const auto texture = UNWRAP(library.Load<Texture>(name.View()));
         const Result<Image> image = ReadPng(test::CorpusDir() + "/" + name.c_str());
-        if (image.GetCode() == Code::Unsupported) continue;
         REQUIRE_OK(image);
         CHECK((AsText(image->rgba) == AsText(texture->Mip(0))));
         ++compared;

@@ -98,8 +98,8 @@ std::optional<Receipt> ReadReceipt(Bytes message) {
     const Receipt receipt{.finished = reader.Number(),
                           .rejected = reader.Number(),
                           .rpc = static_cast<uint32_t>(reader.Number()),
-                          .why = static_cast<Rejection>(reader.Byte())};
-    if (reader.failed || !reader.rest.empty() || receipt.why > Rejection::NoRoom) return {};
+                          .why = static_cast<Rejection>(reader.Fixed<uint8_t>())};
+    if (!reader.Ok() || reader.Remaining() > 0 || receipt.why > Rejection::NoRoom) return {};
     return receipt;
 }
 

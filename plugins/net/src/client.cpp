@@ -330,7 +330,7 @@ private:
     bool OnBody(Bytes body) override {
         ByteReader reader{body};
         const UpdateHeader header = UpdateHeader::Read(reader);
-        if (home.status.state != NetState::Joined || reader.failed || !replicas.Take(header.tick, reader.rest))
+        if (home.status.state != NetState::Joined || !reader.Ok() || !replicas.Take(header.tick, reader.Rest()))
             return false;
         clock.Hear(header.tick);
         isComplete |= header.isComplete;

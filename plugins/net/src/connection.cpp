@@ -6,6 +6,8 @@
 
 #include "layout.h"
 
+#include <xg/base/utf8.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -34,13 +36,13 @@ void Connection::Receive(Bytes datagram) {
         return;
     }
     ByteReader reader{datagram};
-    const uint8_t kind = reader.Byte();
+    const uint8_t kind = reader.Fixed<uint8_t>();
     if (kind == kPacket) return ReceivePacket(reader);
     if (kind == kFragment) return ReceiveFragment(reader);
-    const auto why = static_cast<Goodbye::Kind>(reader.Byte());
-    const StringView reason = AsText(reader.rest);
-    const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.rest, [](uint8_t c) { return c < ' '; });
-    if (kind != kGoodbye || reader.failed || why > Goodbye::Kind::Busy || !isPrintable) {
+    const auto why = static_cast<Goodbye::Kind>(reader.Fixed<uint8_t>());
+    const StringView reason = AsText(reader.Rest());
+    const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.Rest(), [](uint8_t c) { return c < ' '; });
+    if (kind != kGoodbye || !reader.Ok() || why > Goodbye::Kind::Busy || !isPrintable) {
         ++dropped.malformed;
         return;
     }
@@ -48,13 +50,13 @@ void Connection::Receive(Bytes datagram) {
 }
 
 void Connection::ReceiveFragment(ByteReader reader) {
-    const uint16_t number = reader.Short();
-    const size_t index = reader.Byte(), count = reader.Byte(), size = reader.rest.size();
+    const uint16_t number = reader.Fixed<uint16_t>();
+    const size_t index = reader.Fixed<uint8_t>(), count = reader.Fixed<uint8_t>(), size = reader.Remaining();
     if (count > kMaxFragments) {
         ++dropped.oversized;
         return;
     }
-    if (reader.failed || index >= count || (index + 1 < count && size != kFragmentBytes)) {
+    if (!reader.Ok() || index >= count || (index + 1 < count && size != kFragmentBytes)) {
         ++dropped.malformed;
         return;
     }
@@ -69,7 +71,7 @@ void Connection::ReceiveFragment(ByteReader reader) {
         ++dropped.malformed;
         return;
     }
-    std::ranges::copy(reader.rest, assembly.bytes.data() + index * kFragmentBytes);
+    std::ranges::copy(reader.Rest(), assembly.bytes.data() + index * kFragmentBytes);
     if (index + 1 == count) assembly.bytes.resize(index * kFragmentBytes + size);
     if ((assembly.missing ^= uint64_t{1} << index) != 0) return;
     const Buffer whole = std::move(assembly.bytes);
@@ -80,19 +82,20 @@ bool Connection::ReadMessages(ByteReader& reader, std::vector<Incoming>& message
     size_t held = earlyBytes;
     while (const uint64_t head = reader.Number()) {
         const bool reliable = head & 1;
-        const int64_t id = reliable ? Widen(reader.Short(), nextMessage) : 0;
-        const Bytes bytes = reader.Take(head >> 1);
+        const int64_t id = reliable ? Widen(reader.Fixed<uint16_t>(), nextMessage) : 0;
+        const Bytes bytes = reader.Raw(head >> 1);
         if (bytes.empty() || bytes.size() > kMaxMessageBytes || id >= int64_t{nextMessage} + kWindow) return false;
         if (reliable && (id < nextMessage || early.contains(static_cast<uint32_t>(id)))) continue;
         if (reliable && id > nextMessage && (held += bytes.size()) > 2 * kWindowBytes) return false;
         messages.push_back({reliable, static_cast<uint32_t>(id), bytes});
     }
-    return !reader.failed;
+    return reader.Ok();
 }
 
 void Connection::ReceivePacket(ByteReader reader) {
-    const int64_t number = Widen(reader.Short(), newestReceived), theirNewest = Widen(reader.Short(), nextPacket);
-    const uint8_t ticksHeld = reader.Byte();
+    const int64_t number = Widen(reader.Fixed<uint16_t>(), newestReceived),
+                  theirNewest = Widen(reader.Fixed<uint16_t>(), nextPacket);
+    const uint8_t ticksHeld = reader.Fixed<uint8_t>();
     const uint64_t theirMissing = reader.Number();
     std::vector<Incoming> messages;
     if (!ReadMessages(reader, messages) || theirNewest >= nextPacket) {
@@ -104,7 +107,7 @@ void Connection::ReceivePacket(ByteReader reader) {
         ++dropped.replayed;
         return;
     }
-    if (!reader.rest.empty() && !listener.OnBody(reader.rest)) {
+    if (reader.Remaining() > 0 && !listener.OnBody(reader.Rest())) {
         ++dropped.malformed;
         return;
     }

@@ -1,9 +1,9 @@
 // What one client has of the server's objects, and what it is owed.
 #pragma once
 
-#include "bodies.h"
 #include "connection.h"
 #include "objects.h"
+#include "packet_contents.h"
 
 namespace xg::net {
 

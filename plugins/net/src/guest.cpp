@@ -66,7 +66,7 @@ void Guest::OnHello(Bytes message) {
                         Format("the server speaks protocol {}, and the client {}", kProtocolVersion, version)});
     Hello hello;
     const auto isControl = [](uint8_t byte) { return byte < ' ' || byte == 0x7f; };
-    if (!Unpack(*DescOf<Hello>(), reader.rest, &hello) || hello.name.size() > kMaxNameBytes ||
+    if (!Unpack(*DescOf<Hello>(), reader.Rest(), &hello) || hello.name.size() > kMaxNameBytes ||
         std::ranges::any_of(AsBytes(hello.name), isControl)) {
         ++connection.dropped.malformed;
         return Dismiss({Goodbye::Kind::Refused, "the client's greeting or its name makes no sense"});

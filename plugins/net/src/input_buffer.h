@@ -1,6 +1,6 @@
 #pragma once
 
-#include "bodies.h"
+#include "packet_contents.h"
 
 #include <deque>
 

@@ -4,6 +4,7 @@
 #include "bytes.h"
 #include "reals.h"
 
+#include <xg/base/utf8.h>
 #include <xg/math/quaternion.h>
 #include <xg/reflect/type_registry.h>
 
@@ -180,11 +181,11 @@ std::string Layout::ReadItems(const void* first, size_t count, size_t size, cons
 
 bool Layout::ForEachItem(const std::string& blob, FunctionRef<bool(View)> visit) const {
     Values item{std::vector<int64_t>(lanes.size()), std::vector<std::string>(blobCount)};
-    for (ByteReader reader{AsBytes(blob)}; !reader.rest.empty();) {
+    for (ByteReader reader{AsBytes(blob)}; reader.Remaining() > 0;) {
         for (int64_t& lane : item.lanes) lane = UnZigZag(reader.Number());
-        for (std::string& inner : item.blobs) inner = std::string_view(AsText(reader.Take(reader.Number())));
-        if (leaves.empty()) reader.Byte();
-        if (reader.failed || !visit(item.At())) return false;
+        for (std::string& inner : item.blobs) inner = std::string_view(AsText(reader.Block()));
+        if (leaves.empty()) reader.Fixed<uint8_t>();
+        if (!reader.Ok() || !visit(item.At())) return false;
     }
     return true;
 }
@@ -280,24 +281,6 @@ uint64_t Mix(uint64_t hash, const Values& values) {
     for (const int64_t lane : values.lanes) hash = Mix(hash, static_cast<uint64_t>(lane));
     for (const std::string& blob : values.blobs) hash = Mix(hash, HashName(blob));
     return hash;
-}
-
-bool IsUtf8(StringView text) {
-    for (ByteReader reader{AsBytes(text)}; !reader.rest.empty();) {
-        const uint8_t lead = reader.Byte();
-        const int length = std::countl_one(lead);
-        if (length == 0) continue;
-        if (length == 1 || length > 4) return false;
-        uint32_t point = lead & (0x7f >> length);
-        for (int index = 1; index < length; ++index) {
-            const uint8_t next = reader.Byte();
-            if (next >> 6 != 2) return false;
-            point = point << 6 | (next & 0x3f);
-        }
-        constexpr uint32_t kLeast[] = {0, 0, 0x80, 0x800, 0x10000};
-        if (point < kLeast[length] || point > 0x10ffff || (point >= 0xd800 && point < 0xe000)) return false;
-    }
-    return true;
 }
 
 } // namespace xg::net

@@ -112,6 +112,4 @@ inline uint64_t Mix(uint64_t hash, uint64_t value) {
 }
 uint64_t Mix(uint64_t hash, const Values& values);
 
-bool IsUtf8(StringView text);
-
 } // namespace xg::net

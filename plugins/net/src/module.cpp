@@ -2,6 +2,7 @@
 #include "session.h"
 
 #include <xg/base/log.h>
+#include <xg/base/utf8.h>
 
 namespace xg::net {
 namespace {

@@ -34,7 +34,7 @@ void Prediction::Restore(Entity entity, const Moment& moment) const {
     ByteReader snapshot{moment.snapshot};
     for (const TypeIndex type : moment.result.types) {
         const TypeInfo* info = schema.types[type].info;
-        const Bytes saved = snapshot.Take(info->size);
+        const Bytes saved = snapshot.Raw(info->size);
         if (void* component = saved.empty() ? nullptr : xg_ecs_write(home.world, entity, info))
             std::memcpy(component, saved.data(), saved.size());
     }

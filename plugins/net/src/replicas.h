@@ -1,8 +1,8 @@
 // A client's copies of the server's objects: the states that have arrived, and the entities that show them.
 #pragma once
 
-#include "bodies.h"
 #include "home.h"
+#include "packet_contents.h"
 
 #include <deque>
 #include <optional>

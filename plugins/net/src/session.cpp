@@ -106,14 +106,14 @@ bool Session::Decode(Bytes call, bool fromClient, Invocation& invocation, NetDro
     ByteReader reader{call};
     const uint64_t index = reader.Number();
     invocation.subject = static_cast<uint32_t>(reader.Number());
-    if (reader.failed || index >= schema.rpcs.size()) {
+    if (!reader.Ok() || index >= schema.rpcs.size()) {
         ++dropped.malformed;
         return false;
     }
     invocation.rpc = &schema.rpcs[index];
     if (invocation.subject != 0 && !invocation.rpc->Is(NetFlags::ToServer))
         invocation.tick = static_cast<uint32_t>(reader.Number());
-    Decoder decoder(reader.rest);
+    Decoder decoder(reader.Rest());
     DeltaCoder coder(decoder, schema.strings);
     bool valid = true;
     for (const Layout& layout : invocation.rpc->layouts) {

@@ -1,7 +1,6 @@
 #include "fuzz.h"
 
 #include <xg/assets.h>
-#include <xg/assets/image.h>
 #include <xg/assets/importer.h>
 #include <xg/platform/path.h>
 #include <xg/render/device.h>
@@ -63,13 +62,8 @@ void FuzzCooked(Bytes input) {
     });
 }
 
-/// The importers that are the engine's own: glTF, Radiance, materials, and the small PNG reader.
+/// The importers that are the engine's own: glTF, Radiance and materials.
 void FuzzImport(Bytes input) {
-    if (AsText(input).StartsWith("\x89PNG")) {
-        (void)ReadPng(Scratch("fuzz.png", input));
-        return;
-    }
-
     static const Module module = *Module::Load("import");
     const Importer& importer = **module.Find<Importer>();
     const AssetLibrary library({.root = ProjectFolder(), .useCache = false, .importModule = ""});

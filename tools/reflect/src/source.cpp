@@ -1,16 +1,11 @@
 #include "source.h"
 
+#include <xg/base/utf8.h>
+
 #include <algorithm>
 
 namespace xg::generator {
 namespace {
-
-void AppendUtf8(std::string& out, uint32_t point) {
-    const int trailing = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    constexpr uint32_t kLead[] = {0, 0xC0, 0xE0, 0xF0};
-    out += static_cast<char>(kLead[trailing] | point >> (6 * trailing));
-    for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | (point >> (6 * i) & 0x3F));
-}
 
 std::string FromUtf16(std::string_view bytes, bool bigEndian) {
     const auto unit = [&](size_t at) -> uint32_t {
@@ -19,9 +14,9 @@ std::string FromUtf16(std::string_view bytes, bool bigEndian) {
     std::string out;
     for (size_t at = 0; at + 1 < bytes.size(); at += 2) {
         uint32_t point = unit(at);
-        if (point >> 10 == 0x36 && at + 3 < bytes.size()) {
+        if (IsHighSurrogate(point) && at + 3 < bytes.size() && IsLowSurrogate(unit(at + 2))) {
             at += 2;
-            point = 0x10000 + ((point & 0x3FF) << 10 | (unit(at) & 0x3FF));
+            point = JoinSurrogates(point, unit(at));
         }
         AppendUtf8(out, point);
     }
@@ -54,8 +49,8 @@ Source::Source(std::string filePath, std::string_view bytes) : path(std::move(fi
 
 Place Source::Locate(Offset offset) const {
     const auto next = std::upper_bound(lineStarts.begin(), lineStarts.end(), offset);
-    const auto column = std::count_if(text.begin() + next[-1], text.begin() + offset,
-                                      [](char c) { return (static_cast<uint8_t>(c) & 0xC0) != 0x80; });
+    const auto column =
+        std::count_if(text.begin() + next[-1], text.begin() + offset, [](char c) { return !IsUtf8Continuation(c); });
     return {static_cast<uint32_t>(next - lineStarts.begin()), static_cast<uint32_t>(column) + 1};
 }
 

@@ -2,6 +2,7 @@
 
 #include "literals.h"
 
+#include <xg/base/utf8.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
@@ -28,7 +29,7 @@ bool MatchesPattern(StringView pattern, StringView path) {
     // reached[n]: the pattern so far matches the first n bytes of the path.
     std::vector<bool> reached(path.size() + 1);
     reached[0] = true;
-    const auto endsCharacter = [&](size_t end) { return end == path.size() || (path[end] & 0xC0) != 0x80; };
+    const auto endsCharacter = [&](size_t end) { return end == path.size() || !IsUtf8Continuation(path[end]); };
     while (!pattern.empty()) {
         const size_t length = pattern.StartsWith("**/") ? 3 : pattern.StartsWith("**") ? 2 : 1;
         const StringView step = pattern.Slice(0, length);

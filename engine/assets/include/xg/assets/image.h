@@ -29,7 +29,7 @@ struct ImageDifference {
 
 /// Writes RGB if every pixel is opaque, and RGBA otherwise.
 XG_API xg::Code xg_image_write_png(xg::StringView path, xg::ImageView image);
-/// Reads 8-bit RGB and RGBA files that are not interlaced. Other kinds load as a Texture, through the import module.
+/// Reads any PNG file as 8-bit RGBA. The values are as stored: gamma and colour profiles are ignored.
 XG_API xg::Code xg_image_read_png(xg::StringView path, xg::Image* image);
 XG_API xg::Code xg_image_compare(xg::ImageView a, xg::ImageView b, xg::ImageDifference* difference);
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <xg/base/function.h>
+#include <xg/base/hash_slots.h>
 #include <xg/reflect/type_registry.h>
 
 namespace xg {
@@ -95,20 +96,24 @@ private:
         uint64_t owner;
     };
 
+    struct Slot {
+        uint64_t hash = 0;
+        size_t place = 0; ///< in `entries`, counted from 1
+
+        static bool IsFree(const Slot& slot) { return slot.place == 0; }
+        static size_t Home(const Slot& slot, size_t slotCount) { return slot.hash % slotCount; }
+    };
+
     const Entry* Find(StringView key) const {
         if (entries.empty()) return nullptr;
-        const uint64_t hash = HashName(key);
-        for (size_t at = hash % slots.size(); slots[at] != 0; at = (at + 1) % slots.size())
-            if (const Entry& entry = entries[slots[at] - 1]; entry.hash == hash && entry.key.View() == key)
-                return &entry;
-        return nullptr;
+        const Slot wanted{HashName(key)};
+        const Slot* found = HashSlots<Slot>::Probe(slots, Slot::Home(wanted, slots.size()), [&](const Slot& slot) {
+            return slot.hash == wanted.hash && slot.place != 0 && entries[slot.place - 1].key.View() == key;
+        });
+        return found && found->place != 0 ? &entries[found->place - 1] : nullptr;
     }
 
-    void Place(size_t index) {
-        size_t at = entries[index].hash % slots.size();
-        while (slots[at] != 0) at = (at + 1) % slots.size();
-        slots[at] = index + 1;
-    }
+    void Place(size_t index) { HashSlots<Slot>::Place(slots, {entries[index].hash, index + 1}); }
 
     void Reindex() {
         slots.Clear();
@@ -125,7 +130,7 @@ private:
     }
 
     Array<Entry> entries;
-    Array<size_t> slots; ///< a hash table of places in `entries`, counted from 1
+    Array<Slot> slots;
 };
 
 } // namespace xg

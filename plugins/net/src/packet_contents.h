@@ -1,4 +1,4 @@
-// The bodies of packets: states from the server, and input from a client.
+// What packets carry: states from the server, and input from a client.
 #pragma once
 
 #include "delta.h"
