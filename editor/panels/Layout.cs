@@ -12,7 +12,7 @@ internal sealed class Layout
     public ViewportSettings Viewport = new();
     public string Windows = "";
 
-    /// <summary>A file that cannot be read only costs the layout.</summary>
+    /// <summary>Gives the default layout if the file cannot be read.</summary>
     public static Layout Load(string file)
     {
         try

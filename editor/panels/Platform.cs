@@ -21,7 +21,7 @@ internal static unsafe class Platform
         io.NativePtr->IniFilename = null;
         io.ConfigFlags |= ImGuiConfigFlags.DockingEnable;
         io.BackendFlags |= ImGuiBackendFlags.RendererHasVtxOffset | ImGuiBackendFlags.HasMouseCursors;
-        io.ConfigInputTextCursorBlink = false; // it would keep an idle editor drawing
+        io.ConfigInputTextCursorBlink = false; // blinking would keep an idle editor drawing
         io.ConfigDragClickToInputText = true;
         io.ConfigWindowsMoveFromTitleBarOnly = true;
         io.GetClipboardTextFn = (nint)(delegate* unmanaged<nint, nint>)&GetClipboard;
@@ -146,7 +146,7 @@ internal static unsafe class Platform
         io.ConfigFlags |= ImGuiConfigFlags.ViewportsEnable;
         io.BackendFlags |= ImGuiBackendFlags.PlatformHasViewports | ImGuiBackendFlags.RendererHasViewports;
         io.ConfigViewportsNoAutoMerge = true; // a panel that is torn off is a window of its own, wherever it is
-        ImGui.GetMainViewport().NativePtr->PlatformHandle = (void*)1; // it only has to be set
+        ImGui.GetMainViewport().NativePtr->PlatformHandle = (void*)1; // ImGui only checks that it is not null
 
         ImGuiPlatformIO* platform = ImGui.GetPlatformIO().NativePtr;
         platform->Platform_CreateWindow = (nint)(delegate* unmanaged<ImGuiViewport*, void>)&Create;
@@ -175,7 +175,7 @@ internal static unsafe class Platform
     private static WindowView Window(uint number) => Kernel.Ask<WindowView>("Shell.GetWindow", number);
     private static WindowView Window(ImGuiViewportPtr viewport) => Window(NumberOf(viewport));
 
-    /// <summary>One whose window did not open has the main one's number, and must leave that alone.</summary>
+    /// <summary>Skips a viewport whose window failed to open: its number is zero, which is the main window's.</summary>
     private static void Tell(string method, ImGuiViewportPtr viewport, params object[] arguments)
     {
         if (NumberOf(viewport) != 0) Kernel.Do($"Shell.{method}", [NumberOf(viewport), .. arguments]);

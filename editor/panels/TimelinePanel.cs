@@ -19,7 +19,9 @@ internal sealed class TimelinePanel() : Panel("Timeline")
         else DrawGame(Kernel.Ask<TimelineView>("Session.GetTimeline"));
     }
 
-    /// <summary>A pose must not stay behind once nothing says that it is only a preview.</summary>
+    /// <summary>
+    /// Ends a clip's preview once this panel no longer shows it, so that the pose is not taken for an edit.
+    /// </summary>
     public void EndFrame()
     {
         if (previewed != null && (!wasDrawn || previewed != Kernel.State.Primary || !Commands.IsEditing)) EndPreview();

@@ -24,7 +24,7 @@ internal sealed class Workbench : IDisposable
         ImGui.CreateContext();
         Platform.Open(desktop);
         Theme.Apply(desktop.Scale);
-        // Only a desktop has a layout worth keeping.
+        // With no monitors the editor is headless, and keeps no layout.
         layoutFile = desktop.Monitors.Length > 0 ? Path.Combine(desktop.SettingsFolder, "layout.json") : "";
         layout = Layout.Load(layoutFile);
         if (layout.Windows != "") ImGui.LoadIniSettingsFromMemory(layout.Windows);
@@ -45,7 +45,8 @@ internal sealed class Workbench : IDisposable
         extensions.Poll();
         if (Platform.BeginFrame(seconds)) Commands.Quit.Run();
         if (ImGui.IsMouseClicked(ImGuiMouseButton.Left)) Kernel.Complaint = "";
-        if (ImGui.IsMouseClicked(ImGuiMouseButton.Left) || ImGui.IsKeyPressed(ImGuiKey.Tab)) EndGesture(); // on to another widget
+        // Moving to another widget ends the current undo step.
+        if (ImGui.IsMouseClicked(ImGuiMouseButton.Left) || ImGui.IsKeyPressed(ImGuiKey.Tab)) EndGesture();
         RunShortcuts();
         DrawMenus();
         DrawStatus();

@@ -82,7 +82,7 @@ internal sealed class ManagedBuild(GameProject project)
         return loaded.Value.Compiler;
     }
 
-    // Apart from its caller, which is compiled before Roslyn can be found.
+    // A method of its own, because the JIT compiles its caller before Roslyn's assemblies can be found.
     [System.Runtime.CompilerServices.MethodImpl(System.Runtime.CompilerServices.MethodImplOptions.NoInlining)]
     private ResidentCompiler Load(string[] arguments) => new(project, arguments);
 

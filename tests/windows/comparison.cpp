@@ -15,7 +15,7 @@ Words operator+(Words first, const Words& second) {
 }
 
 /// Runs one command on each system, and compares what comes out.
-class BothPlayers {
+class BothSystems {
 public:
     void Play(const std::string& command, const std::string& input, const Words& options) {
         const test::RunOptions shared{.environment = {"XGE_CACHE=" + folder / "cache", "XGE_SOFTWARE_DRIVER=1"}};
@@ -69,12 +69,12 @@ std::string Sample(const std::string& name) { return test::SourceDir() + "/sampl
 
 } // namespace
 
-TEST_CASE_FIXTURE(BothPlayers, "swarm: the state after 600 ticks is the same") {
+TEST_CASE_FIXTURE(BothSystems, "swarm: the state after 600 ticks is the same") {
     Play("run", Sample("swarm"), {"--ticks", "600"});
     CHECK(Reported("windows", "ticks") == "600");
 }
 
-TEST_CASE_FIXTURE(BothPlayers, "samples: Direct3D 12 draws what Vulkan does") {
+TEST_CASE_FIXTURE(BothSystems, "samples: Direct3D 12 draws what Vulkan does") {
     ComparePictures("run", Sample("swarm"), {"--ticks", "2"});
 
     // Arena's code needs the physics and audio modules, which Windows lacks, so this is its level alone.
@@ -87,7 +87,7 @@ TEST_CASE_FIXTURE(BothPlayers, "samples: Direct3D 12 draws what Vulkan does") {
     ComparePictures("run", level.Path(), {"--ticks", "20"});
 }
 
-TEST_CASE_FIXTURE(BothPlayers, "corpus: models cooked on Linux look the same") {
+TEST_CASE_FIXTURE(BothSystems, "corpus: models cooked on Linux look the same") {
     if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
     const std::string table = test::ReadFile(test::CorpusDir() + "/models.tsv");
     const test::TempDir cooked; // Windows has no importer

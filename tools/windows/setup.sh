@@ -36,7 +36,7 @@ from_debian_13() {
 
 # unpack_source PACKAGE FOLDER: the upstream sources of one of Debian 13's packages.
 unpack_source() {
-    from_debian_13 "$2" source --download-only "$1"
+    from_debian_13 "$2" source --download-only --tar-only "$1"
     tar -xf "$2/$1"_*.orig.tar.?z -C "$2" --strip-components=1
 }
 

@@ -14,7 +14,7 @@
 
 namespace xg::editor {
 
-/// All that works with no window and no renderer.
+/// The parts of the editor that need no window and no renderer.
 struct Workspace {
     Session session;
     Properties properties{session};

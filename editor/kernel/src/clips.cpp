@@ -43,7 +43,7 @@ Result<> Clips::AddKey(StringView component, StringView field, float time) {
     const std::string whole = properties.Read(Primary(), *type);
     const json::View value = json::Find(whole, json::SplitFieldPath(field));
     if (value.empty()) return Fail(Code::NotFound, "the selected entity has no {} with a field {}", component, field);
-    // A key is read when the game runs, with no way to name an entity or to reach into a List.
+    // Tries the value on a sample, since a running game cannot apply a key that names an entity or is inside a List.
     DynamicObject sample(*type);
     const TypeDesc* leaf = type->desc;
     void* target = xg_object_find(&leaf, sample.Data(), field);

@@ -1,5 +1,6 @@
-// A scene file's text, split into its entries, with the history of changes to them. The text is the truth, and a world
-// only shows it. So undo needs no types, survives a reload of the code, and gives the file back byte for byte.
+// A scene file's text, split into its entries, with the history of changes to them. Edits change the text, and the
+// world is loaded from it. So undo needs no types, survives a reload of the code, and gives the file back byte for
+// byte.
 #pragma once
 
 #include "json_text.h"
@@ -25,7 +26,7 @@ public:
     struct Step {
         std::string label;
         std::map<size_t, Change> changes; ///< by entry
-        FileMove move;                    ///< made along with them, by the caller
+        FileMove move;                    ///< a file move that belongs to this step; the caller performs it
 
         bool empty() const { return changes.empty() && move.from.empty(); }
     };
@@ -67,7 +68,7 @@ public:
 
 private:
     struct Slot {
-        std::string lead, text, trail; ///< the last is what comes before its comma
+        std::string lead, text, trail; ///< `trail` is what lies between the entry and its comma
         std::string id;
     };
 

@@ -33,7 +33,7 @@ public:
 private:
     struct Prefab {
         std::unordered_map<uint64_t, std::string> pathByKey;
-        std::vector<std::string> nested; ///< paths whose keys only an instance can tell
+        std::vector<std::string> nested; ///< paths into nested prefabs, whose keys differ for each instance
     };
 
     void Read(Prefab& prefab, const std::string& file, const std::string& prefix, uint32_t depth) const {
@@ -81,7 +81,7 @@ void Hierarchy::Build(const Engine& engine, SceneId scene, const Document& docum
 
     nodeById.clear();
     nodes.clear();
-    nodes.reserve(all.size()); // nodeById views their ids
+    nodes.reserve(all.size()); // nodeById points into the nodes, so they must not move
     nodeByEntityIndex.clear();
     PartNames parts(engine);
     for (const Found& found : all) {

@@ -10,9 +10,9 @@
 namespace xg::editor {
 namespace {
 
-/// Then the scene's path as a JSON string on a line, and then its text.
+/// A journal has this heading, a line with the scene's path as a JSON string, and then the scene's text.
 constexpr std::string_view kJournalHeading = "XGE unsaved scene, version 1\n";
-/// Then an editor's number, except in the one journal that release 0.1 kept.
+/// A journal's name is this and its editor's number. Release 0.1 kept one journal, with no number.
 constexpr StringView kJournalPrefix = "unsaved";
 
 String JournalFile(StringView stem) { return Format("{}.txt", stem); }

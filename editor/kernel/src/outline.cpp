@@ -81,7 +81,7 @@ OutlineRow Outline::Describe(Row row) const {
 
 Array<OutlineRow> Outline::Rows(uint32_t first, uint32_t count) const {
     Array<OutlineRow> shown;
-    if (listedVersion != session.Tree().Version()) return shown; // an edit in this very frame
+    if (listedVersion != session.Tree().Version()) return shown; // the rows are stale after an edit in this frame
     for (const Row& row : Span<const Row>(rows).Slice(first, count)) shown.Push(Describe(row));
     return shown;
 }

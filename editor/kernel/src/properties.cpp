@@ -43,7 +43,8 @@ void LimitToType(FieldView& view, const TypeDesc& integer) {
     view.maximum = view.minimum + values - 1;
 }
 
-/// A file sets fields one by one, but an array or a vector only whole. So of a path, it keeps the part before any.
+/// A file stores an array or a vector only as a whole. So a field's path is split at the first of those: `inFile` leads
+/// to it, and `inValue` goes on inside it.
 struct StoredPath {
     json::Path inFile, inValue;
 };

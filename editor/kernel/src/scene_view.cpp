@@ -36,7 +36,7 @@ Lens SceneView::GetLens() const {
 void SceneView::StartAtSceneCamera() {
     const std::optional<Lens> lens = GameLens(ecs::Entities(session.World().Id()), session.EditorCamera());
     if (!lens) {
-        session.World().Get<AssetLibrary>().WaitForAll(); // their bounds say where to look
+        session.World().Get<AssetLibrary>().WaitForAll(); // framing needs the bounds of the loaded meshes
         return FrameSelection();
     }
     const Vec3 eye = lens->pose.Position(), forward = lens->Forward();
@@ -116,7 +116,8 @@ std::string SceneView::Pick(Vec2 pixel) const {
     const Hierarchy::Node* node = session.Tree().Find(found);
     if (!node) return {};
     const std::string& whole = WholeOf(*node).id;
-    return session.IsSelected(whole) && !latest.control ? node->id : whole; // a second click reaches inside
+    // The first click selects a whole model or prefab, and a second click selects the part.
+    return session.IsSelected(whole) && !latest.control ? node->id : whole;
 }
 
 Array<String> SceneView::PickBox(Vec2 a, Vec2 b) const {

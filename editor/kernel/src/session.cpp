@@ -56,7 +56,7 @@ void Session::Update(double seconds) {
 }
 
 void Session::PollCode() {
-    // The stage waits while a game runs, so that the two never build at once.
+    // Only the engine that is shown polls for changes, so the editor's and the game's never build at once.
     Report(Check(xg_engine_poll(ShownEngine().Id())));
     const ReloadStatus status = ReloadStatusOf(ShownEngine());
     if (std::exchange(wasBuilding, status.building) != status.building) ++revision;
@@ -105,7 +105,8 @@ Result<> Session::ShowDocument() {
 void Session::RebuildTree() {
     const double start = NowSeconds();
     hierarchy.Build(ShownEngine(), game ? SceneId{1} : shownScene, document, game ? Entity() : camera);
-    constexpr double kLeastWait = 0.25, kWaitPerCost = 200; // a running game's tree gets half a percent of the time
+    // Refreshing a running game's tree may take 0.5% of the time.
+    constexpr double kLeastWait = 0.25, kWaitPerCost = 200;
     nextTreeBuild = NowSeconds() + Max(kLeastWait, (NowSeconds() - start) * kWaitPerCost);
     treeMoment = game ? game->Moment() : 0;
     std::erase_if(selection, [&](const std::string& id) { return !hierarchy.Find(id) && selected.erase(id); });

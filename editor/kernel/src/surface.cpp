@@ -5,7 +5,7 @@
 namespace xg::editor {
 
 Result<> Surface::Open(const gpu::DeviceDesc& desc) {
-    device = {}; // a window takes one at a time
+    device = {}; // a window can have only one device, so the old one closes first
     XG_TRY_ASSIGN(device, gpu::Device::Open(desc));
     config = desc;
     config.backend = backend = device.Backend();

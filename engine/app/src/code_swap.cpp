@@ -29,7 +29,7 @@ public:
         const Result<> installed = Check(Install(next, false));
         if (!installed && next == Version::Spare && Install(next, true) != Code::Ok)
             LogError("the old code could not take the game back: {}", xg_error_message());
-        // Otherwise the world may still refer to them.
+        // The old types are freed only if the world can no longer refer to them.
         if (worldIsCurrent) project.declared.Sweep();
         return installed.GetError();
     }

@@ -136,7 +136,7 @@ Result<String> Game::Report() {
 }
 
 Code Game::WriteResults() {
-    // One that cannot be written does not cost the others.
+    // If one file cannot be written, the others still are.
     Error first;
     const auto write = [&](const String& path, FunctionRef<Result<>()> work) {
         if (path.empty()) return;

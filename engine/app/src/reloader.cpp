@@ -26,7 +26,7 @@ String Excerpt(StringView errors, StringView folder) {
     for (size_t count = 0; count < kMostLines && !rest.empty();) {
         const StringView line = rest.Slice(0, rest.Find("\n"));
         rest = rest.Slice(line.size() + 1);
-        if (line.StartsWith("      |")) continue; // carets, which only a font of one width lines up
+        if (line.StartsWith("      |")) continue; // the compiler's carets line up only in a fixed-width font
         ++count;
         (shown += "\n") += line.Slice(line.StartsWith(folder) ? folder.size() : 0, kLongestLine);
     }
@@ -115,7 +115,7 @@ Code Reloader::Restart(StringView host) {
 
 Code Reloader::Finish(Language& language, const Built& built) {
     XG_ZONE("Reload");
-    internal::FlushLogRepeats(); // an error that an edit has not mended is news
+    internal::FlushLogRepeats(); // so that an error which the edit did not fix is logged again
     Host& host = *language.host;
     if (watcher) WatchOutsideSources(*watcher, host);
     const double start = NowSeconds();

@@ -10,7 +10,7 @@ class SettingsFile {
 public:
     /// Gives all that is sound in the file, and warns of the rest. An empty path keeps nothing.
     PlayerSettings Open(StringView file);
-    /// Warns of the first problem, and has the file as it is kept at the next write.
+    /// Warns of the first problem. The next write keeps a copy of the broken file.
     void NoteBroken(StringView problem);
     /// Writes what Open accepts. A quality that does not exist is written as it was before.
     Result<> Write(PlayerSettings settings);

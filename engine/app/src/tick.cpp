@@ -45,7 +45,7 @@ Code Game::WhenIdle(Function<Code()> work, Announce announce) {
         lock.unlock();
         return Guard(work);
     }
-    if (IsReplaying()) return Code::Ok; // what came of it is in the recording
+    if (IsReplaying()) return Code::Ok; // the recording already holds the request's result
     if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
     waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
         const Result<> outcome = Check(Guard(request));

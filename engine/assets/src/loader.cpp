@@ -55,7 +55,7 @@ Result<ResourceValue> MaterializeOwned(const Loader& loader, AssetKind kind, std
 struct NamedAssetLoader {
     Loader loader;
     Reference asset;
-    bool logsFailure; ///< when nobody waits to be told
+    bool logsFailure; ///< true when no caller is waiting to receive the error
     std::weak_ptr<const CookedFile> previous;
 
     Code operator()(ResourceId, ResourceValue* value) {
@@ -95,7 +95,7 @@ struct NamedAssetLoader {
     }
 };
 
-/// A camera draws those, so a material may name one that the library never has.
+/// A camera draws a render target, so a material may name one that is in no file.
 bool MayBeRenderTarget(Reference asset) {
     const std::string_view name = xg_asset_id_name(asset.id);
     return asset.kind == AssetKind::Texture && !name.starts_with(kBuiltinPrefix) &&
@@ -113,7 +113,7 @@ Result<AnyHandle> AcquireWith(ResourceManagerId manager, Reference asset, Resour
 AnyHandle Loader::Find(Reference asset) const { return AnyHandle(xg_resources_find(manager, KeyOf(asset))); }
 
 Result<AnyHandle> Loader::Acquire(Reference asset, bool wait) const {
-    AnyHandle found = Find(asset); // which, unlike making a loader, allocates nothing
+    AnyHandle found = Find(asset); // tried first, because making a loader allocates
     if (!found)
         return AcquireWith(manager, asset, NamedAssetLoader{*this, asset, !wait && !MayBeRenderTarget(asset)}, wait);
     if (wait) XG_TRY(found.Wait());

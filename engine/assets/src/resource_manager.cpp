@@ -120,7 +120,8 @@ void Publish(Resource& resource, Value value) {
         resource.replaced.push_back(std::move(resource.value));
         AwaitUpdate(resource);
     }
-    if (resource.reloaded) resource.replaced.push_back(std::move(resource.reloaded)); // it is older than this
+    // A reload that is still waiting to be published is older than this value, so it is dropped.
+    if (resource.reloaded) resource.replaced.push_back(std::move(resource.reloaded));
     resource.value = std::move(value);
     resource.object = resource.value.get();
     ++resource.version;
@@ -220,7 +221,7 @@ Result<> WaitWhileRunning(const Resource& resource, Lock& lock) {
 
 Code WaitForFirstLoad(Resource& resource) {
     if (resource.state == ResourceState::Ready) return Code::Ok;
-    RunIfQueued(resource); // sooner than the pool, whose threads may all be waiting too
+    RunIfQueued(resource); // on this thread, since the pool's threads may all be waiting too
     Lock lock(resource.cache->mutex);
     if (resource.state == ResourceState::Loading) XG_TRY(WaitWhileRunning(resource, lock));
     return resource.state == ResourceState::Ready ? Code::Ok : resource.failure;
@@ -365,7 +366,7 @@ void xg_resource_release(ResourceId id) {
     if (!resource) return;
     for (uint32_t count = resource->references; count > 1;)
         if (resource->references.compare_exchange_weak(count, count - 1)) return;
-    // The last one goes under the lock, since a request may be about to share it.
+    // The last reference is released under the lock, since another thread may be about to acquire the resource.
     Dropped dropped;
     const std::shared_ptr<Cache> cache = resource->cache;
     const Lock lock(cache->mutex);

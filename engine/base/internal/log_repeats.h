@@ -24,14 +24,14 @@ public:
         String text;
     };
 
-    /// A message that stays away this long is news again.
+    /// A message that has not come for this long is logged in full again.
     static constexpr double kQuiet = 5;
     /// The pause between the counts of a message that goes on. It doubles each time.
     static constexpr double kFirstPause = 10, kLongestPause = 600;
     /// While this many are remembered, other messages are logged each time.
     static constexpr size_t kMostMessages = 65'536;
 
-    /// Returns whether the message is news, and so should be logged. Call TakeDue first.
+    /// Returns whether the message should be logged, rather than only counted. Call TakeDue first.
     bool Note(LogLevel level, StringView text, double now) {
         const uint64_t key = HashName(text) + static_cast<uint64_t>(level);
         const auto known = messages.find(key);

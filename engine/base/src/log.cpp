@@ -11,7 +11,7 @@ using internal::RepeatCounter;
 namespace {
 
 std::atomic<LogLevel> lowestLevel{LogLevel::Info};
-std::recursive_mutex sinkMutex; // a sink may panic, which logs
+std::recursive_mutex sinkMutex; // recursive, because a sink may panic, and a panic logs
 LogSink currentSink = nullptr;
 void* sinkUser = nullptr;
 std::atomic<bool> hasCounts = false;
@@ -74,7 +74,8 @@ void xg_log_set_level(LogLevel level) { lowestLevel = level; }
 
 void xg_log_set_sink(LogSink sink, void* user) {
     const std::lock_guard lock(sinkMutex);
-    internal::FlushLogRepeats(); // the old sink has heard the messages that these count, and the new one has not
+    // The counts of repeats go to the old sink, which got the messages that they count.
+    internal::FlushLogRepeats();
     currentSink = sink;
     sinkUser = user;
 }

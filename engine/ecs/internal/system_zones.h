@@ -1,4 +1,4 @@
-// The ECS links without the profiler, so a later layer lends it one.
+// The ECS links without the profiler, so a later layer sets this hook to time its systems.
 #pragma once
 
 #include <xg/base/function.h>

@@ -47,7 +47,7 @@ uint32_t Stamps::MaskAfter(const uint32_t* stamps, uint32_t time) {
         const __m128i four = _mm_loadu_si128(reinterpret_cast<const __m128i*>(stamps) + quarter);
         return _mm_sub_epi32(_mm_set1_epi32(static_cast<int>(time)), four);
     };
-    // Saturating packs keep each sign.
+    // Packing with saturation keeps each age's sign, which is the bit that the mask takes.
     return _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(age(0), age(1)), _mm_packs_epi32(age(2), age(3))));
 #else
     uint32_t mask = 0;

@@ -78,7 +78,7 @@ void CommandBuffer::Run(const Command& command) {
             code = Code::InvalidArgument;
         }
         break;
-    // Two systems may well agree that an entity, or one of its components, should go.
+    // Removing something that is gone already is no error: two systems may both have asked for it.
     case Command::Kind::Destroy: world.Destroy(command.entity); break;
     case Command::Kind::Remove: world.Remove(command.entity, *command.type); break;
     case Command::Kind::Add: code = world.Add(command.entity, *command.type, command.value); break;

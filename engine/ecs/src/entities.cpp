@@ -54,7 +54,7 @@ XG_NOINLINE void* AddressWithBookkeeping(const World& world, Entity entity, cons
     return column->At(row);
 }
 
-/// Scattered reads wait on memory, and the fewer instructions each takes, the more of them wait at once.
+/// Kept short: random access waits on memory, and with fewer instructions the CPU overlaps more of those waits.
 XG_INLINE void* Address(WorldId id, Entity entity, const TypeInfo& type, Touch touch) {
     const World* world = Worlds::Find(id);
     if (!world) return nullptr;

@@ -141,7 +141,8 @@ Code xg_ecs_notify(ecs::WorldId id) {
     return Worlds::With(id, [](World& world) -> Code {
         if (JobScope::Current(world))
             return Fail(Code::InvalidState, "observers cannot be notified from a parallel job");
-        if (std::exchange(world.notifying, true)) return Code::Ok; // the outer call carries on
+        // An observer called this. The call that is already running will deliver the new events.
+        if (std::exchange(world.notifying, true)) return Code::Ok;
         Error firstFailure;
         for (world.nextToNotify = 0; world.nextToNotify < world.observers.size();) {
             Observer& observer = *world.observers[world.nextToNotify++];

@@ -49,7 +49,8 @@ void VisitChangedRuns(Span<const ChangedSince> columns, uint32_t rowCount,
     };
     uint32_t first = 0, last = 0;
     const auto flush = [&] {
-        if (first < std::min(last, rowCount)) visit(first, std::min(last, rowCount)); // stamps outlive their rows
+        // Removed rows leave their stamps behind, so the run is cut at the row count.
+        if (first < std::min(last, rowCount)) visit(first, std::min(last, rowCount));
     };
     const auto visitPage = [&](uint32_t page) {
         const uint32_t firstGroup = page * kGroup;

@@ -56,7 +56,7 @@ uint32_t World::MoveAllRows(Archetype& from, const Archetype::Edge& edge) {
     const uint32_t first = to.count, count = from.count;
     ++rowsVersion;
     if (first == 0) {
-        // Trading places in the list as well as memory leaves every record right.
+        // The two archetypes swap their memory and their places in the list, so no entity's record has to change.
         std::swap(to.entities, from.entities);
         ForEachSharedColumn(from, edge, [](Column& target, Column& source) {
             std::swap(target.values, source.values);

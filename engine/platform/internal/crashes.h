@@ -1,4 +1,4 @@
-// Last words for a process that has faulted or aborted.
+// Reports a crash: a fault, or an abort.
 #pragma once
 
 #include <xg/base/string.h>

@@ -91,7 +91,7 @@ void xg_cache_use_build_folder(StringView path) {
         KeepUntilExit(folder, std::move(lock));
         internal::MarkAsUsed(folder + "/" + kUseFile);
         const CacheLimit limit{std::string(ParentPath(folder)), kUsualMegabytes, Describe, Remove};
-        if (isNew || limit.IsTrimDue()) limit.Trim(INT64_MAX); // locks spare what is in use
+        if (isNew || limit.IsTrimDue()) limit.Trim(INT64_MAX); // folders in use are locked, and so are not removed
         return {};
     });
 }

@@ -74,7 +74,7 @@ bool CacheLimit::IsTrimDue() const {
 
 void CacheLimit::Trim(int64_t sparedSince) const {
     const Result<FileLock> lock = FileLock::TryTake(folder + kTrimmedFile);
-    if (lock.GetCode() == Code::InvalidState) return; // another is doing it
+    if (lock.GetCode() == Code::InvalidState) return; // another thread or process is trimming
     if (!WriteTextFile(folder + kGrowthFile, "", WriteMode::Cache)) return;
     MarkAsUsed(folder + kTrimmedFile);
     const auto names = os::List(folder);

@@ -144,7 +144,7 @@ private:
         for (const std::string& child : children) Examine(child, true, pass);
     }
 
-    /// Not through a link back to a folder above, nor through ever more links that lead to each other's folders.
+    /// Refuses a link back to a folder above, and a folder that too many links have led to already.
     bool MayEnter(const std::string& folder, const os::FileStamp& stamp, bool isLink) const {
         constexpr int kMostPathsToAFolder = 256;
         if (!isLink || roots.contains(folder)) return true;

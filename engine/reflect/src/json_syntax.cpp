@@ -314,7 +314,7 @@ void JsonReader::Locate(size_t place, uint32_t& line, uint32_t& column) {
     const char* const target = first + std::min(place, static_cast<size_t>(last - first));
     const char* next = first + located.place;
 
-    // Moving from the last place keeps a file full of errors from costing its length for each.
+    // Scans from the last place asked for. Scanning from the start would be quadratic in a file full of errors.
     const uint32_t lineBefore = located.line;
     while (next > target) endsLine(--next) ? --located.line : located.column -= width(next);
     if (located.line != lineBefore)

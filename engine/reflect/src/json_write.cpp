@@ -168,7 +168,7 @@ private:
         }
         for (auto [kept, end] = unknown.equal_range(path); kept != end; ++kept) {
             const FieldDesc* field = type.FindField(kept->second->key);
-            if (field && !field->IsTransient()) continue; // the type has gained it since
+            if (field && !field->IsTransient()) continue; // the key was unknown when read, and is now a field
             writer.Key(kept->second->key);
             writer.Raw(kept->second->json);
         }

@@ -29,7 +29,7 @@ public:
             const size_t start = out.Size();
             for (const FieldDesc& field : type.fields) {
                 if (field.IsTransient()) continue;
-                if (field.type->kind == Kind::Float) { // the commonest, with no call
+                if (field.type->kind == Kind::Float) { // floats are the commonest fields, so they skip the call
                     out.Fixed(Load<uint32_t>(field.In(value)));
                 } else if (!Write(*field.type, field.In(value), depth + 1)) {
                     return false;
@@ -117,7 +117,8 @@ private:
         const size_t before = in.Remaining();
         for (const FieldDesc& stored : from.fields) {
             if (stored.IsTransient()) continue;
-            if (type == &from && stored.type->kind == Kind::Float) { // the commonest, with no call
+            // Floats are the commonest fields, so they skip the call.
+            if (type == &from && stored.type->kind == Kind::Float) {
                 Store(Offset(to, stored.offset), in.Fixed<uint32_t>());
                 continue;
             }
@@ -133,7 +134,8 @@ private:
     static const FieldDesc* Match(const TypeDesc& from, const FieldDesc& stored, const TypeDesc& type) {
         const FieldDesc* field = FindByAnyName(type.fields, stored.name);
         if (!field || field->IsTransient()) return nullptr;
-        return field->name == stored.name || !from.FindField(field->name) ? field : nullptr; // its own name wins
+        // A former name is ignored if the stored type also has a field with the present name.
+        return field->name == stored.name || !from.FindField(field->name) ? field : nullptr;
     }
 
     bool ReadSequence(const TypeDesc& from, const TypeDesc* type, void* to, uint32_t depth) {

@@ -113,7 +113,7 @@ public:
         for (size_t index = 0; index < values.count; ++index) {
             const void* value = values[index];
             if (NeedsPools(type.kind)) {
-                Keep(Load<Text>(value)); // a ListId begins alike
+                Keep(Load<Text>(value)); // a ListId starts with the same fields as a Text
             } else if (IsSequence(type.kind)) {
                 Mark(*type.element, ItemsOf(type, value, {}));
             } else {
@@ -292,7 +292,8 @@ private:
             entry.size += static_cast<uint32_t>(added);
             return true;
         }
-        if (splice.offset == used) splice.removed = std::min(added, entry.size - used); // a longer list's items
+        // Items past the end of this list belong to a longer version of it, and are overwritten.
+        if (splice.offset == used) splice.removed = std::min(added, entry.size - used);
         return SpliceInPlace(entry, splice);
     }
 
@@ -355,7 +356,8 @@ Code internal::InternAll(PoolsId pools, Span<const StringView> texts, Text* out)
         Prefetch(text.data());
     }
     return AllPools::With(pools, [&](PoolStore& store) {
-        for (size_t i = 0; i < texts.size(); ++i) out[i].index = store.Hash(texts[i]); // parked until the next loop
+        // The first loop keeps each hash in `index`, and the second replaces it with the id.
+        for (size_t i = 0; i < texts.size(); ++i) out[i].index = store.Hash(texts[i]);
         for (size_t i = 0; i < texts.size(); ++i) out[i] = store.Intern(texts[i], out[i].index);
     });
 }

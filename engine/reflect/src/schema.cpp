@@ -13,7 +13,7 @@
 namespace xg::internal {
 namespace {
 
-constexpr uint8_t kEarlierStruct = 0xFF; ///< in place of a kind
+constexpr uint8_t kEarlierStruct = 0xFF; ///< written as the kind of a struct that was encoded earlier
 constexpr size_t kMaskRun = 4096;        ///< masks repeat to about this length, so that applying them vectorises
 constexpr TypeFlags kStoredFlags = TypeFlags::Flags | TypeFlags::Tuple | TypeFlags::Trivial;
 

@@ -124,7 +124,7 @@ bool SameValue(const TypeDesc& type, const void* a, const void* b, PoolsId pools
 } // namespace xg::internal
 
 Code xg_object_construct(const TypeDesc* type, void* memory) {
-    std::memset(memory, 0, type->size); // which makes any leaf, Array or List
+    std::memset(memory, 0, type->size); // zeros are a valid number, text, Array or List
     if (type->construct) return Guard([&] { type->construct(memory); });
     if (type->kind == Kind::FixedArray) {
         for (size_t at = 0; at < type->size; at += type->element->size)

@@ -22,7 +22,7 @@ Subscribers& All() {
     return *all;
 }
 
-/// Past the log, whose lock or sink may be what crashed.
+/// Bypasses the log, whose lock or sink may be what crashed.
 void Say(const String& text) { std::fputs(text.c_str(), stderr); }
 
 /// The likeliest to work comes first: the heap may be damaged.

@@ -43,7 +43,8 @@ public:
         size_t step = 0;
         const uint64_t ticksBefore = engine.Scripts().TickCount();
         const auto probe = [&](internal::StepAuthor author) {
-            const bool modulesAreDone = engine.Scripts().TickCount() != ticksBefore; // the engine's few steps remain
+            // The steps after the modules' are the engine's own. They are few, so all of them are hashed.
+            const bool modulesAreDone = engine.Scripts().TickCount() != ticksBefore;
             visit(engine, {tick, step, step < kStepsAlwaysHashed || std::has_single_bit(step) || modulesAreDone},
                   author);
             ++step;
@@ -130,7 +131,7 @@ private:
                 if (place.isHashed) steps.push_back(HashOf(engine));
             }));
         }
-        // Modules that are disabled agree with themselves, which proves nothing.
+        // A script error disables its module, which would then pass the check without running.
         if (const uint64_t errors = run.engine.Scripts().ErrorCount(); errors > 0)
             return Fail(Code::Failed, "the game cannot be checked: it had {} script error{}", errors,
                         errors == 1 ? "" : "s");
@@ -157,7 +158,7 @@ private:
         const uint64_t middle = history.GetTrack().At(TickCount() / 2).start.tick;
         circumstance = Format("in a second run, on {} threads and not 1", threads);
         Code code = playUntil(TickCount());
-        // Each part is played after the game has been further, so that what a snapshot misses is left over from later.
+        // The later half is played first. State that a snapshot misses is then left over from a later tick, and shows.
         for (const auto& [from, to] : {std::pair(middle, TickCount()), std::pair(uint64_t{0}, middle)}) {
             if (code != Code::Ok || hasSeenEnough) break;
             circumstance = Format("after the snapshot of tick {} is restored", from);

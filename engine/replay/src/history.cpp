@@ -179,7 +179,7 @@ Result<> History::Checkpoint(uint64_t& hash) {
     NoticeRestores();
     if (std::exchange(hasJumped, false) && change.empty()) change = "a jump in time";
     const String cause = std::exchange(change, {});
-    if (!cause.empty()) XG_TRY(game.stepper.UpdateDerivedData()); // as a restore of this snapshot will
+    if (!cause.empty()) XG_TRY(game.stepper.UpdateDerivedData()); // restoring this snapshot will do the same
 
     const uint32_t spacing = game.options->snapshotEvery ? game.options->snapshotEvery : kTicksBetweenSnapshots;
     const bool forBuffer = !playsFile && game.Config().rewind.seconds > 0 && (!cause.empty() || now >= nextKeyframe);
@@ -240,7 +240,7 @@ Code History::BeginTick() {
 
 void History::EndTick() {
     internal::Steps::probe = {};
-    // So that no replay reaches a tick that joins a session.
+    // A replay must not reach the tick that joined a network session, so recording stops here.
     if (const StringView tiedTo = game.stepper.State().tiedTo; !tiedTo.empty()) SuspendFor(tiedTo);
     std::unique_lock lock(trackLock);
     isTicking = false;
@@ -328,7 +328,7 @@ Code History::Export(StringView path) {
 String History::CrashReportPath() const { return NewReportPath(game.DataFolder(), kCrashReport); }
 
 String History::WriteCrashRecording(StringView pathWithoutExtension) {
-    // If the lock is the crashed thread's, nothing changes any more.
+    // Goes on without the lock after a while: if the crashed thread holds it, nothing is changing the track.
     const std::unique_lock lock(trackLock, std::chrono::seconds(2));
     if (recorder && isTicking && !isCatchingUp) (void)recorder->Add(current);
     if (recorder) (void)recorder->Flush();

@@ -47,13 +47,13 @@ public:
     Code Rewind(float seconds);
     Code Export(StringView path);
     void NoteChange(StringView cause);
-    /// A game takes a snapshot after it, and a player goes back to show the same input on what is new.
+    /// A live game then takes a snapshot. A replay goes back, to show the same input with the new code or assets.
     void NoteReload(StringView what);
     Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>& bytes);
 
     /// Whether ticks come from the track. What they ask of the Engine, such as saving or quitting, is then not done.
     bool IsReplaying() const { return playsFile || isCatchingUp; }
-    /// True when the event was for the player's controls or a debug key, and not for the game.
+    /// True when the event was for a replay's controls or a debug key, and not for the game.
     bool Handle(const Event& event);
     const Track& GetTrack() const { return track; }
 

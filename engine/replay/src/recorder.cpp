@@ -11,7 +11,7 @@ namespace {
 
 /// The most play that a killed process loses, if the disk keeps up.
 constexpr std::chrono::milliseconds kWriteInterval{250};
-/// With snapshots of this much waiting, the thread is woken early; with the second, the game waits for it.
+/// Bytes of snapshots waiting to be written: kBatchBytes wakes the thread early, and kMaxWaitingBytes stalls the game.
 constexpr size_t kBatchBytes = 1 << 20, kMaxWaitingBytes = 64 << 20;
 
 } // namespace

@@ -1,4 +1,4 @@
-// Writes a recording as the game runs. Compressing and writing are a thread's of its own.
+// Writes a recording as the game runs. A thread of its own does the compressing and writing.
 #pragma once
 
 #include "recording.h"

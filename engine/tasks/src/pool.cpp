@@ -239,7 +239,7 @@ void Pool::RunJob(Job& job) {
         job.inputs.clear();
         job.queue = nullptr;
         job.inUse = false;
-        if (++job.generation != 0) spareJobs.push_back(&job); // a slot that has used every generation retires
+        if (++job.generation != 0) spareJobs.push_back(&job); // a slot that has used every generation is never reused
     }
     --unfinishedJobs;
     if (freedBackgroundJob) backgroundActivity.Raise();

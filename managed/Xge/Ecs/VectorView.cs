@@ -63,7 +63,8 @@ public readonly unsafe ref struct VectorView
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         get
         {
-            if (Sse.IsSupported) // the checks leave the processor less room to run ahead by itself
+            // Prefetching pays here, because the bounds checks keep the processor from reading ahead by itself.
+            if (Sse.IsSupported)
                 Sse.Prefetch0((byte*)At(index) + PrefetchBytes);
             if ((uint)index < wholeVectors)
                 return Vector.Load(At(index));

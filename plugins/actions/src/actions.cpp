@@ -86,7 +86,7 @@ public:
                      state.released || one.released};
             wasHeldThroughout |= one.down && !one.pressed;
         }
-        // A second control of an action that is down makes no edge.
+        // While one control holds an action down, pressing or releasing another is not a new press or release.
         if (wasHeldThroughout) state.pressed = state.released = false;
         return state;
     }

@@ -219,7 +219,7 @@ private:
         const float faded = animator.fadeLeft > 0 ? animator.fadeLeft / Max(animator.fadeLength, animator.fadeLeft) : 0;
         Advance(job, animator.now, 1 - faded, seconds);
         const Track& strongest = job.tracks[job.trackCount > 1 && job.tracks[1].weight > job.tracks[0].weight];
-        // Once more with no weight as it ends, so that what only the old clip moved comes to rest.
+        // The old clip is applied once more, with no weight, as the fade ends. That resets what only it was moving.
         if (wasFading) Advance(job, animator.before, faded, seconds);
         if (animator.fadeLeft == 0) animator.fadeLength = 0;
 

@@ -63,7 +63,7 @@ uint64_t Context::CollectErrors() {
     for (UINT64 index = 0; index < messages->GetNumStoredMessages(); ++index) {
         SIZE_T bytes = 0;
         messages->GetMessage(index, nullptr, &bytes);
-        std::vector<D3D12_MESSAGE> storage(bytes / sizeof(D3D12_MESSAGE) + 1); // its text follows it
+        std::vector<D3D12_MESSAGE> storage(bytes / sizeof(D3D12_MESSAGE) + 1); // the message's text follows the struct
         if (FAILED(messages->GetMessage(index, storage.data(), &bytes)) ||
             storage[0].Severity > D3D12_MESSAGE_SEVERITY_ERROR)
             continue;

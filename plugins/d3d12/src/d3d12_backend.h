@@ -41,7 +41,7 @@ private:
     struct Frame {
         ComPtr<ID3D12CommandAllocator> drawing, uploading;
         ViewHeaps views;
-        uint64_t finished = 0; ///< the fence's value once it is
+        uint64_t finished = 0; ///< the value that the fence reaches when this submission is complete
     };
 
     ID3D12Device* Device() const { return context.device.Get(); }

@@ -12,7 +12,7 @@ void ImportFont(Job& job) {
     const std::unique_ptr<FT_LibraryRec_, decltype(&FT_Done_FreeType)> owner(library, FT_Done_FreeType);
 
     const Bytes file = job.host.source;
-    FT_Face face = nullptr; // goes with the library
+    FT_Face face = nullptr; // freed along with the library
     if (FT_New_Memory_Face(library, file.data(), static_cast<FT_Long>(file.size()), 0, &face) != 0 || !FT_IS_SFNT(face))
         Refuse(Code::InvalidData, "not a valid TrueType or OpenType font");
     if (!FT_IS_SCALABLE(face)) Refuse(Code::Unsupported, "the font has only bitmaps, and outlines are needed");

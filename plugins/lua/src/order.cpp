@@ -14,7 +14,7 @@ constexpr size_t kMostKeysToSearch = 8;
 struct Key {
     enum class Rank { Number, Text, Boolean, Table } rank = Rank::Number;
     double number = 0;
-    int64_t whole = 0; ///< parts the integers that one double stands for
+    int64_t whole = 0; ///< orders large integers that round to the same double
     std::string_view text;
 
     friend auto operator<=>(const Key&, const Key&) = default;

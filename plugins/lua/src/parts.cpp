@@ -177,7 +177,8 @@ void PushPart(Vm& vm, lua_State* L, const Object& place) {
         return lua_replace(L, result);
     }
     int whole = 1;
-    if (place.parent->place == Place::System) { // other modules will share the part, and may outlive this one
+    // Other modules will share the part and may outlive this one, so it belongs to the system's highest scope.
+    if (place.parent->place == Place::System) {
         PushView(vm, L, {.place = Place::System, .type = place.parent->type, .key = OwnerOf(vm, *place.parent)});
         whole = lua_gettop(L);
     }

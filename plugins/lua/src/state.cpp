@@ -34,7 +34,7 @@ void State::Close() {
 
 void* State::Allocate(void* self, void* block, size_t oldSize, size_t newSize) {
     State& state = *static_cast<State*>(self);
-    const bool isTable = !block && oldSize == LUA_TTABLE; // with no block, the old size tells what the new one is for
+    const bool isTable = !block && oldSize == LUA_TTABLE; // for a new block, Lua passes its type in oldSize
     if (!block) oldSize = 0;
     const size_t used = state.bytesUsed - oldSize + newSize;
     if (state.memoryBudget && used > state.memoryBudget && newSize > oldSize && state.depth > 0) [[unlikely]] {
@@ -99,7 +99,7 @@ void State::Hook(lua_State* L, lua_Debug*) {
 }
 
 int State::AddTraceback(lua_State* L) {
-    if (ToText(L, 1).Contains(kTraceback)) return 1; // it comes from a call within this one
+    if (ToText(L, 1).Contains(kTraceback)) return 1; // a nested call has added one already
     const char* message = luaL_tolstring(L, 1, nullptr);
     luaL_traceback(L, L, message, 1);
     return 1;

@@ -17,7 +17,7 @@ void CallOutbox::Post(Connection& connection, CallVisitor onPosted) {
     for (; posted < calls.size(); ++posted) {
         const OutgoingCall& call = *calls[posted];
         const size_t cost = CostOfCall(call.bytes.size());
-        // Twice the cost is more than its pieces take, so a call is never posted in part.
+        // A call's pieces take less than twice its cost, so checking for that much ensures that all of them fit.
         if (postedBytes + cost > kCallWindowBytes || !connection.HasRoomFor(2 * cost)) return;
         postedBytes += cost;
         for (Bytes rest = call.bytes; !rest.empty(); rest = rest.Slice(kPieceBytes)) {

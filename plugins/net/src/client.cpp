@@ -9,7 +9,7 @@ namespace xg::net {
 namespace {
 
 constexpr float kRetrySeconds = 0.5f;
-/// For which an unreliable call waits for its subject, whose own packet may have been lost.
+/// How long an unreliable call waits for the entity that it is about, whose own packet may have been lost.
 constexpr float kSubjectSeconds = 2;
 constexpr size_t kMaxUnreliableWaiting = 4096;
 /// The server takes only so many packets a tick, and a larger burst.
@@ -147,7 +147,7 @@ private:
         if (home.status.state == NetState::Joined && connection->TicksSilent() > timeout)
             Part({Goodbye::Kind::Busy, "the connection timed out"});
         if (home.status.state != NetState::Joining) return;
-        // One that has had a place keeps trying for as long as the server keeps it.
+        // A client that has joined before keeps trying for as long as the server holds its seat.
         const uint32_t patience = conversation != 0 ? Max(timeout, home.Ticks(home.config.rejoinSeconds)) : timeout;
         if (ticks - joiningSince > patience) {
             StringView why = lastRefusal.empty() ? link->Diagnosis() : lastRefusal.View();
@@ -163,7 +163,7 @@ private:
             replicas.Settle();
             End(NetState::Ended, reason.reason);
         } else if (reason.kind != Goodbye::Kind::Busy) {
-            SayGoodbye(); // the refusal may be this side's, and a seat would be kept
+            SayGoodbye(); // if this client is the one refusing, the server would otherwise hold its seat
             End(NetState::Failed, Format("cannot {} {}: {}", wasJoined ? "stay on" : "join", address, reason.reason));
         } else {
             if (wasJoined) {
@@ -237,7 +237,7 @@ private:
         if (!inbox.PostReceipt(*connection)) goodbye = {Goodbye::Kind::Busy, "the server has fallen too far behind"};
     }
 
-    /// A reliable call that is made while joining waits for that.
+    /// A reliable call that is made while joining is sent once the client has joined.
     Result<> Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) override {
         if (!rpc.Is(NetFlags::ToServer)) return Fail(Code::InvalidState, "only the server can call {}", rpc.name);
         if (IsOver()) return Refuse(Fail(Code::Io, "{} is not sent: {}", rpc.name, home.status.problem));

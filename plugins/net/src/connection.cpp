@@ -125,7 +125,8 @@ void Connection::ReceivePacket(ByteReader reader) {
         newestAcknowledged = static_cast<uint32_t>(theirNewest);
         const SentPacket& newest = sent[newestAcknowledged % kHistory];
         if (newest.number == newestAcknowledged) {
-            // It left at the end of a tick and is heard of at the start of one, and so did the answer.
+            // Packets leave at the end of a tick and are read at the start of one, which adds a tick that is not
+            // latency.
             const float sample = std::max(static_cast<float>(now - newest.at) - static_cast<float>(ticksHeld) - 1, 0.f);
             if (lastAck == 0) {
                 roundTrip = sample;

@@ -136,7 +136,8 @@ void Feed::Reconcile(uint32_t now) {
     for (const Object* object : objects.changed)
         if (seesAll || (object->isFixture && object->addedAt == tick)) Show(*object);
     if (!seesAll) LookAround();
-    // What the client predicts goes in every tick until it is acknowledged, so that it is never compared with old news.
+    // Objects that the client predicts are sent in every tick until acknowledged, so that it never compares its
+    // prediction with a stale state.
     for (const Object* object : objects.OwnedBy(player))
         if (Record& record = Show(*object); object->exact.since > record.baselines[0].tick) Enqueue(record);
     isNew = false;
@@ -232,7 +233,7 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
     coder.CodeMore(false);
     encoder.Finish();
 
-    // What never waits may overspend, but the debt is kept to a second.
+    // Data that is sent whatever the budget may overdraw it, but by no more than one second's worth.
     constexpr size_t kUsualHeader = 12;
     budget.left = Max(budget.left - static_cast<double>(packet.size() - start + kUsualHeader),
                       -double(home.config.bytesPerSecond));

@@ -5,9 +5,9 @@
 namespace xg::net {
 namespace {
 
-/// For which a dismissed guest keeps being told so, in case packets are lost.
+/// How long the goodbye to a dismissed guest is repeated, in case packets are lost.
 constexpr float kLeavingSeconds = 0.5f;
-/// Of holding the last input, before it counts as let go.
+/// How long the last input stays held when no more arrives, before it is released.
 constexpr float kDrySeconds = 0.25f;
 constexpr uint32_t kLoadingTimeouts = 12;
 
@@ -116,7 +116,8 @@ void Guest::OnMessage(Bytes message) {
         feed.emplace(server.home, server.schema, server.objects, identity.id);
         LogInfo("player {}{} has joined", identity.id, identity.name.empty() ? "" : Format(" ({})", identity.name));
     } else if (kind == MessageKind::UnreliableCall) {
-        if (phase == Phase::Playing) OnUnreliableCall(message.Slice(1)); // it may overtake Ready
+        // An unreliable call may arrive before the client's Ready, and is then dropped.
+        if (phase == Phase::Playing) OnUnreliableCall(message.Slice(1));
     } else if (phase == Phase::Playing && (kind == MessageKind::CallPiece || kind == MessageKind::CallEnd)) {
         if (seat->inbox.Take(message, server.ticks)) return;
         ++connection.dropped.tooFrequent;

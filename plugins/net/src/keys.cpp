@@ -15,7 +15,8 @@ void StartOpenSsl() {
 }
 
 Result<JoinKey> StretchSecret(StringView secret) {
-    // Whoever can test guesses has posed as the server, and so would choose any salt that a server sent.
+    // A fixed salt. One sent by the server would not help: an attacker must pose as the server to test guesses, and
+    // could then choose it.
     constexpr StringView kSalt = "xge join secret";
     constexpr uint64_t kCost = 1 << 15, kBlockSize = 8, kPasses = 3; // 32 MiB
     constexpr uint64_t kMaxMemory = 64 << 20;

@@ -161,7 +161,7 @@ void Layout::Read(const void* object, const Context& context, Values& out) const
     }
 }
 
-/// Each item is its lanes and then its blobs. One with neither is a byte, so that the count is never free.
+/// Each item is its lanes and then its blobs. An empty item takes one byte, so that the size bounds the count.
 std::string Layout::ReadItems(const void* first, size_t count, size_t size, const Context& context) const {
     std::string blob;
     Values item;

@@ -11,7 +11,8 @@
 
 namespace xg::net {
 
-/// Marks count inside a field that has none, unless they are the engine's: holding a Transform asks for nothing.
+/// Whether to look for marked fields inside an unmarked field of this type. The engine's types are skipped, so that
+/// merely holding a Transform replicates nothing.
 static bool IsSearched(const TypeDesc& type) { return type.kind == Kind::Struct && !type.name.StartsWith("xg::"); }
 
 class LayoutBuilder {

@@ -215,7 +215,8 @@ void Objects::Update(uint32_t now) {
         isGone ? Remove(*object) : Capture(*object);
     }
     stale.clear();
-    watch.Poll(schema.networked); // or a mark added here and destroyed in the next tick would be in no batch
+    // Polled now, or a Networked that was added above and is destroyed in the next tick would never be reported.
+    watch.Poll(schema.networked);
     if (needsRegrouping) Regroup();
     needsRegrouping = false;
 }

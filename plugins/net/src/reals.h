@@ -20,7 +20,7 @@ inline float FloatAt(int64_t ordinal) {
 }
 inline double DoubleAt(int64_t ordinal) { return ordinal < 0 ? -DoubleAt(-ordinal) : std::bit_cast<double>(ordinal); }
 
-/// No component of a unit quaternion but the largest can be more.
+/// The square root of 1/2: the most that the second largest component of a unit quaternion can be.
 inline constexpr double kSecondLargest = 0.70710678118654752;
 
 } // namespace xg::net

@@ -99,7 +99,7 @@ void Replicas::Reshape(const Replica& replica) {
             xg_ecs_add(home.world, replica.entity, type.info, DynamicObject(*type.desc).Data());
         }
     }
-    // The server moves it. Here it only has to be in the way.
+    // The server simulates this body. On a client it is kinematic, so that other things still collide with it.
     if (const auto* body = home.entities.Get<const RigidBody>(replica.entity); body && body->motion == Motion::Dynamic)
         home.entities.Get<RigidBody>(replica.entity)->motion = Motion::Kinematic;
 }
@@ -145,7 +145,7 @@ void Replicas::Interpolate(Replica& replica) {
     const auto to = std::ranges::upper_bound(first, replica.history.end(), playhead.tick, {}, tickOf);
     if (to == replica.history.end()) return;
     const auto from = to != first && to[-1].state->form == to->state->form ? to - 1 : to;
-    // What was not heard of for a while starts from where it is shown, and so does not jump.
+    // After a gap in updates, the blend starts from the value on screen, so that the object does not jump.
     const double start = to->state->afterRest ? tickOf(*to) - 1 : Max(tickOf(*from), tickOf(*to) - playhead.delay);
     const auto amount = static_cast<float>(from == to ? 0 : Max((playhead.tick - start) / (tickOf(*to) - start), 0.0));
     schema.ForEachPart(*to->state, [&](TypeIndex type, const Layout& layout, View end) {
@@ -183,7 +183,8 @@ void Replicas::Apply(const Playhead& at) {
             owned.erase(replica->id);
         }
         if (!isOwned || !replica->isPredicted || !replica->applied) Write(*replica);
-        // A rigid body cannot be stepped alone, and anything else needs the game to say how.
+        // Characters are predicted, and other owned entities if the game can simulate them again. A rigid body never
+        // is, since it cannot be stepped alone.
         replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(replica->entity) &&
                                (home.resimulate || (home.physics && home.entities.Has<Character>(replica->entity)));
         if (!replica->isPredicted) Interpolate(*replica);

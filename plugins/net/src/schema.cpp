@@ -160,7 +160,7 @@ void Schema::Append(State& state, TypeIndex type, const void* object, const Cont
 }
 
 void Schema::AppendComponents(State& state, ecs::WorldId world, Entity entity, const Context& context) const {
-    // Static only to keep its memory: reading a component never comes back here.
+    // Static to avoid allocating. That is safe because reading a component never calls this function again.
     static thread_local std::vector<std::pair<TypeIndex, const void*>> found;
     found.clear();
     xg_ecs_visit_components(world, entity, [&](const TypeInfo& type, const void* value) {

@@ -6,7 +6,7 @@
 namespace xg::net {
 namespace {
 
-/// Connections that have no seat. Past this, the oldest makes way.
+/// The most connections that may have no seat. Beyond this, the oldest is dropped.
 constexpr size_t kMaxStrangers = 32;
 constexpr size_t kDepartedKept = 64;
 constexpr int kGoodbyes = 8;

@@ -82,7 +82,8 @@ private:
     std::vector<Invocation> unreliableCalls;
     /// It has said goodbye, and its last calls have yet to run.
     bool hasLeft = false;
-    /// Up to the last that the client must have. Receipts do not count, since a client's calls may never stop.
+    /// How many messages the client must confirm, up to the last essential one. Receipts are not essential, since a
+    /// client's calls may never stop.
     size_t messagesOwed = 0;
     Goodbye farewell;
 };
@@ -116,7 +117,7 @@ private:
     void HandOutCalls();
 
     Guest* GuestAt(const Peer& peer);
-    /// Null, with the guest dismissed, when there is none to be had.
+    /// When no seat is available, dismisses the guest and returns null.
     Seat* FindSeat(Guest& guest, const Hello& hello);
     void Unseat(Guest& guest, bool keepSeat);
     void BeginConversation(Seat& seat);

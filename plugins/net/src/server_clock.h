@@ -34,7 +34,8 @@ public:
         return {shown, static_cast<float>(std::max(delay, 1.0))};
     }
 
-    /// Faster while this machine has run fewer ticks than the server since it joined. A long stall is forgiven.
+    /// How fast this client should tick: above 1 while it has run fewer ticks than the server. It makes up for only
+    /// part of a long stall.
     float Pace() {
         owed = std::clamp(owed, -2 * kLargestError, 2 * kLargestError);
         return static_cast<float>(std::exp2(owed / 40));

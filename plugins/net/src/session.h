@@ -43,7 +43,7 @@ protected:
     Result<Buffer> Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context);
     /// False, and counted, for one that makes no sense.
     bool Decode(Bytes call, bool fromClient, Invocation& invocation, NetDrops& dropped) const;
-    /// Past the last for a call that could not be decoded.
+    /// For a call that could not be decoded, gives an index past the last RPC.
     uint32_t IndexOf(const Rpc* rpc) const;
     /// Calls use(holder, arguments).
     void WithArguments(const Invocation& invocation, const Context& context,

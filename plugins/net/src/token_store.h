@@ -19,7 +19,7 @@ public:
     /// Zero when there is none for that address.
     Token Recall(StringView server);
     void Keep(StringView server, const Token& token);
-    /// The token still counts, in case the goodbye was lost, but after those of clients that were cut off.
+    /// Keeps the token, in case the goodbye was lost. A new client prefers the tokens of clients that were cut off.
     void NoteLeaving();
 
 private:

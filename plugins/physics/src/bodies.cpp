@@ -66,7 +66,7 @@ void Simulation::PrefetchBody(JPH::BodyID id) const {
         for (size_t at = 0; at < size; at += JPH_CACHE_LINE_SIZE) Prefetch(static_cast<const char*>(object) + at);
     };
     fetch(&bodies[id.GetIndex()], sizeof(BodyRecord));
-    fetch(Find(id), sizeof(JPH::Body) + JPH_CACHE_LINE_SIZE); // its velocities follow it
+    fetch(Find(id), sizeof(JPH::Body) + JPH_CACHE_LINE_SIZE); // Jolt stores the velocities just after the body
 }
 
 Result<ShapeRef> Simulation::ShapeOf(const BodyRecord& record) const {
@@ -91,7 +91,7 @@ void Simulation::Instantiate(uint32_t slot, const JPH::Shape* shape) {
         settings.mMaxSlopeAngle = record.character.maxSlope;
         settings.mMaxStrength = record.character.strength;
         settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), -record.character.radius);
-        // A body inside lets triggers, queries and other characters meet it.
+        // A character gets an inner body, so that triggers, queries and other characters can hit it.
         settings.mInnerBodyShape = shape;
         settings.mInnerBodyIDOverride = IdOf(slot);
         settings.mInnerBodyLayer = Layers::Encode(record.character.layer, true);

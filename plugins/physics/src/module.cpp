@@ -14,7 +14,7 @@ void IgnoreTrace(const char*, ...) {}
 void StartJolt() {
     static std::once_flag started;
     std::call_once(started, [] {
-        JPH::Trace = IgnoreTrace; // its default stops the program
+        JPH::Trace = IgnoreTrace; // Jolt's default Trace stops the program
         if (JPH::Factory::sInstance) return;
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory();

@@ -59,7 +59,7 @@ JPH::Mat44 CenterOfMassOf(const JPH::Shape& shape, const Transform& place) {
 
 void DrawTriangles(const JPH::Body& body, Color color, DebugDraw& lines) {
     struct Leaves final : JPH::TransformedShapeCollector {
-        void AddHit(const JPH::TransformedShape& leaf) override { shape = leaf; } // a collider has one
+        void AddHit(const JPH::TransformedShape& leaf) override { shape = leaf; } // a collider has only one leaf
         JPH::TransformedShape shape;
     } leaves;
     body.GetTransformedShape().CollectTransformedShapes(JPH::AABox::sBiggest(), leaves);

@@ -33,7 +33,7 @@ public:
 
     // bodies.cpp
     uint32_t SlotOf(Entity entity) const;
-    /// Whoever holds the entity's index, which may be an earlier entity.
+    /// The slot of the body whose entity has this index. That may be an earlier entity, since indexes are reused.
     uint32_t SlotAtIndex(uint32_t index) const;
     JPH::BodyID IdOf(uint32_t slot) const { return JPH::BodyID(slot, bodies[slot].sequence); }
     /// How many more bodies fit.

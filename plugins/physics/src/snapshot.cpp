@@ -93,7 +93,7 @@ Result<> Simulation::Restore(const SnapshotReader& reader) {
     joints = std::move(saved.joints);
     touches = std::move(saved.touches);
     contacts = std::move(saved.contacts);
-    hasLostBodies = true; // it may have, and looking does no harm
+    hasLostBodies = true; // assumed, because checking for lost bodies does no harm
 
     for (uint32_t slot = 0; slot < bodies.size(); ++slot) {
         if (!bodies[slot].entity || Find(IdOf(slot))) continue;

@@ -171,7 +171,8 @@ void WorldLink::ReconcileJoints() {
     const auto hasBody = [&](Entity entity) { return simulation->SlotOf(entity) != Simulation::kNoSlot; };
     entities.ForEach([&](Entity entity, const Joint& joint) {
         if (std::ranges::binary_search(touched, entity.index, {}, &Entity::index)) return;
-        if (!hasBody(joint.body) || (joint.other && !hasBody(joint.other))) return; // it waits for them
+        // The joint is added later, once both of its bodies exist.
+        if (!hasBody(joint.body) || (joint.other && !hasBody(joint.other))) return;
         if (const Result<> added = simulation->AddJoint(entity, joint); !added)
             LogError("entity {} has no joint: {}", entity, added.Message());
     });
@@ -265,7 +266,7 @@ Result<> WorldLink::Step(float seconds) {
         }
     }
     RemoveRunaways();
-    // These writes are no news.
+    // Discards the change events from the writes above, so that the next step does not take them for the game's.
     changedColliders.ForEachBlock([](auto) {});
     changedBodies.ForEachBlock([](auto) {});
     return stepped;

@@ -146,7 +146,7 @@ private:
 
     std::vector<uint8_t> file;
     Owner<FT_LibraryRec_, FT_Done_FreeType> library;
-    FT_Face outlines = nullptr; ///< goes with the library
+    FT_Face outlines = nullptr; ///< freed along with the library
     Owner<hb_font_t, hb_font_destroy> font;
     float emsPerUnit = 0, ascent = 0, lineHeight = 0;
 

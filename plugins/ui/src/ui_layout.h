@@ -6,7 +6,7 @@
 
 namespace xg::gameplay {
 
-/// Places the elements that show. A resource of the world for its memory's sake, and no part of its state.
+/// Places the visible elements. It is a resource of the world only to reuse its memory, and is not saved or hashed.
 class UiLayout {
 public:
     struct Placed {

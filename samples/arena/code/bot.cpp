@@ -26,7 +26,7 @@ void Bot::Play(const Hero& hero, Vec3 position) {
     const float danger = Length(slime);
     const bool isReady = hero.sinceSwing > 0.55f;
 
-    // It backs off in a circle between swings, and otherwise collects or waits in the middle.
+    // Near a slime, the bot attacks, or circles away until it can swing. Otherwise it heads for a pickup or the middle.
     Vec3 way = Length(pickup) < 9 ? pickup : -position;
     if (danger < 4.5f) way = isReady ? slime : Cross(kUp, slime) * 0.5f - slime - position * 0.15f;
     if (Length(way) > 1) way = Normalize(way);

@@ -16,7 +16,7 @@ public:
     void Update(float) override;
 
 private:
-    /// To the edge of the nearest; infinite when there is none.
+    /// The offset to the edge of the nearest entity of that kind; infinite when there is none.
     template <class Kind>
     xg::Vec3 WayToNearest(xg::Vec3 from) const;
     void Play(const Hero& hero, xg::Vec3 position);

@@ -15,7 +15,7 @@ XG_STRUCT() struct Hero {
     XG_FIELD(range=(0, 30), tooltip="metres a second") float speed = 6.5f;
     XG_FIELD(range=(0, 10), tooltip="of the hammer") float reach = 2.3f;
     XG_FIELD(meta=Replicated) int32_t hearts = 0;
-    // These stop at kLongAgo, so that a hero who stands still has nothing to send.
+    // These timers stop at kLongAgo, so that an idle hero causes no network traffic.
     XG_FIELD(meta=Replicated, quantize=0.01) float sinceSwing = kLongAgo;
     XG_FIELD(meta=Replicated, quantize=0.01) float sinceDash = kLongAgo;
     XG_FIELD(tooltip="seconds for which nothing hurts") float grace = 0;
@@ -25,7 +25,7 @@ XG_STRUCT() struct Hero {
     float DashCharge() const { return xg::Min(sinceDash / 1.1f, 1.0f); }
 };
 
-/// What a hero's player is asking for. Their machine writes it, and the server reads it.
+/// A hero's input. The player's machine writes it, and the server reads it.
 XG_STRUCT() struct Controls {
     XG_FIELD(meta=FromOwner, range=(-1, 1)) xg::Vec2 stick;
     XG_FIELD(meta=FromOwner) bool swing = false;
@@ -55,7 +55,7 @@ XG_STRUCT() struct Pickup {
     XG_FIELD(tooltip="seconds until it is gone") float life = 14;
 };
 
-/// An animated model. Each machine makes its own, as a child.
+/// An animated model. It is not replicated: each machine spawns it as a child of this entity.
 XG_STRUCT() struct Figure {
     XG_FIELD() xg::AssetRef<xg::Model> model;
     XG_FIELD() xg::Vec3 offset;
@@ -65,13 +65,13 @@ XG_STRUCT() struct Figure {
 /// Where slimes come in.
 XG_STRUCT() struct Gate {};
 
-/// Gets a new one of its prefab for each wave, if the last is gone.
+/// A place where each wave spawns the prefab again, if the previous prop has been destroyed.
 XG_STRUCT() struct PropSpot {
     XG_FIELD() xg::Text prefab;
     XG_FIELD() xg::Entity prop;
 };
 
-/// On all that a round adds to the level.
+/// Marks every entity that a round adds to the level.
 XG_STRUCT() struct Spawned {};
 
 XG_STRUCT() struct FollowCamera {

@@ -19,10 +19,10 @@ constexpr Effect kEffects[] = {{"sounds/step.wav", "effects/dust", 0},      {"so
 
 Result<> Effects::Init(ScriptEngine*) {
     On<Cue>([this](const Cue& cue) {
-        // Every machine animates the heroes, and so has these two already.
+        // Every machine animates the heroes itself, so steps and swings need not be sent.
         const bool isLocal = cue.kind == CueKind::Step || cue.kind == CueKind::Swing;
         if (isLocal) return Show(cue);
-        // Clients that have fallen behind cost an effect, and not this module.
+        // If clients are too far behind to take the call, the effect is skipped. That is not an error.
         const Result<> sent = EffectsRpc::Show(stage->network, cue);
         return sent.GetCode() == Code::LimitExceeded ? Result<>() : sent;
     });

@@ -8,8 +8,8 @@
 
 namespace arena {
 
-/// Keeps the phase and the score, and tells its children. Alone or together, the machine that has authority runs the
-/// rules, and the others show what it replicates.
+/// Keeps the phase and the score, and tells its children. In a network game the server runs the rules, and clients show
+/// what it replicates.
 XG_STRUCT() class Game : public xg::ScriptModule {
 public:
     XG_FIELD(meta=Replicated) Standing standing;

@@ -6,7 +6,7 @@ namespace arena {
 
 using namespace xg;
 
-/// The one that follows, going round. An unknown one counts as the first.
+/// The choice after `current`, wrapping round at the end. An unknown choice counts as the first.
 static String After(const String& current, Span<const String> all) {
     size_t index = all.size();
     while (index > 1 && all[index - 1] != current) --index;
@@ -16,7 +16,7 @@ static String After(const String& current, Span<const String> all) {
 Result<> Menus::Init(ScriptEngine*) {
     XG_TRY(Require(stage, world, engine, actions, audio, settings, strings));
     On<Standing>([this](const Standing& standing) {
-        // A moment to see the end, and to let go of the keys.
+        // The menu waits a moment after a round ends, so that the player can see it and release the keys.
         if (std::exchange(phase, standing.phase) != standing.phase && phase >= Phase::Won) delay = 1.5f;
     });
     const RunOptions& options = engine->Options();

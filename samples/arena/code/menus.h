@@ -11,8 +11,8 @@
 namespace arena {
 
 XG_STRUCT() struct Page {
-    XG_FIELD() Phase phase = Phase::Title; ///< in which it shows
-    XG_FIELD() bool isSettings = false;    ///< in place of a phase
+    XG_FIELD() Phase phase = Phase::Title; ///< the page shows in this phase
+    XG_FIELD() bool isSettings = false;    ///< the settings page, which has no phase
 };
 
 XG_ENUM() enum class Choice : uint8_t {

@@ -22,7 +22,7 @@ XG_STRUCT() struct NewRound {
     XG_FIELD() bool gentle = false;
 };
 
-// Up to the game.
+// From other modules up to the game.
 XG_STRUCT() struct ChangePhase {
     XG_FIELD() Phase phase = Phase::Title;
 };

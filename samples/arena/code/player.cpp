@@ -10,7 +10,7 @@ Result<> Player::Init(ScriptEngine*) {
     XG_TRY(Require(stage, actions));
     On<NewRound>([this](const NewRound& round) { gentle = round.gentle; });
     On<Standing>([this](const Standing& standing) { phase = standing.phase; });
-    On<WaveBegan>([this](const WaveBegan&) { // the fallen get up
+    On<WaveBegan>([this](const WaveBegan&) { // a new wave revives fallen heroes
         if (!stage->network.HasAuthority()) return;
         stage->entities.ForEach(
             [](Hero& hero) { hero.hearts = hero.hearts > 0 ? hero.hearts : (hero.maxHearts + 1) / 2; });
@@ -79,7 +79,7 @@ void Player::Step(Entity knight, float dt) {
         return;
     }
 
-    // A client could ask for a corner of the stick's range.
+    // The length is capped at 1, or a client could move faster diagonally by sending (1, 1).
     const Vec3 wish = Vec3{controls.stick.x, 0, controls.stick.y} / Max(Length(controls.stick), 1.0f);
     if (wish != Vec3{}) place.rotation = Slerp(place.rotation, Quat::LookAlong(wish), 18 * dt);
     if (controls.dash && hero.DashCharge() == 1) {
@@ -99,7 +99,7 @@ void Player::Animate(const Hero& hero, const Character& character, const Figure&
     Pools& pools = stage->pools;
     Animator& animator = stage->AnimatorOf(figure);
     const Text run = pools.Intern("run"), step = pools.Intern("step"), strike = pools.Intern("strike");
-    // The animation says when the hammer lands and when a foot does.
+    // Markers in the clips raise an event when the hammer strikes, and at each footstep.
     if (animator.markers.empty())
         animator.markers = pools.MakeList<AnimationMarker>(
             {{pools.Intern("swing"), 0.12f, strike}, {run, 0.1f, step}, {run, 0.35f, step}});

@@ -54,7 +54,7 @@ Result<> Props::Restock(const WaveBegan&) {
 }
 
 Result<> Props::OnBlow(const Blow& blow) {
-    if (blow.radius < 1) return {}; // a crate's own blow is for one slime
+    if (blow.radius < 1) return {}; // a crate's small blow hits one slime, and no props
     XG_TRY(physics->Overlap({.shape = Shape::Sphere, .radius = blow.radius}, {blow.center}, found));
     for (const Entity entity : found) {
         Prop* prop = stage->entities.Get<Prop>(entity);

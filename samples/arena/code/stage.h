@@ -22,7 +22,7 @@ public:
 
     /// From scenes/NAME.scene.json. Not inside a query, where the entity would not exist yet.
     xg::Result<xg::Entity> Spawn(xg::StringView name, xg::Vec3 position);
-    /// Gives a model to each Figure that has none, as when the server has spawned it.
+    /// Spawns the model of each Figure that has none yet, such as one that has just arrived from the server.
     xg::Result<> DressFigures();
     void Remove(xg::Entity entity);
     void Clear();
@@ -31,11 +31,11 @@ public:
     /// Fades to the clip, unless that is playing already.
     void Play(const Figure& figure, xg::StringView clip, bool loop = true);
 
-    /// That of the player at this machine; null when there is none.
+    /// The hero of the player at this machine; null when there is none.
     xg::Entity OwnHero() const;
-    /// The nearest who is still standing; null when there is none.
+    /// The nearest hero who is still standing; null when there is none.
     xg::Entity NearestHero(xg::Vec3 from) const;
-    /// The middle, for null.
+    /// Gives the middle of the level for a null entity.
     xg::Vec3 PositionOf(xg::Entity entity) const;
     const xg::Array<xg::AnimationEvent>& AnimationEvents() { return world.Get<xg::AnimationEvents>().events; }
 

@@ -28,7 +28,7 @@ Texel At(uint32_t x, uint32_t y) {
 
 Vec4 Opaque(Vec3 color) { return {color.x, color.y, color.z, 1}; }
 
-/// A square on its corner, and two discs.
+/// Draws a heart from a square that stands on its corner, and two discs.
 Vec4 Heart(uint32_t x, uint32_t y) {
     const Vec2 at{Abs(float(x % kSide) - 127.5f), float(y % kSide) - 138};
     const bool isInside = at.x + Abs(at.y) < 100 || Distance(at, {50, -50}) < 70.7f;

@@ -111,7 +111,7 @@ function Balls:HitPaddle(body)
     self:SendToAll(types.Bounced { position = body.position, offPaddle = true })
 end
 
---- Only the nearest brick is hit, so that a ball between two turns once.
+--- Only the nearest brick is hit. Otherwise a ball that touched two would reverse twice, and go straight on.
 ---@param body breakout.Body
 ---@param ball breakout.Ball
 function Balls:HitBricks(body, ball)
@@ -134,7 +134,7 @@ function Balls:HitBricks(body, ball)
         elseif nearsY then
             velocity.y = -velocity.y
         else
-            return -- it is on its way out
+            return -- the ball is already moving away from the brick
         end
     end
     self:Send(types.BrickHit { brick = nearest, damage = burns and 3 or 1 }, xg.Route.ToSpecificNode("../bricks"))

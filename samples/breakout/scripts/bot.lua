@@ -18,7 +18,7 @@ local function NextLanding()
     balls:EachValues(function(x, y, speedX, speedY)
         local seconds = (court.paddleY - 16 - y) / speedY
         if speedY <= 0 or seconds < -0.03 or seconds > soonest then return end
-        local unfolded = (x + speedX * seconds + reach) % (4 * reach) -- the walls are mirrors
+        local unfolded = (x + speedX * seconds + reach) % (4 * reach) -- allows for bounces off the walls
         landing, soonest = reach - math.abs(unfolded - 2 * reach), seconds
     end)
     return landing, soonest

@@ -1,6 +1,6 @@
 namespace Platformer;
 
-/// <summary>Follows from behind and above, but not into the void.</summary>
+/// <summary>Follows the knight from behind and above, but does not follow a fall off the level.</summary>
 [DispatchGroup("RenderPrep")]
 public sealed partial class CameraRig : ScriptModule
 {

@@ -12,7 +12,7 @@ public enum Phase : byte
     Lost,
 }
 
-/// <summary>How the game stands. Everything below Game can inject it.</summary>
+/// <summary>The player's progress so far. Every module below Game can inject it.</summary>
 public sealed partial class Progress : ScopedSystem
 {
     [Field]

@@ -6,9 +6,10 @@ using namespace xg;
 
 namespace {
 
-constexpr uint32_t kNeighbours = 6; // about what real starlings attend to
+constexpr uint32_t kNeighbours = 6; // real starlings watch about this many
 constexpr uint32_t kTicksBetweenLooks = 32;
-constexpr uint32_t kBirdsPerTurn = 3125; // made together, so near each other in the air and in memory
+// Birds that look in the same tick were made together, so they are close in the air and in memory.
+constexpr uint32_t kBirdsPerTurn = 3125;
 constexpr float kSight = 6, kElbowRoom = 2.2f, kPanicRadius = 11;
 constexpr float kAlignment = 1, kCohesion = 0.05f, kSeparation = 0.22f, kHoming = 0.45f;
 constexpr float kTurnRate = 1.5f, kAcceleration = 2, kBanking = 1.5f;
@@ -134,7 +135,8 @@ void Fly::Update(ecs::Query<Transform, Flight>& birds, const ecs::DeltaTime& dt)
     birds.ParallelForEach([step = dt()](Transform& bird, Flight& flight) {
         const Vec3 turn = flight.turn * (step / 2);
         const Quat q = bird.rotation * Quat{turn.x, turn.y, turn.z, 1};
-        const float toUnit = 1.5f - 0.5f * (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w); // it is very near already
+        // Approximates 1 / Length(q), which is accurate because q is nearly of unit length.
+        const float toUnit = 1.5f - 0.5f * (q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
         flight.speed = Lerp(flight.speed, flight.wishedSpeed, kAcceleration * step);
         bird.position += HeadingOf(bird) * (flight.speed * step);
         bird.rotation = {q.x * toUnit, q.y * toUnit, q.z * toUnit, q.w * toUnit};

@@ -1,4 +1,4 @@
-// Tree-sitter's C++ syntax tree, with C++ manners.
+// C++ wrappers for Tree-sitter's syntax tree.
 #pragma once
 
 #include "source.h"

@@ -28,7 +28,7 @@ Result<> CopyTemplates(StringView folder, StringView language) {
             if (file == "project.json") {
                 XG_TRY_ASSIGN(text, FillBlanks(text, language, FileName(folder)));
             }
-            // Named so that they do not act on the engine's own repository.
+            // A template has "dot.gitignore" for ".gitignore", so that it does not affect the engine's own repository.
             const String target = JoinPath(folder, file.View().Slice(file.View().StartsWith("dot.") ? 3 : 0));
             XG_TRY(CreateFolders(ParentPath(target)));
             XG_TRY(WriteTextFile(target, text));

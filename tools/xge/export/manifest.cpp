@@ -49,8 +49,8 @@ void AddUnlistedNotices(StringView folder, std::set<std::string>& own) {
     if (isOwnIndex) own.emplace(kIndex);
 }
 
-/// An export from before there were manifests. Its binaries are told by having no table of sections, which linkers and
-/// `strip` leave in.
+/// An export from before there were manifests. The binaries that it wrote are those with no section table, which
+/// linkers and `strip` always keep.
 std::set<std::string> UnlistedExportFiles(StringView folder) {
     std::set<std::string> own;
     if (!IsFile(JoinPath(folder, kExportedPack))) return own;

@@ -69,7 +69,7 @@ Result<std::vector<StagedFolder::Move>> StagedFolder::PlanMoves() const {
         moves.push_back({path, FreeNameBeside(path)});
         LogWarning("{} is not as an export wrote it, so it is kept as {}", path, FileName(moves.back().to));
     }
-    // The manifest goes out last and comes in first, so that an interrupted export is still known for one.
+    // The old manifest is removed last and the new one added first, so that an interrupted export is still recognised.
     for (auto name = replaced.rbegin(); name != replaced.rend(); ++name)
         moves.push_back({JoinPath(target, *name), JoinPath(Scratch("old"), *name)});
     for (const String& name : names) moves.push_back({JoinPath(staging, name), JoinPath(target, name)});

@@ -297,7 +297,7 @@ private:
     }
 
     Result<Archetype*> ArchetypeOf(World& world, const Table& table) const {
-        // A world that only goes back in time has it in the same place.
+        // After a rewind the archetype is usually at the same index already, which spares a lookup.
         const Span<const Source> sources = ColumnsOf(table);
         if (Archetype* same = order.size() < world.archetypes.size() ? world.archetypes[order.size()].get() : nullptr;
             same && same->columns.size() == sources.size() &&

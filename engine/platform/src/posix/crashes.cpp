@@ -53,7 +53,8 @@ void OnFault(int number, siginfo_t* info, void*) {
     deadline.tv_sec += kCrashReportSeconds;
     os::Retry([&] { return sem_timedwait(&reported, &deadline); });
     sigaction(number, &fault.previous, nullptr);
-    if (info->si_code <= 0) raise(number); // it was sent; a real fault happens again by itself
+    // A real fault recurs when this handler returns. A signal that a program sent must be raised again.
+    if (info->si_code <= 0) raise(number);
 }
 
 void Install(void (*report)(const Crash&)) {
@@ -108,7 +109,7 @@ String DescribeStack(Span<void* const> stack, bool withNames) {
     std::vector<Frame> described(stack.size());
     std::map<std::string, std::vector<Frame*>> byLibrary;
     for (size_t index = 0; index < stack.size(); ++index) {
-        // All but the first are where a call returns to, which may be the next line.
+        // Later frames hold return addresses, which may be on the next line. One byte back is inside the call.
         const char* address = static_cast<const char*>(stack[index]) - (index > 0);
         Dl_info info{};
         if (!dladdr(address, &info)) info = {.dli_fname = "?"};

@@ -60,7 +60,7 @@ static Result<> WriteAndClose(Descriptor& file, Bytes contents, bool sync) {
         if (count < 0) return SystemError();
         contents = contents.Slice(static_cast<size_t>(count));
     }
-    // Some file systems report a full disk only at these two.
+    // Some file systems report a full disk only from fsync or close.
     if (sync && fsync(file.Get()) != 0) return SystemError();
     if (close(file.Release()) != 0) return SystemError();
     return {};

@@ -40,7 +40,7 @@ Result<> StartVideo() {
     // libwayland complains on standard error when there is no session to look for.
     if (!XG_WINDOWS && !SDL_getenv("WAYLAND_DISPLAY")) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO)) {
-        SDL_InitSubSystem(SDL_INIT_GAMEPAD); // a game is playable without
+        SDL_InitSubSystem(SDL_INIT_GAMEPAD); // if this fails, the game runs without gamepads
         return {};
     }
     return Fail(Code::Unsupported, "cannot open a window: there is no display ({}); set DISPLAY, or run headless",

@@ -110,7 +110,7 @@ Result<> RemoveEntry(const std::string& path, bool) {
     const DWORD attributes = GetFileAttributesW(native.c_str());
     if (attributes == INVALID_FILE_ATTRIBUTES) return SystemError();
     if (attributes & FILE_ATTRIBUTE_READONLY) SetFileAttributesW(native.c_str(), attributes & ~FILE_ATTRIBUTE_READONLY);
-    const bool folder = (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0; // so is a link to one
+    const bool folder = (attributes & FILE_ATTRIBUTE_DIRECTORY) != 0; // also true for a link to a folder
     if (!(folder ? RemoveDirectoryW(native.c_str()) : DeleteFileW(native.c_str()))) return SystemError();
     return {};
 }

@@ -113,7 +113,7 @@ private:
     void Deliver(const std::string& top, StringView name, bool isNew, Listener listener) {
         if (name.empty()) return MarkUnheard(top);
         const std::string path = JoinPath(top, name).c_str();
-        if (isNew) MarkUnheard(path); // a folder that was away may have changed there
+        if (isNew) MarkUnheard(path); // a folder that was moved in may have changed while it was elsewhere
         if (const std::string folder(ParentPath(path)); folders.contains(folder)) listener(folder, FileName(path));
     }
 

@@ -82,7 +82,7 @@ void WorldRenderer::GatherCameras(FrameGraphRef graph) {
     for (PlacedCamera& placed : cameras) {
         const Camera& camera = placed.camera;
         if (!camera.target) break;
-        if (previous && previous->camera.target == camera.target) { // the first gives the size
+        if (previous && previous->camera.target == camera.target) { // a shared target has its first camera's size
             placed.target = previous->target;
             continue;
         }

@@ -78,7 +78,7 @@ void Graph::FlushBarriers() {
     barriers.clear();
 }
 
-/// Keeping what nothing has drawn would show whatever last used the memory.
+/// Keep becomes Clear for a texture that nothing has drawn yet, since its memory may hold the pixels of another.
 gpu::Load Graph::LoadOf(const Pass& pass, GraphTexture handle, gpu::Load asked) const {
     const uint32_t index = IndexOf(handle);
     if (asked != gpu::Load::Keep) return asked;

@@ -29,7 +29,7 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
             key.mirrored = !key.mirrored;
             Join(slot, key);
         }
-        return UpdatePoses(pools, tracker); // joining reset their deformations
+        return UpdatePoses(pools, tracker); // again, because Join has reset their deformations
     }
 
     if (poses == uploadedPoses) return 0;

@@ -64,7 +64,7 @@ public:
 
     Span<const std::unique_ptr<Group>> Groups() const { return groups; }
     Vec3 CenterOf(uint32_t slot) const;
-    /// Holds every instance, and every place that one has been since there were none.
+    /// A box around every instance. It only grows, until there are no instances.
     Box Extent() const { return extent.ToBox(); }
     /// Rises whenever culling might give another answer.
     uint64_t Revision() const { return revision; }

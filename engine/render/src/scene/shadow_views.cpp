@@ -49,7 +49,7 @@ void ViewLights::AddCascades(const PlacedLight& sun, const Lens& lens, const Box
         const float radius = sphere.radius * (1 + 12 / mapSize), texel = 2 * radius / mapSize; // room for the filter
         const Vec3 center = toLight * sphere.center;
         const float x = Floor(center.x / texel) * texel, y = Floor(center.y / texel) * texel, depth = -center.z;
-        // Sixteen bits of depth cannot reach any caster whatever. Those nearer the sun are flattened onto the near
+        // The depth range is limited, since it has only 16 bits. Casters nearer the sun are flattened onto the near
         // plane.
         const float nearest = Clamp(SpanAlong(sceneExtent, {}, sun.direction).x, depth - 16 * radius, depth - radius);
         const Mat4 projection =

@@ -12,7 +12,8 @@ struct CullSettings {
     // Of the camera, in a shadow's view as well, so that a mesh and its shadow agree.
     Vec3 eye, forward;
     bool orthographic = false;
-    float detail = 0; ///< allowed errors that a metre spans, a metre away; zero keeps full detail
+    /// The size of one metre, seen from one metre away, in units of the allowed error. Zero keeps full detail.
+    float detail = 0;
 
     friend bool operator==(const CullSettings&, const CullSettings&) = default;
 };

@@ -4,7 +4,7 @@
 
 namespace xg::scene {
 
-/// Copies blueprints into a world, a whole archetype at a time. It allocates nothing once it has done as large a job.
+/// Copies blueprints into a world, a whole archetype at a time. It reuses its memory, so only a larger job allocates.
 class Instantiator {
 public:
     explicit Instantiator(ecs::WorldId id) : world(id) {}

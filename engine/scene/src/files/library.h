@@ -19,7 +19,7 @@ public:
     /// Ok marks a warning. One that is already listed is dropped.
     void Add(Code code, String message);
     size_t ErrorCount() const { return errorCount; }
-    /// Whether looking further could tell the user nothing.
+    /// Whether so many problems are listed that looking for more is of no use.
     bool HasEnough() const { return listed.size() >= kMaxListed && errorCount > 0; }
     const std::vector<SceneProblem>& Listed() const { return listed; }
     /// Logs the warnings, and gives the first error.

@@ -171,7 +171,7 @@ private:
                                    .firstPart = static_cast<uint32_t>(blueprint.parts.size())});
         blueprint.entries.push_back({.node = node, .begin = begin});
 
-        // Everything else changes the prefab, so what comes before that key is read a second time.
+        // Other keys modify the prefab, so if any came before "prefab", the entry is read a second time.
         bool namesPrefab = false, mustReread = false, changedNode = false;
         size_t overridesPlace = 0;
         ForEachMember(node, kMembers, [&](Member member) {

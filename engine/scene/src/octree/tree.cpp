@@ -15,7 +15,7 @@ constexpr uint32_t kMergeAt = 16;
 constexpr float kSmallestBranch = 0x1p-8f;
 constexpr float kLargestBranch = 0x1p27f;
 static_assert(kLargestBranch / kSmallestBranch == static_cast<float>(uint64_t{1} << (kMaxOctreeDepth - 1)));
-/// The root does not grow after boxes further out, where floats are whole units apart.
+/// The root does not grow to hold boxes beyond this distance, where floats are whole units apart.
 constexpr float kReach = 0x1p24f;
 
 constexpr uint32_t kIndexLimit = 1 << 27;
@@ -291,7 +291,8 @@ void Tree::GrowRootToward(const Extent& extent) {
 bool Tree::Split(Place cell) {
     const Branch& branch = branches[cell.Index()];
     if (cell == kOutside) {
-        AddBranch(cell, {}, 1); // it grows around the boxes, and then shrinks away from the origin
+        // The first root starts at the origin. It then grows to hold the boxes, and shrinks to fit them.
+        AddBranch(cell, {}, 1);
     } else {
         const float halfSize = branch.halfSize / 2;
         const float coarsestStep = Largest(Abs(branch.center)) * 0x1p-22f; // floats could not tell finer cells apart

@@ -150,7 +150,8 @@ private:
 
     PagedArray<Item> items; ///< by entity index
     std::vector<uint32_t> spareBranches;
-    std::vector<uint8_t> settled; ///< this and the next two are Set's, kept for their memory
+    /// Scratch space for Set, kept to avoid allocating.
+    std::vector<uint8_t> settled;
     std::vector<Entity> unsettledEntities;
     std::vector<Box> unsettledBoxes;
     uint32_t spareBlocks = kNone;

@@ -106,8 +106,8 @@ uint32_t Hierarchy::NextInSubtree(uint32_t index, uint32_t root) const {
     return kNone;
 }
 
-/// The climb to `root` cannot be longer than its subtree is large. Counting that subtree off alongside keeps building
-/// a long chain cheap, from either end.
+/// Climbs from `index` while walking the subtree of `root`, and stops when either ends. The cost is the smaller of the
+/// two, so building a long chain is cheap from either end.
 bool Hierarchy::IsInSubtree(uint32_t index, uint32_t root) const {
     for (uint32_t counter = root; index != kNone && counter != kNone; counter = NextInSubtree(counter, root)) {
         if (index == root) return true;

@@ -21,7 +21,7 @@ public:
           transformType(**world.Register(TypeOf<Transform>())), lostLocal(owner, ecs::Events::Removed),
           gainedWorld(owner, ecs::Events::Added) {
         world.Watch(transformType);
-        lastLook = transformType.clock++; // what exists already comes through gainedWorld
+        lastLook = transformType.clock++; // existing entities are reported by gainedWorld instead
     }
 
     Code Update() {
@@ -125,7 +125,7 @@ private:
                 }
             }
         }
-        while (end != scratch.data() && end[-1] >= count) --end; // stamps outlive their rows
+        while (end != scratch.data() && end[-1] >= count) --end; // removed rows leave their stamps behind
         rows.assign(scratch.data(), end);
     }
 
