@@ -48,8 +48,10 @@ TEST_CASE("a table agrees with a map, even when it is full") {
                 model[key] = step;
             }
             for (uint32_t other = 1; other <= kKeys; ++other) {
-                const Slot* found = Probe(slots, other);
-                REQUIRE((found ? found->value : 0) == (model.contains(other) ? model[other] : 0));
+                const auto matches = [other](const Slot& slot) { return slot.key == other; };
+                const Slot* found = HashSlots<Slot>::Find(slots, Slot::Home({other}, slots.size()), matches);
+                REQUIRE((found != nullptr) == model.contains(other));
+                if (found) REQUIRE(found->value == model[other]);
             }
         }
     }

@@ -42,8 +42,8 @@ class KeyMap {
 public:
     XG_INLINE const Value* Find(uint64_t key) const {
         const auto matches = [key](const Slot& slot) { return slot.key == key; };
-        const Slot* found = HashSlots<Slot>::Probe(slots, key >> 32 & mask, matches);
-        return found && matches(*found) ? &found->value : nullptr;
+        const Slot* found = HashSlots<Slot>::Find(slots, key >> 32 & mask, matches);
+        return found ? &found->value : nullptr;
     }
 
     const Value& Insert(uint64_t key, Value value) {

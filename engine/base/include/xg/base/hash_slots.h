@@ -13,19 +13,16 @@ namespace xg {
 ///     size_t Home(const Slot&, size_t slotCount); // where the search for its key starts
 template <class Slot, class Rules = Slot>
 struct HashSlots {
-    /// Searches from `home`, which must be an index of `slots`. Returns the first slot that matches or is free, or null
-    /// if every slot holds another key. `matches` may be given a free slot.
+    /// The slot that matches, or null. `home` must be an index of `slots`, and `matches` may be given a free slot.
     template <class Slots, class Matches>
-    static XG_INLINE auto Probe(Slots& slots, size_t home, const Matches& matches) -> decltype(slots.data()) {
-        size_t at = home;
-        do {
-            auto& slot = slots.data()[at];
-            if (matches(slot)) [[likely]]
-                return &slot;
-            if (Rules::IsFree(slot)) return &slot;
-            if (++at == slots.size()) at = 0;
-        } while (at != home);
-        return nullptr;
+    static XG_INLINE auto* Find(Slots& slots, size_t home, const Matches& matches) {
+        return Search<false>(slots, home, matches);
+    }
+
+    /// As Find, but a missing key gives the free slot where it belongs. Null only if every slot holds another key.
+    template <class Slots, class Matches>
+    static XG_INLINE auto* Probe(Slots& slots, size_t home, const Matches& matches) {
+        return Search<true>(slots, home, matches);
     }
 
     /// Stores a slot whose key is not in the table yet. One slot must be free.
@@ -56,6 +53,20 @@ struct HashSlots {
             if (Rules::IsFree(slots[at])) break;
             Place(slots, std::exchange(slots[at], {}));
         }
+    }
+
+private:
+    template <bool kGivesFreeSlot, class Slots, class Matches>
+    static XG_INLINE auto Search(Slots& slots, size_t home, const Matches& matches) -> decltype(slots.data()) {
+        size_t at = home;
+        do {
+            auto& slot = slots.data()[at];
+            if (matches(slot)) [[likely]]
+                return &slot;
+            if (Rules::IsFree(slot)) return kGivesFreeSlot ? &slot : nullptr;
+            if (++at == slots.size()) at = 0;
+        } while (at != home);
+        return nullptr;
     }
 };
 

@@ -107,10 +107,10 @@ private:
     const Entry* Find(StringView key) const {
         if (entries.empty()) return nullptr;
         const Slot wanted{HashName(key)};
-        const Slot* found = HashSlots<Slot>::Probe(slots, Slot::Home(wanted, slots.size()), [&](const Slot& slot) {
+        const Slot* found = HashSlots<Slot>::Find(slots, Slot::Home(wanted, slots.size()), [&](const Slot& slot) {
             return slot.hash == wanted.hash && slot.place != 0 && entries[slot.place - 1].key.View() == key;
         });
-        return found && found->place != 0 ? &entries[found->place - 1] : nullptr;
+        return found ? &entries[found->place - 1] : nullptr;
     }
 
     void Place(size_t index) { HashSlots<Slot>::Place(slots, {entries[index].hash, index + 1}); }
