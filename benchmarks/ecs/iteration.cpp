@@ -53,8 +53,12 @@ void CompareFragmented(std::integer_sequence<int, kBit...>) {
         const entt::entity theirs = registry.create();
         registry.emplace<Position>(theirs);
         registry.emplace<Velocity>(theirs, 1.0f, 2.0f, 3.0f);
-        ((i >> kBit & 1 ? entities.Add<Tag<kBit>>(ours) : void()), ...);
-        ((i >> kBit & 1 ? registry.emplace<Tag<kBit>>(theirs) : void()), ...);
+        const auto addTag = [&]<int kTag>() {
+            if (!(i >> kTag & 1)) return;
+            entities.Add<Tag<kTag>>(ours);
+            registry.emplace<Tag<kTag>>(theirs);
+        };
+        (addTag.template operator()<kBit>(), ...);
     }
     bench::Compare("iterate 10,000 over 1,024 archetypes", "EnTT owning group", bench::AtMost(1),
                    PerPass(kCount, [&] { entities.ForEach(kMove); }), PerPass(kCount, [&] { group.each(kMove); }), 60);

@@ -75,7 +75,7 @@ void Connection::ReceiveFragment(ByteReader reader) {
     if (index + 1 == count) assembly.bytes.resize(index * kFragmentBytes + size);
     if ((assembly.missing ^= uint64_t{1} << index) != 0) return;
     const Buffer whole = std::move(assembly.bytes);
-    ReceivePacket({Bytes(whole).Slice(1)});
+    ReceivePacket(ByteReader(Bytes(whole).Slice(1)));
 }
 
 bool Connection::ReadMessages(ByteReader& reader, std::vector<Incoming>& messages) const {
