@@ -37,11 +37,12 @@ Lens SceneView::GetLens() const {
 void SceneView::StartAtSceneCamera() {
     const std::optional<Lens> lens = GameLens(ecs::Entities(session.World().Id()), session.EditorCamera());
     if (!lens) {
-        session.World().Get<AssetLibrary>().WaitForAll(); // their bounds say where to look
+        session.World().Get<AssetLibrary>().WaitForAll(); // framing needs the bounds of the loaded meshes
         return FrameSelection();
     }
     const Vec3 eye = lens->pose.Position(), forward = lens->Forward();
-    yaw = Atan2(-forward.x, -forward.z), pitch = Asin(Clamp(forward.y, -1.0f, 1.0f));
+    yaw = Atan2(-forward.x, -forward.z);
+    pitch = Asin(Clamp(forward.y, -1.0f, 1.0f));
     distance = Clamp(Length(HitPlane({eye, forward}, {}, kUp).value_or(eye + forward * 10) - eye), 1.0f, 50.0f);
     focus = eye + forward * distance;
 }
@@ -116,7 +117,8 @@ std::string SceneView::Pick(Vec2 pixel) const {
     const Hierarchy::Node* node = session.Tree().Find(found);
     if (!node) return {};
     const std::string& whole = WholeOf(*node).id;
-    return session.IsSelected(whole) && !latest.control ? node->id : whole; // a second click reaches inside
+    // The first click selects a whole model or prefab, and a second click selects the part.
+    return session.IsSelected(whole) && !latest.control ? node->id : whole;
 }
 
 Array<String> SceneView::PickBox(Vec2 a, Vec2 b) const {

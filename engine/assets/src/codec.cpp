@@ -84,7 +84,7 @@ AssetId Refer(DecodedAsset& referrer, std::string_view file, AssetKind kind, Str
 }
 
 struct Decoder {
-    ByteReader in;
+    CookedReader in;
     std::string_view file;
     DecodedAsset result;
 
@@ -185,10 +185,10 @@ Encoded Encode(const KindEntry& kind, const void* asset) {
 Result<DecodedAsset> Decode(const KindEntry& kind, Bytes bytes, std::string_view file) {
     if (!kind.IsEngines()) return DecodeWithTable(kind.table, bytes, file);
     return WithType(kind.id, [&]<class T>() -> Result<DecodedAsset> {
-        Decoder decoder{{bytes}, file};
+        Decoder decoder{CookedReader(bytes), file};
         T& asset = decoder.Allocate<T>(1)[0];
         decoder(asset);
-        if (decoder.in.overrun) return Fail(Code::InvalidData, "the {} is cut short", kind.name);
+        if (!decoder.in.Ok()) return Fail(Code::InvalidData, "the {} is cut short", kind.name);
         XG_TRY(Validate(asset));
         decoder.result.value = &asset;
         return std::move(decoder.result);

@@ -25,7 +25,7 @@ bool ByName(const CookedContents::Part& a, const CookedContents::Part& b) {
     return std::string_view(a.name) < std::string_view(b.name);
 }
 
-Result<> ReadKind(ByteReader& in, uint32_t fileVersion, CookedContents::Part& part) {
+Result<> ReadKind(CookedReader& in, uint32_t fileVersion, CookedContents::Part& part) {
     if (fileVersion > 1) {
         in.Text(part.kind);
         in.Value(part.kindVersion);
@@ -96,9 +96,9 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
     file->stored = file->mapped.Contents();
 
     Header header;
-    ByteReader in{file->Stored()};
+    CookedReader in{file->Stored()};
     in.Value(header);
-    if (in.overrun || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
+    if (!in.Ok() || !HasMagic(file->Stored())) return Fail(Code::InvalidData, "{}: not a cooked asset file", path);
     if (header.version < kOldestVersion || header.version > kCookedVersion)
         return Fail(Code::VersionMismatch, "{}: cooked as version {}, and this engine reads versions {} to {}", path,
                     header.version, kOldestVersion, kCookedVersion);
@@ -108,20 +108,20 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
 }
 
 Result<> CookedFile::Parse(uint32_t version) {
-    ByteReader in{Stored(), sizeof(Header)};
+    CookedReader in{Stored(), sizeof(Header)};
     in.Value(sourceKey);
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) {
         in.Text(dependencies.emplace_back().path);
         in.Value(dependencies.back().hash);
     }
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) in.Text(warnings.emplace_back());
-    for (uint64_t left = in.Count(); left > 0 && !in.overrun; --left) {
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) in.Text(warnings.emplace_back());
+    for (uint64_t left = in.Count(); left > 0 && in.Ok(); --left) {
         Part& part = parts.emplace_back();
         in.Text(part.name);
         XG_TRY(ReadKind(in, version, part));
         in.Items(part.bytes);
     }
-    if (in.overrun) return Fail(Code::InvalidData, "cut short");
+    if (!in.Ok()) return Fail(Code::InvalidData, "cut short");
     std::sort(parts.begin(), parts.end(), ByName);
     return {};
 }

@@ -46,7 +46,7 @@ struct NamedAssetLoader {
     Loader loader;
     const KindEntry& kind;
     Reference asset;
-    bool logsFailure; ///< when nobody waits to be told
+    bool logsFailure; ///< true when no caller is waiting to receive the error
     std::weak_ptr<const CookedFile> previous;
 
     Code operator()(ResourceId, ResourceValue* value) {
@@ -87,7 +87,7 @@ struct NamedAssetLoader {
     }
 };
 
-/// A camera draws those, so a material may name one that the library never has.
+/// A camera draws a render target, so a material may name one that is in no file.
 bool MayBeRenderTarget(Reference asset) {
     const std::string_view name = xg_asset_id_name(asset.id);
     return asset.kind == kAssetKind<Texture> && !name.starts_with(kBuiltinPrefix) &&
@@ -105,7 +105,7 @@ Result<AnyHandle> AcquireWith(ResourceManagerId manager, Reference asset, Resour
 AnyHandle Loader::Find(Reference asset) const { return AnyHandle(xg_resources_find(manager, KeyOf(asset))); }
 
 Result<AnyHandle> Loader::Acquire(Reference asset, bool wait) const {
-    AnyHandle found = Find(asset); // which, unlike making a loader, allocates nothing
+    AnyHandle found = Find(asset); // tried first, because making a loader allocates
     if (!found) {
         const Result<const KindEntry*> kind = sources->kinds.Expect(asset.kind);
         if (!kind) return Fail(kind.GetCode(), "{}: {}", xg_asset_id_name(asset.id), kind.Message());

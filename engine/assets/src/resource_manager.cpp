@@ -117,8 +117,12 @@ void AwaitUpdate(Resource& resource) {
 }
 
 void Publish(Resource& resource, Value value) {
-    if (resource.value) resource.replaced.push_back(std::move(resource.value)), AwaitUpdate(resource);
-    if (resource.reloaded) resource.replaced.push_back(std::move(resource.reloaded)); // it is older than this
+    if (resource.value) {
+        resource.replaced.push_back(std::move(resource.value));
+        AwaitUpdate(resource);
+    }
+    // A reload that is still waiting to be published is older than this value, so it is dropped.
+    if (resource.reloaded) resource.replaced.push_back(std::move(resource.reloaded));
     resource.value = std::move(value);
     resource.object = resource.value.get();
     ++resource.version;
@@ -156,7 +160,10 @@ Error RunLoader(Resource& resource, bool urgent, Lock& lock, Dropped& dropped) {
 
         if (error.code != Code::Ok) {
             dropped.values.push_back(std::move(value));
-            if (!resource.value) resource.failure = error, resource.state = ResourceState::Failed;
+            if (!resource.value) {
+                resource.failure = error;
+                resource.state = ResourceState::Failed;
+            }
         } else if (urgent || !resource.value) {
             Publish(resource, std::move(value));
         } else {
@@ -215,7 +222,7 @@ Result<> WaitWhileRunning(const Resource& resource, Lock& lock) {
 
 Code WaitForFirstLoad(Resource& resource) {
     if (resource.state == ResourceState::Ready) return Code::Ok;
-    RunIfQueued(resource); // sooner than the pool, whose threads may all be waiting too
+    RunIfQueued(resource); // on this thread, since the pool's threads may all be waiting too
     Lock lock(resource.cache->mutex);
     if (resource.state == ResourceState::Loading) XG_TRY(WaitWhileRunning(resource, lock));
     return resource.state == ResourceState::Ready ? Code::Ok : resource.failure;
@@ -289,7 +296,11 @@ Code xg_resources_acquire(ResourceManagerId id, ResourceKey key, ResourceLoader*
         if (!loader || !*loader) return Fail(Code::InvalidArgument, "a resource needs a loader");
         Resource& resource = Acquire(manager.cache, key, *loader, wait);
         Result<> loaded = wait ? Check(WaitForFirstLoad(resource)) : Result<>();
-        loaded ? void(*out = resource.id) : xg_resource_release(resource.id);
+        if (loaded) {
+            *out = resource.id;
+        } else {
+            xg_resource_release(resource.id);
+        }
         return loaded;
     });
 }
@@ -356,7 +367,7 @@ void xg_resource_release(ResourceId id) {
     if (!resource) return;
     for (uint32_t count = resource->references; count > 1;)
         if (resource->references.compare_exchange_weak(count, count - 1)) return;
-    // The last one goes under the lock, since a request may be about to share it.
+    // The last reference is released under the lock, since another thread may be about to acquire the resource.
     Dropped dropped;
     const std::shared_ptr<Cache> cache = resource->cache;
     const Lock lock(cache->mutex);

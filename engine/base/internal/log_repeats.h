@@ -3,6 +3,7 @@
 
 #include <xg/base/log.h>
 #include <xg/base/type_info.h>
+#include <xg/base/utf8.h>
 
 #include <algorithm>
 #include <unordered_map>
@@ -23,14 +24,14 @@ public:
         String text;
     };
 
-    /// A message that stays away this long is news again.
+    /// A message that has not come for this long is logged in full again.
     static constexpr double kQuiet = 5;
     /// The pause between the counts of a message that goes on. It doubles each time.
     static constexpr double kFirstPause = 10, kLongestPause = 600;
     /// While this many are remembered, other messages are logged each time.
     static constexpr size_t kMostMessages = 65'536;
 
-    /// Returns whether the message is news, and so should be logged. Call TakeDue first.
+    /// Returns whether the message should be logged, rather than only counted. Call TakeDue first.
     bool Note(LogLevel level, StringView text, double now) {
         const uint64_t key = HashName(text) + static_cast<uint64_t>(level);
         const auto known = messages.find(key);
@@ -89,10 +90,8 @@ private:
     /// The start of the first line, in whole characters.
     static String ExcerptOf(StringView text) {
         constexpr size_t kLongest = 200;
-        size_t length = std::min({text.Find("\n"), text.size(), kLongest});
-        if (length == text.size()) return text;
-        while (length > 0 && (static_cast<uint8_t>(text[length]) & 0xC0) == 0x80) --length;
-        return Format("{}...", text.Slice(0, length));
+        const StringView start = TruncateUtf8(text.Slice(0, text.Find("\n")), kLongest);
+        return start.size() == text.size() ? String(text) : Format("{}...", start);
     }
 
     static std::vector<Line> Describe(std::vector<Message> due) {

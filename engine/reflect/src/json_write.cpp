@@ -1,9 +1,9 @@
 #include "schema.h"
-#include "unicode.h"
 #include "values.h"
 
 #include <reflect/internal/json_reader.h>
 #include <reflect/internal/json_writer.h>
+#include <xg/base/utf8.h>
 #include <xg/reflect/dynamic_object.h>
 
 #include <algorithm>
@@ -39,8 +39,12 @@ void AppendQuoted(std::string& out, StringView text) {
     for (const char* at = text.begin(); at < text.end(); ++at) {
         const auto byte = static_cast<uint8_t>(*at);
         if (byte >= 128) {
-            const size_t length = Utf8Length(at, text.end());
-            length ? void(out.append(at, length)) : AppendUtf8(out, 0xFFFD);
+            const size_t length = FirstCharacterSize({at, static_cast<size_t>(text.end() - at)});
+            if (length) {
+                out.append(at, length);
+            } else {
+                AppendUtf8(out, 0xFFFD);
+            }
             at += length ? length - 1 : 0;
         } else if (byte >= ' ' && byte != '"' && byte != '\\') {
             out += *at;
@@ -116,7 +120,11 @@ private:
 
     void WriteEntity(Entity entity) {
         String id;
-        if (entity) options.writeEntity ? options.writeEntity(entity, &id) : void(id = ToString(entity));
+        if (entity && options.writeEntity) {
+            options.writeEntity(entity, &id);
+        } else if (entity) {
+            id = ToString(entity);
+        }
         WriteReference(id);
     }
 
@@ -160,7 +168,7 @@ private:
         }
         for (auto [kept, end] = unknown.equal_range(path); kept != end; ++kept) {
             const FieldDesc* field = type.FindField(kept->second->key);
-            if (field && !field->IsTransient()) continue; // the type has gained it since
+            if (field && !field->IsTransient()) continue; // the key was unknown when read, and is now a field
             writer.Key(kept->second->key);
             writer.Raw(kept->second->json);
         }
@@ -242,7 +250,10 @@ void JsonWriter::Copy(JsonReader& reader, StringView source) {
         End();
     } else if (StringView key; token == JsonReader::Token::Object) {
         BeginObject();
-        for (const auto scope = reader.BeginObject(); reader.NextKey(scope, key);) Key(key), Copy(reader, source);
+        for (const auto scope = reader.BeginObject(); reader.NextKey(scope, key);) {
+            Key(key);
+            Copy(reader, source);
+        }
         End();
     } else {
         Word(reader.Skip());

@@ -13,7 +13,7 @@
 namespace xg::internal {
 namespace {
 
-constexpr uint8_t kEarlierStruct = 0xFF; ///< in place of a kind
+constexpr uint8_t kEarlierStruct = 0xFF; ///< written as the kind of a struct that was encoded earlier
 constexpr size_t kMaskRun = 4096;        ///< masks repeat to about this length, so that applying them vectorises
 constexpr TypeFlags kStoredFlags = TypeFlags::Flags | TypeFlags::Tuple | TypeFlags::Trivial;
 
@@ -31,7 +31,10 @@ void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>&
     if (type.kind != Kind::Struct) Encode(*type.element, out, structs, layouts);
     if (type.kind == Kind::Enum) {
         out.Count(type.enumerators.size());
-        for (const Enumerator& enumerator : type.enumerators) out.Name(enumerator.name), out.Count(enumerator.value);
+        for (const Enumerator& enumerator : type.enumerators) {
+            out.Name(enumerator.name);
+            out.Count(enumerator.value);
+        }
     } else if (type.kind == Kind::Struct) {
         structs.push_back(&type);
         out.Count(type.fields.size() -
@@ -75,7 +78,7 @@ private:
     const TypeDesc* Next(uint32_t depth) {
         const auto tag = in.Fixed<uint8_t>();
         if (tag == kEarlierStruct) {
-            const uint64_t index = in.Count();
+            const uint64_t index = in.Number();
             return index < structs.size() ? structs[index] : nullptr;
         }
         const auto kind = static_cast<Kind>(tag);
@@ -87,7 +90,7 @@ private:
 
         TypeDesc& type = schema.types.emplace_back();
         type.kind = kind;
-        type.flags = static_cast<TypeFlags>(in.Count()) & kStoredFlags;
+        type.flags = static_cast<TypeFlags>(in.Number()) & kStoredFlags;
         type.size = NextSize();
         if (type.size == 0) return nullptr;
         if (kind == Kind::Struct) return NextFields(type, depth) ? &type : nullptr;
@@ -112,7 +115,7 @@ private:
 
     bool NextEnumerators(TypeDesc& type) {
         std::vector<Enumerator>& enumerators = schema.enumerators.emplace_back();
-        for (size_t left = in.Length(); left > 0 && in.Ok(); --left) enumerators.push_back({in.Name(), in.Count()});
+        for (size_t left = in.Length(); left > 0 && in.Ok(); --left) enumerators.push_back({in.Name(), in.Number()});
         type.enumerators = enumerators;
         return type.element->kind <= Kind::UInt64 && type.element->size == type.size;
     }

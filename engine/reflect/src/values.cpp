@@ -14,7 +14,10 @@ using namespace xg::internal;
 namespace xg::internal {
 
 void* ResizeArray(const TypeDesc& type, void* array, size_t count) {
-    if (type.resize) return type.resize(array, count), Load<RawArray>(array).items;
+    if (type.resize) {
+        type.resize(array, count);
+        return Load<RawArray>(array).items;
+    }
 
     const TypeDesc& element = *type.element;
     auto raw = Load<RawArray>(array);
@@ -121,7 +124,7 @@ bool SameValue(const TypeDesc& type, const void* a, const void* b, PoolsId pools
 } // namespace xg::internal
 
 Code xg_object_construct(const TypeDesc* type, void* memory) {
-    std::memset(memory, 0, type->size); // which makes any leaf, Array or List
+    std::memset(memory, 0, type->size); // zeros are a valid number, text, Array or List
     if (type->construct) return Guard([&] { type->construct(memory); });
     if (type->kind == Kind::FixedArray) {
         for (size_t at = 0; at < type->size; at += type->element->size)

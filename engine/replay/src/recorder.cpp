@@ -11,7 +11,7 @@ namespace {
 
 /// The most play that a killed process loses, if the disk keeps up.
 constexpr std::chrono::milliseconds kWriteInterval{250};
-/// With snapshots of this much waiting, the thread is woken early; with the second, the game waits for it.
+/// Bytes of snapshots waiting to be written: kBatchBytes wakes the thread early, and kMaxWaitingBytes stalls the game.
 constexpr size_t kBatchBytes = 1 << 20, kMaxWaitingBytes = 64 << 20;
 
 } // namespace
@@ -42,7 +42,10 @@ Result<> Recorder::Add(Keyframe keyframe) {
     written.wait(lock, [&] { return waitingBytes < kMaxWaitingBytes; });
     waitingBytes += keyframe.snapshot.stored.size();
     waiting.emplace_back(std::move(keyframe));
-    if (waitingBytes >= kBatchBytes) isUrgent = true, wanted.notify_one();
+    if (waitingBytes >= kBatchBytes) {
+        isUrgent = true;
+        wanted.notify_one();
+    }
     return failure;
 }
 

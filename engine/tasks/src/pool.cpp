@@ -168,7 +168,10 @@ JobId Pool::Submit(FunctionRef<void()> work, void (*release)(void*), const JobOp
     }
     Job& job = *spareJobs.back();
     spareJobs.pop_back();
-    job.work = work, job.release = release, job.pinnedTo = options.pinnedTo, job.background = options.background;
+    job.work = work;
+    job.release = release;
+    job.pinnedTo = options.pinnedTo;
+    job.background = options.background;
     for (const JobId id : options.after) {
         Job* input = FindUnfinished(id);
         if (!input) continue;
@@ -236,7 +239,7 @@ void Pool::RunJob(Job& job) {
         job.inputs.clear();
         job.queue = nullptr;
         job.inUse = false;
-        if (++job.generation != 0) spareJobs.push_back(&job); // a slot that has used every generation retires
+        if (++job.generation != 0) spareJobs.push_back(&job); // a slot that has used every generation is never reused
     }
     --unfinishedJobs;
     if (freedBackgroundJob) backgroundActivity.Raise();

@@ -6,6 +6,8 @@
 
 #include "layout.h"
 
+#include <xg/base/utf8.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -29,61 +31,86 @@ int64_t Widen(uint16_t low, uint32_t near) { return int64_t{near} + static_cast<
 
 void Connection::Receive(Bytes datagram) {
     bytesReceived += datagram.size();
-    if (datagram.size() > kMaxPacketBytes) return void(++dropped.oversized);
+    if (datagram.size() > kMaxPacketBytes) {
+        ++dropped.oversized;
+        return;
+    }
     ByteReader reader{datagram};
-    const uint8_t kind = reader.Byte();
+    const uint8_t kind = reader.Fixed<uint8_t>();
     if (kind == kPacket) return ReceivePacket(reader);
     if (kind == kFragment) return ReceiveFragment(reader);
-    const auto why = static_cast<Goodbye::Kind>(reader.Byte());
-    const StringView reason = AsText(reader.rest);
-    const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.rest, [](uint8_t c) { return c < ' '; });
-    if (kind != kGoodbye || reader.failed || why > Goodbye::Kind::Busy || !isPrintable)
-        return void(++dropped.malformed);
+    const auto why = static_cast<Goodbye::Kind>(reader.Fixed<uint8_t>());
+    const StringView reason = AsText(reader.Rest());
+    const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.Rest(), [](uint8_t c) { return c < ' '; });
+    if (kind != kGoodbye || !reader.Ok() || why > Goodbye::Kind::Busy || !isPrintable) {
+        ++dropped.malformed;
+        return;
+    }
     listener.OnGoodbye({why, reason});
 }
 
 void Connection::ReceiveFragment(ByteReader reader) {
-    const uint16_t number = reader.Short();
-    const size_t index = reader.Byte(), count = reader.Byte(), size = reader.rest.size();
-    if (count > kMaxFragments) return void(++dropped.oversized);
-    if (reader.failed || index >= count || (index + 1 < count && size != kFragmentBytes))
-        return void(++dropped.malformed);
+    const uint16_t number = reader.Fixed<uint16_t>();
+    const size_t index = reader.Fixed<uint8_t>(), count = reader.Fixed<uint8_t>(), size = reader.Remaining();
+    if (count > kMaxFragments) {
+        ++dropped.oversized;
+        return;
+    }
+    if (!reader.Ok() || index >= count || (index + 1 < count && size != kFragmentBytes)) {
+        ++dropped.malformed;
+        return;
+    }
     Assembly& assembly = assemblies[number % assemblies.size()];
     if (assembly.packet != number || assembly.missing == 0)
         assembly = {number, (uint64_t{1} << count) - 1, Buffer(count * kFragmentBytes)};
-    if (!(assembly.missing >> index & 1)) return void(++dropped.replayed);
-    if (index * kFragmentBytes + size > assembly.bytes.size()) return void(++dropped.malformed);
-    std::ranges::copy(reader.rest, assembly.bytes.data() + index * kFragmentBytes);
+    if (!(assembly.missing >> index & 1)) {
+        ++dropped.replayed;
+        return;
+    }
+    if (index * kFragmentBytes + size > assembly.bytes.size()) {
+        ++dropped.malformed;
+        return;
+    }
+    std::ranges::copy(reader.Rest(), assembly.bytes.data() + index * kFragmentBytes);
     if (index + 1 == count) assembly.bytes.resize(index * kFragmentBytes + size);
     if ((assembly.missing ^= uint64_t{1} << index) != 0) return;
     const Buffer whole = std::move(assembly.bytes);
-    ReceivePacket({Bytes(whole).Slice(1)});
+    ReceivePacket(ByteReader(Bytes(whole).Slice(1)));
 }
 
 bool Connection::ReadMessages(ByteReader& reader, std::vector<Incoming>& messages) const {
     size_t held = earlyBytes;
     while (const uint64_t head = reader.Number()) {
         const bool reliable = head & 1;
-        const int64_t id = reliable ? Widen(reader.Short(), nextMessage) : 0;
-        const Bytes bytes = reader.Take(head >> 1);
+        const int64_t id = reliable ? Widen(reader.Fixed<uint16_t>(), nextMessage) : 0;
+        const Bytes bytes = reader.Raw(head >> 1);
         if (bytes.empty() || bytes.size() > kMaxMessageBytes || id >= int64_t{nextMessage} + kWindow) return false;
         if (reliable && (id < nextMessage || early.contains(static_cast<uint32_t>(id)))) continue;
         if (reliable && id > nextMessage && (held += bytes.size()) > 2 * kWindowBytes) return false;
         messages.push_back({reliable, static_cast<uint32_t>(id), bytes});
     }
-    return !reader.failed;
+    return reader.Ok();
 }
 
 void Connection::ReceivePacket(ByteReader reader) {
-    const int64_t number = Widen(reader.Short(), newestReceived), theirNewest = Widen(reader.Short(), nextPacket);
-    const uint8_t ticksHeld = reader.Byte();
+    const int64_t number = Widen(reader.Fixed<uint16_t>(), newestReceived),
+                  theirNewest = Widen(reader.Fixed<uint16_t>(), nextPacket);
+    const uint8_t ticksHeld = reader.Fixed<uint8_t>();
     const uint64_t theirMissing = reader.Number();
     std::vector<Incoming> messages;
-    if (!ReadMessages(reader, messages) || theirNewest >= nextPacket) return void(++dropped.malformed);
+    if (!ReadMessages(reader, messages) || theirNewest >= nextPacket) {
+        ++dropped.malformed;
+        return;
+    }
     const int64_t behind = newestReceived - number;
-    if (behind == 0 || behind > 64 || (behind > 0 && !(missingBefore >> (behind - 1) & 1)))
-        return void(++dropped.replayed);
-    if (!reader.rest.empty() && !listener.OnBody(reader.rest)) return void(++dropped.malformed);
+    if (behind == 0 || behind > 64 || (behind > 0 && !(missingBefore >> (behind - 1) & 1))) {
+        ++dropped.replayed;
+        return;
+    }
+    if (reader.Remaining() > 0 && !listener.OnBody(reader.Rest())) {
+        ++dropped.malformed;
+        return;
+    }
 
     if (behind > 0) {
         missingBefore ^= uint64_t{1} << (behind - 1);
@@ -98,9 +125,13 @@ void Connection::ReceivePacket(ByteReader reader) {
         newestAcknowledged = static_cast<uint32_t>(theirNewest);
         const SentPacket& newest = sent[newestAcknowledged % kHistory];
         if (newest.number == newestAcknowledged) {
-            // It left at the end of a tick and is heard of at the start of one, and so did the answer.
+            // Packets leave at the end of a tick and are read at the start of one, which adds a tick that is not
+            // latency.
             const float sample = std::max(static_cast<float>(now - newest.at) - static_cast<float>(ticksHeld) - 1, 0.f);
-            if (lastAck == 0) roundTrip = sample, spread = sample / 2;
+            if (lastAck == 0) {
+                roundTrip = sample;
+                spread = sample / 2;
+            }
             spread += (std::abs(sample - roundTrip) - spread) / 8;
             roundTrip += (sample - roundTrip) / 16;
         }
@@ -207,7 +238,10 @@ Buffer& Connection::Begin() {
 
 uint32_t Connection::Finish() {
     lastSend = now;
-    if (packet.size() <= kMaxPacketBytes) return Transmit(packet), nextPacket++;
+    if (packet.size() <= kMaxPacketBytes) {
+        Transmit(packet);
+        return nextPacket++;
+    }
     const size_t count = (packet.size() + kFragmentBytes - 1) / kFragmentBytes;
     for (size_t index = 0; index < count && count <= kMaxFragments; ++index) {
         Buffer fragment{kFragment};

@@ -136,7 +136,8 @@ void Feed::Reconcile(uint32_t now) {
     for (const Object* object : objects.changed)
         if (seesAll || (object->isFixture && object->addedAt == tick)) Show(*object);
     if (!seesAll) LookAround();
-    // What the client predicts goes in every tick until it is acknowledged, so that it is never compared with old news.
+    // Objects that the client predicts are sent in every tick until acknowledged, so that it never compares its
+    // prediction with a stale state.
     for (const Object* object : objects.OwnedBy(player))
         if (Record& record = Show(*object); object->exact.since > record.baselines[0].tick) Enqueue(record);
     isNew = false;
@@ -150,7 +151,10 @@ void Feed::ChooseWhatToSend() {
             chosen.push_back(record);
             return true;
         }
-        if (!record->object && !record->isKnown) return records.erase(uint32_t{record->id}), true;
+        if (!record->object && !record->isKnown) {
+            records.erase(uint32_t{record->id});
+            return true;
+        }
         const bool isOwned = record->object && record->object->settings.owner == player;
         if (isOwned) chosen.push_back(record);
         record->urgency +=
@@ -177,7 +181,10 @@ void Feed::WriteEntry(EntryCoder<Encoder>& coder, const Record& record, const St
         baseline = {.latest = latest.state.get(), .age = tick - latest.tick};
         // The wider gap measures a velocity with less of the rounding in it.
         const Acknowledged& earlier = record.baselines[suits(record.baselines[2]) ? 2 : 1];
-        if (suits(earlier)) baseline.earlier = earlier.state.get(), baseline.gap = latest.tick - earlier.tick;
+        if (suits(earlier)) {
+            baseline.earlier = earlier.state.get();
+            baseline.gap = latest.tick - earlier.tick;
+        }
     }
     coder.CodeMore(true);
     coder.CodeHeader({record.id, !state, state && state->form == Form::Exact, baseline.age, baseline.gap});
@@ -203,7 +210,10 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
         // One that cannot fit any packet goes alone, in fragments.
         const bool isAlone = sent.entries.empty() && start <= kLongestBareHeader;
         const bool fits = size() <= (isAlone ? kMaxValueBytes : kMaxPacketBytes);
-        if (!fits) encoder.GoBackTo(before), coder.moreOdds = moreBefore;
+        if (!fits) {
+            encoder.GoBackTo(before);
+            coder.moreOdds = moreBefore;
+        }
         if (!fits && !isAlone) break;
         record.isQueued = false;
         record.urgency = 0;
@@ -223,7 +233,7 @@ size_t Feed::SendPacket(Connection& connection, const UpdateHeader& header, size
     coder.CodeMore(false);
     encoder.Finish();
 
-    // What never waits may overspend, but the debt is kept to a second.
+    // Data that is sent whatever the budget may overdraw it, but by no more than one second's worth.
     constexpr size_t kUsualHeader = 12;
     budget.left = Max(budget.left - static_cast<double>(packet.size() - start + kUsualHeader),
                       -double(home.config.bytesPerSecond));

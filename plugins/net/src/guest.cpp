@@ -5,9 +5,9 @@
 namespace xg::net {
 namespace {
 
-/// For which a dismissed guest keeps being told so, in case packets are lost.
+/// How long the goodbye to a dismissed guest is repeated, in case packets are lost.
 constexpr float kLeavingSeconds = 0.5f;
-/// Of holding the last input, before it counts as let go.
+/// How long the last input stays held when no more arrives, before it is released.
 constexpr float kDrySeconds = 0.25f;
 constexpr uint32_t kLoadingTimeouts = 12;
 
@@ -29,7 +29,10 @@ void Guest::Enter(Phase next) {
 
 void Guest::Receive(Bytes datagram) {
     if (phase >= Phase::Leaving || hasLeft) return;
-    if (!datagrams.Take()) return void(++connection.dropped.tooFrequent);
+    if (!datagrams.Take()) {
+        ++connection.dropped.tooFrequent;
+        return;
+    }
     connection.Receive(datagram);
 }
 
@@ -43,8 +46,13 @@ bool Guest::OnBody(Bytes body) {
         std::erase_if(frame.items, [&](const InputFrame::Item& item) {
             const Object* object = server.objects.Find(item.id);
             if (!object) return true;
-            if (object->settings.owner != identity.id) return ++connection.dropped.forbidden, true;
-            return !server.schema.IsValid(item.state, true) && ++connection.dropped.invalidValues;
+            if (object->settings.owner != identity.id) {
+                ++connection.dropped.forbidden;
+                return true;
+            }
+            if (server.schema.IsValid(item.state, true)) return false;
+            ++connection.dropped.invalidValues;
+            return true;
         });
         input.Add(std::move(frame));
     }
@@ -58,7 +66,7 @@ void Guest::OnHello(Bytes message) {
                         Format("the server speaks protocol {}, and the client {}", kProtocolVersion, version)});
     Hello hello;
     const auto isControl = [](uint8_t byte) { return byte < ' ' || byte == 0x7f; };
-    if (!Unpack(*DescOf<Hello>(), reader.rest, &hello) || hello.name.size() > kMaxNameBytes ||
+    if (!Unpack(*DescOf<Hello>(), reader.Rest(), &hello) || hello.name.size() > kMaxNameBytes ||
         std::ranges::any_of(AsBytes(hello.name), isControl)) {
         ++connection.dropped.malformed;
         return Dismiss({Goodbye::Kind::Refused, "the client's greeting or its name makes no sense"});
@@ -79,14 +87,20 @@ void Guest::OnHello(Bytes message) {
 }
 
 void Guest::OnUnreliableCall(Bytes call) {
-    if (!unreliableRate.Take(WeightOfCall(call.size()))) return void(++connection.dropped.tooFrequent);
+    if (!unreliableRate.Take(WeightOfCall(call.size()))) {
+        ++connection.dropped.tooFrequent;
+        return;
+    }
     if (Invocation invocation; server.Decode(call, true, invocation, connection.dropped))
         unreliableCalls.push_back(std::move(invocation));
 }
 
 void Guest::OnReceipt(Bytes message) {
     const std::optional<Receipt> receipt = ReadReceipt(message);
-    if (!receipt) return void(++connection.dropped.malformed);
+    if (!receipt) {
+        ++connection.dropped.malformed;
+        return;
+    }
     server.Confirm(seat->outbox, *receipt, identity.id, [&](const OutgoingCall& call) {
         if (call.subject) feed->Release(*call.subject);
     });
@@ -102,7 +116,8 @@ void Guest::OnMessage(Bytes message) {
         feed.emplace(server.home, server.schema, server.objects, identity.id);
         LogInfo("player {}{} has joined", identity.id, identity.name.empty() ? "" : Format(" ({})", identity.name));
     } else if (kind == MessageKind::UnreliableCall) {
-        if (phase == Phase::Playing) OnUnreliableCall(message.Slice(1)); // it may overtake Ready
+        // An unreliable call may arrive before the client's Ready, and is then dropped.
+        if (phase == Phase::Playing) OnUnreliableCall(message.Slice(1));
     } else if (phase == Phase::Playing && (kind == MessageKind::CallPiece || kind == MessageKind::CallEnd)) {
         if (seat->inbox.Take(message, server.ticks)) return;
         ++connection.dropped.tooFrequent;

@@ -11,7 +11,8 @@
 
 namespace xg::net {
 
-/// Marks count inside a field that has none, unless they are the engine's: holding a Transform asks for nothing.
+/// Whether to look for marked fields inside an unmarked field of this type. The engine's types are skipped, so that
+/// merely holding a Transform replicates nothing.
 static bool IsSearched(const TypeDesc& type) { return type.kind == Kind::Struct && !type.name.StartsWith("xg::"); }
 
 class LayoutBuilder {
@@ -143,7 +144,10 @@ private:
             if (field.IsTransient()) continue;
             FieldMeta meta = field.meta;
             meta.flags |= whole.flags;
-            if (!meta.HasRange()) meta.minimum = whole.minimum, meta.maximum = whole.maximum;
+            if (!meta.HasRange()) {
+                meta.minimum = whole.minimum;
+                meta.maximum = whole.maximum;
+            }
             if (meta.quantum == 0) meta.quantum = whole.quantum;
             Note(HashName(field.name));
             XG_TRY(Add(*field.type, offset + field.offset, meta));

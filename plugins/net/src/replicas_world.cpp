@@ -39,7 +39,11 @@ bool Replicas::Bind(Replica& replica) {
     Origin origin;
     bool awaitsInstance = false;
     Context context = GetContext();
-    const auto entityOf = [&, find = context.entityOf](uint32_t id) { return awaitsInstance = !find(id), find(id); };
+    const auto entityOf = [&, find = context.entityOf](uint32_t id) {
+        const Entity found = find(id);
+        awaitsInstance = !found;
+        return found;
+    };
     context.entityOf = entityOf;
     schema.types[kOrigin].In(Form::Rounded).Write(replica.Newest()->At(), context, &origin);
     if (!origin.module.empty()) {
@@ -57,13 +61,20 @@ bool Replicas::Bind(Replica& replica) {
     replica.isSpawned = !replica.entity;
     if (!replica.entity && home.scenes && IsInsideProject(origin.prefab)) {
         const Result<Entity> root = home.scenes->Spawn(origin.prefab);
-        root ? void(replica.entity = *root) : LogError("{}", root.Message());
+        if (root) {
+            replica.entity = *root;
+        } else {
+            LogError("{}", root.Message());
+        }
         members.reset();
     }
     if (!replica.entity) replica.entity = home.entities.Create();
     byEntity[KeyOf(replica.entity)] = &replica;
     while (const auto waiting = referrers.extract(replica.id))
-        if (Replica* other = Find(waiting.mapped())) other->applied = nullptr, Activate(*other);
+        if (Replica* other = Find(waiting.mapped())) {
+            other->applied = nullptr;
+            Activate(*other);
+        }
     return true;
 }
 
@@ -88,7 +99,7 @@ void Replicas::Reshape(const Replica& replica) {
             xg_ecs_add(home.world, replica.entity, type.info, DynamicObject(*type.desc).Data());
         }
     }
-    // The server moves it. Here it only has to be in the way.
+    // The server simulates this body. On a client it is kinematic, so that other things still collide with it.
     if (const auto* body = home.entities.Get<const RigidBody>(replica.entity); body && body->motion == Motion::Dynamic)
         home.entities.Get<RigidBody>(replica.entity)->motion = Motion::Kinematic;
 }
@@ -134,7 +145,7 @@ void Replicas::Interpolate(Replica& replica) {
     const auto to = std::ranges::upper_bound(first, replica.history.end(), playhead.tick, {}, tickOf);
     if (to == replica.history.end()) return;
     const auto from = to != first && to[-1].state->form == to->state->form ? to - 1 : to;
-    // What was not heard of for a while starts from where it is shown, and so does not jump.
+    // After a gap in updates, the blend starts from the value on screen, so that the object does not jump.
     const double start = to->state->afterRest ? tickOf(*to) - 1 : Max(tickOf(*from), tickOf(*to) - playhead.delay);
     const auto amount = static_cast<float>(from == to ? 0 : Max((playhead.tick - start) / (tickOf(*to) - start), 0.0));
     schema.ForEachPart(*to->state, [&](TypeIndex type, const Layout& layout, View end) {
@@ -158,13 +169,22 @@ void Replicas::Apply(const Playhead& at) {
         for (size_t index = 0; index < active.size(); ++index) bound |= bind(*active[index]);
 
     std::erase_if(active, [&](Replica* replica) {
-        if (!replica->IsPresent()) return leaving.push_back(replica), replica->isActive = false, true;
+        if (!replica->IsPresent()) {
+            leaving.push_back(replica);
+            replica->isActive = false;
+            return true;
+        }
         if (!replica->entity && replica->module == ScriptId::None) return false;
         const View mark = schema.PartOf(replica->Newest().get(), schema.networked);
         const bool isOwned = replica->entity && mark && mark.lanes[0] == home.status.player;
-        isOwned ? void(owned[replica->id] = replica) : void(owned.erase(replica->id));
+        if (isOwned) {
+            owned[replica->id] = replica;
+        } else {
+            owned.erase(replica->id);
+        }
         if (!isOwned || !replica->isPredicted || !replica->applied) Write(*replica);
-        // A rigid body cannot be stepped alone, and anything else needs the game to say how.
+        // Characters are predicted, and other owned entities if the game can simulate them again. A rigid body never
+        // is, since it cannot be stepped alone.
         replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(replica->entity) &&
                                (home.resimulate || (home.physics && home.entities.Has<Character>(replica->entity)));
         if (!replica->isPredicted) Interpolate(*replica);

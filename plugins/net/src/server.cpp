@@ -6,7 +6,7 @@
 namespace xg::net {
 namespace {
 
-/// Connections that have no seat. Past this, the oldest makes way.
+/// The most connections that may have no seat. Beyond this, the oldest is dropped.
 constexpr size_t kMaxStrangers = 32;
 constexpr size_t kDepartedKept = 64;
 constexpr int kGoodbyes = 8;
@@ -134,7 +134,11 @@ void Server::Receive() {
     home.status.tick = ++ticks;
     droppedEarlier.insecure += link->Poll(ticks / double{home.tickRate}, [&](const Peer& from, Bytes datagram) {
         Guest* guest = GuestAt(from);
-        guest ? guest->Receive(datagram) : void(++droppedEarlier.tooFrequent);
+        if (guest) {
+            guest->Receive(datagram);
+        } else {
+            ++droppedEarlier.tooFrequent;
+        }
     });
     RetireGuests();
     PublishPlayers();

@@ -1,7 +1,6 @@
 #include "fuzz.h"
 
 #include <xg/assets.h>
-#include <xg/assets/image.h>
 #include <xg/assets/importer.h>
 #include <xg/platform/path.h>
 #include <xg/render/device.h>
@@ -41,7 +40,9 @@ void Use(const Material& material) { Touch(AsBytes(material.shader.Name())); }
 
 template <class... T>
 void LoadAndUse(const AssetLibrary& library, AssetId id, AssetKind kind) {
-    const auto use = [](const auto& loaded) { loaded ? Use(**loaded) : void(); };
+    const auto use = [](const auto& loaded) {
+        if (loaded) Use(**loaded);
+    };
     ((kind == kAssetKind<T> ? use(library.Load<T>(StringView(xg_asset_id_name(id)))) : void()), ...);
 }
 
@@ -61,10 +62,8 @@ void FuzzCooked(Bytes input) {
     });
 }
 
-/// The importers that are the engine's own: glTF, Radiance, materials, and the small PNG reader.
+/// The importers that are the engine's own: glTF, Radiance and materials.
 void FuzzImport(Bytes input) {
-    if (AsText(input).StartsWith("\x89PNG")) return (void)ReadPng(Scratch("fuzz.png", input));
-
     static const Module module = *Module::Load("import");
     const Importer& importer = **module.Find<Importer>();
     const AssetLibrary library({.root = ProjectFolder(), .useCache = false, .importModule = ""});

@@ -74,7 +74,7 @@ void WorldRenderer::GatherCameras(FrameGraphRef graph) {
     for (PlacedCamera& placed : cameras) {
         const Camera& camera = placed.camera;
         if (!camera.target) break;
-        if (previous && previous->camera.target == camera.target) { // the first gives the size
+        if (previous && previous->camera.target == camera.target) { // a shared target has its first camera's size
             placed.target = previous->target;
             continue;
         }
@@ -102,7 +102,10 @@ void WorldRenderer::GatherLighting() {
     uint32_t skyIndex = UINT32_MAX;
     scene.sky = {};
     entities.ForEach([&](Entity entity, const Sky& sky) {
-        if (entity.index < skyIndex) skyIndex = entity.index, scene.sky = sky;
+        if (entity.index < skyIndex) {
+            skyIndex = entity.index;
+            scene.sky = sky;
+        }
     });
     if (skyIndex == UINT32_MAX && entities.Count<Light>() == 0) lights.push_back(DefaultSun());
     scene.lights = lights;
