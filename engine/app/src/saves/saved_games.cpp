@@ -1,7 +1,7 @@
 // Saving and loading a whole game, and the player's settings.
-#include "game.h"
+#include "../game.h"
 
-#include "input_section.h"
+#include "../input_section.h"
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
