@@ -4,6 +4,7 @@
 
 #include <xg/gameplay/time_scale.h>
 #include <xg/math/random.h>
+#include <xg/platform/input.h>
 #include <xg/runtime/timeline.h>
 
 #include <algorithm>

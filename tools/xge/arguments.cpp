@@ -58,7 +58,8 @@ Error MissingValue(const Option& option) {
 }
 
 /// In the order that CLI11 wants, which is last first. It would take the word after "--name=" as the value, so that
-/// becomes "--name" and an empty word.
+/// becomes "--name" and an empty word. It would also unpack a value in brackets, so that gets a NUL, where Sort cuts
+/// it.
 std::vector<std::string> ForCli11(const Command& command, Span<const String> words) {
     std::vector<std::string> result;
     bool optionsEnded = false;
@@ -69,6 +70,7 @@ std::vector<std::string> ForCli11(const Command& command, Span<const String> wor
             !optionsEnded && word.EndsWith("=") && std::ranges::any_of(command.options, isThatOption);
         result.emplace_back(hasEmptyValue ? name : word);
         if (hasEmptyValue) result.emplace_back();
+        if (word.EndsWith("]")) result.back() += '\0';
         optionsEnded = optionsEnded || word == "--";
     }
     std::ranges::reverse(result);
@@ -100,11 +102,11 @@ SortedWords Sort(const Command& command, Span<const String> words) {
     }
     for (const CLI::Option* option : parser.get_options())
         for (const std::string& value : option->results())
-            sorted.arguments.options.Push({StringView(option->get_name()), StringView(value)});
+            sorted.arguments.options.Push({StringView(option->get_name()), value.c_str()});
 
     bool optionsEnded = false;
     for (const std::string& left : parser.remaining()) {
-        const StringView word = left;
+        const StringView word = left.c_str();
         if (!optionsEnded && word == "--") {
             optionsEnded = true;
         } else if (!optionsEnded && word.size() > 1 && word[0] == '-') {

@@ -63,8 +63,8 @@ Result<> WriteEditorFiles(StringView given) {
         XG_TRY(WritePluginDescription(plugins, folder));
         return Code::Ok;
     }));
-    for (const auto& [code, message] : problems)
-        if (code != Code::Ok) return Error{code, message};
+    for (const SceneProblem& problem : problems)
+        if (problem.code != Code::Ok) return Error{problem.code, problem.message};
     return library.empty() ? Result<>() : WriteCompileCommands(project, library, folder);
 }
 

@@ -1,6 +1,7 @@
 // One file, since the kernel's headers are most of the cost of compiling it.
 #include "workshop.h"
 
+#include <algorithm>
 #include <xg/gameplay/field_clip.h>
 #include <xg/physics/components.h>
 #include <xg/physics/physics.h>

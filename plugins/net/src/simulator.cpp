@@ -75,8 +75,8 @@ private:
 } // namespace
 
 OwnedLink Simulate(OwnedLink inner, const LinkConditions& conditions) {
-    const auto& [delay, jitter, loss, duplication, reordering, seed] = conditions;
-    if (delay + jitter + loss + duplication + reordering == 0) return inner;
+    if (conditions.delay + conditions.jitter + conditions.loss + conditions.duplication + conditions.reordering == 0)
+        return inner;
     return std::make_unique<Simulator>(std::move(inner), conditions);
 }
 

@@ -12,7 +12,7 @@ void FuzzGenerator(Bytes input) {
 
     generator::Source source("fuzz.h", text);
     const generator::Header header = generator::ParseHeader(source, generated);
-    const std::string result = source.Failed() ? source.Report() : generator::EmitHeader(source, header.types);
+    const std::string result = source.Failed() ? source.Report() : generator::EmitHeader(source, header);
     XG_ASSERT(!result.empty(), "there is neither output nor an error");
 }
 

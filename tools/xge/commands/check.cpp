@@ -35,7 +35,9 @@ size_t AfterPlace(std::string_view message) {
 class Findings {
 public:
     void Add(Span<const SceneProblem> problems) {
-        for (const auto& [code, message] : problems) {
+        for (const SceneProblem& problem : problems) {
+            const Code code = problem.code;
+            const String& message = problem.message;
             if (!seen.emplace(message.c_str()).second) continue;
             ++(code == Code::Ok ? warnings : errors);
             const size_t split = AfterPlace(message.View());

@@ -33,7 +33,7 @@ TEST_CASE("options come in either spelling and in any place") {
 }
 
 TEST_CASE("words that mean something to other parsers are plain text") {
-    for (const char* text : {"[a,b]", "{}", "/report", "++", "a b", "-", "true"}) {
+    for (const char* text : {"[a,b]", "[[aabb]]", "{}", "/report", "++", "a b", "-", "true"}) {
         const Arguments arguments = UNWRAP(Parse(kDraw, {text, "--report", text}));
         CHECK(arguments.Operand(0) == text);
         CHECK(arguments.Text("--report") == text);

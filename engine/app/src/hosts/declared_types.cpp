@@ -15,9 +15,11 @@ String SignatureOf(const TypeDef& def, Span<const MethodDef> methods) {
     String signature;
     const auto note = [&](const auto&... parts) { (((signature += Format("{}", parts)) += "\x1f"), ...); };
     note(def.name, AddressOf(def.underlying), uint32_t(def.meta.flags), def.meta.tooltip, def.meta.formerNames);
-    for (const auto& [name, type, defaultJson, meta] : def.fields)
-        note("field", name, AddressOf(type), defaultJson, uint32_t(meta.flags), meta.minimum, meta.maximum,
-             meta.quantum, meta.tooltip, meta.formerNames);
+    for (const FieldDef& field : def.fields) {
+        const FieldMeta& meta = field.meta;
+        note("field", field.name, AddressOf(field.type), field.defaultJson, uint32_t(meta.flags), meta.minimum,
+             meta.maximum, meta.quantum, meta.tooltip, meta.formerNames);
+    }
     for (const Enumerator& item : def.enumerators) note("value", item.name, item.value, item.formerNames);
     for (const MethodDef& method : methods) {
         note("method", method.name, AddressOf(method.result), method.parameterNames, method.tooltip);

@@ -2,7 +2,7 @@
 #include "game.h"
 #include "service.h"
 
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <xg/runtime/cameras.h>
 #include <xg/runtime/game_window.h>
 #include <xg/runtime/graphics.h>
@@ -13,7 +13,7 @@
 namespace xg::runtime {
 
 Code EngineAccess::ExpectMain(StringView system) const {
-    if (!ScriptEngines::Find(game.scripts->Id())->MustWait()) return Code::Ok;
+    if (!MustWaitForMain(game.scripts->Id())) return Code::Ok;
     return Fail(Code::InvalidState, "only the Main domain may use {}; use Defer", system);
 }
 
@@ -22,7 +22,7 @@ bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
 bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
 
 Code EngineAccess::SendInTick(FunctionRef<Code()> send) const {
-    return ScriptEngines::Find(game.scripts->Id())->Enter("send a message", send);
+    return RunOnMain(game.scripts->Id(), "send a message", send);
 }
 
 void EngineAccess::BeforeCodeSwap(Function<void()> action) const { game.beforeCodeSwap = std::move(action); }

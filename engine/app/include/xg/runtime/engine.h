@@ -1,6 +1,7 @@
 // Wires the parts together and plays a project. Modules reach it, and each part, as a scoped system.
 #pragma once
 
+#include <xg/math.h>
 #include <xg/runtime/command_line.h>
 #include <xg/runtime/game_library.h>
 #include <xg/runtime/project.h>
