@@ -21,8 +21,10 @@ void CopyFixture(const std::string& name, const std::string& target) {
 struct Harbour {
     test::TempDir home;
     const std::string game = home / "game", out = home / "out";
+    const std::string driver =
+        Format("VK_DRIVER_FILES={}/share/vulkan/icd.d/lvp_icd.x86_64.json", GetEnvironment("XGE_TOOLCHAIN")).c_str();
     const test::RunOptions options{.environment = {"XGE_TOOLCHAIN", "CMAKE_PREFIX_PATH", "XGE_CACHE=" + home / "cache",
-                                                   "XGE_DATA=" + home / "data"}};
+                                                   "XGE_DATA=" + home / "data", driver}};
 
     test::Run Xge(std::vector<std::string> words) const {
         words.insert(words.begin(), Prefix() + "/bin/xge");

@@ -182,8 +182,9 @@ TEST_CASE_FIXTURE(User, "new and export lose nothing that was there") {
 }
 
 TEST_CASE_FIXTURE(User, "doctor says what is missing, and what for") {
-    const test::Run run =
-        test::RunProgram({"env", "-i", "PATH=/nowhere", "HOME=" + home.Path(), Prefix() + "/bin/xge", "doctor"});
+    // A DOTNET_ROOT with nothing in it hides the machine's own .NET.
+    const test::Run run = test::RunProgram({"env", "-i", "PATH=/nowhere", "HOME=" + home.Path(),
+                                            "DOTNET_ROOT=" + home.Path(), Prefix() + "/bin/xge", "doctor"});
     for (const char* text : {"needed for C++ projects", "needed for C# projects", "needed to open a window"})
         CHECK_MESSAGE(run.Said(text), run.out);
     CHECK_MESSAGE(!run.Said("by projects that use it"), run.out);

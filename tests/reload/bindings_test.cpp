@@ -81,6 +81,7 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
             for (const TypeRef& parameter : method.parameters) {
                 const Kind kind = parameter->kind;
                 wild.emplace_back(kind == Kind::UInt32 || kind == Kind::Int32 ? "2000000000"
+                                  : kind == Kind::UInt64                      ? "9000000000000000000"
                                   : kind == Kind::Enum                        ? "255"
                                   : kind == Kind::Float                       ? "\"NaN\""
                                   : kind == Kind::Bool                        ? "true"

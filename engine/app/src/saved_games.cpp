@@ -78,7 +78,7 @@ Code Game::ToggleBot() {
 }
 
 Code Game::LoadSettings() {
-    if (options.headless || IsReplaying()) return Code::Ok; // these must not depend on the user's settings
+    if (options.headless || IsReplaying()) return ApplySettings(); // these must not depend on the user's settings
     settings = settingsFile.Open(JoinPath(data.Path(), "settings.json"));
     if (hooks.AnnounceToAll(Moment::RestoreSettings) != Code::Ok)
         settingsFile.NoteBroken(Format("{}: {}", settingsFile.path, xg_error_message()));

@@ -169,20 +169,19 @@ TEST_CASE_FIXTURE(Zoo, "a body may name any entity, at no cost") {
 
 TEST_CASE_FIXTURE(Zoo, "numbers that cannot be right give way to the records, the components and the project") {
     const Vec3 floorCentre{0, -0.5f, 0};
-    const auto loadAndFindFloor = [&](Bytes altered) {
-        log.lines.clear();
+    const auto loadAndFindFloor = [&](Bytes altered, StringView warning) {
+        const test::LogCapture heard; // a new one, since a sink hears a repeated warning only once
         REQUIRE_OK(Load(altered));
         Run(1);
         CHECK(physics.CastRay({20, 1, 20}, {0, -2, 0}).distance == About(1));
+        if (!warning.empty()) CHECK(heard.Contains(warning));
     };
-    for (const float height : {kNotANumber, 1e30f, -9.0f}) {
-        loadAndFindFloor(With(Find(floorCentre, jolt), Vec3{0, height, 0}));
-        CHECK(log.Contains("play goes on from poses and velocities"));
-    }
-    loadAndFindFloor(With(Find(Vec3{100, 1, 100}, section), kNotANumber));
-    CHECK(log.Contains("the saved body of entity 0v1 is left out: its size"));
+    for (const float height : {kNotANumber, 1e30f, -9.0f})
+        loadAndFindFloor(With(Find(floorCentre, jolt), Vec3{0, height, 0}), "play goes on from poses and velocities");
+    loadAndFindFloor(With(Find(Vec3{100, 1, 100}, section), kNotANumber),
+                     "the saved body of entity 0v1 is left out: its size");
 
-    loadAndFindFloor(With(Find(-9.81f, jolt), 50.0f));
+    loadAndFindFloor(With(Find(-9.81f, jolt), 50.0f), "");
     const Entity ball = Drop({20, 5, 20});
     Run(10);
     CHECK(Place(ball).y < 5);

@@ -19,6 +19,7 @@ XG_STRUCT(unregistered) struct LoadStatus {
     XG_FIELD() float progress = 0;
     /// Why it failed.
     XG_FIELD() String error;
+    ReservedOwning<32> reserved{};
 };
 
 /// Goes to every module in the tick that SceneLoader.EnterAt named.
@@ -31,6 +32,7 @@ XG_STRUCT() struct SceneEntered {
     XG_FIELD() String file;
     /// For Scenes.Find and Scenes.Unload.
     XG_FIELD() SceneId scene;
+    ReservedOwning<32> reserved{};
 };
 
 } // namespace xg

@@ -49,6 +49,7 @@ XG_STRUCT(unregistered) struct MaterialValues {
     XG_FIELD() Vec4 parameters[kMaterialParameterCount];
 
     friend bool operator==(const MaterialValues&, const MaterialValues&) = default;
+    ReservedOwning<64> reserved{};
 };
 
 } // namespace xg

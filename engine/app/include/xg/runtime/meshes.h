@@ -25,6 +25,7 @@ XG_STRUCT(unregistered) struct MeshData {
     /// Three for each triangle, anticlockwise from the front, counting positions from zero. With none, each three
     /// positions are a triangle.
     XG_FIELD() Array<uint32_t> indices;
+    ReservedOwning<96> reserved{};
 };
 
 /// MeshData as the C functions see it.

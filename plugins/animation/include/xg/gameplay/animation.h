@@ -70,6 +70,7 @@ XG_STRUCT(unregistered) struct ClipOptions {
     XG_FIELD() float fadeSeconds = 0.2f;
     XG_FIELD() float speed = 1;
     XG_FIELD() bool loop = true;
+    Reserved<16> reserved{};
 };
 
 } // namespace xg
