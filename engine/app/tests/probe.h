@@ -10,7 +10,7 @@
 namespace fixture {
 
 XG_STRUCT() struct Ping {
-    XG_FIELD() int32_t value = 0;
+    XG_FIELD(range=(0, 1000000)) int32_t value = 0;
 };
 
 XG_STRUCT() struct Letter {

@@ -164,3 +164,13 @@ TEST_CASE("an ActorIndex equals a map under random use") {
     CHECK(index.count == model.size());
     CHECK(index.Actors()[0].value == model.begin()->first);
 }
+
+TEST_CASE_FIXTURE(Stage, "every tag that a query gives an actor is kept") {
+    const ActorID door = actors->Create();
+    REQUIRE_OK(metadata->SetName(door, "door"));
+    entities.ForEach([&](const Name&) {
+        for (const char* tag : {"metal", "locked", "metal"}) REQUIRE_OK(metadata->AddTag(door, tag));
+    });
+    CHECK((metadata->HasTag(door, "metal") && metadata->HasTag(door, "locked")));
+    CHECK(entities.Get<Tags>(ecsGraph->EntityOf(door))->tags.size() == 2);
+}

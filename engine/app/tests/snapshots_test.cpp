@@ -110,3 +110,12 @@ TEST_CASE_FIXTURE(Saved, "what cannot be captured or restored is a named error, 
     engine.SendToAll(Unreflected{1});
     CHECK_ERROR(snapshotter.Capture(), Code::Unsupported, "Unreflected is not reflected");
 }
+
+TEST_CASE_FIXTURE(Saved, "a waiting message comes back with a value that is outside its field's range") {
+    const ScriptId sentry = engine.Get<Level>(UNWRAP(engine.Add<Level>()))->lastSentry;
+    const auto before = engine.Get<Sentry>(sentry)->health;
+    engine.Send(Ping{-5}, Route::Direct(sentry));
+    REQUIRE_OK(snapshotter.Restore(Capture()));
+    REQUIRE_OK(engine.Tick(1));
+    CHECK(engine.Get<Sentry>(sentry)->health == before + 5);
+}

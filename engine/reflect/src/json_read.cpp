@@ -304,7 +304,7 @@ private:
     }
 
     void ReadField(const FieldDesc& field, void* object, const FieldMeta* range) {
-        if (field.meta.HasRange()) range = &field.meta;
+        if (field.meta.HasRange() && !reader.options.ignoreRanges) range = &field.meta;
         void* to = Offset(object, field.offset);
         field.type->kind == Kind::Float ? ReadReal<float>(to, range) : Read(*field.type, to, range);
     }

@@ -143,7 +143,7 @@ Code Codecs::Decode(const Payload& payload, const TypeInfo& type, void* value) c
     }
     if (!desc) return type.size == 0 ? Code::Ok : NotReflected(type.name);
     if (payload.encoding == Encoding::Json) {
-        const JsonOptions options{.file = type.name, .pools = pools};
+        const JsonOptions options{.file = type.name, .pools = pools, .ignoreRanges = true};
         return xg_json_read(desc, value, AsText(payload.bytes), &options);
     }
     const TypeDesc* sent = DescIn(*payload.type);
@@ -174,7 +174,7 @@ Code Codecs::DecodeDynamic(const Payload& payload, DynamicObject& value) const {
     if (!value) return Fail(Code::InvalidArgument, "the DynamicObject needs a type to be decoded into");
     XG_TRY(CheckSameType(payload, value.Type().name));
     XG_TRY_ASSIGN(const String json, ToJson(payload));
-    return value.ReadJson(json, {.file = value.Type().name, .pools = pools}).GetError();
+    return value.ReadJson(json, {.file = value.Type().name, .pools = pools, .ignoreRanges = true}).GetError();
 }
 
 } // namespace xg::runtime

@@ -39,6 +39,8 @@ struct JsonOptions {
     bool omitDefaults = false;
     /// Writing uses one line, and ends with no line break.
     bool compact = false;
+    /// Reading takes numbers that are outside their field's range, as code may have set them.
+    bool ignoreRanges = false;
     Reserved<32> reserved{};
 };
 

@@ -1,6 +1,7 @@
 // The engine's scene graphs. Each reads and writes the world's own components, so there is nothing to keep in step.
 #pragma once
 
+#include <xg/ecs/pending.h>
 #include <xg/reflect/pools.h>
 #include <xg/render/components.h>
 #include <xg/runtime/actors.h>
@@ -194,10 +195,12 @@ public:
         if (!ecsGraph.Contains(actor))
             return Fail(Code::InvalidState, "actor {} was added inside a query; tag it once that ends", actor);
         if (HasTag(actor, tag)) return {};
-        Tags all = TagsOf(actor);
-        pools.Push(all.tags, pools.Intern(tag));
-        entities.Add(ecsGraph.EntityOf(actor), all);
-        return {};
+        const Entity entity = ecsGraph.EntityOf(actor);
+        const NewTag added{&pools, pools.Intern(tag)};
+        if (entities.Has<Tags>(entity)) return PushTag(ecsGraph.GetWorld().Id(), entity, added);
+        // Inside a query the component comes late, and a second one would replace the first.
+        const ecs::DeferScope scope(ecsGraph.GetWorld().Id());
+        return ecs::CallAfterQuery<PushTag>(ecsGraph.GetWorld().Id(), entity, added);
     }
     void RemoveTag(ActorID actor, StringView tag) {
         if (const size_t index = IndexOfTag(actor, tag); index != SIZE_MAX)
@@ -216,6 +219,21 @@ public:
     void Remove(ActorID actor) override { Drop<Name, Tags>(actor); }
 
 private:
+    struct NewTag {
+        Pools* pools;
+        Text text;
+    };
+    static Result<> PushTag(ecs::WorldId world, Entity entity, const NewTag& added) {
+        ecs::Entities all(world);
+        Tags* present = all.Get<Tags>(entity);
+        Tags first;
+        Tags& tags = present ? *present : first;
+        for (const Text each : added.pools->Read(tags.tags))
+            if (added.pools->Read(each) == added.pools->Read(added.text)) return {};
+        added.pools->Push(tags.tags, added.text);
+        if (!present) all.Add(entity, first);
+        return {};
+    }
     Tags TagsOf(ActorID actor) const {
         const Tags* all = entities.Get<Tags>(ecsGraph.EntityOf(actor));
         return all ? *all : Tags();
