@@ -22,6 +22,7 @@ std::string RunChecks(const std::string& project, const char* runtime, const Run
          {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers", "ParallelQueries"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);
     CHECK_FALSE(run.Said("warning"));
+    CHECK_FALSE(run.Said("crashed")); // a null reference is a fault that .NET turns into an exception
 
     const std::string report = ReadFile(folder / "report.json");
     CHECK(ValueIn(report, "script_errors") == "1");

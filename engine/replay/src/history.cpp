@@ -45,6 +45,7 @@ Code History::Open(const TickSourceStart& start) {
     game = {Engine(start.engine), Stepper(start.engine), start.launched};
     timeline = Timeline(start.engine);
     projectFiles.Append(start.files);
+    if (game.options->reportCrashes) StartCrashReports();
     const bool keepsPast = game.Config().rewind.seconds > 0;
     emptyBecause = Fail(Code::InvalidState, keepsPast ? "no tick has run yet" : "rewind.seconds is 0");
     return game.options->replay.empty() ? Code::Ok : OpenRecording(*start.shown);
