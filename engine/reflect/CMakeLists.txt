@@ -1,5 +1,6 @@
 find_path(XGE_XXHASH_INCLUDE xxhash.h REQUIRED)
-xge_add_layer(reflect USES base platform)
+find_package(ZLIB REQUIRED)
+xge_add_layer(reflect USES base platform LIBRARIES ZLIB::ZLIB)
 target_include_directories(xge_reflect SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
 xge_add_tests(reflect)
 if(TARGET reflect_tests)

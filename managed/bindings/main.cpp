@@ -5,6 +5,7 @@
 #include <xg/net/send.h>
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
+#include <xg/runtime/player_data.h>
 #include <xg/runtime/script_host.h>
 
 // Applies a macro to each of up to 16 arguments.
@@ -108,6 +109,7 @@ void WriteFunctions(CSharpWriter& out) {
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);
     EACH(FUNCTION, xg_host_define, xg_host_define_container, xg_host_find_type, xg_host_register_system,
          xg_host_resource, xg_host_is_closing);
+    EACH(FUNCTION, xg_player_data_get, xg_player_data_set);
 }
 
 } // namespace

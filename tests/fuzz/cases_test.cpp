@@ -7,6 +7,8 @@
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
 
+#include <cstring>
+
 using namespace fuzz;
 
 TEST_CASE("every seed and every kept case passes its target") {
@@ -31,7 +33,7 @@ TEST_CASE("the seed with every kind of body reaches Jolt's own state") {
         test::BuildZoo(entities, [&](int sixtieths) {
             for (int tick = 0; tick < sixtieths / 2; ++tick) REQUIRE_OK(engine.Tick());
         });
-        REQUIRE_OK(engine.SaveGame(seed));
+        REQUIRE_OK(UNWRAP(engine.Snapshots().Capture()).Save(seed));
     }
     REQUIRE_OK(engine.LoadGame(seed));
     CHECK_FALSE(log.Contains("the saved"));
@@ -43,6 +45,24 @@ TEST_CASE("the seed with every kind of body reaches Jolt's own state") {
         ++part.at(AsText(part).Find(StringView("\0\5\5\0", 4), AsText(part).Find("\4jolt")) + kToBodyCount);
     });
     CHECK_ERROR(engine.LoadGame(Scratch("altered.save", file)), Code::InvalidData, "the number of bodies is wrong");
+}
+
+TEST_CASE("a saved game with right checksums is refused when it claims too much, or is of a later version") {
+    const std::string stored = test::ReadFile(test::SourceDir() + "/tests/fuzz/cases/save/slot.save");
+    const auto load = [&](uint32_t choice, size_t at, auto value) {
+        std::vector<uint8_t> file(stored.begin(), stored.end());
+        MutateSealed(file, choice,
+                     [&](std::vector<uint8_t>& part) { std::memcpy(&part.at(at), &value, sizeof value); });
+        return Snapshot::Load(Scratch("altered.save", file));
+    };
+    constexpr uint32_t kHeader = 4, kState = 1;
+    CHECK(load(kState, 0, 'X'));
+    CHECK_ERROR(load(kState, 0, 'Y'), Code::InvalidData, "this is not a snapshot");
+    CHECK_ERROR(load(kHeader, 4, 3), Code::VersionMismatch, "format version 3");
+    CHECK_ERROR(load(kHeader, 16, uint64_t{1} << 40), Code::InvalidData, "at most 1 GiB");
+    for (const uint64_t size : {0, 100, 1 << 20, 1 << 30})
+        CHECK_ERROR(load(kHeader, 16, size), Code::InvalidData, "malformed");
+    CHECK_ERROR(load(kHeader, 48, -1.0), Code::InvalidData, "malformed");
 }
 
 TEST_CASE("a mutated file gets past its checksums") {

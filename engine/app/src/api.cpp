@@ -94,19 +94,18 @@ Code xg_engine_state_hash(EngineId engine, uint64_t* hash) {
 }
 
 Code xg_engine_save_game(EngineId engine, StringView path) {
-    return Games::With(engine, [&](Game& game) {
-        const auto announce = [&game, slot = game.data.SlotOf(path)](const Error& outcome) {
-            game.scripts->SendToAll(GameSaved{outcome.code == Code::Ok, outcome.message, slot});
-        };
-        return game.WhenIdle([&game, file = String(path)] { return game.Save(file); }, announce);
-    });
+    return Games::With(engine, [&](Game& game) { return game.RequestSave({path}); });
 }
 
 Code xg_engine_load_game(EngineId engine, StringView path) {
     return Games::With(engine, [&](Game& game) {
         const auto announce = [&game, file = String(path)](const Error& outcome) {
             const bool ok = outcome.code == Code::Ok;
-            game.scripts->SendToAll(GameLoaded{ok, outcome.message, game.data.SlotOf(file), !ok && !PathExists(file)});
+            game.scripts->SendToAll(GameLoaded{.ok = ok,
+                                               .error = outcome.message,
+                                               .slot = game.data.SlotOf(file),
+                                               .missing = !ok && !game.Saves().Exists(file),
+                                               .usedPrevious = game.LoadUsedPrevious()});
         };
         return game.WhenIdle([&game, file = String(path)] { return game.Load(file); }, announce);
     });

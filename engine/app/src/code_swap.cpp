@@ -153,6 +153,7 @@ private:
 
 Code SwapCode(Game& game, Host& host, Version next, InitHistory& history) {
     game.beforeCodeSwap();
+    game.FinishWrites(); // a captured state may refer to the old code
     return Guard([&] { return CodeSwap(game, host, history).Run(next); });
 }
 

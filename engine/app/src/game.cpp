@@ -80,6 +80,8 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
     XG_TRY(CheckOutputs(options));
     XG_TRY(OpenTickSource(desc));
     data.Open(project.config, project.folder, desc.identity, shownOptions);
+    if (options.discardSaves) saves.LeaveDiskAlone();
+    playerData.Open(JoinPath(ParentPath(data.SavePath({})), "player.json"), options.discardSaves);
 
     XG_TRY_ASSIGN(pool, WorkerPool::Create(options.threads));
     scripts.emplace(ScriptEngineDesc{.pool = pool.Id(), .seed = options.hasSeed ? options.seed : project.config.seed});
@@ -125,7 +127,7 @@ Code Game::Start() {
     XG_TRY(UpdateDerivedData());
     XG_TRY(hooks.Announce(Moment::Starting));
     Result<> started;
-    RunModules([&] { started = Check(project.StartModules(*scripts, *bot)); });
+    StartModules([&] { started = Check(project.StartModules(*scripts, *bot)); });
     XG_TRY(started);
     XG_TRY(options.load.empty() ? UpdateDerivedData() : Load(options.load));
     XG_TRY(hooks.Announce(Moment::Started));
@@ -143,6 +145,7 @@ Code Game::Close() {
     };
     announce(Moment::Closing);
     runningModules = isClosing = true;
+    FinishWrites();
     reloader.Close();
     project.DropModules();
     if (scripts) {
@@ -151,6 +154,7 @@ Code Game::Close() {
         hasFailed |= scripts->ErrorCount() > errors;
     }
     announce(Moment::Closed);
+    FinishAllWrites(); // a Shutdown may have changed the player's data
     project.CloseHosts();
     data.NoteOrigin();
     return hasFailed ? Fail(Code::Failed, "the game did not shut down cleanly") : Code::Ok;

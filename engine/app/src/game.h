@@ -5,6 +5,8 @@
 #include "plugins/hooks.h"
 #include "project.h"
 #include "reloader.h"
+#include "saves/player_store.h"
+#include "saves/save_store.h"
 #include "settings_file.h"
 
 #include <base/internal/handles.h>
@@ -21,6 +23,12 @@
 #include <string>
 
 namespace xg::runtime {
+
+struct SaveRequest {
+    String path;
+    String summary;
+    bool thumbnail = true;
+};
 
 /// The state behind an Engine: every part of one running project.
 class Game {
@@ -57,10 +65,27 @@ public:
     /// Runs work that restores the game, and drops what the modules that it restarts ask for.
     Code RestartModules(FunctionRef<Code()> work);
 
-    // What outlasts a run (saved_games.cpp).
+    /// While modules start, or start again after a restore, which time this is. Otherwise zero.
+    uint64_t StartNumber() const { return isStarting ? startCount : 0; }
 
-    Code Save(StringView path);
+    // Saving (saves/saving.cpp).
+
+    /// Returns once the file is written.
+    Code Save(const SaveRequest& request);
+    /// The same between ticks. For a module it captures when the tick ends, writes meanwhile, and sends a GameSaved.
+    Code RequestSave(const SaveRequest& request);
+    void HoldThumbnail(bool held);
+    /// Waits for the saves that are being written.
+    SaveStore& Saves();
+    uint64_t SaveCount() const { return saveCount; }
+    /// Between ticks: waits for what is being written, and tells the modules how it went.
+    void FinishWrites();
+
+    // Loading, and the settings (saves/saved_games.cpp).
+
     Code Load(StringView path);
+    /// Whether the latest Load found its file damaged, and turned to the one before it.
+    bool LoadUsedPrevious() const { return loadUsedPrevious; }
     Code Restore(const Snapshot& snapshot, bool dropUnknown = false);
     Code SaveSettings();
 
@@ -86,6 +111,7 @@ public:
     std::optional<Scenes> scenes;
     Renderer renderer;
     PlayerSettings settings;
+    PlayerStore playerData;
     Snapshotter snapshotter;
     Hooks hooks;
     Reloader reloader{*this};
@@ -104,6 +130,16 @@ private:
     Code Simulate(bool isRepeated);
     /// Runs modules, with requests that must wait held back until they are done.
     void RunModules(FunctionRef<void()> work);
+    /// The same for work that runs Inits.
+    void StartModules(FunctionRef<void()> work);
+
+    /// Captures the game, and gives the rest of the work, which any thread may do.
+    Result<Function<Code()>> BeginSave(const SaveRequest& request);
+    void WritePlayerData();
+    /// Before a tick: tells the modules of the writes that have finished.
+    void CollectWrites();
+    /// With the player's data, even if that is not due yet.
+    void FinishAllWrites();
 
     Code LoadSettings();
     Code ApplySettings();
@@ -123,7 +159,12 @@ private:
     SettingsFile settingsFile;
     /// The module that --autoplay added, or None. Empty after restoring a snapshot that does not say.
     std::optional<ScriptId> bot = ScriptId::None;
-    std::map<std::string, Array<uint8_t>> discardedSaves; ///< by path
+    SaveStore saves;
+    WriteQueue writes; ///< after what its work uses
+    std::optional<Image> heldFrame;
+    int64_t latestSaveTime = 0;
+    uint64_t saveCount = 0, startCount = 0;
+    bool isStarting = false, loadUsedPrevious = false;
     Vec2 screenSize;
     uint64_t ticksRun = 0;
     FrameTimes frameTimes;

@@ -142,7 +142,7 @@ Code Game::WriteResults() {
         if (path.empty()) return;
         if (const Result<> written = work(); !written && first.code == Code::Ok) first = written.GetError();
     };
-    write(options.save, [&] { return Check(Save(options.save)); });
+    write(options.save, [&] { return Check(Save({options.save})); });
     write(options.screenshot, [&]() -> Result<> {
         XG_TRY_ASSIGN(const Image image, renderer.Screenshot());
         return WritePng(options.screenshot, image);
@@ -159,6 +159,7 @@ Code Game::Run() {
     XG_TRY(hooks.Announce(Moment::BeforeRun));
     if (!options.trace.empty()) XG_TRY(StartTrace());
     Result<> status = Check(Loop());
+    FinishAllWrites();
     if (status) status = Check(hooks.Announce(Moment::AfterRun));
     if (status) status = Check(WriteResults());
     if (status) status = Check(hooks.AnnounceToAll(Moment::Finished));

@@ -9,6 +9,7 @@ void xg_step_state(EngineId engine, LoopState* state) {
         state->screenSize = game.ScreenSize();
         state->tiedTo = game.hooks.GetPacing().tiedTo;
         state->hasDebugKeys = game.HasDebugKeys();
+        if (state->size > offsetof(LoopState, startNumber)) state->startNumber = game.StartNumber();
     });
 }
 

@@ -39,6 +39,15 @@ void Game::RunModules(FunctionRef<void()> work) {
     for (const Function<void()>& request : setRunning(false)) request();
 }
 
+void Game::StartModules(FunctionRef<void()> work) {
+    RunModules([&] {
+        ++startCount;
+        isStarting = true;
+        work();
+        isStarting = false;
+    });
+}
+
 Code Game::WhenIdle(Function<Code()> work, Announce announce) {
     std::unique_lock lock(waitingLock);
     if (!runningModules) {
@@ -87,6 +96,7 @@ Code Game::Simulate(bool isRepeated) {
 Code Game::Tick(bool isRepeated) {
     if (runningModules) return Fail(Code::InvalidState, "a module cannot tick its own Engine");
     XG_ZONE("Tick");
+    if (!writes.empty()) CollectWrites();
     Result<> status;
     RunModules([&] {
         status = Check(ticks.beginTick(ticks.self));
@@ -95,6 +105,7 @@ Code Game::Tick(bool isRepeated) {
         if (!isRepeated) ++ticksRun;
         ticks.endTick(ticks.self);
     });
+    if (playerData.IsDue()) WritePlayerData();
     XG_TRY(status);
     XG_TRY(ticks.afterTick(ticks.self));
     if (!world.Get<Pools>().Usage().wantSweep) return Code::Ok;
@@ -104,7 +115,7 @@ Code Game::Tick(bool isRepeated) {
 
 Code Game::RestartModules(FunctionRef<Code()> work) {
     Result<> restored;
-    RunModules([&] {
+    StartModules([&] {
         restored = Check(Guard(work));
         const std::lock_guard lock(waitingLock);
         waiting.clear(); // an Init that runs again must not load again

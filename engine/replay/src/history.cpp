@@ -64,7 +64,7 @@ Code History::Attach(PluginSetup& setup) {
 
 Code History::BeforeModulesStart() {
     if (playsFile) {
-        ApplySettings(track.segments[0].start);
+        PrepareStart(track.segments[0].start);
         game.world->Get<Input>().screenSize = recorded.screenSize;
     }
     firstScreenSize = game.world->Get<Input>().screenSize;
@@ -129,7 +129,7 @@ Result<Keyframe> History::Capture(StringView cause) {
     XG_TRY(game.engine.Snapshots().Capture(scratch));
     XG_TRY_ASSIGN(Array<uint8_t> bytes, scratch.Encode());
     XG_TRY_ASSIGN(const PlayerSettings settings, game.stepper.CollectSettings());
-    return Keyframe{{now, scratch.Hash(), cause, settings, settings.bindings}, Blob::Of(std::move(bytes))};
+    return Keyframe{{now, scratch.Hash(), cause, settings, settings.bindings, startValues}, Blob::Of(std::move(bytes))};
 }
 
 /// A state that cannot be captured is no reason to stop the game: only a rewind is told of it.
@@ -249,9 +249,24 @@ Code History::FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> re
         bytes = current.values[valuesTaken++].bytes;
         return Code::Ok;
     }
+    if (const uint64_t start = isTicking ? 0 : game.stepper.State().startNumber)
+        return FromOutsideAtStart(start, name, read, bytes);
     XG_TRY(read(&bytes));
     const std::lock_guard lock(trackLock);
     if (isTicking) current.values.Push({0, name, bytes});
+    return Code::Ok;
+}
+
+/// Not every restore starts the same modules, so these are matched by name, and one that was not recorded is read now.
+Code History::FromOutsideAtStart(uint64_t start, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
+                                 Array<uint8_t>& bytes) {
+    if (const auto [first, end] = recordedStartValues.equal_range(std::string(name)); first != end) {
+        bytes = std::move(recordedStartValues.extract(first).mapped());
+    } else {
+        XG_TRY(read(&bytes));
+    }
+    if (std::exchange(latestStart, start) != start) startValues.Clear();
+    startValues.Push({0, name, bytes});
     return Code::Ok;
 }
 

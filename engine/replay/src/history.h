@@ -11,6 +11,7 @@
 #include <xg/runtime/timeline.h>
 
 #include <atomic>
+#include <map>
 #include <mutex>
 #include <optional>
 
@@ -80,6 +81,8 @@ private:
     void TakeLiveInput(uint64_t hash);
     Result<> NoteRecorderOutcome(const Result<>& outcome);
     void NoticeRestores();
+    Code FromOutsideAtStart(uint64_t start, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
+                            Array<uint8_t>& bytes);
     RecordingHeader MakeHeader(StringView path) const;
     Result<> WriteTrack(StringView path) const;
     Result<> FinishRecording();
@@ -90,7 +93,8 @@ private:
     Code StartRecording();
     Result<> FeedRecordedInput();
     Result<> Restore(const Keyframe& keyframe);
-    void ApplySettings(const KeyframeInfo& keyframe);
+    /// Gives the Inits that are about to run what they found outside the state when the keyframe was made.
+    void PrepareStart(const KeyframeInfo& keyframe);
     Result<> CatchUp(uint64_t tick);
     Result<> CompareHash();
     String ExplainDivergence();
@@ -129,6 +133,12 @@ private:
     String projectChanges;
     uint64_t lastAgreed = 0;
     size_t valuesTaken = 0;
+
+    /// What the modules read from outside when they last started, and which start that was.
+    Array<ArrivedValue> startValues;
+    uint64_t latestStart = 0;
+    /// In a replay, the recorded values that they have yet to read, by name.
+    std::multimap<std::string, Array<uint8_t>> recordedStartValues;
 };
 
 /// Null for a dead handle.

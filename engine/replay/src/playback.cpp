@@ -69,7 +69,12 @@ Code History::StartRecording() {
     return Code::Ok;
 }
 
-void History::ApplySettings(const KeyframeInfo& keyframe) {
+void History::PrepareStart(const KeyframeInfo& keyframe) {
+    recordedStartValues.clear();
+    if (playsFile) // after a rewind, the game goes on in the present
+        for (const ArrivedValue& value : keyframe.startValues)
+            recordedStartValues.emplace(std::string(value.name.View()), value.bytes);
+
     PlayerSettings settings = keyframe.settings;
     settings.bindings = keyframe.bindings;
     if (const Result<> set = game.stepper.RestoreSettings(settings); !set)
@@ -79,7 +84,7 @@ void History::ApplySettings(const KeyframeInfo& keyframe) {
 Result<> History::Restore(const Keyframe& keyframe) {
     const auto restore = [&]() -> Result<> {
         XG_TRY_ASSIGN(const Snapshot snapshot, Decode(keyframe));
-        ApplySettings(keyframe); // first, for an Init that runs again
+        PrepareStart(keyframe); // first, for an Init that runs again
         return game.stepper.Restore(snapshot);
     };
     if (const Result<> restored = restore(); !restored)

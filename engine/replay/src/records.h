@@ -26,6 +26,13 @@ XG_STRUCT() struct RecordingHeader {
     XG_FIELD() bool beginsWithGame = false; ///< its first snapshot is what starting the project gives
 };
 
+/// From Timeline::FromOutside.
+XG_STRUCT() struct ArrivedValue {
+    XG_FIELD() uint32_t tick = 0;
+    XG_FIELD() String name;
+    XG_FIELD() Array<uint8_t> bytes;
+};
+
 /// Goes with a snapshot, which leaves out the player's settings though modules can read them.
 XG_STRUCT() struct KeyframeInfo {
     XG_FIELD() uint64_t tick = 0;
@@ -34,6 +41,8 @@ XG_STRUCT() struct KeyframeInfo {
     XG_FIELD() String cause;
     XG_FIELD() PlayerSettings settings;
     XG_FIELD() Array<Binding> bindings;
+    /// What the modules read from outside when they last started, as they will again when this is restored.
+    XG_FIELD() Array<ArrivedValue> startValues;
 };
 
 /// From another thread, or from between ticks.
@@ -41,13 +50,6 @@ XG_STRUCT() struct ArrivedMessage {
     XG_FIELD() uint32_t tick = 0;
     XG_FIELD() SavedMessage message;
     XG_FIELD() uint8_t encoding = 0; ///< of its bytes, when it has no JSON
-};
-
-/// From Timeline::FromOutside.
-XG_STRUCT() struct ArrivedValue {
-    XG_FIELD() uint32_t tick = 0;
-    XG_FIELD() String name;
-    XG_FIELD() Array<uint8_t> bytes;
 };
 
 /// All that entered some consecutive ticks, which are counted from the first of them.

@@ -43,7 +43,7 @@ public abstract unsafe partial class ScriptModule
                 Code.Unsupported,
                 $"the {wanted.Model.Name} in scope is not written in C#, so it must be a ForeignSystem here"
             );
-        return Host.Systems[(key, (nint)address)] = foreign.Create().Bind(address, wanted.Methods, Host.Types);
+        return Host.Systems[(key, (nint)address)] = foreign.Create().Bind(address, wanted.Methods, Host);
     }
 
     private void RegisterSystem(BoundType offered, ScopedSystem system)

@@ -39,14 +39,16 @@ public abstract unsafe class ForeignSystem
 {
     private byte* self;
     private CMethodDesc** methods;
-    private TypeTable? types;
     private ForeignSystem? extension;
 
-    internal ForeignSystem Bind(void* address, CMethodDesc** linked, TypeTable all)
+    internal ScriptHost Host { get; private set; } = null!;
+    internal void* Address => self;
+
+    internal ForeignSystem Bind(void* address, CMethodDesc** linked, ScriptHost host)
     {
         self = (byte*)address;
         methods = linked;
-        types = all;
+        Host = host;
         return this;
     }
 
@@ -54,7 +56,7 @@ public abstract unsafe class ForeignSystem
     [EditorBrowsable(EditorBrowsableState.Never)]
     public T ExtendedBy<T>()
         where T : SystemExtension, new() =>
-        extension as T ?? (T)(extension = new T().Bind(self, types![typeof(T)].Methods, types));
+        extension as T ?? (T)(extension = new T().Bind(self, Host.Types[typeof(T)].Methods, Host));
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     [MethodImpl(MethodImplOptions.AggressiveInlining)]

@@ -346,5 +346,20 @@ function Module:Remove(module) end
 ---@param parent xg.Module|xg.ModuleId
 function Module:Move(module, parent) end
 
+---@class xg.PlayerData
+local PlayerData = {}
+
+---The stored value. The fallback, which may be a type, gives whatever is not stored or no longer fits.
+---@generic T
+---@param key string
+---@param fallback? T
+---@return T
+function PlayerData:Get(key, fallback) end
+
+---Stores a boolean, number, string, reflected value, or table of those. Nil removes the key.
+---@param key string
+---@param value any
+function PlayerData:Set(key, value) end
+
 ---@type table
 local Type

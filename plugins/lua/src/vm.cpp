@@ -1,5 +1,7 @@
 #include "vm.h"
 
+#include "player_data.h"
+
 namespace xg::lua {
 namespace {
 
@@ -64,7 +66,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems})
+                            OpenModules, OpenObservers, OpenSystems, OpenPlayerData})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");

@@ -24,6 +24,8 @@ std::vector<std::string> SeedFiles(const Target& target);
 void FuzzJson(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
+void FuzzSave(Bytes input);
+void FuzzPlayer(Bytes input);
 void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
@@ -37,7 +39,8 @@ String Scratch(StringView name, Bytes contents);
 /// Reads every byte, so that AddressSanitizer sees a span that leaves its memory.
 void Touch(Bytes bytes);
 
-/// Changes a file with `mutate`, and corrects its checksums. In a recording it changes one chunk, expanded.
+/// Changes a file with `mutate`, and corrects its checksums. In a recording it changes one chunk, expanded, and in a
+/// saved game the header or the expanded state.
 void MutateSealed(std::vector<uint8_t>& file, uint32_t choice, FunctionRef<void(std::vector<uint8_t>&)> mutate);
 
 } // namespace fuzz

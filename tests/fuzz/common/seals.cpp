@@ -1,9 +1,11 @@
 // The framing of each stored form, as the manual gives it.
 #include "fuzz.h"
 
+#include <xg/base/byte_reader.h>
 #include <xg/runtime/compressor.h>
 
 #include <cstring>
+#include <zlib.h>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -55,7 +57,7 @@ void Reseal(File& file) {
     if (file.size() < 24) return;
     const Bytes bytes = file;
     const StringView magic = AsText(bytes.Slice(0, 4));
-    if (magic == "XGES" || magic == "XGEV") {
+    if (magic == "XGES" || magic == "XGEV" || magic == "XGSV") {
         Put(file, 8, file.size() - 24);
         Put(file, file.size() - 8, Hash(bytes.Slice(0, file.size() - 8)));
     } else if (magic == "XGAS") {
@@ -67,10 +69,42 @@ void Reseal(File& file) {
     }
 }
 
+/// A saved game is a sealed header, which starts with the state's two sizes and its checksum, and then the state.
+bool MutateSave(File& file, bool inHeader, FunctionRef<void(File&)> mutate) {
+    constexpr size_t kLengthAt = 8, kSizeAt = 16, kStoredSizeAt = 24, kChecksumAt = 32, kLeastHeader = 48;
+    if (file.size() < kLeastHeader) return false;
+    const auto get = [&](size_t at) { return ByteReader(Bytes(file).Slice(at)).Fixed<uint64_t>(); };
+    const uint64_t headerSize = get(kLengthAt) + 24;
+    if (headerSize < kLeastHeader || headerSize > file.size()) return false;
+    const auto split = file.begin() + static_cast<ptrdiff_t>(headerSize);
+    File header(file.begin(), split), stored(split, file.end());
+    if (inHeader) {
+        mutate(header);
+    } else {
+        uLong size = Min<uint64_t>(get(kSizeAt), 1 << 20);
+        File state(size);
+        if (uncompress(state.data(), &size, stored.data(), stored.size()) != Z_OK) return false;
+        mutate(state);
+        Reseal(state);
+        size = compressBound(state.size());
+        stored.resize(size);
+        compress(stored.data(), &size, state.data(), state.size());
+        stored.resize(size);
+        Put(header, kSizeAt, state.size());
+        Put(header, kStoredSizeAt, stored.size());
+        Put(header, kChecksumAt, Hash(stored));
+    }
+    Reseal(header);
+    file = header;
+    file.insert(file.end(), stored.begin(), stored.end());
+    return true;
+}
+
 } // namespace
 
 void MutateSealed(File& file, uint32_t choice, FunctionRef<void(File&)> mutate) {
     const bool isInside = choice % 16 != 0; // the framing needs testing too
+    if (isInside && AsText(file).StartsWith("XGSV") && MutateSave(file, choice % 4 == 0, mutate)) return;
     std::vector<Chunk> chunks;
     if (isInside && AsText(file).StartsWith("XGER")) chunks = ExpandChunks(Bytes(file).Slice(kRecordingStart));
     File& chosen = chunks.empty() ? file : chunks[choice / 16 % chunks.size()].contents;

@@ -5,6 +5,7 @@
 #include <xg/assets/importer.h>
 #include <xg/platform/file.h>
 #include <xg/platform/module.h>
+#include <xg/runtime/save_slots.h>
 #include <xg/runtime/timeline.h>
 
 #include <cmath>
@@ -205,9 +206,24 @@ Outcome InspectRecording(StringView file, const Arguments& arguments) {
     return {};
 }
 
+Outcome InspectSave(StringView file, const Arguments& arguments) {
+    XG_TRY_ASSIGN(const SlotInfo info, DescribeSave(file));
+    Description out;
+    out.AddText("file", file);
+    out.AddText("kind", "saved game");
+    out.Add("time", info.time);
+    out.AddText("date", info.date);
+    out.Add("play_seconds", info.playTime);
+    out.AddText("summary", info.summary);
+    out.Add("thumbnail", info.hasThumbnail);
+    Print(arguments.Has("--json") ? out.AsJson() : out.AsText());
+    return {};
+}
+
 Outcome Run(const Arguments& arguments) {
     const StringView file = arguments.Operand(0);
     if (IsRecording(file) || arguments.Has("--tick")) return InspectRecording(file, arguments);
+    if (file.EndsWith(".save") || file.EndsWith(".save.previous")) return InspectSave(file, arguments);
     const AssetPath path(file);
     XG_TRY_ASSIGN(const PluginCatalog catalog, OpenCatalogForAssets(file));
     const AssetLibrary library({.root = path.root});
@@ -231,7 +247,7 @@ Outcome Run(const Arguments& arguments) {
 
 Command InspectCommand() {
     return {.name = "inspect",
-            .summary = "describe an asset, such as a model or a texture, or a recording",
+            .summary = "describe an asset, such as a model or a texture, a recording or a save",
             .operands = "FILE",
             .options = {Option::Flag("--json", "print one JSON object"),
                         Option::Integer("--tick", "print a recording's snapshot at or before this tick")},

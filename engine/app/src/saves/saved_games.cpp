@@ -1,8 +1,10 @@
-// Saving and loading a whole game, and the player's settings.
+// Loading a whole game, and the player's settings.
 #include "../game.h"
 
 #include "../input_section.h"
+#include "saved_state.h"
 
+#include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
@@ -10,33 +12,28 @@
 
 namespace xg::runtime {
 
-Code Game::Save(StringView path) {
-    XG_TRY_ASSIGN(const Snapshot snapshot, snapshotter.Capture());
-    if (options.discardSaves) {
-        XG_TRY_ASSIGN(discardedSaves[AbsolutePath(path).c_str()], snapshot.Encode());
-        return Code::Ok;
-    }
-    XG_TRY(CreateFolders(ParentPath(AbsolutePath(path))));
-    XG_TRY(snapshot.Save(path));
-    data.NoteOrigin();
-    return Code::Ok;
-}
-
 Code Game::Restore(const Snapshot& snapshot, bool dropUnknown) {
     const RestoreOptions how{.types = project.types.Id(), .dropUnknown = dropUnknown};
     return RestartModules([&]() -> Code { return snapshotter.Restore(snapshot, how).GetError(); });
 }
 
 Code Game::Load(StringView path) {
-    const auto discarded = discardedSaves.find(AbsolutePath(path).c_str());
-    XG_TRY_ASSIGN(const Snapshot snapshot,
-                  discarded == discardedSaves.end() ? Snapshot::Load(path) : Snapshot::Decode(discarded->second));
+    FinishWrites();
+    loadUsedPrevious = false;
+    Array<uint8_t> state;
+    const auto expand = [&](const internal::SaveFile& file) -> Result<> {
+        XG_TRY_ASSIGN(state, file.State());
+        return {};
+    };
+    XG_TRY_ASSIGN(const String damage, saves.Read(path, expand));
+    if (!damage.empty()) LogWarning("{}; turning to the save before it", damage);
     auto& input = world.Get<Input>();
     auto& queue = world.Get<InputQueue>();
     const Input held = AfterAllEvents(input, queue);
 
     const Result<Snapshot> before = snapshotter.Capture();
-    Result<> restored = Check(Restore(snapshot));
+    PatchReport report;
+    Result<> restored = Check(RestoreState(*this, state, report));
     const bool wasSavedWithBot = FindBot() != ScriptId::None;
     if (restored && wasSavedWithBot != options.autoplay) restored = Check(RestartModules([&] { return ToggleBot(); }));
     if (!restored) {
@@ -47,6 +44,8 @@ Code Game::Load(StringView path) {
     }
 
     NoteChange("a saved game was loaded");
+    loadUsedPrevious = !damage.empty();
+    heldFrame.reset();
     input.screenSize = screenSize;
     // A bot goes on with the keys that it held. What anyone else held when saving would stay pressed for ever.
     if (options.autoplay && !wasSavedWithBot) queue = EventsToReach(input, {});

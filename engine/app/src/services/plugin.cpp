@@ -1,5 +1,6 @@
 // Gives every Engine's root the systems of this folder.
 #include "game.h"
+#include "saves/services.h"
 #include "service.h"
 
 #include <script/internal/scripts.h>
@@ -9,6 +10,8 @@
 #include <xg/runtime/loading.h>
 #include <xg/runtime/materials.h>
 #include <xg/runtime/meshes.h>
+#include <xg/runtime/player_data.h>
+#include <xg/runtime/save_slots.h>
 
 namespace xg::runtime {
 
@@ -37,12 +40,14 @@ namespace {
 class ServicesPlugin {
 public:
     static Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.AddSystems<SaveSlots, PlayerData>());
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
     Result<> Create(PluginSetup& setup) {
         const EngineAccess engine(*Games::Find(setup.GetEngine().Id()));
-        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials}) {
+        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
+                               AddSaveSlots, AddPlayerData}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));

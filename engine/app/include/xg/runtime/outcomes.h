@@ -6,7 +6,7 @@
 
 namespace xg {
 
-/// Follows each SaveGame of a module.
+/// Follows each SaveGame of a module, once the file is written. That may be a few ticks later.
 XG_STRUCT() struct GameSaved {
     XG_FIELD() bool ok = false;
     /// Why it failed. The file is then as it was.
@@ -25,12 +25,14 @@ XG_STRUCT() struct GameLoaded {
     XG_FIELD() String slot;
     /// The failure was that there is no such file.
     XG_FIELD() bool missing = false;
+    /// The slot's latest file was damaged, so the save before it was loaded.
+    XG_FIELD() bool usedPrevious = false;
     ReservedOwning<64> reserved{};
 };
 
 /// Follows any other request that failed.
 XG_STRUCT() struct RequestFailed {
-    /// SaveSettings, SwitchRenderer, Seek, Rewind or Export.
+    /// SaveSettings, SwitchRenderer, Seek, Rewind, Export, a slot's Delete, or PlayerData for a write of that.
     XG_FIELD() String request;
     XG_FIELD() String error;
 };

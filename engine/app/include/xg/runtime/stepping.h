@@ -47,6 +47,8 @@ struct LoopState {
     Vec2 screenSize;   ///< the real one, whatever a recording puts in the Input
     StringView tiedTo; ///< as in Pacing
     bool hasDebugKeys = false;
+    /// While modules start, or start again after a restore, which time this is. Otherwise zero.
+    uint64_t startNumber = 0;
 };
 
 } // namespace xg
