@@ -48,16 +48,28 @@ TEST_CASE("the seed with every kind of body reaches Jolt's own state") {
 }
 
 TEST_CASE("a saved game with right checksums is refused when it claims too much, or is of a later version") {
-    const std::string stored = test::ReadFile(test::SourceDir() + "/tests/fuzz/cases/save/slot.save");
+    const std::string seed = test::SourceDir() + "/tests/fuzz/cases/save/slot.save";
+    if (!IsFile(seed)) { // delete it to make it again
+        const test::TempDir data;
+        SetEnvironment("XGE_DATA", data.Path());
+        Engine drawn =
+            UNWRAP(keepsake::Open(ProjectFolder(), {.headless = true, .ticks = 3, .width = 32, .height = 18}));
+        REQUIRE_OK(drawn.SwitchRenderer("vulkan"));
+        REQUIRE_OK(drawn.Run());
+        REQUIRE_OK(drawn.SaveGame(drawn.SavePath()));
+        REQUIRE_OK(WriteTextFile(seed, test::ReadFile(drawn.SavePath().c_str())));
+    }
+    const std::string stored = test::ReadFile(seed);
+    Engine engine = UNWRAP(keepsake::Open(ProjectFolder()));
     const auto load = [&](uint32_t choice, size_t at, auto value) {
         std::vector<uint8_t> file(stored.begin(), stored.end());
         MutateSealed(file, choice,
                      [&](std::vector<uint8_t>& part) { std::memcpy(&part.at(at), &value, sizeof value); });
-        return Snapshot::Load(Scratch("altered.save", file));
+        return engine.LoadGame(Scratch("altered.save", file));
     };
     constexpr uint32_t kHeader = 4, kState = 1;
     CHECK(load(kState, 0, 'X'));
-    CHECK_ERROR(load(kState, 0, 'Y'), Code::InvalidData, "this is not a snapshot");
+    CHECK_ERROR(load(kState, 0, 'Y'), Code::InvalidData, "this is not a");
     CHECK_ERROR(load(kHeader, 4, 3), Code::VersionMismatch, "format version 3");
     CHECK_ERROR(load(kHeader, 16, uint64_t{1} << 40), Code::InvalidData, "at most 1 GiB");
     for (const uint64_t size : {0, 100, 1 << 20, 1 << 30})

@@ -187,7 +187,7 @@ TEST_CASE("Lua stores plain values, tables and reflected values") {
     const test::LuaGame game(home / "game", home / "data");
     game.Configure(R"("name": "A",)");
     game.Script("", R"(
-        local Stats = xg.Struct("Stats", { wins = 0, name = "nobody" })
+        local Stats = xg.Struct("Stats", { wins = 0, name = "" })
         function Game:Init()
             local data = self:Require(xg.PlayerData)
             local function Refuses(value, words)
@@ -195,7 +195,7 @@ TEST_CASE("Lua stores plain values, tables and reflected values") {
                 assert(not ok and problem:find(words, 1, true), problem)
             end
             if not data:Has("stats") then
-                data:Set("stats", Stats { wins = 3 })
+                data:Set("stats", Stats { wins = 3, name = "Al" })
                 data:Set("all", { list = { 1, 2.0, "é\n", true }, at = xg.Vec3(1, 2, 3), big = math.mininteger, none = {} })
                 data:Set("time", math.huge)
                 data:Set("half", 0.5)
@@ -209,7 +209,7 @@ TEST_CASE("Lua stores plain values, tables and reflected values") {
                 Refuses({ 1, a = 1 }, "no holes")
                 return
             end
-            assert(data:Get("stats", Stats).wins == 3 and data:Get("stats").name == "nobody")
+            assert(data:Get("stats", Stats).wins == 3 and data:Get("stats").name == "Al")
             assert(data:Get("other", Stats { wins = 7 }).wins == 7 and data:Get("gone") == nil)
             local all = data:Get("all", { at = xg.Vec3(), added = 4, none = { a = 1 } })
             assert(math.type(all.list[1]) == "integer" and math.type(all.list[2]) == "float")

@@ -6,6 +6,7 @@
 #include <xg/render/canvas.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/runtime/save_slots.h>
+#include <xg/scene/components.h>
 
 #include <ctime>
 #include <map>
@@ -78,7 +79,8 @@ TEST_CASE_FIXTURE(Game, "a save is compressed, opens as a snapshot, and is the s
     CHECK(test::ReadFile(folder / "a.save") == test::ReadFile(folder / "b.save"));
     CHECK(!PathExists(folder / "b.save.previous"));
     CHECK(GetFileInfo(folder / "a.save").size < UNWRAP(state.Encode()).size() / 10);
-    CHECK(UNWRAP(Snapshot::Load(folder / "a.save")).Hash() == state.Hash());
+    CHECK(UNWRAP(SnapshotOfSave({.folder = folder / "game"}, folder / "a.save")).Hash() == state.Hash());
+    CHECK_ERROR(Snapshot::Load(folder / "a.save"), Code::Unsupported, "use SnapshotOfSave");
 }
 
 TEST_CASE_FIXTURE(Game, "a save of version 1 is listed, loaded, and kept as the previous file") {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <reflect/internal/save_file.h>
+#include <xg/base/function.h>
 
 #include <map>
 #include <optional>

@@ -3,6 +3,8 @@
 
 #include <xg/assets/texture.h>
 #include <xg/reflect/annotations.h>
+#include <xg/reflect/snapshot.h>
+#include <xg/runtime/engine.h>
 
 namespace xg {
 
@@ -88,6 +90,21 @@ inline Result<SlotInfo> DescribeSave(StringView path) {
     SlotInfo info;
     XG_TRY(xg_save_describe(path, &info));
     return info;
+}
+
+/// For tools: the state that the project has after loading a save of any version. It starts a headless Engine, which
+/// writes nothing.
+inline Result<Snapshot> SnapshotOfSave(EngineDesc project, StringView path) {
+    project.options = {.renderer = "none",
+                       .headless = true,
+                       .autoplay = project.options.autoplay,
+                       .load = path,
+                       .scripts = project.options.scripts,
+                       .discardSaves = true};
+    XG_TRY_ASSIGN(const Engine engine, Engine::Create(project));
+    XG_TRY_ASSIGN(const Snapshot captured, engine.Snapshots().Capture());
+    XG_TRY_ASSIGN(const Array<uint8_t> bytes, captured.Encode()); // a copy that holds nothing of that Engine
+    return Snapshot::Decode(bytes);
 }
 
 } // namespace xg
