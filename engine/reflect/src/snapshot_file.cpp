@@ -1,6 +1,7 @@
 // A snapshot as bytes: its schemas, the names of its assets, then its sections.
 #include "snapshot_data.h"
 
+#include <reflect/internal/save_file.h>
 #include <xg/platform/file.h>
 
 #include <map>
@@ -137,6 +138,8 @@ Code xg_snapshot_save(SnapshotId snapshot, StringView path) {
 
 Code xg_snapshot_load(SnapshotId snapshot, StringView path) {
     XG_TRY_ASSIGN(const MappedFile file, MappedFile::Open(path));
+    if (SaveFile::IsPacked(file.Contents()))
+        return Fail(Code::Unsupported, "{}: this is a saved game, which needs its project; use SnapshotOfSave", path);
     const Code code = xg_snapshot_decode(snapshot, file.Contents());
     return code == Code::Ok ? code : Fail(code, "{}: {}", path, xg_error_message());
 }
