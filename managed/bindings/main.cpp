@@ -2,6 +2,7 @@
 #include "csharp_writer.h"
 
 #include <xg/base/log.h>
+#include <xg/data.h>
 #include <xg/net/send.h>
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
@@ -81,8 +82,11 @@ void WriteStructs(CSharpWriter& out) {
     STRUCT(ScriptDesc, parent, name, typeName, instance);
     STRUCT(ScriptInfo, state, parent, firstChild, nextSibling);
 
+    out.Declare<DataRequest>();
+    STRUCT(DataRequest, size, engine, file, type, asRows);
+
     STRUCT(RunOptions, watch);
-    STRUCT(HostContext, id, folder, options, types, scripts, pools, world);
+    STRUCT(HostContext, id, folder, options, types, scripts, pools, world, engine);
     STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource);
     STRUCT(HostSystem, size, self, destroy, call, store, load);
 }
@@ -103,6 +107,7 @@ void WriteFunctions(CSharpWriter& out) {
          xg_ecs_query_count, xg_ecs_destroy_all);
     EACH(FUNCTION, xg_ecs_query_run_jobs, xg_ecs_observer_create, xg_ecs_observer_destroy, xg_ecs_observer_poll);
     out.Key<Entity>("EntityKey");
+    FUNCTION(xg_data_load);
     EACH(FUNCTION, xg_script_add, xg_script_remove, xg_script_move, xg_script_info, xg_script_find, xg_script_random,
          xg_script_declare_access, xg_scripts_defer, xg_scripts_codecs, xg_system_get, xg_system_require,
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);

@@ -3,17 +3,13 @@
 #include <xg/platform/file.h>
 
 namespace xg::tool {
-namespace {
 
-/// The project whose assets/ folder is this path or holds it. Empty when there is none.
 String ProjectOfAsset(StringView path) {
     const String absolute = AbsolutePath(path);
     for (StringView at = absolute; ParentPath(at) != at; at = ParentPath(at))
         if (FileName(at) == "assets" && IsFile(JoinPath(ParentPath(at), "project.json"))) return ParentPath(at);
     return {};
 }
-
-} // namespace
 
 Result<PluginCatalog> OpenCatalogForAssets(StringView path) {
     XG_TRY_ASSIGN(PluginCatalog engine, PluginCatalog::Open());

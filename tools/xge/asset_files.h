@@ -16,6 +16,8 @@ struct AssetPath {
     }
 };
 
+/// The project whose assets/ folder is this path or holds it. Empty when there is none.
+String ProjectOfAsset(StringView path);
 /// The plugins whose kinds of asset a file or folder may need: those of the project whose assets/ it is in, or else
 /// the engine's own. A file that the engine's own can read needs no project.
 Result<PluginCatalog> OpenCatalogForAssets(StringView path);

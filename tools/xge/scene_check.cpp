@@ -58,4 +58,16 @@ Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& p
     return problems;
 }
 
+Result<size_t> CheckPluginFiles(StringView folder, FileCheck request, Array<SceneProblem>& problems) {
+    const Warnings unheard; // what the game logs is no finding
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(folder));
+    size_t files = 0;
+    const auto count = [&](StringView) { ++files; };
+    const auto report = [&](Code code, StringView message) { problems.Push({code, message}); };
+    request.count = count;
+    request.report = report;
+    XG_TRY(xg_catalog_check_files(catalog.Id(), &request));
+    return files;
+}
+
 } // namespace xg::tool

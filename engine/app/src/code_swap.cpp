@@ -26,13 +26,18 @@ public:
             return captured.GetError();
         }
 
+        if (swapFiles) swapFiles();
         const Result<> installed = Check(Install(next, false));
-        if (!installed && next == Version::Spare && Install(next, true) != Code::Ok)
+        if (!installed && swapFiles) swapFiles();
+        if (!installed && (next == Version::Spare || swapFiles) && Install(next, true) != Code::Ok)
             LogError("the old code could not take the game back: {}", xg_error_message());
         // The old types are freed only if the world can no longer refer to them.
         if (worldIsCurrent) project.declared.Sweep();
         return installed.GetError();
     }
+
+    /// Set when it is files that have changed, which any language may have read.
+    FunctionRef<void()> swapFiles;
 
 private:
     Result<> Capture() {
@@ -75,7 +80,7 @@ private:
         const os::Image library = Library();
         XG_TRY(modules.StopReplaced([&](const ScriptType& type) { return IsOfHost(type); }));
         const bool isAlone = project.hosts.size() == 1 && !modules.AnyModuleIsLeft();
-        bool affectsAll = isNative || isUndo || isAlone;
+        bool affectsAll = isNative || isUndo || isAlone || swapFiles;
         if (affectsAll) XG_TRY(StopAllModules());
         if (affectsAll) XG_TRY(game.hooks.Announce(Moment::UnloadingCode));
 
@@ -154,6 +159,16 @@ private:
 Code SwapCode(Game& game, Host& host, Version next, InitHistory& history) {
     game.beforeCodeSwap();
     return Guard([&] { return CodeSwap(game, host, history).Run(next); });
+}
+
+Code SwapFiles(Game& game, InitHistory& history, FunctionRef<void()> swap) {
+    if (game.project.hosts.empty()) return Guard(swap);
+    game.beforeCodeSwap();
+    return Guard([&] {
+        CodeSwap restart(game, *game.project.hosts.front(), history);
+        restart.swapFiles = swap;
+        return restart.Run(Version::Same);
+    });
 }
 
 } // namespace xg::runtime

@@ -13,4 +13,7 @@ enum class Version { Spare, Same };
 /// After a failure the game runs on with the version that it had. The history is kept from one swap to the next.
 Code SwapCode(Game& game, Host& host, Version next, InitHistory& history);
 
+/// Restarts the code of every host, and calls `swap` before it starts. After a failure the files are as before.
+Code SwapFiles(Game& game, InitHistory& history, FunctionRef<void()> swap);
+
 } // namespace xg::runtime

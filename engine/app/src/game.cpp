@@ -88,12 +88,12 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
                               .pools = world.Get<Pools>().Id(),
                               .world = world.Id(),
                               .engine = id};
+    assetFolder = JoinPath(project.folder, desc.assets); // the top level of a script may read files there
     XG_TRY(project.Instantiate(context, options.autoplay));
     XG_TRY(project.TakeProblems());
     XG_TRY(reloader.Open());
 
     world.SetExecutor(scripts->GetExecutor());
-    assetFolder = JoinPath(project.folder, desc.assets);
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
     XG_TRY(world.Get<AssetLibrary>().AddKindsOf(project.plugins.assetKinds.Id()));
     scenes.emplace(world, project.types, project.folder);

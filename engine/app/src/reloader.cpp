@@ -58,6 +58,7 @@ Code Reloader::Open() {
 void Reloader::Close() {
     for (const Language& language : languages) language.host->isClosing = true;
     languages.clear();
+    files.clear();
     watcher.reset();
 }
 
@@ -79,8 +80,26 @@ void Reloader::NoteChanges() {
             if (language.host->name == "native") language.changedAt = NowSeconds();
 }
 
+void Reloader::ReloadChanged(PluginFiles& source) {
+    const FileReloader& table = source.table;
+    String changed;
+    if (table.poll(table.self, &changed, &source.errors) != Code::Ok) LogError("{}", xg_error_message());
+    if (changed.empty()) return;
+    internal::FlushLogRepeats();
+    if (SwapFiles(game, history, [&] { table.swap(table.self); }) != Code::Ok) {
+        ++status.failures;
+        source.errors = Format("{}: {}", changed, xg_error_message());
+        LogError("{}; keeping what was loaded", source.errors);
+        return;
+    }
+    ++status.reloads;
+    LogInfo("reloaded {}", changed);
+    game.NoteReload(changed);
+}
+
 void Reloader::Poll() {
     if (!game.IsIdle()) return;
+    for (PluginFiles& source : files) ReloadChanged(source);
     NoteChanges();
     for (Language& language : languages) {
         if (language.build.valid() && language.build.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
@@ -145,6 +164,8 @@ ReloadStatus Reloader::Status() const {
         now.building |= language.build.valid() || language.changedAt;
         if (!language.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += language.errors;
     }
+    for (const PluginFiles& source : files)
+        if (!source.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += source.errors;
     return now;
 }
 
@@ -153,16 +174,19 @@ void Reloader::DrawErrors(Canvas& canvas, Vec2 screen) const {
     const float width = kHeight * screen.x / Max(screen.y, 1.0f);
     const TextStyle style{.size = 18, .wrapWidth = Max(width - 2 * kMargin, kMargin)};
     float top = 0;
-    for (const Language& language : languages) {
-        if (language.errors.empty()) continue;
-        const String text = Format("The {} code was not reloaded. The old code runs on.{}", language.host->name,
-                                   Excerpt(language.errors, folder));
+    const auto draw = [&](StringView heading, StringView errors) {
+        const String text = Format("{}{}", heading, Excerpt(errors, folder));
         const float height = canvas.MeasureText(text, style).y + 2 * kMargin;
         canvas.SetView({.height = kHeight});
         canvas.AddRect({0, top}, {width, height}, {0.16f, 0.004f, 0.004f, 0.96f});
         canvas.AddText(text, {kMargin, top + kMargin}, style);
         top += height;
-    }
+    };
+    for (const Language& language : languages)
+        if (!language.errors.empty())
+            draw(Format("The {} code was not reloaded. The old code runs on.", language.host->name), language.errors);
+    for (const PluginFiles& source : files)
+        if (!source.errors.empty()) draw("A file was not reloaded. The game keeps what it had.", source.errors);
 }
 
 } // namespace xg::runtime

@@ -3,6 +3,7 @@
 #include <script/internal/init_history.h>
 
 #include <xg/platform/watcher.h>
+#include <xg/runtime/plugin_files.h>
 #include <xg/runtime/reload.h>
 
 #include <future>
@@ -35,6 +36,8 @@ public:
     /// Does to the game what a reload does, but keeps the code.
     Code Restart(StringView host);
 
+    void AddFiles(const FileReloader& table) { files.push_back({table, {}}); }
+
     ReloadStatus Status() const;
     void DrawErrors(Canvas& canvas, Vec2 screen) const;
 
@@ -49,9 +52,14 @@ private:
         std::future<Built> build;
         String errors;
     };
+    struct PluginFiles {
+        FileReloader table;
+        String errors;
+    };
 
     static Built Build(const Host* host);
     void NoteChanges();
+    void ReloadChanged(PluginFiles& source);
     Result<Language*> Find(StringView host);
     Code Finish(Language& language, const Built& built);
 
@@ -59,6 +67,7 @@ private:
     std::optional<FileWatcher> watcher;
     String folder;
     std::vector<Language> languages;
+    std::vector<PluginFiles> files;
     ReloadStatus status;
     InitHistory history;
 };

@@ -4,7 +4,7 @@
 #include <reflect/internal/json_reader.h>
 #include <reflect/internal/json_writer.h>
 #include <xg/base/log.h>
-#include <xg/base/utf8.h>
+#include <xg/base/utf16.h>
 
 #include <algorithm>
 #include <array>
@@ -25,24 +25,6 @@ constexpr auto kIsPlain = [] {
     for (size_t byte = ' '; byte < 128; ++byte) table[byte] = byte != '"' && byte != '\\';
     return table;
 }();
-
-/// Stops at the first unit that is not valid, and returns whether there was none.
-bool FromUtf16(StringView text, bool bigEndian, std::string& out) {
-    const auto unitAt = [&](size_t at) -> uint32_t {
-        if (at + 2 > text.size()) return 0;
-        return static_cast<uint8_t>(text[at + bigEndian]) | static_cast<uint8_t>(text[at + !bigEndian]) << 8;
-    };
-    for (size_t at = 0; at + 2 <= text.size(); at += 2) {
-        uint32_t point = unitAt(at);
-        if (IsHighSurrogate(point) && IsLowSurrogate(unitAt(at + 2))) {
-            at += 2;
-            point = JoinSurrogates(point, unitAt(at));
-        }
-        if (IsHighSurrogate(point) || IsLowSurrogate(point)) return false;
-        AppendUtf8(out, point);
-    }
-    return text.size() % 2 == 0;
-}
 
 // Eight characters at a time, the first in the lowest byte.
 static_assert(std::endian::native == std::endian::little);
@@ -73,12 +55,9 @@ JsonReader::JsonReader(StringView text, const JsonOptions& readOptions) : option
 }
 
 void JsonReader::Decode(StringView text) {
-    // With no mark, the zero half of the first character, which is ASCII in any JSON, gives the order.
-    const bool big = text.StartsWith("\xFE\xFF") || (text.size() >= 2 && text[0] == 0);
-    const bool little = text.StartsWith("\xFF\xFE") || (text.size() >= 2 && text[1] == 0);
     bool valid = true;
-    if (big || little) {
-        valid = FromUtf16(text, big, transcoded);
+    if (LooksLikeUtf16(text)) {
+        valid = AppendFromUtf16(transcoded, text);
         text = transcoded;
     }
     if (text.StartsWith("\xEF\xBB\xBF")) text = text.Slice(3);

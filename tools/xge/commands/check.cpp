@@ -1,4 +1,5 @@
-// xge check: lists what is wrong with a project or a file, and runs nothing.
+// xge check: lists what is wrong with a project or a file, and runs no tick.
+#include "asset_files.h"
 #include "export/includes.h"
 #include "plugin_commands.h"
 #include "project_code.h"
@@ -55,6 +56,8 @@ public:
         return errors > 0 || (strict && warnings > 0) ? Outcome::Failed() : Outcome();
     }
 
+    bool HasErrors() const { return errors > 0; }
+
     size_t files = 0;
 
 private:
@@ -70,6 +73,36 @@ Result<Array<String>> ScenesBelow(StringView folder) {
         if (file.View().EndsWith(kSceneSuffix) && !file.View().StartsWith(".") && !file.View().Contains("/."))
             scenes.Push(file);
     return scenes;
+}
+
+Result<String> LibraryOf(StringView project, const Arguments& arguments) {
+    if (project.empty() || !arguments.Text("--library").empty()) return String(arguments.Text("--library"));
+    return PrepareGameLibrary(project);
+}
+
+/// One file, or with none all that the project's plugins read.
+Result<> CheckOtherFiles(StringView project, StringView file, const Arguments& arguments, Findings& findings) {
+    XG_TRY_ASSIGN(const String library, LibraryOf(project, arguments));
+    Array<SceneProblem> problems;
+    XG_TRY_ASSIGN(const size_t count, CheckPluginFiles(project, {.file = file, .gameLibrary = library}, problems));
+    findings.Add(problems);
+    findings.files += count;
+    return {};
+}
+
+/// Any JSON can be checked for its syntax, though no plugin reads it.
+Result<> CheckOneFile(StringView path, const Arguments& arguments, Findings& findings) {
+    const String project = ProjectOfAsset(path);
+    const bool isJson = path.EndsWith(".json");
+    if (!isJson || !project.empty()) XG_TRY(CheckOtherFiles(project, path, arguments, findings));
+    if (findings.files > 0) return {};
+    if (!isJson)
+        return Fail(Code::Unsupported, "{} is not a project, a scene or a data file; for an asset, use xge inspect",
+                    path);
+    XG_TRY_ASSIGN(const MappedFile file, MappedFile::Open(path));
+    findings.files = 1;
+    findings.Add(FromJson<RawJson>(AsText(file.Contents()), {.file = path}));
+    return {};
 }
 
 /// With no project.json in the folder, the scenes can use only the engine's components.
@@ -137,15 +170,13 @@ Outcome Run(const Arguments& arguments) {
         if (!IsFile(JoinPath(folder, "project.json"))) return Fail(Code::NotFound, "{} has no project.json", path);
         XG_TRY_ASSIGN(const Array<String> scenes, IsFolder(path) ? ScenesBelow(folder) : Array<String>());
         CheckScenes(folder, scenes, arguments, findings);
+        // A project that cannot be opened has had its error already.
+        const Result<> others = IsFolder(path) ? CheckOtherFiles(folder, {}, arguments, findings) : Result<>();
+        if (!findings.HasErrors()) findings.Add(others);
     } else if (path.View().EndsWith(kSceneSuffix)) {
         CheckOneScene(path, arguments, findings);
-    } else if (path.View().EndsWith(".json")) {
-        XG_TRY_ASSIGN(const MappedFile file, MappedFile::Open(path));
-        findings.files = 1;
-        findings.Add(FromJson<RawJson>(AsText(file.Contents()), {.file = path}));
     } else {
-        return Fail(Code::Unsupported, "{} is not a project, a scene or a JSON file; for an asset, use xge inspect",
-                    path);
+        XG_TRY(CheckOneFile(path, arguments, findings));
     }
     return findings.Summarize(arguments.Has("--strict"));
 }
@@ -154,7 +185,7 @@ Outcome Run(const Arguments& arguments) {
 
 Command CheckCommand() {
     Command command{.name = "check",
-                    .summary = "lists what is wrong with a project, a scene or a JSON file",
+                    .summary = "lists what is wrong with a project, a scene, or a JSON or CSV file",
                     .operands = "PROJECT_OR_FILE",
                     .options = {Option::Flag("--strict", "fail on warnings too"), LibraryOption()},
                     .run = Run,

@@ -46,6 +46,8 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
         problems.Append(CheckProjectScenes(project, catalog, scenes));
         return Code::Ok;
     }));
+    if (std::ranges::none_of(problems, isError))
+        XG_TRY(CheckPluginFiles(project, {.gameLibrary = library, .isForExport = true}, problems));
     for (const SceneProblem& problem : problems)
         xg_log_write(isError(problem) ? LogLevel::Error : LogLevel::Warning, problem.message);
     if (std::ranges::any_of(problems, isError))

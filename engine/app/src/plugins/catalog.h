@@ -5,6 +5,7 @@
 #include "script_api.h"
 
 #include <base/internal/handles.h>
+#include <xg/runtime/plugin_files.h>
 #include <xg/runtime/stepping.h>
 
 #include <deque>
@@ -102,6 +103,7 @@ public:
     std::vector<NamedOverlay> overlays;
     std::vector<Inspector> inspectors;
     std::vector<SceneCheck> sceneChecks;
+    std::vector<FileChecker> fileCheckers;
     std::vector<LayerMaker> layers;
     CommandTable commandLine;
     std::optional<TickSource> tickSource;
