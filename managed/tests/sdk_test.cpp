@@ -21,6 +21,7 @@ std::string RunChecks(const std::string& project, const char* runtime, const Run
     for (const char* part :
          {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers", "ParallelQueries"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);
+    CHECK(run.Said("passed: DataFiles"));
     CHECK_FALSE(run.Said("warning"));
 
     const std::string report = ReadFile(folder / "report.json");
@@ -39,7 +40,8 @@ TEST_CASE("the SDK behaves alike under both runtimes, and the native library nee
     CHECK(RunChecks(Checks(), "coreclr", cached, "1") == hash);
     CHECK(RunChecks(Checks(), "nativeaot", cached, "4") == hash);
 
-    for (const char* file : {"project.json", "start.scene.json"}) shipped.Write(file, ReadFile(Checks() + "/" + file));
+    for (const char* file : {"project.json", "start.scene.json", "assets/gear.csv", "assets/smithy.json"})
+        shipped.Write(file, ReadFile(Checks() + "/" + file));
     const RunOptions bare{.environment = {"PATH=", "DOTNET_ROOT=" + shipped.Path()}};
     CheckOneLine(RunXge({"tree", shipped.Path()}, bare), "needs the .NET 10 SDK");
     CheckOneLine(RunXge({"run", shipped.Path(), "--scripts", "nativeaot", "--renderer", "none"}, bare), "csharp.so");

@@ -71,7 +71,8 @@ std::vector<DynamicObject> Document::ReadJson(const DataRequest& request, Proble
         if (problems.IsFull()) break;
         options.line = item.line;
         options.column = item.column;
-        const Result<> read = values.emplace_back(*request.type).ReadJson(item.text.empty() ? "null" : item.text.View(), options);
+        const Result<> read =
+            values.emplace_back(*request.type).ReadJson(item.text.empty() ? "null" : item.text.View(), options);
         if (!read && !problems.HasErrors()) problems.Add(read.GetCode(), read.Message());
     }
     return values;

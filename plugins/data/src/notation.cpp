@@ -104,7 +104,7 @@ Result<std::string> Notation::Guess(std::string_view text) const {
 }
 
 std::optional<bool> ReadTruth(std::string_view text) {
-    constexpr std::string_view kTrue[] = {"WAHR", "VRAI",   "VERDADERO", "VERO",   "VERDADEIRO", "WAAR", "SANT", 
+    constexpr std::string_view kTrue[] = {"WAHR", "VRAI",   "VERDADERO", "VERO",   "VERDADEIRO", "WAAR", "SANT",
                                           "SANN", "PRAWDA", "PRAVDA",    "ИСТИНА", "TOSI",       "IGAZ", "DOĞRU"};
     constexpr std::string_view kFalse[] = {"FALSCH", "FAUX",     "FALSO", "ONWAAR",  "FALSKT", "FALSK", "USANN",
                                            "FAŁSZ",  "NEPRAVDA", "ЛОЖЬ",  "EPÄTOSI", "HAMIS",  "YANLIŞ"};

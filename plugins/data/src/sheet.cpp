@@ -62,7 +62,8 @@ std::string Decode(StringView bytes, uint32_t codePage, Problems& problems) {
         problems.Add(decoded.GetCode(), place, Format("this is not UTF-8, and {}; {}", decoded.Message(), kFix));
         return text;
     }
-    if (!codePage) problems.Warn(place, Format("this is not UTF-8, so it is read as Western European (1252); {}", kFix));
+    if (!codePage)
+        problems.Warn(place, Format("this is not UTF-8, so it is read as Western European (1252); {}", kFix));
     return std::string(decoded->View());
 }
 

@@ -114,6 +114,13 @@ function xg.EcsSystem(name, terms, update, options) end
 ---@return T
 function xg.Type(name) end
 
+---A JSON or CSV file under assets/, as plain tables that are in no save. A CSV file gives a list of its rows. Every call
+---gives the same table, so do not change it.
+---@param file string
+---@param type? any checks the value, or each row of a list, against this type, and fills in its defaults
+---@return any
+function xg.LoadData(file, type) end
+
 ---@param text any
 function xg.Warn(text) end
 

@@ -1,5 +1,7 @@
 #include "vm.h"
 
+#include "data.h"
+
 namespace xg::lua {
 namespace {
 
@@ -66,6 +68,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
                             OpenModules, OpenObservers, OpenSystems})
         open(*this, L);
+    OpenData(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");
     XG_TRY(PushChunks(L, chunks));

@@ -11,6 +11,7 @@ const std::vector<Target>& Targets() {
     const std::string stored = "tests/compatibility/stored/0.1/", project = stored + "project/";
     static const std::vector<Target> targets = {
         {"json", FuzzJson, {stored + "ledger.json", project + "project.json", project + "input.json"}},
+        {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"recording", FuzzRecording, {project + "play.xrec"}},

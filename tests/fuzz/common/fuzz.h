@@ -22,6 +22,7 @@ const std::vector<Target>& Targets();
 std::vector<std::string> SeedFiles(const Target& target);
 
 void FuzzJson(Bytes input);
+void FuzzCsv(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzRecording(Bytes input);
