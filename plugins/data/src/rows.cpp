@@ -47,6 +47,7 @@ public:
     Result<std::string> Spell(const TypeDesc& type, std::string_view text, uint32_t depth = 0) const {
         if (IsNumber(type)) {
             XG_TRY_ASSIGN(const std::string number, notation.Read(text));
+            if (text == "NaN") return Fail(Code::InvalidData, "NaN is not a number; for the default, empty the cell");
             return number.empty() ? Quoted(text) : number;
         }
         if (type.kind == Kind::Bool) return SpellTruth(text);
@@ -153,6 +154,19 @@ std::vector<Target> FindTargets(const Sheet& sheet, const TypeDesc& row, Problem
     return targets;
 }
 
+/// With no type to refuse it, a slip such as "1o" among numbers would pass as text.
+struct ColumnTally {
+    size_t numbers = 0, texts = 0;
+    const Cell* firstText = nullptr;
+
+    void Count(const Cell& cell, std::string_view json) {
+        const bool isText = json.starts_with('"');
+        if (isText && texts++ == 0) firstText = &cell;
+        numbers += !isText && json != "true" && json != "false";
+    }
+    bool HasStrayText() const { return texts > 0 && numbers >= 2 * texts; }
+};
+
 } // namespace
 
 std::vector<DynamicObject> ReadRows(const Sheet& sheet, const TypeDesc& type, StringView decimalMark, PoolsId pools,
@@ -197,6 +211,7 @@ String SheetToJson(const Sheet& sheet, StringView decimalMark, Problems& problem
     for (const Cell& column : sheet.columns) keys.push_back(Quoted(column.text).append(": "));
 
     const Speller speller(notation);
+    std::vector<ColumnTally> tallies(sheet.columns.size());
     bool hasWarned = false;
     String json = "[";
     for (const std::vector<Cell>& cells : sheet.rows) {
@@ -207,6 +222,7 @@ String SheetToJson(const Sheet& sheet, StringView decimalMark, Problems& problem
                 problems.Reject(cell.place, Format("{}: {}", sheet.columns[cell.index].text, value.Message()));
                 continue;
             }
+            tallies[cell.index].Count(cell, *value);
             const size_t comma = cell.text.find_last_of(".,");
             const bool isDecimalComma = comma != std::string::npos && cell.text[comma] == ',' &&
                                         !value->starts_with('"') && value->find('.') != std::string::npos;
@@ -218,6 +234,9 @@ String SheetToJson(const Sheet& sheet, StringView decimalMark, Problems& problem
         }
         json += "}";
     }
+    for (const ColumnTally& tally : tallies)
+        if (tally.HasStrayText())
+            problems.Warn(tally.firstText->place, "this is read as text, though most of its column is numbers");
     return json += "]";
 }
 

@@ -1,5 +1,7 @@
 #include "sheet.h"
 
+#include "notation.h"
+
 #include <xg/base/utf16.h>
 #include <xg/data/csv.h>
 #include <xg/platform/code_page.h>
@@ -201,6 +203,14 @@ void DropUnnamedCells(Sheet& sheet, Problems& problems) {
     for (const Place place : firsts) problems.Warn(place, "this column has no name, so it is left out");
 }
 
+void WarnOfTotals(const Sheet& sheet, Problems& problems) {
+    constexpr std::string_view kLabels[] = {"total", "totals", "total:", "grandtotal", "sum"};
+    if (sheet.rows.size() < 2) return;
+    const Cell& label = sheet.rows.back().front();
+    if (std::ranges::count(kLabels, Fold(label.text)) > 0)
+        problems.Warn(label.place, "this looks like a row of totals, and is read as any other row");
+}
+
 void ReadRows(RowReader& reader, Sheet& sheet, Problems& problems) {
     size_t count = 0;
     for (std::vector<Cell> cells; !problems.IsFull() && reader.Next(cells);) {
@@ -260,6 +270,7 @@ Sheet ParseSheet(StringView bytes, uint32_t codePage, Problems& problems) {
     NameColumns(header, sheet, problems);
     ReadRows(reader, sheet, problems);
     DropUnnamedCells(sheet, problems);
+    WarnOfTotals(sheet, problems);
     return sheet;
 }
 

@@ -104,6 +104,7 @@ TEST_CASE("what is no table is refused with its cause") {
         {"name,speed\nBow,1,5", "2:7: this row has 3 cells, and the first has 2"},
         {"name\n\"Bow", "2:1: this quote is never closed"},
         {"name,speed\n\"Bow\" x,1", "2:1: text follows this cell's closing quote"},
+        {"speed\nNaN", "2:1: speed: NaN is not a number"},
         {"name,name\n", "1:6: two columns are named \"name\""},
         {"power,max_damage\n", "1:7: \"max_damage\" names the same field"},
         {"Weapons,,\nname,speed,magic\nBow,1,no", "the first row must name the columns"},
@@ -136,6 +137,9 @@ TEST_CASE("with no type, a cell is what a spreadsheet would take it for") {
     const test::LogCapture log;
     CHECK(Untyped("a,b\n\"1,2\",x") == R"([{"a": 1.2, "b": "x"}])");
     CHECK(log.Contains("CSV:2:1: 1,2 is read as 1.2"));
+    CHECK(Untyped("a,b\nx,1o\ny,2\nTotal,3").View().Contains(R"("b": "1o")"));
+    CHECK(log.Contains("CSV:2:3: this is read as text, though most of its column is numbers"));
+    CHECK(log.Contains("CSV:4:1: this looks like a row of totals"));
 }
 
 TEST_CASE("any text comes back from a table that was written with any separator") {
