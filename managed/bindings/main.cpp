@@ -5,6 +5,7 @@
 #include <xg/net/send.h>
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
+#include <xg/runtime/host_support.h>
 #include <xg/runtime/script_host.h>
 
 // Applies a macro to each of up to 16 arguments.
@@ -103,6 +104,7 @@ void WriteFunctions(CSharpWriter& out) {
          xg_ecs_query_count, xg_ecs_destroy_all);
     EACH(FUNCTION, xg_ecs_query_run_jobs, xg_ecs_observer_create, xg_ecs_observer_destroy, xg_ecs_observer_poll);
     out.Key<Entity>("EntityKey");
+    EACH(FUNCTION, xg_ecs_resource_find, xg_scripts_jump_count, xg_script_restart_at_jumps);
     EACH(FUNCTION, xg_script_add, xg_script_remove, xg_script_move, xg_script_info, xg_script_find, xg_script_random,
          xg_script_declare_access, xg_scripts_defer, xg_scripts_codecs, xg_system_get, xg_system_require,
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);

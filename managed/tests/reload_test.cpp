@@ -164,3 +164,45 @@ TEST_CASE("200 reloads leave memory flat and old assemblies gone, and a leak is 
     CHECK(std::ranges::count_if(
               log.lines, [](const auto& line) { return line.find("cannot be unloaded") != std::string::npos; }) == 1);
 }
+
+TEST_CASE("a load cancels tasks, runs Init again only for its own, and Delay follows the TimeScale") {
+    test::LiveGame game(R"([{"type": "Fuses", "name": "fuses"}, {"type": "Spawner", "name": "spawner"}])");
+    game.WriteCode(R"(
+        public sealed partial class Fuses : ScriptModule
+        {
+            [Field] int tick, scaled, unscaled;
+            static int inits;
+            static readonly TaskCompletionSource outside = new();
+            protected override void Init() => Log.Info($"Fuses began {++inits}");
+            protected override void Update(float dt)
+            {
+                if (++tick == 3) { Scaled(); Unscaled(); Outside(); }
+                if (tick == 2 && token.CanBeCanceled) { Log.Info($"stopped {token.IsCancellationRequested}"); outside.SetResult(); }
+                Entities.Resource<TimeScale>().Value = tick < 13 ? 0 : 0.5f;
+            }
+            CancellationToken token;
+            async void Scaled() { token = Stopping; await Delay(0.1f); scaled += tick; }
+            async void Unscaled() { await Delay(0.1f, unscaled: true); unscaled += tick; }
+            async void Outside() { await outside.Task; if (tick < 3) Log.Error("outlived its timeline"); }
+        }
+        public sealed partial class Spawner : ScriptModule
+        {
+            [Field] int spawned;
+            static int inits;
+            protected override void Init() { Log.Info($"Spawner began {++inits}"); _ = Spawn(); }
+            async Task Spawn() { while (true) { await NextTick(); spawned++; } }
+        })");
+    const test::LogCapture log;
+    REQUIRE_OK(game.Start());
+    const std::string save = game.root / "early.save";
+    game.Tick();
+    REQUIRE_OK(game.engine->SaveGame(save));
+    game.Tick(5);
+    REQUIRE_OK(game.engine->LoadGame(save));
+    game.Tick(29);
+    CHECK(game.Fields("/fuses") == R"({"tick":30,"scaled":24,"unscaled":8})");
+    CHECK(game.Fields("/spawner") == R"({"spawned":30})");
+    CHECK(log.Contains("stopped True"));
+    CHECK(log.Contains("Spawner began 2"));
+    CHECK_FALSE((log.Contains("Fuses began 2") || log.Contains("outlived")));
+}

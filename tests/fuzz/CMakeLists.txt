@@ -1,5 +1,5 @@
 # Fuzz targets. The tests replay their seeds and the kept cases; the fuzz preset also links them with libFuzzer.
-if(NOT TARGET keepsake OR NOT TARGET xge_module_net)
+if(NOT TARGET keepsake OR NOT TARGET xge_module_net OR NOT TARGET xge_module_lua)
     return()
 endif()
 
@@ -9,7 +9,7 @@ target_include_directories(fuzz_targets PUBLIC common)
 target_include_directories(fuzz_targets SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
 target_link_libraries(fuzz_targets PUBLIC keepsake PRIVATE xge_generator_parts xge_export_readers)
 set_source_files_properties(common/fuzz.cpp PROPERTIES COMPILE_DEFINITIONS XGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(fuzz_targets xge_module_net)
+add_dependencies(fuzz_targets xge_module_net xge_module_lua)
 xge_add_tests(fuzz FOLDER . LIBRARIES fuzz_targets)
 
 if(XGE_SANITIZE MATCHES fuzzer)

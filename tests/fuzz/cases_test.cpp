@@ -45,6 +45,32 @@ TEST_CASE("the seed with every kind of body reaches Jolt's own state") {
     CHECK_ERROR(engine.LoadGame(Scratch("altered.save", file)), Code::InvalidData, "the number of bodies is wrong");
 }
 
+TEST_CASE("altered Lua state is refused, or loads") {
+    const test::LogCapture log;
+    const std::string seed = test::SourceDir() + "/tests/fuzz/cases/tables/every-kind-of-node";
+    Engine engine = OpenTablesGame();
+    if (!IsFile(seed)) { // delete it to make it again
+        for (int tick = 0; tick < 3; ++tick) REQUIRE_OK(engine.Tick());
+        REQUIRE_OK(UNWRAP(engine.Snapshots().Capture()).Save(seed));
+    }
+    REQUIRE_OK(engine.LoadGame(seed));
+    REQUIRE_OK(engine.Tick());
+    CHECK(log.Contains("all is there"));
+
+    const std::string stored = test::ReadFile(seed);
+    Random random{19};
+    for (int round = 0; round < 150; ++round) {
+        std::vector<uint8_t> file(stored.begin(), stored.end());
+        MutateSealed(file, 1, [&](std::vector<uint8_t>& part) {
+            const size_t start = AsText(part).Find("\3lua");
+            REQUIRE(start < part.size());
+            part[start + random.Below(static_cast<uint32_t>(part.size() - start))] =
+                static_cast<uint8_t>(random.Below(12));
+        });
+        FuzzTables(file);
+    }
+}
+
 TEST_CASE("a mutated file gets past its checksums") {
     const auto mutate = [](const std::string& name, StringView word, uint32_t chunk = 0) {
         const std::string stored = test::ReadFile(keepsake::StoredFolder().c_str() + ("/0.1/" + name));

@@ -2,6 +2,7 @@
 
 #include <reflect/internal/sections.h>
 #include <xg/base/log.h>
+#include <xg/reflect/last_section.h>
 
 using namespace xg;
 using namespace xg::internal;
@@ -29,6 +30,7 @@ public:
     String name;
     SnapshotSection table;
     bool (*isEmpty)(const void* self) = nullptr; ///< only an optional section has this
+    bool isLast = false;
 };
 
 class SectionList {
@@ -48,7 +50,9 @@ public:
             return Fail(Code::AlreadyExists, "there is already a snapshot section named \"{}\"", section->name);
         if (sections.size() == kMaxSnapshotSections)
             return Fail(Code::LimitExceeded, "a snapshot has at most {} sections", kMaxSnapshotSections);
-        sections.push_back(std::move(section));
+        auto place = sections.end();
+        while (!section->isLast && place != sections.begin() && place[-1]->isLast) --place;
+        sections.insert(place, std::move(section));
         return {};
     }
 
@@ -69,7 +73,11 @@ public:
             const Section& section = *sections[index];
             if (section.isEmpty && section.isEmpty(section.table.self)) continue;
             snapshot.BeginSection(section.name, section.table.version);
+            const uint64_t emptyHash = snapshot.sections.back().hashSoFar;
             result = section.Outcome(section.table.capture(section.table.self, &writer));
+            const SectionData& written = snapshot.sections.back();
+            if (section.isLast && written.recordCount == 0 && written.hashSoFar == emptyHash)
+                snapshot.sections.pop_back();
         }
         snapshot.mode = Mode::Idle;
         snapshot.outgoing.clear();
@@ -90,7 +98,7 @@ public:
         for (const auto step : {&SnapshotSection::prepare, &SnapshotSection::commit}) {
             for (const std::unique_ptr<Section>& section : sections) {
                 const SectionData* stored = snapshot.FindSection(section->name);
-                if ((!stored && !section->isEmpty) || !(section->table.*step)) continue;
+                if ((!stored && !section->isEmpty && !section->isLast) || !(section->table.*step)) continue;
                 SnapshotReader reader{id, UINT32_MAX, section->table.version, 0, snapshot.wasDecoded, options};
                 if (stored) {
                     reader.section = static_cast<uint32_t>(stored - snapshot.sections.data());
@@ -175,6 +183,12 @@ Code xg_snapshotter_destroy(SnapshotterId snapshotter) {
 
 Code xg_snapshotter_add(SnapshotterId snapshotter, const SnapshotSection* section) {
     auto adopted = std::make_unique<Section>(*section);
+    return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
+}
+
+Code xg_snapshotter_add_last(SnapshotterId snapshotter, const SnapshotSection* section) {
+    auto adopted = std::make_unique<Section>(*section);
+    adopted->isLast = true;
     return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
 }
 

@@ -9,6 +9,7 @@
 #include <script/internal/init_history.h>
 #include <xg/runtime/script_engine.h>
 
+#include <atomic>
 #include <memory>
 #include <unordered_map>
 
@@ -75,6 +76,7 @@ struct Node {
     /// Saved state that a restore had nowhere to put, because an Init failed. Snapshots carry it until one succeeds.
     std::vector<internal::HeldRecord> heldState;
     Random random;
+    std::atomic<bool> restartsAtJumps = false;
     std::vector<Step> steps;
 
     std::vector<std::unique_ptr<SystemEntry>> systems; ///< in the order of registration

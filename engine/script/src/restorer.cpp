@@ -1,6 +1,7 @@
 #include "restorer.h"
 
 #include "init_edits.h"
+#include "jumps.h"
 #include "record_names.h"
 #include "scripts.h"
 
@@ -105,9 +106,10 @@ Code Restorer::Prepare() {
     XG_TRY(CheckShape());
     for (size_t index = 0; index < reader.recordCount; ++index) records[std::string(reader.Record(index).name)] = index;
 
+    const std::set<ScriptId> restarting = edits ? std::set<ScriptId>() : ModulesToRestart(scripts);
     for (const SavedModule& saved : modules) {
         const String record = FieldsRecord(saved.name, ScriptId{saved.id});
-        if (CanKeep(saved)) {
+        if (CanKeep(saved) && !restarting.contains(ScriptId{saved.id})) {
             kept.Set(saved.id, &saved);
             XG_TRY(CheckFields(record, tree.Find(ScriptId{saved.id})->SavedFieldsType()));
         } else if (const Result<const ScriptType*> type = scripts.hosts.FindCreatable(saved.type)) {
@@ -218,6 +220,7 @@ Code Restorer::MakeMissingModules() {
 }
 
 Code Restorer::RestoreTree() {
+    if (!edits) ++scripts.jumps;
     for (const SavedGroup& group : state.groups) (void)scripts.schedule.Place(group.name, group.follows);
     tree.RestoreSeed(state.seed);
     scripts.ticker.RestoreCount(state.ticks);

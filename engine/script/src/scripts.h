@@ -58,6 +58,9 @@ public:
     Deliverer deliverer{errors, tree, scopes, schedule, messages, turns, lifecycle};
     Ticker ticker{errors, tree, schedule, turns, deliverer};
     Restores restores;
+    /// See host_support.h.
+    uint64_t jumps = 0;
+    std::vector<Function<void()>> beforeSweeps;
 
 private:
     /// Becomes Main for the work, and then destroys the modules that it removed.

@@ -8,6 +8,7 @@
 #include <script/internal/for_engine.h>
 #include <script/internal/tables.h>
 #include <xg/reflect/snapshot.h>
+#include <xg/runtime/host_support.h>
 
 #include <optional>
 
@@ -160,6 +161,7 @@ Code MarkPooledValues(ScriptEngineId engine) {
         }
         scripts.messages.Waiting().ForEach(
             [&](const Letter& letter) { xg_pools_mark(pools, nullptr, letter.Contents(), letter.size); });
+        for (const Function<void()>& markMore : scripts.beforeSweeps) markMore();
         return Code::Ok;
     });
 }
@@ -168,6 +170,10 @@ Code MarkPooledValues(ScriptEngineId engine) {
 
 using namespace xg;
 using namespace xg::runtime;
+
+Code xg_scripts_before_sweeps(ScriptEngineId engine, Function<void()>* mark) {
+    return ScriptEngines::With(engine, [&](Scripts& scripts) { scripts.beforeSweeps.push_back(std::move(*mark)); });
+}
 
 Code xg_scripts_add_sections(ScriptEngineId engine, Snapshotter* snapshotter, PoolsId pools,
                              FunctionRef<Code()> addOthers) {

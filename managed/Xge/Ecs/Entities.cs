@@ -138,6 +138,19 @@ public sealed unsafe class Entities
 
     public int CountOf(params ReadOnlySpan<Term> terms) => (int)Native.xg_ecs_query_count(Shared(terms));
 
+    /// <summary>A tick's length at the pace of the TimeScale, as the engine's own steps get it.</summary>
+    internal float Scaled(float seconds)
+    {
+        const float LongestStep = 1;
+        var scale = (TimeScale*)Native.xg_ecs_resource_find(world, host.Types[KeyOf<TimeScale>()].Info);
+        if (scale == null)
+            return seconds;
+        return scale->Value > 0 ? MathF.Min(seconds * scale->Value, LongestStep) : 0;
+
+        static ulong KeyOf<T>()
+            where T : INamed => T.Key;
+    }
+
     internal QueryId CreateQuery(ReadOnlySpan<Term> terms)
     {
         QueryId query;

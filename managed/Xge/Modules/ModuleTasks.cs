@@ -1,29 +1,48 @@
 using System.Collections.Concurrent;
 using System.Runtime.CompilerServices;
+using Xge.Interop;
 
 namespace Xge;
 
 public abstract partial class ScriptModule
 {
     private readonly ModuleTasks tasks = new();
+    private bool restartsAtJumps;
 
-    /// <summary>Cancelled when the module goes, as it does at a reload. Pass it to work that runs elsewhere.</summary>
-    protected CancellationToken Stopping => tasks.Stopping;
+    /// <summary>
+    /// Cancelled with the task that reads it: when the module goes, and unless Init began the task, by a load or a
+    /// rewind. Pass it to work that runs elsewhere.
+    /// </summary>
+    protected CancellationToken Stopping => tasks.Current.Stopping;
 
     /// <summary>To await: resumes just before the module's next Update.</summary>
-    protected Pause NextTick() => new(tasks, 0);
+    protected Pause NextTick() => new(tasks.Current, 0, unscaled: true);
 
-    /// <summary>To await: resumes before the first Update by which this much game time has passed.</summary>
-    protected Pause Delay(float seconds) => new(tasks, seconds);
+    /// <summary>
+    /// To await: resumes before the first Update by which this much game time has passed. That follows the TimeScale,
+    /// unless <paramref name="unscaled"/> is set.
+    /// </summary>
+    protected Pause Delay(float seconds, bool unscaled = false) => new(tasks.Current, seconds, unscaled || runsFree);
+
+    /// <summary>Only Init can begin its tasks again, so a load or a rewind that cancels one must run it.</summary>
+    private void NoteTasksOfInit()
+    {
+        if (restartsAtJumps == tasks.OfInit.IsWaiting)
+            return;
+        restartsAtJumps = !restartsAtJumps;
+        Native.xg_script_restart_at_jumps(Scripts, Id, restartsAtJumps);
+    }
 }
 
 /// <summary>What <see cref="ScriptModule.NextTick"/> and <see cref="ScriptModule.Delay"/> give.</summary>
 public readonly struct Pause : INotifyCompletion
 {
-    private readonly ModuleTasks tasks;
+    private readonly TaskScope scope;
     private readonly float seconds;
+    private readonly bool unscaled;
 
-    internal Pause(ModuleTasks tasks, float seconds) => (this.tasks, this.seconds) = (tasks, seconds);
+    internal Pause(TaskScope scope, float seconds, bool unscaled) =>
+        (this.scope, this.seconds, this.unscaled) = (scope, seconds, unscaled);
 
     public bool IsCompleted => false;
 
@@ -31,65 +50,100 @@ public readonly struct Pause : INotifyCompletion
 
     public void GetResult() { }
 
-    public void OnCompleted(Action continuation) => tasks.After(seconds, continuation);
+    public void OnCompleted(Action continuation) => scope.After(seconds, unscaled, continuation);
 }
 
-/// <summary>Brings each await back to its module, before an Update. Once the module has gone, none resumes.</summary>
-internal sealed class ModuleTasks : SynchronizationContext
+/// <summary>Brings each await back to its module, before an Update.</summary>
+internal sealed unsafe class ModuleTasks
 {
-    private ConcurrentQueue<(double Due, Action Work)>? arrivals;
-    private List<(double Due, Action Work)>? waiting;
-    private CancellationTokenSource? stopping;
-    private volatile bool cancelled;
-    private double now;
+    private ConcurrentQueue<Wait>? arrivals;
+    private List<Wait>? waiting;
+    private volatile TaskScope ofPlay;
+    private ulong* jumps;
+    private ulong jumpsSeen;
 
-    public CancellationToken Stopping =>
-        cancelled ? new(canceled: true) : LazyInitializer.EnsureInitialized(ref stopping, () => new()).Token;
-
-    public override void Post(SendOrPostCallback d, object? state) => After(0, () => d(state));
-
-    public override SynchronizationContext CreateCopy() => this;
-
-    public void After(float seconds, Action work)
+    public ModuleTasks()
     {
-        if (!cancelled)
-            LazyInitializer.EnsureInitialized(ref arrivals, () => new()).Enqueue((now + seconds, work));
+        OfInit = new(this);
+        ofPlay = new(this);
     }
 
-    public void Resume(float dt)
+    public TaskScope OfInit { get; }
+
+    /// <summary>The tasks that play has begun since the last load or rewind.</summary>
+    public TaskScope OfPlay
     {
-        now += dt;
+        get
+        {
+            ulong* count = jumps;
+            if (count != null && *count != jumpsSeen)
+                Renew(*count);
+            return ofPlay;
+        }
+    }
+
+    /// <summary>The scope of the code that is running.</summary>
+    public TaskScope Current => SynchronizationContext.Current == OfInit ? OfInit : OfPlay;
+
+    /// <summary>Takes the engine's count of loads and rewinds.</summary>
+    public void Start(ulong* jumpCount)
+    {
+        jumpsSeen = *jumpCount;
+        jumps = jumpCount;
+    }
+
+    public void Add(Wait wait) => LazyInitializer.EnsureInitialized(ref arrivals, () => new()).Enqueue(wait);
+
+    public void Resume(float dt, Entities entities)
+    {
         if (arrivals == null)
             return;
         waiting ??= [];
-        while (arrivals.TryDequeue(out var arrival))
+        while (arrivals.TryDequeue(out Wait? arrival))
             waiting.Add(arrival);
+        float? scaled = null;
         for (int index = 0; index < waiting.Count; index++)
         {
+            Wait wait = waiting[index];
+            float step = wait.Unscaled ? dt : scaled ??= entities.Scaled(dt);
+            wait.Seconds -= step;
             // Half a tick's slack, so that rounding cannot add a tick.
-            if (waiting[index].Due > now + dt / 2)
+            if (wait.Seconds > step / 2 && !wait.Scope.IsCancelled)
                 continue;
-            Action work = waiting[index].Work;
             waiting.RemoveAt(index--);
-            work();
+            wait.Scope.Run(wait.Work);
         }
     }
 
+    /// <summary>When the module goes.</summary>
     public void Cancel()
     {
-        cancelled = true;
+        jumps = null;
+        OfInit.Cancel();
+        ofPlay.Cancel();
         arrivals = null;
         waiting = null;
-        SynchronizationContext? outer = Current;
-        SetSynchronizationContext(null); // or a continuation could run inline
-        try
+    }
+
+    private void Renew(ulong count)
+    {
+        TaskScope old;
+        lock (this)
         {
-            stopping?.Cancel();
+            if (count == jumpsSeen)
+                return;
+            old = ofPlay;
+            ofPlay = new(this);
+            jumpsSeen = count;
         }
-        catch (AggregateException exception)
-        {
-            Log.Error($"cancelling a module's tasks failed: {exception}");
-        }
-        SetSynchronizationContext(outer);
+        old.Cancel();
+    }
+
+    internal sealed class Wait(TaskScope scope, double seconds, bool unscaled, Action work)
+    {
+        public readonly TaskScope Scope = scope;
+        public readonly bool Unscaled = unscaled;
+        public readonly Action Work = work;
+        public double Seconds = seconds;
     }
 }

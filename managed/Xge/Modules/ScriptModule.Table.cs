@@ -112,7 +112,10 @@ public abstract unsafe partial class ScriptModule
             module.host!.Lent.TakeBack();
             module.host.Modules[module.Id] = module;
             module.ConnectMembers();
+            module.tasks.Start(Native.xg_scripts_jump_count(module.Scripts));
+            SynchronizationContext.SetSynchronizationContext(module.tasks.OfInit); // until the turn ends
             module.Init();
+            module.NoteTasksOfInit();
         }
     }
 
@@ -123,7 +126,8 @@ public abstract unsafe partial class ScriptModule
 
         static void Tick(ScriptModule module, float dt)
         {
-            module.tasks.Resume(dt);
+            module.tasks.Resume(dt, module.host!.Entities);
+            module.NoteTasksOfInit();
             module.Update(dt);
         }
     }
@@ -154,7 +158,7 @@ public abstract unsafe partial class ScriptModule
             // An Async module runs even between ticks, when the engine may be using what it has borrowed.
             if (!module.runsFree)
                 module.host!.Lent.TakeBack();
-            SynchronizationContext.SetSynchronizationContext(module.tasks);
+            SynchronizationContext.SetSynchronizationContext(module.tasks.OfPlay);
         }
 
         public void Dispose() => SynchronizationContext.SetSynchronizationContext(outer);

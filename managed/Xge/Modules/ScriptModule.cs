@@ -7,8 +7,8 @@ namespace Xge;
 
 /// <summary>
 /// The unit that a game is organised in. Keep its state in components and in members marked
-/// <see cref="FieldAttribute"/>: after a reload or a load it is a new object, whose Init runs again. An exception
-/// disables it until the next reload.
+/// <see cref="FieldAttribute"/>: a load or a rewind sets those, and cancels its tasks. After a reload it is a new
+/// object, whose Init runs again. An exception disables it until the next reload.
 /// </summary>
 public abstract unsafe partial class ScriptModule
 {

@@ -39,6 +39,12 @@ function Value.Copy(self) end
 ---@field fromOwner? boolean
 ---@field quantum? number
 
+---Marks a table as no part of the state, such as a cache. Make it in Init or at the top level of a script.
+---@generic T: table
+---@param cache T
+---@return T
+function xg.Transient(cache) end
+
 ---A field with more to it than a default.
 ---@param options xg.FieldOptions
 ---@return any

@@ -12,6 +12,8 @@ _G.xg = setmetatable(xg, {
     end,
 })
 
+xg.Transient = native.Transient
+
 function xg.Warn(text) native.LogWarning(tostring(text)) end
 
 ---@param typeOrName any

@@ -31,18 +31,6 @@ function _G.xpcall(work, handler, ...)
     end, ...)
 end
 
--- They also stay off in a coroutine that a hook has stopped, so its to-be-closed variables are left open.
-local create, resume, close, status = coroutine.create, coroutine.resume, coroutine.close, coroutine.status
-local function Unwrap(thread, succeeded, ...)
-    if succeeded then return ... end
-    if status(thread) == "dead" and not IsStopping() then close(thread) end
-    error((...), 0)
-end
-function coroutine.wrap(work)
-    local thread = create(work)
-    return function(...) return Unwrap(thread, resume(thread, ...)) end
-end
-
 -- Order. Lua hashes with a seed and with addresses, and picks the pivots of a sort by the clock.
 
 local pairs, next = pairs, next
@@ -121,7 +109,8 @@ function native.RunScripts()
     native.CheckDeclarations()
     setmetatable(_G, {
         __newindex = function(_, name)
-            Raise(("%s would be a new global, which no snapshot holds; use a local or a field"):format(name))
+            Raise(("%s would be a new global, which no snapshot holds; keep it on self"):format(name))
         end,
     })
+    return loaded
 end

@@ -59,6 +59,7 @@ Result<int> Remove(Vm& vm, lua_State* L) {
 }
 
 Result<int> Has(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const Entity entity, ToEntity(vm, L));
     XG_TRY_ASSIGN(const Type* type, ToComponentType(vm, L, 3));
     lua_pushboolean(L, xg_ecs_has(vm.context.world, entity, &type->schema->info));
@@ -66,6 +67,7 @@ Result<int> Has(Vm& vm, lua_State* L) {
 }
 
 Result<int> Get(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const Entity entity, ToEntity(vm, L));
     XG_TRY_ASSIGN(const Type* type, ToComponentType(vm, L, 3));
     if (!xg_ecs_has(vm.context.world, entity, &type->schema->info)) {
@@ -77,18 +79,21 @@ Result<int> Get(Vm& vm, lua_State* L) {
 }
 
 Result<int> IsAlive(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const Entity entity, ToEntity(vm, L));
     lua_pushboolean(L, xg_ecs_is_alive(vm.context.world, entity));
     return 1;
 }
 
 Result<int> Count(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY(ExpectWorld(vm));
     lua_pushinteger(L, xg_ecs_entity_count(vm.context.world));
     return 1;
 }
 
 Result<int> Resource(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY(ExpectCall(vm, L));
     XG_TRY_ASSIGN(const Type* type, ToRegisteredType(vm, L, 2));
     const Object& resource = PushView(vm, L, {.place = Place::Resource, .type = type});

@@ -1,4 +1,5 @@
 // The table that the engine calls. A build only compiles; `declare` runs the result in a new Vm.
+#include "kept/section.h"
 #include "vm.h"
 
 #include <xg/base/log.h>
@@ -17,6 +18,8 @@ public:
         context.folder = folder;
         xg_host_read_settings(context.id, DescOf<Settings>(), &settings);
     }
+
+    Result<> AddSection() { return section.AddTo(context); }
 
     Result<> Build() {
         XG_TRY_ASSIGN(spare, CompileScripts(folder));
@@ -62,6 +65,7 @@ private:
     Settings settings;
     std::vector<Chunk> running, spare;
     std::optional<Vm> vm;
+    StateSection section{vm};
 };
 
 template <auto kMethod>
@@ -74,6 +78,7 @@ Code Create(const HostContext* context, CodeHost* table) {
         auto host = std::make_unique<Host>(*context);
         XG_TRY(host->Build());
         host->Swap();
+        XG_TRY(host->AddSection());
         *table = {.self = host.release(),
                   .destroy = [](void* self) { delete static_cast<Host*>(self); },
                   .declare = Guarded<&Host::Declare>,

@@ -42,6 +42,7 @@ int PowerStep(lua_State* L) {
 
 Random& StreamOf(lua_State* L) {
     Vm& vm = Vm::Of(L);
+    vm.NoteRead(L);
     const bool isSimulating = vm.running != ScriptId() && !vm.isDrawing;
     Random* stream = isSimulating ? xg_script_random(vm.context.scripts, vm.running) : nullptr;
     return stream ? *stream : vm.spareRandom;

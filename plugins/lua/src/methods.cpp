@@ -60,6 +60,7 @@ Result<int> Invoke(Vm& vm, lua_State* L, const Binding& binding) {
     if (binding.result) XG_TRY(result.Construct(*binding.result));
     XG_TRY(method.Call(self, arguments, result.Data()));
     if (!binding.result) return 0;
+    if (self && ToUserdata<Object>(L, 1)->place == Place::System) vm.NoteRead(L);
     XG_TRY(PushCopy(vm, L, *binding.result, result.Data()));
     return 1;
 }

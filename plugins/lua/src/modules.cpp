@@ -1,4 +1,5 @@
 // Lua modules as the engine runs them, and what they can do with the tree and with messages.
+#include "kept/kept.h"
 #include "objects.h"
 
 #include <xg/net/send.h>
@@ -49,6 +50,8 @@ Code Create(void* context, void** instance) {
 void Destroy(void* instance) {
     const std::unique_ptr<Instance> module(static_cast<Instance*>(instance));
     const Entry L(module->vm, {});
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module->reference);
+    if (module->self.key) module->vm.kept->RemoveModule(L, module->Id());
     module->vm.modules.erase(module->Id());
     module->vm.observers.erase(module->Id());
     module->self.key = 0;
@@ -61,9 +64,16 @@ Code Init(void* instance, ScriptEngineId, ScriptId id) {
     module.self.key = static_cast<uint64_t>(id);
     module.vm.modules[id] = module.reference;
     const ScriptId outer = std::exchange(module.vm.starting, id);
-    const Code code = CallMethod(instance, "Init");
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module.reference);
+    module.vm.kept->BeginInit(L, id);
+    lua_getmetatable(L, -1);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, module.vm.startingMeta);
+    lua_setmetatable(L, -3);
+    const Result<> outcome = Check(CallMethod(instance, "Init"));
+    lua_setmetatable(L, -2);
+    module.vm.kept->EndInit(L, static_cast<bool>(outcome));
     module.vm.starting = outer;
-    return code;
+    return outcome.GetError();
 }
 
 Code Draw(void* instance, float blend) {
@@ -94,6 +104,7 @@ Result<ScriptId> ToModuleOrSelf(lua_State* L, int index) {
 }
 
 int PushId(lua_State* L, ScriptId id) {
+    Vm::Of(L).NoteRead(L);
     id == ScriptId() ? lua_pushnil(L) : lua_pushinteger(L, static_cast<lua_Integer>(id));
     return 1;
 }
@@ -109,6 +120,7 @@ Result<int> Parent(Vm& vm, lua_State* L) {
 }
 
 Result<int> Children(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     lua_newtable(L);
     for (lua_Integer count = 0; const ScriptId child : TreeOf(vm).ChildrenOf(module)) {
@@ -119,12 +131,14 @@ Result<int> Children(Vm& vm, lua_State* L) {
 }
 
 Result<int> Path(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     PushText(L, TreeOf(vm).PathOf(module));
     return 1;
 }
 
 Result<int> IsEnabled(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     lua_pushboolean(L, TreeOf(vm).IsEnabled(module));
     return 1;
@@ -137,6 +151,7 @@ Result<int> Find(Vm& vm, lua_State* L) {
 
 /// (id or path): a Lua module itself, or the reflected fields of another language's.
 Result<int> GetModule(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const ScriptId self, ToSelf(L));
     XG_TRY_ASSIGN(const ScriptId id,
                   lua_type(L, 2) == LUA_TSTRING ? TreeOf(vm).Find(ToText(L, 2), self) : ToModule(L, 2));
@@ -220,6 +235,7 @@ Result<int> On(Vm& vm, lua_State* L) {
     if (!lua_isfunction(L, 3))
         return Fail(Code::InvalidArgument, "the handler of {} is {}", NameOf(*type->desc), NameOf(L, 3));
     lua_settop(L, 3);
+    if (vm.starting != ScriptId()) vm.kept->NoteMade(L, 3, Format("handler of {}", NameOf(*type->desc)));
     MessageHandler handler(Handler(vm, L, self, *type));
     XG_TRY(xg_message_handle(vm.context.scripts, self, type->desc->name, &handler));
     return 0;

@@ -1,6 +1,8 @@
 // What a script can do with a struct or an array.
 #include "objects.h"
 
+#include "kept/kept.h"
+
 #include <xg/reflect/json.h>
 
 #include <algorithm>
@@ -76,6 +78,14 @@ Result<int> ReadItem(Vm& vm, lua_State* L, Object& array) {
 
 bool IsLuaModule(const Object& object) { return object.type->role == Role::Module && object.place == Place::Own; }
 
+/// Pushes the table of the keys that a Lua module or system has besides its fields. False for any other Object.
+bool PushOtherKeys(Vm& vm, lua_State* L, const Object& object) {
+    if (IsLuaModule(object)) return lua_getiuservalue(L, 1, kCompanion) == LUA_TTABLE;
+    if (object.type->role != Role::System || object.place != Place::System) return false;
+    const Result<uint8_t*> fields = Locate(vm, object, false);
+    return fields && vm.kept->PushSystemKeys(L, *fields);
+}
+
 /// Pushes table[key] and returns whether that is anything. The table is on top, and the key is the second argument.
 bool PushEntry(lua_State* L) {
     lua_pushvalue(L, 2);
@@ -86,10 +96,17 @@ Result<int> Read(Vm& vm, lua_State* L) {
     Object& object = Self(L);
     const Type& type = *object.type;
     if (type.IsSequence() && lua_type(L, 2) == LUA_TNUMBER) return ReadItem(vm, L, object);
-    if (const Field* field = FindField(type, L)) return ReadField(vm, L, object, *field);
-    if (IsLuaModule(object) && lua_getiuservalue(L, 1, kCompanion) == LUA_TTABLE && PushEntry(L)) return 1;
+    if (const Field* field = FindField(type, L)) {
+        if (object.place == Place::System || IsLuaModule(object)) vm.NoteRead(L);
+        return ReadField(vm, L, object, *field);
+    }
+    const bool hasOtherKeys = PushOtherKeys(vm, L, object);
+    if (hasOtherKeys && PushEntry(L)) {
+        if (object.place == Place::System || ScriptId{object.key} != vm.starting) vm.NoteRead(L);
+        return 1;
+    }
     lua_rawgeti(L, LUA_REGISTRYINDEX, type.members);
-    if (PushEntry(L) || IsLuaModule(object)) return 1; // a module may keep a system that turned out to be absent
+    if (PushEntry(L) || hasOtherKeys) return 1;
     return NoSuchMember(type, lua_type(L, 2) == LUA_TSTRING ? String(ToText(L, 2)) : NameOf(L, 2));
 }
 
@@ -126,17 +143,15 @@ Result<> WriteItem(Vm& vm, lua_State* L, Object& array) {
     return Replace(vm, L, ItemOf(array, at));
 }
 
-/// Init runs again after a load or a reload, so only what it sets may live outside the fields.
-Result<> WriteExtra(Vm& vm, lua_State* L, const Object& module) {
-    lua_getiuservalue(L, 1, kCompanion);
-    const int extras = lua_gettop(L);
-    const bool isStarting = module.key && vm.starting == ScriptId{module.key};
-    if (lua_type(L, 2) != LUA_TSTRING || (!isStarting && !PushEntry(L)))
-        return Fail(Code::NotFound, "{} (declare it as a field, or set it in Init)",
-                    NoSuchMember(*module.type, ToText(L, 2)).message);
+/// Into the table from PushOtherKeys.
+Result<> WriteOtherKey(Vm& vm, lua_State* L, const Type& type) {
+    const int keys = lua_gettop(L);
+    if (lua_type(L, 2) != LUA_TSTRING)
+        return Fail(Code::InvalidArgument, "a key of {} is a string, not {}", NameOf(*type.desc), NameOf(L, 2));
+    if (!PushEntry(L)) vm.kept->CheckSpelling(type, ToText(L, 2));
     lua_pushvalue(L, 2);
     lua_pushvalue(L, 3);
-    lua_rawset(L, extras);
+    lua_rawset(L, keys);
     return {};
 }
 
@@ -148,8 +163,8 @@ Result<int> Write(Vm& vm, lua_State* L) {
     } else if (const Field* field = FindField(type, L)) {
         if (const Result<> written = Replace(vm, L, FieldOf(object, *field)); !written)
             return Fail(written.GetCode(), "cannot set {}.{}: {}", NameOf(*type.desc), ToText(L, 2), written.Message());
-    } else if (IsLuaModule(object)) {
-        XG_TRY(WriteExtra(vm, L, object));
+    } else if (PushOtherKeys(vm, L, object)) {
+        XG_TRY(WriteOtherKey(vm, L, type));
     } else {
         return NoSuchMember(type, ToText(L, 2));
     }
@@ -328,7 +343,11 @@ void OpenObjects(Vm& vm, lua_State* L) {
     vm.finalizedObjectMeta = MakeObjectMetatable<Self>(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm.finalizedObjectMeta);
     AddFunctions(L, {{"__gc", Finalize}});
-    lua_pop(L, 1);
+    // A module has this one during its Init, so that no read of a field goes unnoticed.
+    vm.startingMeta = MakeObjectMetatable<Self>(L);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, vm.startingMeta);
+    AddFunctions(L, {{"__index", Contained<Read>}});
+    lua_pop(L, 2);
 }
 
 } // namespace xg::lua

@@ -65,7 +65,8 @@ void SetList(lua_State* L, StringView key, Span<const Entity> entities) {
     SetRaw(L, -2, key);
 }
 
-Result<int> Poll(Vm&, lua_State* L) {
+Result<int> Poll(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     const Observer* observer = ToUserdata<Observer>(L, 1);
     if (!observer) return Fail(Code::InvalidArgument, "call an observer's Poll with a colon");
     ecs::Changes changes;

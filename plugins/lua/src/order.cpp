@@ -25,7 +25,7 @@ Result<Key> KeyAt(lua_State* L, int index) {
     case LUA_TNUMBER: return Key{Key::Rank::Number, lua_tonumber(L, index), lua_tointeger(L, index), {}};
     case LUA_TSTRING: return Key{Key::Rank::Text, 0, 0, ToText(L, index)};
     case LUA_TBOOLEAN: return Key{Key::Rank::Boolean, 0, lua_toboolean(L, index), {}};
-    case LUA_TTABLE: return Key{Key::Rank::Table, 0, static_cast<int64_t>(AgeOfTable(L, index)), {}};
+    case LUA_TTABLE: return Key{Key::Rank::Table, 0, static_cast<int64_t>(AgeOf(L, index)), {}};
     default:
         return Fail(Code::Unsupported, "a table with a {} for a key cannot be walked in the same order in every run",
                     luaL_typename(L, index));

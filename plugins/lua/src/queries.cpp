@@ -103,6 +103,7 @@ Result<Query*> ToQuery(Vm& vm, lua_State* L) {
     Query* query = ToUserdata<Query>(L, 1);
     if (!query) return Fail(Code::InvalidArgument, "call the functions of a query with a colon");
     XG_TRY(ExpectWorld(vm));
+    vm.NoteRead(L);
     if (query->id != ecs::QueryId()) return query;
     bool tracksChanges = false;
     for (const ecs::Term& term : query->terms) tracksChanges |= term.use == ecs::Use::Changed;

@@ -26,6 +26,9 @@ String PlaceInScript(lua_State* L) {
 State::State(uint64_t instructionsPerCall, size_t bytes) : instructionBudget(instructionsPerCall), memoryBudget(bytes) {
     main = thread = lua_newstate(Allocate, this);
     *static_cast<State**>(lua_getextraspace(main)) = this;
+    luaL_loadstring(main, ""); // a chunk has one upvalue
+    closureSize = sizes[LUA_TFUNCTION] - sizeof(void*);
+    lua_pop(main, 1);
 }
 
 void State::Close() {
@@ -34,7 +37,8 @@ void State::Close() {
 
 void* State::Allocate(void* self, void* block, size_t oldSize, size_t newSize) {
     State& state = *static_cast<State*>(self);
-    const bool isTable = !block && oldSize == LUA_TTABLE; // for a new block, Lua passes its type in oldSize
+    const size_t type = block ? LUA_TNIL : oldSize; // for a new block, Lua passes its type in oldSize
+    const bool hasAge = type >= LUA_TTABLE && type <= LUA_TTHREAD;
     if (!block) oldSize = 0;
     const size_t used = state.bytesUsed - oldSize + newSize;
     if (state.memoryBudget && used > state.memoryBudget && newSize > oldSize && state.depth > 0) [[unlikely]] {
@@ -47,21 +51,76 @@ void* State::Allocate(void* self, void* block, size_t oldSize, size_t newSize) {
         return nullptr;
     }
 
-    void* grown = std::realloc(block, newSize + (isTable ? sizeof(uint64_t) : 0));
+    void* grown = std::realloc(block, newSize + (hasAge ? sizeof(uint64_t) : 0));
     XG_ASSERT(grown || state.inScript, "out of memory");
     if (!grown) return nullptr;
     state.bytesUsed = used;
-    if (isTable) {
-        state.tableSize = newSize;
-        std::memcpy(static_cast<char*>(grown) + newSize, &++state.tablesMade, sizeof(uint64_t));
+    if (hasAge) {
+        state.sizes[type] = newSize;
+        std::memcpy(static_cast<char*>(grown) + newSize, &++state.latestAge, sizeof(uint64_t));
     }
     return grown;
 }
 
-uint64_t AgeOfTable(lua_State* L, int index) {
+/// Just past the block that Lua asked for. Null if the value has no age.
+void* PlaceOfAge(lua_State* L, int index) {
+    const State& state = State::Of(L);
+    char* const start = static_cast<char*>(const_cast<void*>(lua_topointer(L, index)));
+    switch (lua_type(L, index)) {
+    case LUA_TTABLE: return start + state.sizes[LUA_TTABLE];
+    case LUA_TUSERDATA: return start + lua_rawlen(L, index);
+    case LUA_TTHREAD:
+        return lua_tothread(L, index) == state.main ? nullptr : start - LUA_EXTRASPACE + state.sizes[LUA_TTHREAD];
+    case LUA_TFUNCTION: break;
+    default: return nullptr;
+    }
+    if (lua_iscfunction(L, index)) return nullptr;
+    lua_Debug info;
+    lua_pushvalue(L, index);
+    lua_getinfo(L, ">u", &info);
+    return start + state.closureSize + info.nups * sizeof(void*);
+}
+
+uint64_t AgeOf(lua_State* L, int index) {
     uint64_t age = 0;
-    std::memcpy(&age, static_cast<const char*>(lua_topointer(L, index)) + State::Of(L).tableSize, sizeof(age));
+    if (const void* place = PlaceOfAge(L, index)) std::memcpy(&age, place, sizeof(age));
     return age;
+}
+
+void SetAge(lua_State* L, int index, uint64_t age) {
+    if (void* place = PlaceOfAge(L, index)) std::memcpy(place, &age, sizeof(age));
+}
+
+int NewTableReference(lua_State* L) {
+    lua_newtable(L);
+    return luaL_ref(L, LUA_REGISTRYINDEX);
+}
+
+bool IsEmptyTable(lua_State* L, int table) {
+    table = lua_absindex(L, table);
+    lua_pushnil(L);
+    if (!lua_next(L, table)) return true;
+    lua_pop(L, 2);
+    return false;
+}
+
+void ClearTable(lua_State* L, int table) {
+    table = lua_absindex(L, table);
+    for (lua_pushnil(L); lua_next(L, table);) {
+        lua_copy(L, -2, -1);
+        lua_pushnil(L);
+        lua_rawset(L, table);
+    }
+}
+
+void CopyEntries(lua_State* L, int from, int to) {
+    from = lua_absindex(L, from);
+    to = lua_absindex(L, to);
+    for (lua_pushnil(L); lua_next(L, from);) {
+        lua_pushvalue(L, -2);
+        lua_insert(L, -2);
+        lua_rawset(L, to);
+    }
 }
 
 void State::SetUsualHook(lua_State* L) const {

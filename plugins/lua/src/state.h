@@ -36,6 +36,8 @@ public:
     bool IsStopping() const { return stop != Stop::No; }
     /// Counts the calls from the engine, from 1. One that is made within another does not count.
     uint64_t CallNumber() const { return calls; }
+    /// An age above all so far, and below all to come. See AgeOf.
+    uint64_t TakeAge() { return ++latestAge; }
 
 protected:
     void Close();
@@ -55,19 +57,29 @@ private:
     const uint64_t instructionBudget;
     const size_t memoryBudget;
     uint64_t instructions = 0, calls = 0;
-    size_t bytesUsed = 0, tableSize = 0;
-    uint64_t tablesMade = 0;
+    size_t bytesUsed = 0;
+    /// Of the latest block of each of Lua's types, and of a closure with no upvalues.
+    size_t sizes[LUA_NUMTYPES] = {}, closureSize = 0;
+    uint64_t latestAge = 0;
     Stop stop = Stop::No;
     bool inScript = false;
     uint32_t depth = 0;
     lua_State* main = nullptr;
     lua_State* thread = nullptr;
 
-    friend uint64_t AgeOfTable(lua_State* L, int index);
+    friend void* PlaceOfAge(lua_State* L, int index);
 };
 
-/// Rises with the order in which tables were made, whatever their addresses.
-uint64_t AgeOfTable(lua_State* L, int index);
+/// Rises with the order in which tables, Lua functions, userdata and coroutines were made, whatever their addresses.
+/// Zero for anything else.
+uint64_t AgeOf(lua_State* L, int index);
+void SetAge(lua_State* L, int index, uint64_t age);
+
+/// Returns a reference in Lua's registry.
+int NewTableReference(lua_State* L);
+bool IsEmptyTable(lua_State* L, int table);
+void ClearTable(lua_State* L, int table);
+void CopyEntries(lua_State* L, int from, int to);
 
 inline void PushText(lua_State* L, StringView text) { lua_pushlstring(L, text.data(), text.size()); }
 

@@ -1,4 +1,5 @@
 // Scoped systems: finding any language's, and offering Lua's.
+#include "kept/kept.h"
 #include "objects.h"
 
 namespace xg::lua {
@@ -14,6 +15,9 @@ struct Implementation {
     Vm& vm;
     const Type& type;
     ScriptId owner;
+    const void* fields = nullptr;
+
+    ~Implementation() { vm.kept->RemoveSystem(Entry(vm, {}), fields); }
 
     Result<> Call(const MethodDesc& method, void* const* arguments, void* result) const {
         const Entry L(vm, owner);
@@ -44,6 +48,8 @@ Result<int> RegisterSystem(Vm& vm, lua_State* L) {
             }};
     void* fields = nullptr;
     XG_TRY(xg_host_register_system(vm.context.id, self, type->schema, &table, &fields));
+    static_cast<Implementation*>(table.self)->fields = fields;
+    vm.kept->AddSystem(L, {self, std::string(type->desc->name)}, fields);
     if (!lua_isnoneornil(L, 3)) XG_TRY(Store(vm, L, 3, *type, fields));
     return PushSystem(vm, L, *type, self);
 }

@@ -15,11 +15,6 @@ String EngineName(StringView name) {
     return result;
 }
 
-int NewTable(lua_State* L) {
-    lua_newtable(L);
-    return luaL_ref(L, LUA_REGISTRYINDEX);
-}
-
 Type& Self(lua_State* L) { return *static_cast<TypeHandle*>(lua_touserdata(L, 1))->type; }
 
 int PushHandle(lua_State* L, const Type& type) {
@@ -187,7 +182,7 @@ Result<int> Declare(Vm& vm, lua_State* L) {
     Type& type = vm.Learn(*schema->desc);
     type.schema = schema;
     type.role = spec.role;
-    if (spec.role == Role::System) type.implementations = NewTable(L);
+    if (spec.role == Role::System) type.implementations = NewTableReference(L);
     if (spec.role == Role::Module) {
         vm.moduleTypes.push_back({vm, type, spec.group, spec.after, {}});
         vm.moduleTypesByName.emplace(type.desc->name, &vm.moduleTypes.back());
@@ -237,6 +232,9 @@ Type& Vm::Learn(const TypeDesc& desc) {
     }
     type.mayHoldLists = desc.kind == Kind::List || (type.element && type.element->mayHoldLists) ||
                         std::ranges::any_of(type.fields, [](const Field& field) { return field.type->mayHoldLists; });
+    type.mayHoldIds = desc.kind == Kind::Entity || desc.kind == Kind::Actor ||
+                      (type.element && type.element->mayHoldIds) ||
+                      std::ranges::any_of(type.fields, [](const Field& field) { return field.type->mayHoldIds; });
     for (const Span<const MethodDesc>& methods : {desc.methods, VectorMethods(desc.name)})
         for (const MethodDesc& method : methods) AddMethod(*this, L, type, method);
     return type;

@@ -1,8 +1,13 @@
 #include "vm.h"
 
+#include "kept/kept.h"
+
 namespace xg::lua {
 namespace {
 
+constexpr StringView kCoroutines =
+#include <coroutines.inc>
+    ;
 constexpr StringView kSandbox =
 #include <sandbox.inc>
     ;
@@ -57,25 +62,39 @@ int MakeWeakTable(lua_State* L, const char* mode) {
 
 Vm::Vm(const HostContext& hostContext, const Settings& hostSettings)
     : State(hostSettings.instructions, size_t{hostSettings.megabytes} << 20), context(hostContext),
-      settings(hostSettings) {}
+      settings(hostSettings), kept(std::make_unique<Kept>(*this)) {}
+
+Vm::~Vm() { Close(); } // while the types that finalizers need are still here
+
+void Vm::NoteFirstRead(lua_State* L) {
+    RunNative(L, [&] {
+        kept->NoteRead(L);
+        return Result<int>(0);
+    });
+}
 
 Result<> Vm::Load(Span<const Chunk> chunks) {
     const Entry L(*this, {});
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems})
+                            OpenModules, OpenObservers, OpenSystems, OpenKept})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");
     XG_TRY(PushChunks(L, chunks));
     SetRaw(L, -2, "scripts");
 
+    XG_TRY(RunOwn(*this, L, kCoroutines, "=xg.coroutines"));
+    GetRaw(L, -1, "MakeEnded");
+    kept->makeEnded = luaL_ref(L, LUA_REGISTRYINDEX);
     XG_TRY(RunOwn(*this, L, kSandbox, "=xg.sandbox"));
     XG_TRY(RunOwn(*this, L, kPrelude, "=xg.prelude"));
+    kept->BeginLoading(chunks);
     GetRaw(L, -1, "RunScripts");
-    XG_TRY(Call(0, 0));
+    XG_TRY(Call(0, 1));
     isLoading = false;
+    kept->EndLoading(L);
 
     for (ModuleType& module : moduleTypes) FinishModuleType(module, L);
     return {};

@@ -9,6 +9,7 @@
 
 #include <deque>
 #include <map>
+#include <memory>
 #include <mutex>
 #include <unordered_map>
 
@@ -16,6 +17,7 @@ namespace xg::lua {
 
 struct Type;
 struct Object;
+class Kept;
 
 struct Field {
     /// The name as Lua interned it, so that a lookup compares addresses.
@@ -36,7 +38,7 @@ struct Type {
     std::unordered_map<std::string_view, size_t> places;
     /// The first name for each value of an enum.
     std::unordered_map<uint64_t, StringView> valueNames;
-    bool mayHoldLists = true;
+    bool mayHoldLists = true, mayHoldIds = true;
     const Type* element = nullptr;
     /// References in Lua's registry: what scripts see as the type, and the table of its methods.
     int handle = LUA_NOREF, members = LUA_NOREF;
@@ -64,7 +66,7 @@ struct ModuleType {
 class Vm : public State {
 public:
     Vm(const HostContext& hostContext, const Settings& hostSettings);
-    ~Vm() { Close(); } // while the types that finalizers need are still here
+    ~Vm();
 
     static Vm& Of(lua_State* L) { return static_cast<Vm&>(State::Of(L)); }
 
@@ -76,6 +78,14 @@ public:
     const Type* FindType(StringView name);
     Result<const Type*> ExpectType(StringView name);
     Type& Learn(const TypeDesc& desc);
+    const std::deque<Type>& Types() const { return types; }
+
+    /// Call it before giving a script anything that depends on the state of the game. What an Init sets after that
+    /// is no constant, so no patch replaces it.
+    void NoteRead(lua_State* L) {
+        if (watchesReads) [[unlikely]]
+            NoteFirstRead(L);
+    }
 
     const HostContext context;
     const Settings& settings;
@@ -86,7 +96,10 @@ public:
     /// Each ends with the module that made it, whenever Lua collects the object that scripts hold.
     std::multimap<ScriptId, Owned<ecs::ObserverId, xg_ecs_observer_destroy>> observers;
 
-    bool isLoading = true, isDrawing = false;
+    /// What is on `self` besides the fields.
+    const std::unique_ptr<Kept> kept;
+
+    bool isLoading = true, isDrawing = false, watchesReads = false;
     /// The module whose code runs, and the one inside its Init.
     ScriptId running{}, starting{};
     /// For the top level of scripts, which has no module, and for Draw, which must leave its module's stream alone.
@@ -94,7 +107,7 @@ public:
     lua_Number pendingExponent = 0;
     /// Metatables, as references in Lua's registry.
     int objectMeta = LUA_NOREF, finalizedObjectMeta = LUA_NOREF, typeMeta = LUA_NOREF, queryMeta = LUA_NOREF;
-    int observerMeta = LUA_NOREF;
+    int observerMeta = LUA_NOREF, startingMeta = LUA_NOREF;
     /// The first few rows of running queries each have a slot, and a metatable that knows it. That saves a call into
     /// Lua's library at every use of a field.
     static constexpr size_t kRowSlots = 4;
@@ -111,6 +124,8 @@ public:
     std::recursive_mutex lock;
 
 private:
+    void NoteFirstRead(lua_State* L);
+
     std::deque<Type> types;
     /// Each library has its own description of a type such as Vec3, so those with a name go by it.
     std::map<std::string, Type*, std::less<>> typesByName;
@@ -178,6 +193,7 @@ void OpenQueries(Vm& vm, lua_State* L);
 void OpenModules(Vm& vm, lua_State* L);
 void OpenObservers(Vm& vm, lua_State* L);
 void OpenSystems(Vm& vm, lua_State* L);
+void OpenKept(Vm& vm, lua_State* L);
 
 /// Once the scripts have run: fills in a module type's table from the functions that they gave it.
 void FinishModuleType(ModuleType& module, lua_State* L);

@@ -69,7 +69,7 @@ TEST_CASE("errors of any kind disable only their module") {
     CheckStopped("local function Deep() return 1 + Deep() end Deep()", "{}", "stack overflow", true);
     CheckStopped("coroutine.yield()", "{}", "yield", true);
     CheckStopped("score = 1", "{}", "scripts/main.lua:2: score would be a new global", true);
-    CheckStopped("self.scroe = 1", "{}", "declare it as a field, or set it in Init", true);
+    CheckStopped("self[1] = 1", "{}", "a key of Main is a string, not 1", true);
 }
 
 TEST_CASE("files, processes and native code are out of reach unless the project is trusted") {

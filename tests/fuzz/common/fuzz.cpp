@@ -13,6 +13,7 @@ const std::vector<Target>& Targets() {
         {"json", FuzzJson, {stored + "ledger.json", project + "project.json", project + "input.json"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
+        {"tables", FuzzTables, {}},
         {"recording", FuzzRecording, {project + "play.xrec"}},
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},

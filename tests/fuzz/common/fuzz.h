@@ -24,6 +24,7 @@ std::vector<std::string> SeedFiles(const Target& target);
 void FuzzJson(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
+void FuzzTables(Bytes input);
 void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
@@ -31,6 +32,9 @@ void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzExport(Bytes input);
+
+/// The Lua game whose saves FuzzTables loads.
+Engine OpenTablesGame();
 
 /// Writes the file into a folder of this process's own, and returns its path.
 String Scratch(StringView name, Bytes contents);
