@@ -13,6 +13,7 @@ _G.xg = setmetatable(xg, {
 })
 
 xg.LoadData = native.LoadData
+xg.Transient = native.Transient
 
 function xg.Warn(text) native.LogWarning(tostring(text)) end
 

@@ -14,6 +14,7 @@ const std::vector<Target>& Targets() {
         {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
+        {"tables", FuzzTables, {}},
         {"recording", FuzzRecording, {project + "play.xrec"}},
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},

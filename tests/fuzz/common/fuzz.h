@@ -25,6 +25,7 @@ void FuzzJson(Bytes input);
 void FuzzCsv(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
+void FuzzTables(Bytes input);
 void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
@@ -32,6 +33,9 @@ void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzExport(Bytes input);
+
+/// The Lua game whose saves FuzzTables loads.
+Engine OpenTablesGame();
 
 /// Writes the file into a folder of this process's own, and returns its path.
 String Scratch(StringView name, Bytes contents);
