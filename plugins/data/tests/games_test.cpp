@@ -173,14 +173,17 @@ TEST_CASE_FIXTURE(Project, "Lua sees an edit wherever it loaded the file, and ke
 TEST_CASE_FIXTURE(Project, "a save holds no data, so it shows a patch") {
     NEEDS_LUA();
     folder.Write("assets/late.json", R"({"loot": {"gold": 5}})");
-    folder.Write("assets/weapons.csv", "name,maxDamage,lore\nSword,10,forged at dawn\nBow,7,\n");
+    folder.Write("assets/spares.csv", "name,maxDamage\nClub,2\n");
+    folder.Write("assets/weapons.csv", "Name,maxDamage,lore\nSword,10,forged at dawn\nBow,7,\n");
     WriteLua(R"(
         function Main:Init() self.weapons = xg.LoadData("weapons.csv") end
         function Main:Update()
             self.ticks = self.ticks + 1
             if self.ticks == 1 then self.held, self.bag = self.weapons[2], { xg.LoadData("late.json").loot } end
+            if self.ticks == 1 then self.spare = xg.LoadData("spares.csv", Weapon)[1] end
+            print("spare " .. self.spare.maxDamage)
             print(("tick %d: %d rows, %s %d, gold %d"):format(
-                self.ticks, #self.weapons, self.held.name, self.held.maxDamage, self.bag[1].gold))
+                self.ticks, #self.weapons, self.held.Name, self.held.maxDamage, self.bag[1].gold))
         end)");
     Open();
     CHECK(Says("tick 1: 2 rows, Bow 7, gold 5"));
@@ -188,10 +191,12 @@ TEST_CASE_FIXTURE(Project, "a save holds no data, so it shows a patch") {
     const Array<uint8_t> whole = UNWRAP(UNWRAP(engine->Snapshots().Capture()).Encode());
     CHECK_FALSE(AsText(whole).Contains("forged at dawn"));
 
-    folder.Write("assets/weapons.csv", "name,maxDamage\nAxe,1\nSword,10\nBow,8\n");
+    folder.Write("assets/weapons.csv", "Name,maxDamage\nAxe,1\nSword,10\nBow,8\n");
     folder.Write("assets/late.json", R"({"loot": {"gold": 6}})");
+    folder.Write("assets/spares.csv", "name,maxDamage\nStick,1\nClub,3\n");
     Open({.load = StringView(folder / "old.save")});
     CHECK(Says("tick 2: 3 rows, Bow 8, gold 6"));
+    CHECK(log.Contains("spare 3"));
 }
 
 TEST_CASE_FIXTURE(Project, "check finds bad syntax in any data file, and starts no game that loads none") {

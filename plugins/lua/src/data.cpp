@@ -1,7 +1,7 @@
 // Data files as plain tables. A Vm makes each once, so every script that asks gets the same table.
 #include "data.h"
 
-#include "objects.h"
+#include "kept/kept.h"
 
 #include <xg/data.h>
 #include <xg/platform/path.h>
@@ -109,12 +109,21 @@ Result<> PushDataFile(Vm& vm, lua_State* L, StringView file, const Type* type) {
             lua_settop(L, loaded - 1);
             return hash.GetError();
         }
+        if (lua_istable(L, -1)) vm.kept->AddFile(L, name, *hash);
         lua_pushvalue(L, -1);
         SetRaw(L, loaded, name);
     }
     lua_copy(L, -1, loaded);
     lua_settop(L, loaded);
     return {};
+}
+
+/// By the name that a snapshot holds: "FILE" or "FILE:TYPE".
+Result<> PushStoredFile(Vm& vm, lua_State* L, StringView name) {
+    const size_t colon = name.Find(":");
+    if (colon == StringView::kNotFound) return PushDataFile(vm, L, name, nullptr);
+    XG_TRY_ASSIGN(const Type* type, vm.ExpectType(name.Slice(colon + 1)));
+    return PushDataFile(vm, L, name.Slice(0, colon), type);
 }
 
 /// (file, type?)
@@ -131,7 +140,8 @@ Result<int> LoadFile(Vm& vm, lua_State* L) {
 
 } // namespace
 
-void OpenData(Vm&, lua_State* L) {
+void OpenData(Vm& vm, lua_State* L) {
+    vm.kept->pushFile = [&vm](lua_State* thread, StringView name) { return PushStoredFile(vm, thread, name); };
     lua_newtable(L);
     lua_rawsetp(L, LUA_REGISTRYINDEX, &kLoaded);
     AddFunctions(L, {{"LoadData", Native<LoadFile>}});

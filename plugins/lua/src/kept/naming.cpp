@@ -85,7 +85,7 @@ private:
     String RowStep() const {
         if (into.maker == Maker::Init || !lua_isinteger(L, -2) || !lua_istable(L, -1)) return {};
         String step;
-        for (const StringView key : {"name", "id"}) {
+        for (const StringView key : {"NAME", "Name", "name", "ID", "Id", "id"}) {
             if (GetRaw(L, -1, key) == LUA_TSTRING) step = Format("[{} = {}]", key, ToText(L, -1));
             if (lua_isinteger(L, -1)) step = Format("[{} = {}]", key, lua_tointeger(L, -1));
             lua_pop(L, 1);
