@@ -1,6 +1,8 @@
 #include "access.h"
 #include "query.h"
 
+#include <xg/ecs/observer_state.h>
+
 #include <algorithm>
 
 namespace xg::ecs::internal {
@@ -22,6 +24,20 @@ struct Observer {
         if (!HasAny(events, Events::Added)) added.clear();
         if (!HasAny(events, Events::Removed)) removed.clear();
         return {removed, added, changed};
+    }
+
+    void ListKnown(const World& world, Array<Entity>& known) {
+        if (!HasAny(events, Events::Removed)) return;
+        std::vector<Entry> unheard = log;
+        SettleLog();
+        log = std::move(unheard);
+        const size_t first = known.size();
+        known.Append(removed);
+        holders.Match(world);
+        for (const Archetype* archetype : holders.matches)
+            for (const Entity entity : Span<const Entity>(archetype->Entities(), archetype->count))
+                if (!std::ranges::binary_search(added, entity.index, {}, &Entity::index)) known.Push(entity);
+        std::ranges::sort(known.begin() + first, known.end(), {}, &Entity::index);
     }
 
     WorldId worldId{};
@@ -134,6 +150,12 @@ Code xg_ecs_observer_poll(ObserverId id, ecs::Changes* changes) {
             if (observer.WatchesValues()) CheckAccess(world, observer.component->type, Touch::ReadComponent);
             *changes = observer.Poll(world);
         });
+    });
+}
+
+Code xg_ecs_observer_known(ObserverId id, Array<Entity>* entities) {
+    return Observers::With(id, [&](Observer& observer) {
+        return Worlds::With(observer.worldId, [&](const World& world) { observer.ListKnown(world, *entities); });
     });
 }
 

@@ -1,4 +1,5 @@
 // Observers, which a module makes and polls.
+#include "kept/kept.h"
 #include "objects.h"
 
 namespace xg::lua {
@@ -74,7 +75,8 @@ Result<int> Poll(Vm& vm, lua_State* L) {
     if (code == Code::InvalidHandle) return Fail(code, "this observer has ended with the module that made it");
     XG_TRY(code);
     lua_createtable(L, 0, 3);
-    SetList(L, "removed", changes.removed);
+    const auto owed = vm.kept->owedRemovals.extract(observer->id);
+    SetList(L, "removed", owed ? Span<const Entity>(owed.mapped()) : changes.removed);
     SetList(L, "added", changes.added);
     SetList(L, "changed", changes.changed);
     return 1;

@@ -5,6 +5,8 @@
 #include <xg/runtime/reload.h>
 #include <xg/runtime/timeline.h>
 
+#include <algorithm>
+
 using namespace xg;
 
 namespace {
@@ -12,8 +14,8 @@ namespace {
 uint64_t HashOf(const Project& project) { return UNWRAP(project.engine->StateHash()); }
 std::string SaveOf(const Project& project) { return project.folder / "mid.save"; }
 
-void Save(const Project& project) { REQUIRE_OK(project.engine->SaveGame(SaveOf(project))); }
-void Load(const Project& project) { REQUIRE_OK(project.engine->LoadGame(SaveOf(project))); }
+void Save(Project& project) { REQUIRE_OK(project.engine->SaveGame(SaveOf(project))); }
+void Load(Project& project) { REQUIRE_OK(project.engine->LoadGame(SaveOf(project))); }
 void LoadInNewGame(Project& project) {
     project.engine.reset();
     REQUIRE_OK(project.Open());
@@ -162,6 +164,17 @@ TEST_CASE("what Init made is made again, and its closures still hold the tables 
         for _, listener in ipairs(self.bus.all) do listener() end
         assert(self.counts.calls == self.tick and self.counts.pings == self.tick - 1 and self.tools.query:Count() == 0)
         if self.tick > 3 then assert(self.mode() == "late" and self:GetModule("late").heard == 3 * (self.tick - 2)) end)"));
+}
+
+TEST_CASE("a count that an observer keeps on self stays right") {
+    CheckSurvives(Game("local Tag = xg.Component('Tag') local all = xg.entities:Query(Tag)",
+                       "self.observer, self.count = self:Observe(Tag), 0", R"(
+        local changes = self.observer:Poll()
+        self.count = self.count + #changes.added - #changes.removed
+        assert(self.count == all:Count())
+        xg.entities:Create(Tag)
+        xg.entities:Create(Tag)
+        xg.entities:Destroy(all:Entities()[1]))"));
 }
 
 TEST_CASE("random graphs come back with their shape") {
@@ -361,7 +374,7 @@ TEST_CASE("a load runs Init again only to make its coroutine anew") {
     const std::string init = R"(
         print("init")
         self.count = coroutine.wrap(function() for n = 1, 6 do coroutine.yield(n) end end))";
-    Project project(Game("", init, "if self.tick < 8 then self.result = tostring(self.count()) end"));
+    Project project(Game("", init, "if self.tick < 8 then self.result = tostring((self.count())) end"));
     const auto inits = [&] {
         return std::count_if(project.log.lines.begin(), project.log.lines.end(),
                              [](const std::string& line) { return line.ends_with("init"); });

@@ -3,6 +3,7 @@
 #include "stored_form.h"
 #include "value_array.h"
 
+#include <xg/ecs/observer_state.h>
 #include <xg/runtime/host_support.h>
 
 #include <algorithm>
@@ -25,6 +26,10 @@ struct Output {
         bytes.Append(AsBytes(text));
     }
     void Mark(stored::Tag tag) { bytes.Push(static_cast<uint8_t>(tag)); }
+
+    Result<> WriteUnhashed(const SnapshotWriter& writer, StringView record) const {
+        return writer.Write({record, DescOf<uint8_t>(), bytes.data(), bytes.size(), {}, RecordRole::Unhashed});
+    }
 };
 
 const Object& WholeOf(const Object& part) {
@@ -101,11 +106,8 @@ public:
             content.Fixed(hash);
         }
         for (const KeyRecord& key : keys) content.bytes.Push(FlagsOf(key));
-        return writer.Write({.name = stored::kContent,
-                             .type = DescOf<uint8_t>(),
-                             .values = content.bytes.data(),
-                             .count = content.bytes.size(),
-                             .role = RecordRole::Unhashed});
+        XG_TRY(content.WriteUnhashed(writer, stored::kContent));
+        return Observers().WriteUnhashed(writer, stored::kObservers);
     }
 
 private:
@@ -118,7 +120,7 @@ private:
         bool isKey = false;
         /// Set if a restore makes it, and has to give it its place in the order of `pairs`.
         uint64_t age = 0;
-        bool isTable = false;
+        bool isTable = false, isModule = false;
     };
     struct KeyRecord {
         String name;
@@ -296,7 +298,9 @@ private:
     }
 
     void WriteTable(size_t node, int table, Origin origin) {
-        nodes[node].isTable = true;
+        // The keys of a module that has gone are in a table that no script sees.
+        const size_t parent = nodes[node].parent;
+        nodes[node].isTable = parent == kNoParent || !nodes[parent].isModule;
         const bool mayLoseParts = nodes[node].mayLoseParts;
         WriteHead(Sort::Table, 0, origin, {});
         if (!lua_getmetatable(L, table)) lua_pushnil(L);
@@ -324,7 +328,7 @@ private:
 
         WriteHead(Sort::Value, 0, origin, known->second);
         if (value.type->role == Role::Module && value.place == Place::Own) {
-            nodes[node].mayLoseParts = true;
+            nodes[node].mayLoseParts = nodes[node].isModule = true;
             lua_getiuservalue(L, index, kCompanion);
         } else {
             lua_pushnil(L);
@@ -418,6 +422,24 @@ private:
         Output ages;
         for (const auto& [age, node] : byAge) ages.Number(node);
         return ages;
+    }
+
+    Output Observers() const {
+        Output all;
+        for (const auto& [module, observer] : kept.vm.observers) {
+            const auto ownerOf = [](const KeyRecord& key) { return key.owner->made.id.module; };
+            if (!std::ranges::binary_search(keys, module, {}, ownerOf)) continue;
+            Array<Entity> known;
+            if (const auto owed = kept.owedRemovals.find(observer.Get()); owed != kept.owedRemovals.end()) {
+                known = owed->second;
+            } else {
+                xg_ecs_observer_known(observer.Get(), &known);
+            }
+            all.Number(static_cast<uint64_t>(module));
+            all.Number(known.size());
+            all.bytes.Append(AsBytes(known));
+        }
+        return all;
     }
 
     uint8_t FlagsOf(const KeyRecord& key) const {

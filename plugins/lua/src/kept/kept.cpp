@@ -190,7 +190,6 @@ void Kept::EndInit(lua_State* L, bool hasSucceeded) {
         if (found == owners.end()) continue;
         Owner& owner = found->second;
         owner.hasStarted = hasSucceeded;
-        owner.hasRead = init.hasRead;
         if (!init.hasRead && hasSucceeded) FindConstants(L, owner);
         lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
         if (!hasSucceeded) ClearTable(L, -1); // what a failed Init has left is not state

@@ -39,7 +39,6 @@ struct Owner {
     int keys = LUA_NOREF, copies = LUA_NOREF;
     /// The fingerprints of the keys that Init set before it had read anything of the game.
     std::map<std::string, uint64_t, std::less<>> constants;
-    bool hasRead = false;
     /// Until Init succeeds, a restore has nothing to merge with, and what Init would make is missing.
     bool hasStarted = false;
     bool awaitsMerge = false;
@@ -148,6 +147,9 @@ public:
     std::map<std::string, Origins, std::less<>> files;
     std::map<OwnerId, Owner> owners;
     FileLocals locals;
+    /// A restore has put back the copy that such an observer keeps on `self`. Its next poll reports as removed what
+    /// that copy holds, and not what the abandoned game did.
+    std::map<ecs::ObserverId, Array<Entity>> owedRemovals;
     /// A hash of each data file that is loaded, and under the empty name one of the scripts.
     std::map<std::string, uint64_t, std::less<>> content;
     /// Tables up to this age are the host's own.

@@ -48,6 +48,7 @@ public:
     Result<> Run() {
         XG_TRY(ReadValues());
         FindOwners();
+        RestoreObservers();
         FindPlaces();
         for (size_t node = 0; node < saved.nodes.size(); ++node)
             if (saved.nodes[node].sort != Sort::Part) Make(node);
@@ -125,6 +126,34 @@ private:
         Owner& owner = kept.AddOwner(L, id);
         owner.isStandIn = true;
         return &owner;
+    }
+
+    /// Whether `self` has, or is about to get, more than Init's constants.
+    bool HasPlayedState(const Owner& owner) {
+        for (const stored::Key* key : keysOf[&owner])
+            if (!(key->flags & stored::kIsConstant)) return true;
+        const int keys = lua_gettop(L) + 1;
+        lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
+        bool isPlayed = false;
+        for (lua_pushnil(L); !isPlayed && lua_next(L, keys); lua_pop(L, 1)) {
+            const StringView key = ToText(L, -2);
+            const auto constant = owner.constants.find(std::string_view(key));
+            isPlayed = constant == owner.constants.end() ? !kept.IsRemade(L, owner, key, -1)
+                                                         : kept.Fingerprint(L, -1) != constant->second;
+        }
+        lua_settop(L, keys - 1);
+        return isPlayed;
+    }
+
+    /// The observers of any other module keep their copies elsewhere, where a restore does not touch them.
+    void RestoreObservers() {
+        kept.owedRemovals.clear();
+        for (const auto& [id, owner] : kept.owners) {
+            auto [live, end] = vm.observers.equal_range(id.module);
+            if (live == end || !HasPlayedState(owner)) continue;
+            for (auto [known, last] = saved.observers.equal_range(id.module); live != end; ++live)
+                kept.owedRemovals[live->second.Get()] = known == last ? Array<Entity>() : known++->second;
+        }
     }
 
     Origins* FindMaker(const stored::Place& root) {
@@ -362,7 +391,7 @@ private:
 
     /// Whether the present Init's value, which is on top of the stack, follows from the code and data alone.
     bool IsConstantNow(const Owner& owner, StringView key) const {
-        if (lua_isnil(L, -1)) return !owner.hasRead;
+        if (lua_isnil(L, -1)) return true;
         return owner.constants.contains(std::string_view(key)) || kept.IsRemade(L, owner, key, -1);
     }
 

@@ -3,6 +3,8 @@
 
 #include "../vm.h"
 
+#include <xg/reflect/snapshot.h>
+
 #include <optional>
 
 namespace xg::lua {

@@ -46,6 +46,13 @@ public:
         for (Key& key : state.keys) key.flags = in.Fixed<uint8_t>();
     }
 
+    void ReadObservers(ByteReader& in) {
+        while (in.Remaining() > 0) {
+            Array<Entity>& known = state.observers.emplace(ScriptId{in.Number()}, Array<Entity>())->second;
+            for (size_t left = in.Length(); left > 0; --left) known.Push(in.Fixed<Entity>());
+        }
+    }
+
     bool IsSound() const {
         for (const size_t node : state.ages)
             if (node >= state.nodes.size()) return false;
@@ -124,6 +131,8 @@ Result<State> Read(const SnapshotReader& reader) {
             parser.ReadAges(in);
         } else if (record.name == kContent) {
             parser.ReadContent(in);
+        } else if (record.name == kObservers) {
+            parser.ReadObservers(in);
         }
         if (!in.Ok() || in.Remaining() > 0) return Fail(Code::InvalidData, "the record \"{}\" is damaged", record.name);
     }

@@ -6,6 +6,7 @@
 //   places         bytes: the origins that nodes refer to
 //   ages           bytes: the numbers of nodes, the oldest first
 //   content        bytes, not hashed: the hashes of the scripts and data files, and KeyFlags for each key
+//   observers      bytes, not hashed: for each observer of a module with keys, that module, and the entities it knows
 // A number is in LEB128, and a text is its length and its bytes.
 #pragma once
 
@@ -14,13 +15,14 @@
 #include <xg/reflect/snapshot_section.h>
 
 #include <deque>
+#include <map>
 
 namespace xg::lua::stored {
 
 // Stored data depends on all of these values.
 
 inline constexpr StringView kSection = "lua", kValues = "values ", kPlaces = "places", kAges = "ages",
-                            kContent = "content";
+                            kContent = "content", kObservers = "observers";
 inline constexpr uint32_t kVersion = 1;
 
 /// An Integer is followed by a number with its sign in the lowest bit, a Float by 8 bytes, a Text by a text, and a Node
@@ -82,6 +84,8 @@ struct State {
     std::vector<Place> places;
     std::vector<size_t> ages;
     std::vector<std::pair<StringView, uint64_t>> content;
+    /// Those of one module are in the order that it made them.
+    std::multimap<ScriptId, Array<Entity>> observers;
     /// The names of types, with the numbers of their records.
     std::vector<std::pair<StringView, size_t>> values;
     /// What the texts above point into.
