@@ -39,6 +39,12 @@ function Value.Copy(self) end
 ---@field fromOwner? boolean
 ---@field quantum? number
 
+---Marks a table as no part of the state, such as a cache. Make it in Init or at the top level of a script.
+---@generic T: table
+---@param cache T
+---@return T
+function xg.Transient(cache) end
+
 ---A field with more to it than a default.
 ---@param options xg.FieldOptions
 ---@return any
@@ -113,6 +119,13 @@ function xg.EcsSystem(name, terms, update, options) end
 ---@param name `T`
 ---@return T
 function xg.Type(name) end
+
+---A JSON or CSV file under assets/, as plain tables that are in no save. A CSV file gives a list of its rows. Every call
+---gives the same table, so do not change it.
+---@param file string
+---@param type? any checks the value, or each row of a list, against this type, and fills in its defaults
+---@return any
+function xg.LoadData(file, type) end
 
 ---@param text any
 function xg.Warn(text) end

@@ -12,6 +12,9 @@ _G.xg = setmetatable(xg, {
     end,
 })
 
+xg.LoadData = native.LoadData
+xg.Transient = native.Transient
+
 function xg.Warn(text) native.LogWarning(tostring(text)) end
 
 ---@param typeOrName any

@@ -22,10 +22,12 @@ const std::vector<Target>& Targets();
 std::vector<std::string> SeedFiles(const Target& target);
 
 void FuzzJson(Bytes input);
+void FuzzCsv(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzSave(Bytes input);
 void FuzzPlayer(Bytes input);
+void FuzzTables(Bytes input);
 void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
@@ -33,6 +35,9 @@ void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzExport(Bytes input);
+
+/// The Lua game whose saves FuzzTables loads.
+Engine OpenTablesGame();
 
 /// Writes the file into a folder of this process's own, and returns its path.
 String Scratch(StringView name, Bytes contents);
