@@ -35,14 +35,15 @@ internal sealed class ApiCall(ApiTypes types, ApiType owner, ApiMethod method)
 
     private static bool HasOwnDefault(ApiParameter parameter) => parameter.Default.ValueKind != JsonValueKind.Undefined;
 
-    private static bool IsArray(ApiParameter parameter) => parameter.Type.StartsWith("array<", StringComparison.Ordinal);
+    private static bool IsCollection(ApiParameter parameter) =>
+        parameter.Type.StartsWith("array<", StringComparison.Ordinal) || ApiTypes.IsDictionaryOrSet(parameter.Type);
 
     private bool IsStruct(ApiParameter parameter) => types.Find(parameter.Type)?.Kind == "struct";
 
     private bool IsFilledIn(ApiParameter parameter)
     {
         bool isAsset = parameter.Type.StartsWith("asset", StringComparison.Ordinal);
-        return parameter.Optional && (IsArray(parameter) || (HasOwnDefault(parameter) && (isAsset || IsStruct(parameter))));
+        return parameter.Optional && (IsCollection(parameter) || (HasOwnDefault(parameter) && (isAsset || IsStruct(parameter))));
     }
 
     private bool IsNullable(ApiParameter parameter) => parameter.Optional && (IsStruct(parameter) || IsFilledIn(parameter));
@@ -56,7 +57,7 @@ internal sealed class ApiCall(ApiTypes types, ApiType owner, ApiMethod method)
     {
         if (HasOwnDefault(parameter))
             return LiteralOf(parameter.Type, parameter.Default);
-        if (IsArray(parameter))
+        if (IsCollection(parameter))
             return "[]";
         return IsStruct(parameter) ? "new()" : "default";
     }

@@ -78,6 +78,11 @@ internal sealed class ApiTypes(ApiType[] all)
             return Spell(element) is { } spelt ? spelt + "[]" : null;
         if (Inside("list", type) is { } pooled)
             return Spell(pooled) is { } spelt ? $"global::Xge.PoolList<{spelt}>" : null;
+        if (Keyed(type) is var (container, parts))
+        {
+            string?[] spelt = [.. parts.Select(Spell)];
+            return spelt.Contains(null) ? null : $"global::{container}<{string.Join(", ", spelt)}>";
+        }
         if (Inside("asset", type) is not (null or "") and var kind)
         {
             if (Find(kind) is not { } described || !CanBind(described))
@@ -128,6 +133,8 @@ internal sealed class ApiTypes(ApiType[] all)
             return CodeText.Quote(json.ValueKind == JsonValueKind.String ? json.GetString()! : "");
         if (Inside("array", type) != null)
             return "[]";
+        if (IsDictionaryOrSet(type))
+            return KeyedLiteral(Keyed(type)!.Value.Parts, json);
         if (Find(type) is { } named)
             return named.Kind == "enum" ? EnumLiteral(named, json) : StructLiteral(named, json);
         return json.ValueKind switch
@@ -157,6 +164,41 @@ internal sealed class ApiTypes(ApiType[] all)
             ? type[(container.Length + 1)..^1]
             : null;
 
+    public static bool IsDictionaryOrSet(string type) => (Inside("map", type) ?? Inside("set", type)) != null;
+
+    /// <summary>The C# container for a map or a set, and its key and value. No key has a comma in its name.</summary>
+    private static (string Container, string[] Parts)? Keyed(string type)
+    {
+        int open = type.EndsWith('>') ? type.IndexOf('<') : -1;
+        string? container = type[..Math.Max(open, 0)] switch
+        {
+            "map" => "System.Collections.Generic.Dictionary",
+            "set" => "System.Collections.Generic.HashSet",
+            "poolmap" => "Xge.PoolMap",
+            "poolset" => "Xge.PoolSet",
+            _ => null,
+        };
+        return container == null ? null : (container, type[(open + 1)..^1].Split(',', 2));
+    }
+
+    private string KeyedLiteral(string[] parts, JsonElement json)
+    {
+        string Part(int index, JsonElement value) => Literal(parts[index], value) ?? $"default({Spell(parts[index])})";
+        string Named(string key) =>
+            parts[0] != "string" && decimal.TryParse(key, CultureInfo.InvariantCulture, out _)
+                ? $"({Spell(parts[0])})({key})"
+                : Part(0, JsonSerializer.SerializeToElement(key));
+        IEnumerable<string> entries = json.ValueKind switch
+        {
+            JsonValueKind.Object => json.EnumerateObject().Select(each => $"[{Named(each.Name)}] = {Part(1, each.Value)}"),
+            JsonValueKind.Array when parts.Length == 1 => json.EnumerateArray().Select(key => Part(0, key)),
+            JsonValueKind.Array => json.EnumerateArray()
+                .Select(each => $"[{Part(0, each.GetProperty("key"))}] = {Part(1, each.GetProperty("value"))}"),
+            _ => [],
+        };
+        return $"new() {{ {CodeText.List(entries)} }}";
+    }
+
     private static (string Item, int Length)? FixedArray(string type) =>
         type.EndsWith(']') && type.LastIndexOf('[') is > 0 and var open
             ? (type[..open], int.Parse(type.AsSpan()[(open + 1)..^1], CultureInfo.InvariantCulture))
@@ -165,7 +207,7 @@ internal sealed class ApiTypes(ApiType[] all)
     private bool IsPlain(string type) =>
         FixedArray(type) is var (item, _)
             ? IsPlain(item)
-            : type != "string" && Inside("array", type) == null && Find(type)?.Trivial != false;
+            : type != "string" && Inside("array", type) == null && !IsDictionaryOrSet(type) && Find(type)?.Trivial != false;
 
     private (int Size, int Align) LayoutOf(string type)
     {
@@ -175,7 +217,7 @@ internal sealed class ApiTypes(ApiType[] all)
             return (LayoutOf(item).Size * length, LayoutOf(item).Align);
         if (Find(type) is { } named)
             return (named.Size, named.Align);
-        return Inside("list", type) != null ? (12, 4)
+        return Inside("list", type) != null || Keyed(type) != null ? (12, 4)
             : type is "entity" or "text" ? (8, 4)
             : (8, 8);
     }

@@ -74,6 +74,7 @@ internal static class ModuleWriter
     /// <summary>What the StructModels of modules and systems share.</summary>
     public static string Settings(TypeOutput output) =>
         $"Class = typeof({output.Type.CSharp()}), {output.Formerly}"
+        + (GapWriter.HoldsMaps(output.Type, output.Shapes) ? ", HoldsMaps = true" : "")
         + (
             CanConstruct(output.Type)
                 ? $", StoreDefaults = static fields => new {output.Type.CSharp()}().StoreFields(fields)"

@@ -113,10 +113,27 @@ internal sealed class Shapes
             return new SequenceShape(csharp, Of(array.ElementType, place), IsArray: true);
         if (type is INamedTypeSymbol { Name: "List", ContainingNamespace.Name: "Generic", TypeArguments: [var item] })
             return new SequenceShape(csharp, Of(item, place), IsArray: false);
+        if (Keyed(type) is var (key, value))
+            return new KeyedShape(csharp, KeyOf(key, place), value == null ? null : Of(value, place));
         if (type.IsReflected() && !type.IsUnmanagedType)
             return new CompositeShape(csharp, type.EngineName());
         return new PlainShape(csharp, PlainName(type, place));
     }
+
+    /// <summary>The parts of a Dictionary or a HashSet.</summary>
+    public static (ITypeSymbol Key, ITypeSymbol? Value)? Keyed(ITypeSymbol type) =>
+        type is INamedTypeSymbol { Name: "Dictionary" or "HashSet", ContainingNamespace.Name: "Generic" } keyed
+            ? (keyed.TypeArguments[0], keyed.TypeArguments.ElementAtOrDefault(1))
+            : null;
+
+    private Shape KeyOf(ITypeSymbol key, ISymbol place) =>
+        Of(key, place) is (StringShape or PlainShape) and { Engine: not ("float" or "double") } shape
+            ? shape
+            : throw new Problem(
+                place,
+                $"{place.Name} has keys of the type {key.ToDisplayString()}. A key is a string, or an integer, enum, "
+                    + "Text, Entity, ActorID or AssetRef, or a [Reflected] struct of these with no padding"
+            );
 
     private string PlainName(ITypeSymbol type, ISymbol place)
     {
@@ -135,7 +152,11 @@ internal sealed class Shapes
                 return argument.SpecialType == SpecialType.System_Object ? "asset" : $"asset<{argument.EngineName()}>";
             if (type.IsSdk("PoolList"))
                 return $"list<{PlainName(argument, place)}>";
+            if (type.IsSdk("PoolSet"))
+                return $"poolset<{KeyOf(argument, place).Engine}>";
         }
+        if (type.IsSdk("PoolMap") && type is INamedTypeSymbol { TypeArguments: [var key, var value] })
+            return $"poolmap<{KeyOf(key, place).Engine},{PlainName(value, place)}>";
         if (type.IsUnmanagedType && InlineArray(type) is var (item, length))
             return $"{PlainName(item, place)}[{length}]";
         if (type is INamedTypeSymbol { TypeKind: TypeKind.Enum } choices)
@@ -155,7 +176,7 @@ internal sealed class Shapes
             $"{place.Name} is a {type.ToDisplayString()}, which the engine cannot store. It takes numbers, enums, "
                 + "strings, Text, Entity, ActorID, AssetRef, its own structs, structs marked [Reflected], "
                 + "[Component] or [Message], "
-                + "and arrays, Lists, PoolLists and inline arrays of these"
+                + "and arrays, Lists, Dictionaries, HashSets, PoolLists, PoolMaps, PoolSets and inline arrays of these"
         );
     }
 

@@ -51,6 +51,7 @@ internal sealed record StoredMember(IFieldSymbol Field, ISymbol Declared, Shape 
                     + $"{member.Accessor}({(type.IsValueType ? "ref " : "")}{type.CSharp()} self);"
             );
         }
+        GapWriter.Write(code, type, members);
         foreach (string method in new[] { "StoreFields", "LoadFields" })
         {
             code.Line(CodeText.Hidden);

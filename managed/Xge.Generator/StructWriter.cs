@@ -15,7 +15,7 @@ internal static class StructWriter
             throw new Problem(
                 reference.Declared,
                 $"a component is plain data, and {reference.Declared.Name} holds a reference: use Text for a string, "
-                    + "and PoolList for a list"
+                    + "PoolList for a list, PoolMap for a dictionary and PoolSet for a set"
             );
 
         output.Implement(

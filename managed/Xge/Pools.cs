@@ -28,7 +28,7 @@ public struct PoolList<T>
 /// The storage behind <see cref="Text"/> and <see cref="PoolList{T}"/>. An entry that no component or
 /// <see cref="FieldAttribute"/> names may be reclaimed after any tick, so keep no span beyond the tick.
 /// </summary>
-public sealed unsafe class Pools
+public sealed unsafe partial class Pools
 {
     private readonly PoolsId id;
 

@@ -5,7 +5,7 @@
 #include <xg/net/send.h>
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
-#include <xg/runtime/script_host.h>
+#include <xg/runtime/host_maps.h>
 
 // Applies a macro to each of up to 16 arguments.
 #define PARENTHESES ()
@@ -40,7 +40,7 @@ void WriteNames(CSharpWriter& out) {
     out.Enum<ScriptId>("public");
     out.Enum<ThreadDomain>("public");
     out.Enum<FieldFlags>("public", true, {EACH(NET_FLAG, ToServer, ToOwner, ToAll, Unreliable, FromAnyone, FromOwner)});
-    out.Enum<TypeFlags>("internal", true);
+    out.Enum<TypeFlags>("internal", true, {{"Map", KeyedFlags::Map}, {"Set", KeyedFlags::Set}});
     out.Enum<Kind>("internal");
     out.Enum<Encoding>("internal");
     out.Enum<LogLevel>("internal");
@@ -67,6 +67,9 @@ void WriteStructs(CSharpWriter& out) {
     STRUCT(Enumerator, name, value, formerNames);
     STRUCT(MethodDesc, name, call, result, parameters, selfOffset);
     STRUCT(MethodDef, name, result, parameters, parameterNames, tooltip);
+
+    out.Declare<EntryLayout>();
+    STRUCT(EntryLayout, entrySize, keySize);
 
     STRUCT(ecs::Term, type, use);
     STRUCT(ecs::Block, columns, entities, count);
@@ -98,6 +101,8 @@ void WriteFunctions(CSharpWriter& out) {
     EACH(FUNCTION, xg_types_find, xg_type_layout_hash, xg_object_construct, xg_object_destroy, xg_json_write,
          xg_pools_intern, xg_pools_read_text, xg_pools_read_list, xg_pools_append, xg_pools_edit, xg_pools_splice,
          xg_pools_replace_text, xg_pools_peek_list);
+    EACH(FUNCTION, xg_pools_find_key, xg_pools_find_text, xg_map_drop_index, xg_host_define_map,
+         xg_host_call_before_ticks);
     EACH(FUNCTION, xg_ecs_create_many, xg_ecs_destroy, xg_ecs_add, xg_ecs_remove, xg_ecs_entity_count,
          xg_ecs_query_create, xg_ecs_query_destroy, xg_ecs_query_shared, xg_ecs_query_begin, xg_ecs_query_end,
          xg_ecs_query_count, xg_ecs_destroy_all);

@@ -3,6 +3,7 @@
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/reflect/json.h>
+#include <xg/reflect/keyed.h>
 #include <xg/runtime/project.h>
 
 #include <map>
@@ -25,6 +26,7 @@ public:
     String Of(const TypeDesc& type, const FieldMeta& meta = {}) {
         const String range =
             meta.HasRange() ? Format(R"(,"minimum":{},"maximum":{})", meta.minimum, meta.maximum) : String();
+        if (IsKeyed(type)) return Keyed(type, meta);
         switch (type.kind) {
         case Kind::Bool: return R"("type":"boolean")";
         case Kind::Float:
@@ -65,6 +67,21 @@ public:
 private:
     String ReferenceTo(const TypeDesc& type) {
         return Define(type.name, [&] { return type.kind == Kind::Enum ? Enum(type) : Struct(type); });
+    }
+
+    String Keyed(const TypeDesc& type, const FieldMeta& meta) {
+        const TypeDesc& key = KeyTypeOf(type);
+        if (!IsMap(type)) return Format(R"("type":"array","uniqueItems":true,"items":{{{}}})", Of(key, meta));
+        const String value = Of(*ValueFieldOf(type).type, meta);
+        const String entry = ObjectWith(Format(R"("key":{{{}}},"value":{{{}}})", Of(key), value));
+        const String items = Format(R"("items":{{{},"required":["key"]}})", entry);
+        if (!HasNamedKeys(type)) return Format(R"("type":"array",{})", items);
+
+        String names = R"({"pattern":"^-?[0-9]+$"})";
+        for (const Enumerator& item : key.enumerators) AddItem(names, Format(R"({{"const":{}}})", Quoted(item.name)));
+        const bool isText = key.kind == Kind::String || key.kind == Kind::Text;
+        return Format(R"("type":["object","array"],"additionalProperties":{{{}}},{}{})", value, items,
+                      isText ? String() : Format(R"(,"propertyNames":{{"anyOf":[{}]}})", names));
     }
 
     static String Enum(const TypeDesc& type) {

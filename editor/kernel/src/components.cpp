@@ -1,5 +1,6 @@
 #include "components.h"
 
+#include <xg/reflect/keyed.h>
 #include <xg/scene/components.h>
 #include <xg/scene/membership.h>
 
@@ -22,7 +23,11 @@ bool IsNamed(const FieldDesc& field, std::string_view key) {
 void FindReferences(const TypeDesc& type, json::View value, std::vector<json::View>& found) {
     if (type.kind == Kind::Entity) return found.push_back(value);
     for (const json::Member& member : json::Members(value)) {
-        if (type.kind != Kind::Struct && type.element) FindReferences(*type.element, member.value, found);
+        if (IsMap(type) && value.starts_with('{')) {
+            FindReferences(*ValueFieldOf(type).type, member.value, found);
+        } else if (type.kind != Kind::Struct && type.element) {
+            FindReferences(*type.element, member.value, found);
+        }
         for (const FieldDesc& field : type.fields)
             if (IsNamed(field, member.key)) FindReferences(*field.type, member.value, found);
     }

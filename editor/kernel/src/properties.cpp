@@ -1,7 +1,9 @@
 #include "properties.h"
 
 #include "components.h"
+#include "entries.h"
 
+#include <xg/reflect/keyed.h>
 #include <xg/runtime/timeline.h>
 
 #include <algorithm>
@@ -9,6 +11,9 @@
 
 namespace xg::editor {
 namespace {
+
+/// The type shown for an entry of a map, whichever language declared it.
+constexpr StringView kEntryType = "xg::MapEntry";
 
 FieldKind KindShown(const TypeDesc& type) {
     switch (type.kind) {
@@ -99,9 +104,9 @@ bool Properties::IsInInstance(const std::string& id) const {
 Result<> Properties::Write(Document* document, const std::string& id, const TypeSchema& type, const json::Path& path,
                            json::View value) const {
     const Entity entity = session.Tree().EntityOf(id);
-    const std::string before = Read(entity, type);
+    const std::string before = Read(entity, type), listed = WithMapsAsLists(*type.desc, before);
     // Several entities may be selected, and not all of them need have the component, or so long a list.
-    if (path.empty() || json::Find(before, path).empty()) return {};
+    if (path.empty() || json::Find(listed, path).empty()) return {};
     XG_TRY_ASSIGN(const RawJson one, FromJson<RawJson>(value, {.file = path.back()}));
 
     const auto readEntity = [&](StringView name, Entity* found) -> Code {
@@ -111,7 +116,7 @@ Result<> Properties::Write(Document* document, const std::string& id, const Type
     const ecs::WorldId world = session.World().Id();
     DynamicObject changed(*type.desc, xg_ecs_read(world, entity, &type.info));
     const StoredPath whole = StoredPartOf(*type.desc, {}, path);
-    const std::string edited = json::Set(before, path, one.text.View());
+    const std::string edited = json::Set(listed, path, one.text.View());
     XG_TRY(changed.ReadJson(
         json::Set("{}", whole.inValue, json::Find(edited, whole.inValue)),
         {.file = type.info.name, .pools = session.World().Get<Pools>().Id(), .readEntity = readEntity}));
@@ -195,15 +200,20 @@ Array<String> Properties::AddableComponents() const {
 void Properties::DescribeValue(FieldView& view, const TypeDesc& type, json::View stored,
                                const std::vector<json::View>& values) const {
     view.kind = KindShown(type);
-    view.type = type.name;
+    const bool isEntry = view.type.View() == kEntryType;
+    if (!isEntry) view.type = type.name;
     view.json = StringView(values[0]);
     view.isOverridden = !stored.empty() && (view.kind != FieldKind::Struct || !json::Members(stored).empty());
     view.isMixed = std::ranges::count(values, values[0]) != std::ssize(values);
     if (view.kind == FieldKind::Integer && view.minimum >= view.maximum) LimitToType(view, type);
     if (view.tooltip.empty()) view.tooltip = type.tooltip;
     for (const Enumerator& choice : type.enumerators) view.choices.Push(choice.name);
-    if (view.kind == FieldKind::List)
-        view.newItem = StringView(JsonOf(*type.element, DynamicObject(*type.element).Data()));
+    if (view.kind == FieldKind::List) {
+        std::string item = JsonOf(*type.element, DynamicObject(*type.element).Data());
+        const std::string key = IsKeyed(type) ? UnusedKey(type, values[0], IsMap(type) ? 0 : view.minimum) : "";
+        if (!key.empty()) item = IsMap(type) ? json::Set(item, {"key"}, key) : key;
+        view.newItem = StringView(item);
+    }
     const bool isSequence = view.kind == FieldKind::List || view.kind == FieldKind::Array;
     if (!isSequence && view.kind != FieldKind::Struct) return;
 
@@ -220,6 +230,11 @@ void Properties::DescribeValue(FieldView& view, const TypeDesc& type, json::View
                         .tooltip = field ? field->meta.tooltip : StringView(),
                         .minimum = field ? field->meta.minimum : view.minimum,
                         .maximum = field ? field->meta.maximum : view.maximum};
+        if (isEntry && member.key == "value") { // the range of a map is that of its values
+            child.minimum = view.minimum;
+            child.maximum = view.maximum;
+        }
+        if (IsMap(type)) child.type = kEntryType;
         DescribeValue(child, field ? *field->type : *type.element,
                       field ? json::Find(stored, {FieldKeyIn(stored, *field)}) : json::View(), inner);
         view.children.Push(std::move(child));
@@ -244,7 +259,7 @@ PropertiesView Properties::Describe() const {
     for (const TypeSchema* type : types) {
         std::vector<std::string> values;
         for (size_t at = selection.size(); at-- > 0 && values.size() < kMostCompared;)
-            values.push_back(Read(session.Tree().EntityOf(selection[at]), *type));
+            values.push_back(WithMapsAsLists(*type->desc, Read(session.Tree().EntityOf(selection[at]), *type)));
         if (std::ranges::count(values, std::string()) > 0) continue;
         const bool showsOverrides = !view.prefab.empty() && !session.Game();
         const json::View stored =

@@ -494,6 +494,34 @@ TEST_CASE("the inspector shows 500 items of a list") {
     CHECK(shop->properties.Describe().components[0].value.children[0].children.size() == 500);
 }
 
+TEST_CASE("the inspector edits the keys and values of a map, which the file keeps as an object") {
+    if (!Module::Load("lua")) SKIP("this build has no Lua");
+    Workshop shop(R"({"version": 1, "entities": [{"id": "a", "components": {"Bag":
+        {"stock": {"a.b[0]": 1, "key 1": 2}, "owners": {"7": "a"}, "floors": [0]}}}]})");
+    shop.project.Write("project.json", R"({"hosts": ["lua"], "startScene": "scenes/level.scene.json"})");
+    shop.project.Write("scripts/bag.lua", R"(xg.Component("Bag", { floors = xg.Set("uint8"),
+        stock = xg.Field { xg.Map("string", "int32"), range = { 0, 9 } }, owners = xg.Map("int32", "entity") }))");
+    shop.Reopen();
+    shop.Select({"a"});
+    const PropertiesView view = shop->properties.Describe();
+    const FieldView& stock = FieldOf(view, "Bag", "stock");
+    REQUIRE((stock.kind == FieldKind::List && stock.children.size() == 2));
+    const FieldView &key = stock.children[0].children[0], &value = stock.children[0].children[1];
+    CHECK((key.json == "\"a.b[0]\"" && key.kind == FieldKind::Text && value.maximum == 9));
+    CHECK(stock.newItem == R"({"key": "key 2", "value": 0})");
+    CHECK(FieldOf(view, "Bag", "floors").newItem == "1");
+
+    REQUIRE_OK(shop->properties.Set("Bag", value.path, "5"));
+    CHECK_ERROR(shop->properties.Set("Bag", key.path, "\"key 1\""), Code::InvalidData, "duplicate key");
+    REQUIRE_OK(shop->properties.Set("Bag", "stock[1].key", "\"gold\""));
+    CHECK(Has(shop.Saved(), R"("stock": {"a.b[0]": 5, "gold": 2})"));
+    REQUIRE_OK(shop->properties.Set("Bag", "stock", Format("[{}]", stock.newItem)));
+    CHECK(Has(shop.Saved(), R"("stock": {"key 2": 0})"));
+
+    REQUIRE_OK(shop->edits.Duplicate());
+    CHECK(Has(shop.Saved(), R"("owners": {"7": ")" + shop->session.Selection()[0] + "\"}"));
+}
+
 namespace {
 
 /// Stands for a user's plugin. Its settings are a Transform, and it draws a line from each selected mesh to there.

@@ -66,6 +66,7 @@ Code Game::Simulate(bool isRepeated) {
     const auto describe = [&] {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
+    for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
     XG_TRY(hooks.RunPhase(Phase::Input, describe));
     // What goes wrong in a module is logged, and the rest play on.

@@ -1,4 +1,5 @@
 // Fills reflected values from a JsonReader.
+#include "json_keys.h"
 #include "names.h"
 #include "schema.h"
 #include "values.h"
@@ -66,6 +67,7 @@ public:
             reader.Fail(reader.ValuePlace(), kNeedsPools, Code::InvalidArgument);
             return;
         }
+        if (IsKeyed(type)) return ReadKeyed(type, to, range);
         if (IsSequence(type.kind)) return ReadSequence(type, to, range);
         switch (type.kind) {
         case Kind::Bool: return ReadBool(to);
@@ -286,6 +288,69 @@ private:
         if (type.kind == Kind::FixedArray && count > type.count)
             reader.Report(place, Format("expected at most {} values, found {}", type.count, count));
         Require(place, builder.Finish(reader.options.pools));
+    }
+
+    /// A range applies to the values of a map, and to the keys of a set.
+    XG_NOINLINE void ReadKeyed(const TypeDesc& type, void* to, const FieldMeta* range) {
+        const bool takesObject = IsMap(type) && HasNamedKeys(type);
+        const bool isObject = takesObject && reader.Peek() == Token::Object;
+        if (!isObject && reader.Peek() != Token::Array) return Mismatch(takesObject ? "an object" : "an array");
+        const size_t place = reader.ValuePlace();
+        SequenceBuilder builder(type, to);
+        SeenKeys seen;
+        if (isObject) {
+            StringView name;
+            for (const auto scope = reader.BeginObject(); reader.NextKey(scope, name);)
+                ReadNamedEntry(type, name, builder.Next(), range, seen);
+        } else {
+            for (const auto scope = reader.BeginArray(); reader.NextItem(scope);)
+                IsMap(type) ? ReadEntry(type, builder.Next(), range, seen) : ReadKey(type, builder.Next(), range, seen);
+        }
+        Require(place, builder.Finish(reader.options.pools));
+    }
+
+    void ReadNamedEntry(const TypeDesc& map, StringView name, void* entry, const FieldMeta* range, SeenKeys& seen) {
+        const TypeDesc& key = KeyTypeOf(map);
+        if (NeedsPools(key.kind) && reader.options.pools == PoolsId()) {
+            reader.Fail(reader.KeyPlace(), kNeedsPools, Code::InvalidArgument);
+        } else if (IsTextual(key.kind)) {
+            if (!seen.AddText(name)) return Duplicate(name);
+            Require(reader.KeyPlace(), StoreText(key, entry, name, reader.options.pools));
+        } else if (const Result<uint64_t> number = NumberOfKey(key, name)) {
+            if (!seen.AddNumber(*number)) return Duplicate(name);
+            StoreBits(key, entry, *number);
+        } else {
+            reader.Report(reader.KeyPlace(), number.Message());
+        }
+        ReadField(ValueFieldOf(map), entry, range);
+    }
+
+    /// {"key": ..., "value": ...}
+    void ReadEntry(const TypeDesc& map, void* entry, const FieldMeta* range, SeenKeys& seen) {
+        if (reader.Peek() != Token::Object) return Mismatch(R"(an object with a "key" and a "value")");
+        const size_t place = reader.ValuePlace();
+        bool hasKey = false, hasValue = false;
+        StringView name;
+        for (const auto scope = reader.BeginObject(); reader.NextKey(scope, name);) {
+            if (name == "key") {
+                std::exchange(hasKey, true) ? Duplicate(name) : ReadKey(map, entry, nullptr, seen);
+            } else if (name == "value") {
+                std::exchange(hasValue, true) ? Duplicate(name) : ReadField(ValueFieldOf(map), entry, range);
+            } else {
+                reader.Report(reader.KeyPlace(), R"(an entry has only a "key" and a "value")");
+                reader.Skip();
+            }
+        }
+        if (!hasKey) reader.Report(place, R"(this entry has no "key")");
+    }
+
+    void ReadKey(const TypeDesc& keyed, void* to, const FieldMeta* range, SeenKeys& seen) {
+        const size_t place = reader.ValuePlace();
+        Read(KeyTypeOf(keyed), to, range);
+        if (!reader.Ok()) return;
+        const StringView json(reader.first + place, static_cast<size_t>(reader.at - reader.first) - place);
+        if (!seen.AddJson(KeyTypeOf(keyed), json, reader.options.pools))
+            reader.Report(place, Format("duplicate key {}", json.Slice(0, 80)));
     }
 
     void ReadTuple(const TypeDesc& type, void* to, const FieldMeta* range) {

@@ -1,3 +1,4 @@
+#include "json_keys.h"
 #include "schema.h"
 #include "values.h"
 
@@ -69,6 +70,7 @@ public:
         if (NeedsPools(type.kind) && options.pools == PoolsId())
             return writer.Fail({Code::InvalidArgument, kNeedsPools});
         if (IsInteger(type.kind)) return WriteInteger(type, LoadBits(type, value));
+        if (IsMap(type)) return WriteMap(type, value);
         if (IsSequence(type.kind)) return WriteSequence(type, value);
         switch (type.kind) {
         case Kind::Bool: return writer.Word(Load<uint8_t>(value) ? "true" : "false");
@@ -141,6 +143,36 @@ private:
         for (size_t index = 0; index < items.count; ++index) {
             if (!unknown.empty()) path += '[' + std::to_string(index) + ']';
             Write(element, items[index], defaults.Data());
+            path.resize(pathLength);
+        }
+        writer.End();
+    }
+
+    void WriteMap(const TypeDesc& type, const void* map) {
+        const Items entries = ItemsOf(type, map, options.pools);
+        const TypeDesc& key = KeyTypeOf(type);
+        const FieldDesc& value = ValueFieldOf(type);
+        if (NeedsPools(key.kind) && options.pools == PoolsId())
+            return writer.Fail({Code::InvalidArgument, kNeedsPools});
+        const bool isObject = HasNamedKeys(type), omits = options.omitDefaults && entries.count > 0;
+        const DynamicObject defaults = omits ? DynamicObject(*value.type) : DynamicObject();
+        const size_t pathLength = path.size();
+        isObject ? writer.BeginObject() : writer.BeginArray();
+        for (size_t index = 0; index < entries.count; ++index) {
+            if (isObject) {
+                const String name = NameOfKey(key, entries[index], options.pools);
+                if (!unknown.empty() && !name.empty()) path.append(pathLength ? "." : "").append(name.View());
+                writer.Key(name);
+            } else {
+                if (!unknown.empty()) path += '[' + std::to_string(index) + "].key";
+                writer.BeginObject(IsFlat(key) && IsFlat(*value.type));
+                writer.Key("key");
+                Write(key, entries[index], nullptr);
+                if (!unknown.empty()) path.replace(path.size() - 3, 3, "value");
+                writer.Key("value");
+            }
+            Write(*value.type, value.In(entries[index]), defaults.Data());
+            if (!isObject) writer.End();
             path.resize(pathLength);
         }
         writer.End();

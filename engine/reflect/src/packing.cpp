@@ -4,11 +4,14 @@
 #include "schema.h"
 
 #include <xg/reflect/binary.h>
-#include <xg/reflect/json.h>
+#include <xg/reflect/dynamic_object.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <cfloat>
 #include <cmath>
+#include <set>
+#include <string>
 
 namespace xg::internal {
 namespace {
@@ -143,9 +146,33 @@ private:
         const TypeDesc& stored = *from.element;
         const TypeDesc* element = type ? &*type->element : nullptr;
         SequenceBuilder builder(type ? *type : from, to);
+        if (type && type != &from && IsKeyed(*type) && !CheckKeys(from, *type, count, depth)) return false;
         for (size_t index = 0; index < count; ++index)
             if (!Read(stored, element, builder.Next(), depth + 1)) return Within(Format("[{}]", index));
         return in.Ok() && Require(builder.Finish(options.pools));
+    }
+
+    /// Reads ahead, to refuse a change of type that makes two keys the same. Other faults are left for the real
+    /// reading.
+    XG_NOINLINE bool CheckKeys(const TypeDesc& from, const TypeDesc& type, size_t count, uint32_t depth) {
+        const TypeDesc& key = KeyTypeOf(type);
+        const bool wasAlike = IsKeyed(from) && IsMap(from) == IsMap(type) && KeyTypeOf(from).kind == key.kind;
+        if (count < 2 || (wasAlike && key.kind < Kind::Enum)) return true;
+
+        const Pools pools;
+        const UnpackOptions scratch{pools.Id()};
+        const TypeDesc onlyKey{.size = key.size, .fields = type.element->fields.Slice(0, 1)};
+        ByteReader ahead = in;
+        std::set<std::string> seen;
+        for (size_t index = 0; index < count; ++index) {
+            DynamicObject value(key);
+            if (!Unpacker(ahead, scratch).Read(*from.element, IsMap(type) ? &onlyKey : &key, value.Data(), depth + 1))
+                break;
+            if (seen.emplace(AsText(KeyBytes(EntryLayoutOf(type), value.Data()))).second) continue;
+            const Result<String> shown = value.ToJson({.pools = pools.Id(), .compact = true});
+            return Refuse(Code::VersionMismatch, Format("two entries would have the key {}", shown ? *shown : ""));
+        }
+        return true;
     }
 
     bool ReadText(const TypeDesc& from, const TypeDesc* type, void* to) {

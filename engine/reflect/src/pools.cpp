@@ -1,4 +1,5 @@
 #include "pool_history.h"
+#include "pool_indexes.h"
 #include "schema.h"
 
 #include <base/internal/handles.h>
@@ -47,6 +48,16 @@ public:
         slot = {{index, entry.stamp}, hash};
         ++textCount;
         return slot.id;
+    }
+
+    /// Empty when it has not been interned.
+    Text FindText(StringView text) const {
+        if (textSlots.empty()) return {};
+        const uint32_t hash = Hash(text);
+        const TextSlot* slot = HashSlots<TextSlot>::Find(textSlots, HomeOf(hash), [&](const TextSlot& other) {
+            return other.hash == hash && !other.id.empty() && Equals(other.id, text);
+        });
+        return slot ? slot->id : Text();
     }
 
     StringView Read(Text text) const {
@@ -144,6 +155,7 @@ public:
             unused[entry.sizeClass].push_back(index);
         }
         Reindex(true);
+        keyIndexes.Sweep([&](ListId id) { return IsCurrent({id.index, id.stamp}) || IsPast({id.index, id.stamp}); });
         bytesAfterSweep = usage.bytes + pastBytes;
     }
 
@@ -152,6 +164,8 @@ public:
         const uint64_t bytes = usage.bytes + pastBytes;
         return {usage.entries, bytes, bytes > bytesAfterSweep * 2 + kSmallestSweep};
     }
+
+    PoolIndexes keyIndexes;
 
 private:
     /// A reclaimed entry keeps its memory for the next of its size.
@@ -401,9 +415,30 @@ Code xg_pools_splice(PoolsId pools, ListId* list, size_t index, size_t removed, 
             return Fail(Code::InvalidArgument, "a List of {} has no item at index {}", list->count, index);
         if (count >= kLargestEntry || list->count - removed + count >= kLargestEntry / itemSize) return TooLarge();
         const Bytes inserted(static_cast<const uint8_t*>(items), count * itemSize);
-        if (removed + count > 0) store.Change(*list, itemSize, {index * itemSize, removed * itemSize, inserted});
+        if (removed + count == 0) return Code::Ok;
+        const ListId before = *list;
+        store.Change(*list, itemSize, {index * itemSize, removed * itemSize, inserted});
+        if (!store.keyIndexes.IsEmpty())
+            store.keyIndexes.Follow(before, *list, store.Peek(*list, itemSize), index, removed == 1 && count == 1);
         return Code::Ok;
     });
+}
+
+size_t xg_pools_find_key(PoolsId pools, ListId list, EntryLayout layout, const void* key) {
+    const PoolStore* store = AllPools::Find(pools);
+    const void* first = store ? store->Peek(list, layout.entrySize) : nullptr;
+    if (!first) return kNoEntry;
+    const KeyedItems items{first, list.count, layout};
+    const Bytes wanted = KeyBytes(layout, key);
+    size_t found = kNoEntry;
+    const Code searched = Guard([&] { found = store->keyIndexes.Find(list, items, wanted); });
+    return searched == Code::Ok ? found : items.Scan(wanted); // with no memory for an index
+}
+
+bool xg_pools_find_text(PoolsId pools, StringView text, Text* out) {
+    const PoolStore* store = AllPools::Find(pools);
+    *out = store ? store->FindText(text) : Text();
+    return text.empty() || !out->empty();
 }
 
 Code xg_pools_append(PoolsId pools, ListId* list, const void* items, size_t count, size_t itemSize) {

@@ -3,7 +3,7 @@
 #include "names.h"
 
 #include <xg/reflect/json.h>
-#include <xg/reflect/type_registry.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <atomic>
@@ -15,7 +15,7 @@ namespace {
 
 constexpr uint8_t kEarlierStruct = 0xFF; ///< written as the kind of a struct that was encoded earlier
 constexpr size_t kMaskRun = 4096;        ///< masks repeat to about this length, so that applying them vectorises
-constexpr TypeFlags kStoredFlags = TypeFlags::Flags | TypeFlags::Tuple | TypeFlags::Trivial;
+constexpr TypeFlags kStoredFlags = TypeFlags::Flags | TypeFlags::Tuple | TypeFlags::Trivial | KeyedFlags::kAny;
 
 /// With no layouts, it writes sizes and offsets as they are in memory.
 void Encode(const TypeDesc& type, ByteWriter& out, std::vector<const TypeDesc*>& structs, StoredLayouts* layouts) {
@@ -72,9 +72,18 @@ class Decoder {
 public:
     explicit Decoder(Schema& into) : schema(into), in(into.encoded) {}
 
-    bool Run() { return (schema.type = Next(0)) && in.Ok() && in.Remaining() == 0; }
+    bool Run() {
+        return (schema.type = Next(0)) && in.Ok() && in.Remaining() == 0 &&
+               std::ranges::all_of(schema.types, HasEntries);
+    }
 
 private:
+    /// Whether it has the parts that its flags promise, if it is a map or a set.
+    static bool HasEntries(const TypeDesc& type) {
+        if (!IsKeyed(type)) return true;
+        return type.kind >= Kind::Array && (!IsMap(type) || type.element->fields.size() == 2);
+    }
+
     const TypeDesc* Next(uint32_t depth) {
         const auto tag = in.Fixed<uint8_t>();
         if (tag == kEarlierStruct) {

@@ -3,6 +3,7 @@
 
 #include <reflect/internal/json_writer.h>
 #include <reflect/internal/snapshot_tools.h>
+#include <xg/reflect/keyed.h>
 
 #include <map>
 #include <string>
@@ -38,19 +39,31 @@ struct Leaf {
     }
 };
 
+/// How a path names an entry of a map or a set.
+enum class Naming { ByKey, ByPlace };
+
 /// The value has been checked, by the capture or by the decoder.
-void Flatten(const TypeDesc& type, Bytes& rest, const std::string& path, std::vector<Leaf>& leaves) {
+void Flatten(const TypeDesc& type, Bytes& rest, const std::string& path, Naming naming, std::vector<Leaf>& leaves) {
     ByteReader in(rest);
     const auto consume = [&] { return std::exchange(rest, rest.Slice(rest.size() - in.Remaining())); };
     if (type.kind == Kind::Struct) {
         if (type.fields.empty()) rest = rest.Slice(1);
         for (const FieldDesc& field : type.fields)
-            Flatten(*field.type, rest, (path.empty() ? path : path + '.') + std::string(field.name), leaves);
+            Flatten(*field.type, rest, (path.empty() ? path : path + '.') + std::string(field.name), naming, leaves);
+    } else if (naming == Naming::ByKey && IsKeyed(type) && HasNamedKeys(type)) {
+        size_t left = in.Length();
+        for (consume(); left > 0; --left) {
+            Flatten(KeyTypeOf(type), rest, {}, naming, leaves);
+            const std::string entry = leaves.back().path = path + '[' + leaves.back().Json().c_str() + ']';
+            if (!IsMap(type)) continue;
+            leaves.pop_back();
+            Flatten(*ValueFieldOf(type).type, rest, entry, naming, leaves);
+        }
     } else if (IsSequence(type.kind)) {
         const size_t count = type.kind == Kind::FixedArray ? type.count : in.Length();
         consume();
         for (size_t index = 0; index < count; ++index)
-            Flatten(*type.element, rest, path + '[' + std::to_string(index) + ']', leaves);
+            Flatten(*type.element, rest, path + '[' + std::to_string(index) + ']', naming, leaves);
     } else {
         SkipPacked(type, in);
         const Bytes from = consume();
@@ -101,7 +114,7 @@ public:
     }
 
     /// Valid until the next call.
-    std::vector<Leaf> Leaves(const SnapshotRecord& record, size_t row, const std::string& path) {
+    std::vector<Leaf> Leaves(const SnapshotRecord& record, size_t row, const std::string& path, Naming naming) {
         std::vector<Leaf> leaves;
         if (!record.HoldsValues() || row >= record.count) return leaves;
         Bytes packed = Stored(record, row);
@@ -110,7 +123,7 @@ public:
             PackImage(*record.schema->type, packed.data(), scratch);
             packed = scratch;
         }
-        Flatten(*record.schema->type, packed, path, leaves);
+        Flatten(*record.schema->type, packed, path, naming, leaves);
         return leaves;
     }
 
@@ -201,7 +214,14 @@ private:
         if (rowA < a.count && rowB < b.count && a.schema->hash == b.schema->hash &&
             std::string_view(AsText(before.Stored(a, rowA))) == std::string_view(AsText(after.Stored(b, rowB))))
             return;
-        const std::vector<Leaf> left = before.Leaves(a, rowA, path), right = after.Leaves(b, rowB, path);
+        // The order of a map is state too, and shows only by place.
+        const size_t start = out.size();
+        for (const Naming naming : {Naming::ByKey, Naming::ByPlace})
+            if (out.size() == start)
+                CompareLeaves(before.Leaves(a, rowA, path, naming), after.Leaves(b, rowB, path, naming));
+    }
+
+    void CompareLeaves(const std::vector<Leaf>& left, const std::vector<Leaf>& right) {
         std::map<std::string_view, const Leaf*> unmatched;
         for (const Leaf& leaf : right) unmatched[leaf.path] = &leaf;
         for (const Leaf& leaf : left) {
@@ -258,7 +278,7 @@ void ListSection(Side side, StringView section, String& out) {
     const auto list = [&](Entity entity, const SnapshotRecord& record, size_t row, const std::string& path) {
         const StringView name = side.snapshot.TextAt(record.name);
         if (!record.HoldsValues()) out += Format("{}: {}\n", PlaceOf({section, entity, name}), kPresent);
-        for (const Leaf& leaf : side.Leaves(record, row, path))
+        for (const Leaf& leaf : side.Leaves(record, row, path, Naming::ByKey))
             out += Format("{}: {}\n", PlaceOf({section, entity, name, StringView(leaf.path)}), leaf.Json());
     };
     for (const auto& [key, record] : side.values)

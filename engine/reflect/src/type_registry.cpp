@@ -1,3 +1,4 @@
+#include "key_index.h"
 #include "names.h"
 #include "schema.h"
 
@@ -45,6 +46,29 @@ Result<> CheckPart(const TypeDesc* part) {
     return {};
 }
 
+/// Keys are compared as bytes, so each byte must count, and equal values must have equal bytes.
+Result<> CheckKeyPart(const TypeDesc& part) {
+    if (part.kind == Kind::FixedArray) return CheckKeyPart(*part.element);
+    if (part.kind != Kind::Struct) {
+        if (part.kind == Kind::Text || part.kind == Kind::Enum || (part.kind <= Kind::Asset && !IsReal(part.kind)))
+            return {};
+        return Fail(Code::Unsupported, "{} cannot be compared exactly, byte by byte", NameOf(part));
+    }
+    uint32_t size = 0;
+    for (const FieldDesc& field : part.fields) {
+        XG_TRY(CheckKeyPart(*field.type));
+        if (!field.IsTransient()) size += field.type->size;
+    }
+    if (size == part.size) return {};
+    return Fail(Code::Unsupported, "{} has padding, or members that are not stored", part.name);
+}
+
+Result<> CheckKey(const TypeDesc* key) {
+    XG_TRY(CheckPart(key));
+    const Result<> usable = key->kind == Kind::String ? Result<>() : CheckKeyPart(*key);
+    return usable ? usable : Fail(usable.GetCode(), "{} cannot be a key: {}", NameOf(*key), usable.Message());
+}
+
 /// A type defined at run time, with everything that its TypeDesc points to.
 class DefinedType {
 public:
@@ -83,6 +107,21 @@ public:
             return Fail(Code::InvalidArgument, "a container is an Array, a List, or a FixedArray of at least one item");
         }
         desc.element.known = element;
+        return {};
+    }
+
+    Result<> DefineMap(Kind kind, const TypeDesc* key, const TypeDesc* value) {
+        XG_TRY(CheckKey(key));
+        if (kind != Kind::Array && kind != Kind::List)
+            return Fail(Code::InvalidArgument, "a map is of the kind Array or List");
+        if (value) {
+            const FieldDef parts[] = {{"key", key}, {"value", value}};
+            entry = std::make_unique<DefinedType>();
+            XG_TRY(entry->Define({.fields = parts}));
+        }
+        XG_TRY(DefineContainer(kind, entry ? &entry->desc : key, 0));
+        desc.flags |= value ? KeyedFlags::Map : KeyedFlags::Set;
+        if (kind == Kind::Array) desc.size = sizeof(RawMap);
         return {};
     }
 
@@ -148,6 +187,7 @@ private:
     std::vector<FieldDesc> fields;
     std::vector<Enumerator> enumerators;
     void* prototype = nullptr;
+    std::unique_ptr<DefinedType> entry; ///< of a map; it has no name
 };
 
 class TypeTable {
@@ -261,6 +301,17 @@ Code xg_types_define_container(TypeRegistryId types, Kind kind, const TypeDesc* 
     return TypeTables::With(types, [&](TypeTable& table) -> Result<> {
         auto type = std::make_unique<DefinedType>();
         XG_TRY(type->DefineContainer(kind, element, count));
+        XG_TRY(FindSchema(type->desc));
+        *desc = &table.Keep(std::move(type));
+        return {};
+    });
+}
+
+Code xg_types_define_map(TypeRegistryId types, Kind kind, const TypeDesc* key, const TypeDesc* value,
+                         const TypeDesc** desc) {
+    return TypeTables::With(types, [&](TypeTable& table) -> Result<> {
+        auto type = std::make_unique<DefinedType>();
+        XG_TRY(type->DefineMap(kind, key, value));
         XG_TRY(FindSchema(type->desc));
         *desc = &table.Keep(std::move(type));
         return {};

@@ -3,7 +3,7 @@
 #include "names.h"
 
 #include <reflect/internal/json_writer.h>
-#include <xg/reflect/type_registry.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <charconv>
@@ -14,6 +14,7 @@ using namespace xg::internal;
 namespace xg::internal {
 
 void* ResizeArray(const TypeDesc& type, void* array, size_t count) {
+    if (IsKeyed(type)) xg_map_drop_index(array);
     if (type.resize) {
         type.resize(array, count);
         return Load<RawArray>(array).items;
@@ -99,6 +100,7 @@ StringView NameOf(const TypeDesc& type) {
                                              "uint16",  "uint32",   "uint64",      "float",  "double", "Entity",
                                              "ActorID", "AssetRef", "const char*", "String", "Text",   "RawJson",
                                              "enum",    "struct",   "fixed array", "Array",  "List"};
+    if (IsKeyed(type)) return IsMap(type) ? "a map" : "a set";
     const bool named = (type.kind == Kind::Struct || type.kind == Kind::Enum) && !type.name.empty();
     return named ? type.name : kNames[static_cast<size_t>(type.kind)];
 }

@@ -38,6 +38,9 @@ public record StructModel(string Name, FieldModel[] Fields) : TypeModel(Name)
 
     /// <summary>Of a module or a system.</summary>
     public Type? Class { get; init; }
+
+    /// <summary>Whether a module or a system has a Dictionary or a HashSet in its fields, at any depth.</summary>
+    public bool HoldsMaps { get; init; }
 }
 
 public sealed record ModuleModel(string Name, FieldModel[] Fields, Func<ScriptModule> Create)

@@ -46,6 +46,13 @@ public readonly unsafe struct NativeValue
             Native.xg_object_construct(element, this[(int)array->Count].Address).Check();
     }
 
+    /// <summary>The same for a map or a set.</summary>
+    public void ResizeMap(int count)
+    {
+        Native.xg_map_drop_index(Address);
+        Resize(count);
+    }
+
     public void StoreString(string? value)
     {
         using var text = new Utf8(value, stackalloc byte[Utf8.StackBytes]);

@@ -30,6 +30,7 @@ public sealed unsafe class ScriptHost
     internal readonly Entities Entities;
     internal readonly Pools Pools;
     internal readonly LentFields Lent = new();
+    internal readonly MapGaps Gaps = new();
     internal readonly ConcurrentDictionary<ScriptId, ScriptModule> Modules = [];
 
     /// <summary>By key and address: the game's own systems, and the proxies of others.</summary>
@@ -121,9 +122,19 @@ public sealed unsafe class ScriptHost
     private static Code Declare(void* self) => Guard(self, static host =>
         {
             host.Forget();
-            host.binder = new(host.Context, [.. EngineTypes.All, .. host.code.Types]);
+            TypeModel[] models = [.. EngineTypes.All, .. host.code.Types];
+            if (Array.Exists(models, model => model is StructModel { HoldsMaps: true }))
+                Native.xg_host_call_before_ticks(host.Context.Id, &BeforeTick).Check();
+            host.binder = new(host.Context, models);
             host.Types = host.binder.Types;
             host.binder.Declare(host);
+        });
+
+    [UnmanagedCallersOnly]
+    private static Code BeforeTick(void* self) => Guard(self, static host =>
+        {
+            host.Lent.TakeBack();
+            host.Gaps.CloseAll();
         });
 
     [UnmanagedCallersOnly]

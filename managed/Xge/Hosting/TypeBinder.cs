@@ -75,6 +75,14 @@ internal sealed unsafe class TypeBinder(CHostContext context, TypeModel[] models
     {
         if (waiting.Remove(type, out TypeModel? model))
             return model is EnumModel choices ? Define(choices) : Define((StructModel)model);
+        if (Keyed.Parse(type) is { } keyed)
+        {
+            CTypeDesc* key = Resolve(keyed.Key),
+                value = keyed.Value == "" ? null : Resolve(keyed.Value),
+                made;
+            Native.xg_host_define_map(context.Id, keyed.Kind, key, value, &made).Check();
+            return made;
+        }
         if (Container.Parse(type) is { } container)
         {
             CTypeDesc* made;
@@ -279,8 +287,19 @@ internal sealed unsafe class TypeBinder(CHostContext context, TypeModel[] models
             return desc == null && type == "";
         if (type.StartsWith("asset<", StringComparison.Ordinal))
             return desc->Kind == Kind.Asset;
+        TypeFlags form = desc->Flags & (TypeFlags.Map | TypeFlags.Set);
+        if (Keyed.Parse(type) is { } keyed)
+        {
+            if (desc->Kind != keyed.Kind || form != (keyed.Value == "" ? TypeFlags.Set : TypeFlags.Map))
+                return false;
+            CTypeDesc* entry = desc->Element.Resolve();
+            return form == TypeFlags.Set
+                ? Matches(entry, keyed.Key)
+                : Matches(entry->Fields.Items[0].Type, keyed.Key) && Matches(entry->Fields.Items[1].Type, keyed.Value);
+        }
         if (Container.Parse(type) is { } container)
             return desc->Kind == container.Kind
+                && form == TypeFlags.None
                 && desc->Count == container.Count
                 && Matches(desc->Element.Resolve(), container.Element);
         if (desc->Kind is Kind.Struct or Kind.Enum)
@@ -305,6 +324,20 @@ internal sealed unsafe class TypeBinder(CHostContext context, TypeModel[] models
 
     private static string? Compare(CTypeDesc* desc, int? size) =>
         size != null && size != desc->Size ? $"it has {size} bytes in C#, and {desc->Size} in the engine" : null;
+
+    /// <param name="Value">Empty for a set.</param>
+    private readonly record struct Keyed(Kind Kind, string Key, string Value)
+    {
+        /// <summary>No key has a comma in its name.</summary>
+        public static Keyed? Parse(string type)
+        {
+            int open = type.IndexOf('<');
+            if (!type.EndsWith('>') || open < 0 || type[..open] is not ("map" or "set" or "poolmap" or "poolset"))
+                return null;
+            string[] parts = type[(open + 1)..^1].Split(',', 2);
+            return new(type[0] == 'p' ? Kind.List : Kind.Array, parts[0], parts.Length > 1 ? parts[1] : "");
+        }
+    }
 
     private readonly record struct Container(Kind Kind, string Element, uint Count)
     {

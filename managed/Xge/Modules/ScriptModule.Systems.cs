@@ -71,6 +71,8 @@ public abstract unsafe partial class ScriptModule
         system.Stored = new(offered.Desc, stored);
         system.StoreFields(system.Stored.Fields);
         Host.Systems[(offered.Key, (nint)stored)] = system;
+        if (MustCloseGaps(offered))
+            Host.Gaps.Watch(system, system.CloseMapGaps);
     }
 
     [UnmanagedCallersOnly]
@@ -113,6 +115,7 @@ public abstract unsafe partial class ScriptModule
         if (system.Owner == null)
             return;
         module.host!.Systems.TryRemove((offered.Key, (nint)system.Stored.Address), out _);
+        module.host.Gaps.Forget(system);
         try
         {
             (system as IDisposable)?.Dispose();

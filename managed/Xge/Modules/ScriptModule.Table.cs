@@ -14,12 +14,15 @@ public abstract unsafe partial class ScriptModule
 
     internal bool IsLent { get; set; }
 
-    /// <summary>Generated, as is <see cref="LoadFields"/>.</summary>
+    /// <summary>Generated, as are the next two.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void StoreFields(NativeFields fields) { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void LoadFields(NativeFields fields) { }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual void CloseMapGaps() { }
 
     internal static CScriptType TableFor(ModuleModel model) =>
         new()
@@ -46,6 +49,9 @@ public abstract unsafe partial class ScriptModule
     internal void StoreState() => StoreFields(fields.Value.Fields);
 
     internal void LoadState() => LoadFields(fields.Value.Fields);
+
+    /// <summary>An Async module is outside the simulation, and may be running as a tick starts.</summary>
+    private bool MustCloseGaps(BoundType holder) => !runsFree && holder.Model is StructModel { HoldsMaps: true };
 
     private static Code Run(void* self, float argument, delegate*<ScriptModule, float, void> work)
     {
@@ -83,6 +89,7 @@ public abstract unsafe partial class ScriptModule
         Handles.Release(self);
         module.host!.Lent.TakeBack();
         module.host.Modules.TryRemove(module.Id, out _);
+        module.host.Gaps.Forget(module);
         module.Id = ScriptId.None;
         module.tasks.Cancel();
         foreach (Query query in module.queries)
@@ -111,6 +118,8 @@ public abstract unsafe partial class ScriptModule
         {
             module.host!.Lent.TakeBack();
             module.host.Modules[module.Id] = module;
+            if (module.MustCloseGaps(module.type!))
+                module.host.Gaps.Watch(module, module.CloseMapGaps);
             module.ConnectMembers();
             module.Init();
         }

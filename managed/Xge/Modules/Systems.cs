@@ -20,12 +20,15 @@ public abstract class ScopedSystem
     private ScriptModule Registrar =>
         Owner ?? throw new InvalidOperationException($"{GetType()} has not been registered");
 
-    /// <summary>Generated, as are the next two.</summary>
+    /// <summary>Generated, as are the next three.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void StoreFields(NativeFields fields) { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void LoadFields(NativeFields fields) { }
+
+    [EditorBrowsable(EditorBrowsableState.Never)]
+    public virtual void CloseMapGaps() { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void InvokeMethod(int method, NativeCall call) { }

@@ -29,7 +29,7 @@ function Value.Copy(self) end
 
 ---@class xg.FieldOptions
 ---@field [1]? any the default
----@field type? any a type, or a name such as "entity", "uint8" or "game.Ball[]"
+---@field type? any a type, or a name such as "entity", "uint8", "game.Ball[]" or "map<string, int32>"
 ---@field range? number[]
 ---@field tooltip? string
 ---@field formerly? string earlier names, separated by commas
@@ -43,6 +43,25 @@ function Value.Copy(self) end
 ---@param options xg.FieldOptions
 ---@return any
 function xg.Field(options) end
+
+---Declares a field that is a dictionary. Each type is a type, its name, or another xg.Map or xg.Set.
+---@param key any
+---@param value any
+---@param default? table
+---@return any
+function xg.Map(key, value, default) end
+
+---Declares a field that is a set.
+---@param key any
+---@param default? table
+---@return any
+function xg.Set(key, default) end
+
+---As value:Copy(), which a map or a set does not have.
+---@generic T
+---@param value T
+---@return T
+function xg.Copy(value) end
 
 ---@generic T
 ---@param name `T`

@@ -4,7 +4,7 @@
 local native = ...
 local Raise, TypeName = native.Raise, native.TypeName
 
-local xg = { entities = native.entities, Type = native.Type }
+local xg = { entities = native.entities, Type = native.Type, Copy = native.Copy }
 _G.xg = setmetatable(xg, {
     __index = function(_, name)
         xg[name] = native.FindType("xg.ecs." .. name) or native.Type("xg." .. name)
@@ -14,10 +14,14 @@ _G.xg = setmetatable(xg, {
 
 function xg.Warn(text) native.LogWarning(tostring(text)) end
 
+--- The metatable of what xg.Map and xg.Set give: the name of a type, and a default.
+local keyedMarker = {}
+
 ---@param typeOrName any
 ---@return string
 local function NameOf(typeOrName)
     if type(typeOrName) == "string" then return typeOrName end
+    if getmetatable(typeOrName) == keyedMarker then return typeOrName.name end
     return TypeName(typeOrName) or Raise("expected a type or its name, got " .. type(typeOrName))
 end
 
@@ -60,13 +64,23 @@ function xg.Field(options)
     return setmetatable(options, fieldMarker)
 end
 
+function xg.Map(key, value, default)
+    return setmetatable({ name = ("map<%s,%s>"):format(NameOf(key), NameOf(value)), default = default }, keyedMarker)
+end
+
+function xg.Set(key, default)
+    return setmetatable({ name = ("set<%s>"):format(NameOf(key)), default = default }, keyedMarker)
+end
+
 local typeOfLiteral = { boolean = "bool", string = "string", integer = "int32", float = "float" }
 
 --- The name of the type that a default implies, and the default itself unless it is only a type.
 ---@return string?, any
 local function Infer(default)
+    if getmetatable(default) == keyedMarker then return default.name, default.default end
     if type(default) == "table" then
         local item = Infer(default[1])
+        if getmetatable(default[1]) == keyedMarker then return item .. "[]" end -- it only shows the type
         return item and item .. "[]", default
     end
     local name, isValue = TypeName(default)
@@ -193,7 +207,7 @@ end
 local function MethodSpec(name, method)
     local spec, names = { name = name, parameters = {}, tooltip = method.tooltip }, {}
     for at, parameter in ipairs(method) do
-        names[at], spec.parameters[at] = tostring(parameter):match("^%s*([%a_][%w_]*%??)%s*:%s*(%S+)%s*$")
+        names[at], spec.parameters[at] = tostring(parameter):match("^%s*([%a_][%w_]*%??)%s*:%s*(%S.-)%s*$")
         if not names[at] then Raise(('a parameter of %s is written "name: type", not "%s"'):format(name, parameter)) end
     end
     for key in pairs(method) do

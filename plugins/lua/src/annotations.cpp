@@ -1,6 +1,8 @@
 // Annotations for the Lua language server: api.lua, then a class for each type that a script can meet.
 #include "objects.h"
 
+#include <xg/reflect/keyed.h>
+
 #include <algorithm>
 
 namespace xg::lua {
@@ -57,6 +59,8 @@ private:
         if (type.kind == Kind::Actor) return "xg.ActorID";
         if (IsPlain(type.kind)) return "integer";
         if (type.kind < Kind::Enum) return "string";
+        if (IsMap(type)) return Format("table<{}, {}>", Accepted(KeyTypeOf(type)), Mention(*ValueFieldOf(type).type));
+        if (IsKeyed(type)) return Format("table<{}, boolean>", Accepted(*type.element));
         if (type.kind >= Kind::FixedArray) return Format("{}[]", Mention(*type.element));
         if (type.name == TypeName<ScriptId>()) return "xg.ModuleId";
         const String name = NameOf(type);
@@ -67,6 +71,8 @@ private:
     /// The same where a script gives the value, and so may give a table for a struct.
     String Accepted(const TypeDesc& type) {
         if (type.kind == Kind::Entity || type.kind == Kind::Actor) return Format("{}?", Mention(type));
+        if (IsMap(type)) return Format("table<{}, {}>", Accepted(KeyTypeOf(type)), Accepted(*ValueFieldOf(type).type));
+        if (IsKeyed(type)) return Format("{}|({})[]", Mention(type), Accepted(*type.element));
         if (type.kind >= Kind::FixedArray) return Format("({})[]", Accepted(*type.element));
         if (type.kind != Kind::Struct) return Mention(type);
         const String name = Mention(type);

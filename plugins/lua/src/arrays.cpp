@@ -1,7 +1,7 @@
 // The items of fixed arrays, Arrays and Lists, and table.insert and table.remove on them.
 #include "objects.h"
 
-#include <xg/reflect/pools.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <cstring>
@@ -93,7 +93,7 @@ Result<int> Remove(Vm& vm, lua_State* L) {
 
 bool IsGrowable(lua_State* L) {
     const Object* array = ToUserdata<Object>(L, 1);
-    return array && array->type->desc->kind > Kind::FixedArray;
+    return array && array->type->desc->kind > Kind::FixedArray && !IsKeyed(*array->type->desc);
 }
 
 // Each of these has Lua's own function as its upvalue.

@@ -1,5 +1,5 @@
 // What a script can do with a struct or an array.
-#include "objects.h"
+#include "maps.h"
 
 #include <xg/reflect/json.h>
 
@@ -85,6 +85,7 @@ bool PushEntry(lua_State* L) {
 Result<int> Read(Vm& vm, lua_State* L) {
     Object& object = Self(L);
     const Type& type = *object.type;
+    if (IsKeyed(*type.desc)) return ReadEntry(vm, L, object);
     if (type.IsSequence() && lua_type(L, 2) == LUA_TNUMBER) return ReadItem(vm, L, object);
     if (const Field* field = FindField(type, L)) return ReadField(vm, L, object, *field);
     if (IsLuaModule(object) && lua_getiuservalue(L, 1, kCompanion) == LUA_TTABLE && PushEntry(L)) return 1;
@@ -143,7 +144,10 @@ Result<> WriteExtra(Vm& vm, lua_State* L, const Object& module) {
 Result<int> Write(Vm& vm, lua_State* L) {
     Object& object = Self(L);
     const Type& type = *object.type;
-    if (type.IsSequence()) {
+    if (IsKeyed(*type.desc)) {
+        XG_TRY_ASSIGN(const size_t at, AddOrRemoveEntry(vm, L, object));
+        if (at != kNoEntry) XG_TRY(Replace(vm, L, ValueAt(object, at)));
+    } else if (type.IsSequence()) {
         XG_TRY(WriteItem(vm, L, object));
     } else if (const Field* field = FindField(type, L)) {
         if (const Result<> written = Replace(vm, L, FieldOf(object, *field)); !written)
@@ -237,6 +241,7 @@ int MakeObjectMetatable(lua_State* L) {
                          {{"__index", Index<kSubject>},
                           {"__newindex", NewIndex<kSubject>},
                           {"__len", Contained<Length>},
+                          {"__pairs", Contained<WalkEntries>},
                           {"__eq", Contained<Equal>},
                           {"__tostring", Contained<ToString>},
                           {"__add", Contained<Arithmetic<Operator::Add>>},
@@ -314,6 +319,8 @@ Result<uint8_t*> Locate(Vm& vm, const Object& object, bool toWrite) {
         if (object.place == Place::Field) return whole + object.key;
         if (toWrite) object.copiedTo = Object::kNoItem;
         XG_TRY_ASSIGN(found, FindItem(vm, *object.parent->type, whole, object.key, toWrite));
+        if (found && IsMap(*object.parent->type->desc))
+            return static_cast<uint8_t*>(found) + ValueOf(*object.parent->type).offset;
     }
     if (!found) return Fail(Code::NotFound, "this {} no longer exists", NameOf(*type.desc));
     return static_cast<uint8_t*>(found);

@@ -1,5 +1,5 @@
 // Walking a table in the same order in every run, which Lua's hashes do not give.
-#include "vm.h"
+#include "maps.h"
 
 #include <algorithm>
 #include <optional>
@@ -134,6 +134,7 @@ void SetWalk(lua_State* L) {
 /// The first two steps of a walk search the table. One that goes further sorts the keys, once. As in plain Lua, a key
 /// that is added during a walk may be missed.
 Result<int> Next(Vm& vm, lua_State* L) {
+    if (IsKeyedObject(L, 1)) return NextEntry(vm, L);
     XG_TRY(ExpectTable(L));
     lua_settop(L, kPrevious);
     PushWalks(vm, L);

@@ -2,6 +2,7 @@
 #include "objects.h"
 
 #include <xg/reflect/json.h>
+#include <xg/runtime/host_maps.h>
 
 #include <algorithm>
 
@@ -27,9 +28,11 @@ int PushHandle(lua_State* L, const Type& type) {
     return 1;
 }
 
+/// Also xg.Copy, since every name on a map is a key.
 Result<int> Copy(Vm& vm, lua_State* L) {
     const Object* object = ToUserdata<Object>(L, 1);
-    if (!object) return Fail(Code::InvalidArgument, "call Copy with a colon");
+    if (!object)
+        return Fail(Code::InvalidArgument, "call Copy with a colon, or give xg.Copy one of the engine's values");
     XG_TRY_ASSIGN(const uint8_t* address, Locate(vm, *object, false));
     XG_TRY(PushCopy(vm, L, *object->type, address));
     return 1;
@@ -102,13 +105,38 @@ Result<int> FindType(Vm& vm, lua_State* L) {
     return type ? PushHandle(L, *type) : 0;
 }
 
-/// By a name that may end in "[]", for a field or parameter.
+StringView Trimmed(StringView name) {
+    while (name.StartsWith(" ")) name = name.Slice(1);
+    while (name.EndsWith(" ")) name = name.Slice(0, name.size() - 1);
+    return name;
+}
+
+Result<const TypeDesc*> PartType(Vm& vm, StringView name, bool pooled);
+
+/// "map<KEY, VALUE>" or "set<KEY>". No key has a comma in its name.
+Result<const TypeDesc*> KeyedType(Vm& vm, StringView name, bool pooled) {
+    const bool isMap = name.StartsWith("map<");
+    const StringView inside = name.Slice(4, name.size() - 5), keyName = inside.Slice(0, inside.Find(","));
+    if (isMap != inside.Contains(","))
+        return Fail(Code::InvalidArgument, "expected map<KEY, VALUE> or set<KEY>, got {}", name);
+    XG_TRY_ASSIGN(const TypeDesc* key, PartType(vm, Trimmed(keyName), pooled));
+    const TypeDesc *value = nullptr, *made = nullptr;
+    if (isMap) {
+        XG_TRY_ASSIGN(value, PartType(vm, Trimmed(inside.Slice(keyName.size() + 1)), pooled));
+    }
+    XG_TRY(xg_host_define_map(vm.context.id, pooled ? Kind::List : Kind::Array, key, value, &made));
+    return made;
+}
+
+/// By a name that may be of an array, a map or a set, for a field or parameter.
 Result<const TypeDesc*> PartType(Vm& vm, StringView name, bool pooled) {
-    if (!name.EndsWith("[]")) {
+    const bool isKeyed = (name.StartsWith("map<") || name.StartsWith("set<")) && name.EndsWith(">");
+    if (!name.EndsWith("[]") && !isKeyed) {
         XG_TRY_ASSIGN(const Type* type, vm.ExpectType(pooled && name == "string" ? "text" : name));
         return type->desc;
     }
     if (name.size() > 256) return Fail(Code::LimitExceeded, "the name of a type may be at most 256 bytes");
+    if (isKeyed) return KeyedType(vm, name, pooled);
     XG_TRY_ASSIGN(const TypeDesc* element, PartType(vm, name.Slice(0, name.size() - 2), pooled));
     const TypeDesc* container = nullptr;
     XG_TRY(xg_host_define_container(vm.context.id, pooled ? Kind::List : Kind::Array, element, 0, &container));
@@ -133,6 +161,8 @@ Result<FieldDef> ToDef(Vm& vm, const FieldSpec& field, bool pooled) {
         return Fail(Code::Unsupported, "a component cannot hold a {}; declare that with xg.Struct", NameOf(*type));
     if (type->kind == Kind::Text && !field.defaultJson.empty())
         return Fail(Code::Unsupported, "the texts of a component start empty");
+    if (pooled && IsKeyed(*type) && !field.defaultJson.empty())
+        return Fail(Code::Unsupported, "the maps and sets of a component start empty");
     const FieldMeta meta{FieldFlags{field.flags}, field.range[0], field.range[1],
                          field.quantum,           field.tooltip,  field.formerly};
     return FieldDef{field.name, type, field.defaultJson, meta};
@@ -200,7 +230,7 @@ Result<int> Declare(Vm& vm, lua_State* L) {
 Type& Vm::Learn(const TypeDesc& desc) {
     Type*& known = typesByAddress[&desc];
     if (known) return *known;
-    const bool isNamed = desc.kind == Kind::Struct || desc.kind == Kind::Enum;
+    const bool isNamed = (desc.kind == Kind::Struct || desc.kind == Kind::Enum) && !desc.name.empty();
     const auto namesake = isNamed ? typesByName.find(std::string_view(desc.name)) : typesByName.end();
     if (namesake != typesByName.end() && xg_type_layout_hash(namesake->second->desc) == xg_type_layout_hash(&desc))
         return *(known = namesake->second);
@@ -279,6 +309,7 @@ void OpenTypes(Vm& vm, lua_State* L) {
                                  {"__call", Native<Construct>},
                                  {"__tostring", Native<GetName>}});
     AddFunctions(L, {{"Declare", Native<Declare>},
+                     {"Copy", Native<Copy>},
                      {"DefaultToJson", Native<DefaultToJson>},
                      {"Type", Native<GetType>},
                      {"FindType", Native<FindType>},

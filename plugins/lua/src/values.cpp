@@ -1,5 +1,5 @@
 // Any reflected value, to and from Lua.
-#include "objects.h"
+#include "maps.h"
 
 #include <xg/reflect/json.h>
 
@@ -182,8 +182,9 @@ void CopyValue(Vm& vm, const Type& type, void* to, const void* from) {
 
 Result<> StoreObject(Vm& vm, lua_State* L, int index, const Type& type, void* to, uint32_t depth) {
     const Object* object = ToUserdata<Object>(L, index);
-    if (!object || (object->type != &type && !(object->type->IsSequence() && type.IsSequence())))
-        return Mismatch(L, index, type);
+    if (IsKeyed(*type.desc) && !(object && object->type == &type)) return StoreEntries(vm, L, index, type, to, depth);
+    const bool areArrays = object && object->type->IsSequence() && !IsKeyed(*object->type->desc) && type.IsSequence();
+    if (!object || (object->type != &type && !areArrays)) return Mismatch(L, index, type);
     XG_TRY_ASSIGN(const uint8_t* from, Locate(vm, *object, false));
     if (object->type == &type) {
         CopyValue(vm, type, to, from);
@@ -216,6 +217,8 @@ String NameOf(const TypeDesc& type) {
                                              "uint16", "uint32", "uint64", "float",  "double", "entity",
                                              "actor",  "asset",  "string", "string", "text",   "string"};
     if (type.kind < Kind::Enum) return kNames[static_cast<size_t>(type.kind)];
+    if (IsMap(type)) return Format("map<{}, {}>", NameOf(KeyTypeOf(type)), NameOf(*ValueFieldOf(type).type));
+    if (IsKeyed(type)) return Format("set<{}>", NameOf(*type.element));
     if (type.kind >= Kind::FixedArray) return Format("{}[]", NameOf(*type.element));
     std::string name(type.name);
     for (size_t at = 0; (at = name.find("::", at)) != name.npos;) name.replace(at, 2, ".");
@@ -287,7 +290,7 @@ Result<> PushCopy(Vm& vm, lua_State* L, const Type& type, const void* from, uint
         PushAnyText(vm, L, kind, from);
     } else if (kind == Kind::Enum) {
         PushEnum(L, type, from);
-    } else if (kind == Kind::Struct) {
+    } else if (kind == Kind::Struct || IsKeyed(*type.desc)) {
         XG_TRY_ASSIGN(const Object* copy, PushNew(vm, L, type));
         CopyIntoLua(vm, L, type, copy->address, from);
     } else {
@@ -311,7 +314,7 @@ Result<> Store(Vm& vm, lua_State* L, int index, const Type& type, void* to, uint
     index = lua_absindex(L, index);
     XG_TRY(Descend(L, depth));
     if (kind == Kind::Enum) return StoreEnum(L, index, type, to);
-    if (!lua_istable(L, index)) return StoreObject(vm, L, index, type, to, depth);
+    if (!lua_istable(L, index) || IsKeyed(*type.desc)) return StoreObject(vm, L, index, type, to, depth);
     return type.IsSequence() ? StoreItems(vm, L, index, type, to, depth) : StoreFields(vm, L, index, type, to, depth);
 }
 

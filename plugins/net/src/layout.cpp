@@ -6,12 +6,14 @@
 
 #include <xg/base/utf8.h>
 #include <xg/math/quaternion.h>
-#include <xg/reflect/type_registry.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstring>
+#include <set>
+#include <string_view>
 
 namespace xg::net {
 namespace {
@@ -64,6 +66,12 @@ struct ArrayFields {
     const void* items;
     size_t count, capacity;
 };
+
+/// Leaves out a key that has come before, and an entity that this machine does not have.
+bool AdmitKey(const TypeDesc& keyed, const void* entry, std::set<std::string_view>& keys) {
+    if (KeyTypeOf(keyed).kind == Kind::Entity && !As<Entity>(entry)) return false;
+    return keys.emplace(AsText(KeyBytes(EntryLayoutOf(keyed), entry))).second;
+}
 
 } // namespace
 
@@ -199,9 +207,16 @@ void Layout::WriteItems(const TypeDesc& container, const std::string& blob, cons
     });
     auto* items = static_cast<uint8_t*>(xg_memory_allocate(count * type.size + 1, type.align));
     uint8_t* next = items;
+    std::set<std::string_view> keys;
     ForEachItem(blob, [&](View item) {
         xg_object_construct(&type, next);
-        Write(item, context, std::exchange(next, next + type.size));
+        Write(item, context, next);
+        if (!IsKeyed(container) || AdmitKey(container, next, keys)) {
+            next += type.size;
+        } else {
+            xg_object_destroy(&type, next);
+            --count;
+        }
         return true;
     });
     if (container.kind == Kind::Array) {

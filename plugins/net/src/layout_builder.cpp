@@ -4,6 +4,7 @@
 
 #include <xg/net/flags.h>
 #include <xg/reflect/dynamic_object.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 #include <cfloat>
@@ -131,7 +132,14 @@ private:
     Result<> AddItems(Layout::Leaf& leaf, const TypeDesc& item, const FieldMeta& meta) {
         if (depth == kMaxDepth) return Fail(Code::LimitExceeded, "arrays nest more than {} deep", kMaxDepth);
         LayoutBuilder inner(form, config, depth + 1);
-        XG_TRY(inner.Add(item, 0, meta));
+        if (IsMap(*leaf.type)) { // the range and step are the values'
+            const FieldDesc& value = ValueFieldOf(*leaf.type);
+            XG_TRY(inner.Add(KeyTypeOf(*leaf.type), 0, {}));
+            XG_TRY(inner.Add(*value.type, value.offset, meta));
+        } else {
+            XG_TRY(inner.Add(item, 0, meta));
+        }
+        if (IsKeyed(*leaf.type)) Note(static_cast<uint64_t>(leaf.type->flags & KeyedFlags::kAny));
         leaf.items = std::make_shared<Layout>(std::move(inner.layout));
         layout.refersToEntities |= leaf.items->refersToEntities;
         Note(leaf.items->hash);

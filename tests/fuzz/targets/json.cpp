@@ -2,6 +2,7 @@
 
 #include <xg/gameplay/actions.h>
 #include <xg/reflect.h>
+#include <xg/reflect/map.h>
 
 namespace fuzz {
 
@@ -24,6 +25,8 @@ void FuzzJson(Bytes input) {
     ReadAs<keepsake::Ledger>(AsText(input));
     ReadAs<ProjectConfig>(AsText(input));
     ReadAs<RawJson>(AsText(input));
+    ReadAs<Map<String, Map<int16_t, PoolSet<Text>>>>(AsText(input));
+    ReadAs<Map<Entity, Set<bool>>>(AsText(input));
     if (const Result<InputMap> map = FromJson<InputMap>(AsText(input))) (void)Actions::Create(*map, {});
 }
 

@@ -2,6 +2,8 @@
 
 #include "hosted_system.h"
 
+#include <xg/reflect/keyed.h>
+
 #include <algorithm>
 #include <deque>
 
@@ -106,12 +108,27 @@ Result<const TypeInfo*> DeclaredTypes::Define(uint64_t owner, const TypeDef& def
 Result<const TypeDesc*> DeclaredTypes::DefineContainer(uint64_t owner, Kind kind, const TypeDesc* element,
                                                        uint32_t count) {
     const String signature = Format("{} of {} {}", uint32_t(kind), count, AddressOf(element));
+    return DefineUnnamed(owner, signature, [&](TypeRegistryId store, const TypeDesc** desc) {
+        return xg_types_define_container(store, kind, element, count, desc);
+    });
+}
+
+Result<const TypeDesc*> DeclaredTypes::DefineMap(uint64_t owner, Kind kind, const TypeDesc* key,
+                                                 const TypeDesc* value) {
+    const String signature = Format("{} from {} to {}", uint32_t(kind), AddressOf(key), AddressOf(value));
+    return DefineUnnamed(owner, signature, [&](TypeRegistryId store, const TypeDesc** desc) {
+        return xg_types_define_map(store, kind, key, value, desc);
+    });
+}
+
+Result<const TypeDesc*> DeclaredTypes::DefineUnnamed(uint64_t owner, const String& signature,
+                                                     FunctionRef<Code(TypeRegistryId, const TypeDesc**)> define) {
     if (const Entry* known = Revive(owner, signature)) return &known->desc;
 
     // Other languages reach it only through a type that contains it.
     std::unique_ptr<Entry> entry(new Entry{.owner = owner, .signature = signature, .isPrivate = true});
     const TypeDesc* container = nullptr;
-    XG_TRY(xg_types_define_container(entry->store.Id(), kind, element, count, &container));
+    XG_TRY(define(entry->store.Id(), &container));
     entry->desc = *container;
     return &Keep(std::move(entry)).desc;
 }

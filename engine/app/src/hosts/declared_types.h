@@ -20,6 +20,7 @@ public:
 
     Result<const TypeInfo*> Define(uint64_t owner, const TypeDef& def, Span<const MethodDef> methods);
     Result<const TypeDesc*> DefineContainer(uint64_t owner, Kind kind, const TypeDesc* element, uint32_t count);
+    Result<const TypeDesc*> DefineMap(uint64_t owner, Kind kind, const TypeDesc* key, const TypeDesc* value);
     /// Notes that it holds a module's fields, which no other language uses.
     void MarkPrivate(const TypeDesc* type);
 
@@ -33,6 +34,8 @@ private:
     struct Entry;
     Entry* Revive(uint64_t owner, const String& signature);
     Entry& Keep(std::unique_ptr<Entry> entry);
+    Result<const TypeDesc*> DefineUnnamed(uint64_t owner, const String& signature,
+                                          FunctionRef<Code(TypeRegistryId, const TypeDesc**)> define);
 
     std::vector<std::unique_ptr<Entry>> entries; ///< each after those that it contains
     std::unordered_map<std::string, Entry*> byDefinition;

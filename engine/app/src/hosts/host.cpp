@@ -3,6 +3,7 @@
 #include "hosted_system.h"
 #include <script/internal/for_engine.h>
 #include <script/internal/tables.h>
+#include <xg/runtime/host_maps.h>
 
 namespace xg::runtime {
 
@@ -19,6 +20,7 @@ Code Host::Attach(const CodeHost& offered) {
 
 void Host::Close() {
     isClosing = true;
+    beforeTick = nullptr;
     ForgetModuleTypes();
     if (const CodeHost closed = std::exchange(table, {}); closed.destroy) closed.destroy(closed.self);
 }
@@ -41,6 +43,7 @@ void Host::Withdraw() {
 
 Code Host::Declare() {
     isDeclaring = true;
+    beforeTick = nullptr;
     const Code code = table.declare ? table.declare(table.self) : Code::Ok;
     isDeclaring = false;
     ForgetModuleTypes();
@@ -74,6 +77,18 @@ Code Host::DefineContainer(Kind kind, const TypeDesc* element, uint32_t count, c
     return Code::Ok;
 }
 
+Code Host::DefineMap(Kind kind, const TypeDesc* key, const TypeDesc* value, const TypeDesc** desc) {
+    XG_TRY(ExpectDeclaring());
+    XG_TRY_ASSIGN(*desc, declared.DefineMap(Owner(), kind, key, value));
+    return Code::Ok;
+}
+
+Code Host::CallBeforeTicks(Code (*work)(void* self)) {
+    if (!isDeclaring) return Fail(Code::InvalidState, "the host {} may ask for that only in declare", name);
+    beforeTick = work;
+    return Code::Ok;
+}
+
 } // namespace xg::runtime
 
 using namespace xg;
@@ -94,6 +109,14 @@ Code xg_host_define(HostId host, const TypeDef* def, Span<const MethodDef> metho
 
 Code xg_host_define_container(HostId host, Kind kind, const TypeDesc* element, uint32_t count, const TypeDesc** desc) {
     return HostHandles::With(host, [&](Host& self) { return self.DefineContainer(kind, element, count, desc); });
+}
+
+Code xg_host_define_map(HostId host, Kind kind, const TypeDesc* key, const TypeDesc* value, const TypeDesc** desc) {
+    return HostHandles::With(host, [&](Host& self) { return self.DefineMap(kind, key, value, desc); });
+}
+
+Code xg_host_call_before_ticks(HostId host, Code (*work)(void* self)) {
+    return HostHandles::With(host, [&](Host& self) { return self.CallBeforeTicks(work); });
 }
 
 const TypeDesc* xg_host_find_type(HostId host, StringView name) {

@@ -40,6 +40,9 @@ public:
 
     Code Define(const TypeDef& def, Span<const MethodDef> methods, const TypeSchema** schema);
     Code DefineContainer(Kind kind, const TypeDesc* element, uint32_t count, const TypeDesc** desc);
+    Code DefineMap(Kind kind, const TypeDesc* key, const TypeDesc* value, const TypeDesc** desc);
+    Code CallBeforeTicks(Code (*work)(void* self));
+    Code BeforeTick() const { return beforeTick ? beforeTick(table.self) : Code::Ok; }
 
     /// Of its types in the registry.
     uint64_t Owner() const { return HashName(name); }
@@ -60,6 +63,7 @@ private:
 
     DeclaredTypes& declared;
     CodeHost table;
+    Code (*beforeTick)(void* self) = nullptr;
     std::unordered_set<uint64_t> moduleTypes; ///< the hashes of their names
     bool isDeclaring = false;
 };

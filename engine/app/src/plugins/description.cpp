@@ -4,6 +4,7 @@
 
 #include <xg/reflect/dynamic_object.h>
 #include <xg/reflect/json.h>
+#include <xg/reflect/keyed.h>
 
 #include <map>
 #include <set>
@@ -105,7 +106,11 @@ private:
 
     /// With every named type that it mentions. Null for a type that has no name.
     Entry* Add(const TypeDesc& type, StringView origin) {
-        if (type.element) Add(*type.element, origin);
+        if (IsMap(type)) {
+            AddMembers(*type.element, origin);
+        } else if (type.element) {
+            Add(*type.element, origin);
+        }
         if (type.kind != Kind::Struct && type.kind != Kind::Enum) return nullptr;
         const auto [place, isNew] = types.try_emplace(type.name, Entry{&type, origin});
         if (isNew) AddMembers(type, origin);

@@ -1,7 +1,7 @@
 #include "script_api.h"
 
 #include <xg/math.h>
-#include <xg/reflect/describe.h>
+#include <xg/reflect/keyed.h>
 
 #include <algorithm>
 
@@ -33,6 +33,10 @@ String SpellType(const TypeDesc& type) {
                                       "uint16", "uint32", "uint64",  "float",  "double", "entity",
                                       "actor",  "asset",  "cstring", "string", "text",   "json"};
     if (type.kind == Kind::Asset && type.name != "void") return Format("asset<{}>", type.name);
+    const StringView pool = type.kind == Kind::List ? "pool" : "";
+    if (IsMap(type))
+        return Format("{}map<{},{}>", pool, SpellType(KeyTypeOf(type)), SpellType(*ValueFieldOf(type).type));
+    if (IsKeyed(type)) return Format("{}set<{}>", pool, SpellType(*type.element));
     if (type.kind == Kind::FixedArray) return Format("{}[{}]", SpellType(*type.element), type.count);
     if (type.kind == Kind::Array) return Format("array<{}>", SpellType(*type.element));
     if (type.kind == Kind::List) return Format("list<{}>", SpellType(*type.element));
