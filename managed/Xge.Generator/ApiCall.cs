@@ -43,7 +43,8 @@ internal sealed class ApiCall(ApiTypes types, ApiType owner, ApiMethod method)
     private bool IsFilledIn(ApiParameter parameter)
     {
         bool isAsset = parameter.Type.StartsWith("asset", StringComparison.Ordinal);
-        return parameter.Optional && (IsCollection(parameter) || (HasOwnDefault(parameter) && (isAsset || IsStruct(parameter))));
+        return parameter.Optional
+            && (IsCollection(parameter) || (HasOwnDefault(parameter) && (isAsset || IsStruct(parameter))));
     }
 
     private bool IsNullable(ApiParameter parameter) => parameter.Optional && (IsStruct(parameter) || IsFilledIn(parameter));

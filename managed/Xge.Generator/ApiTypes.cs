@@ -190,7 +190,8 @@ internal sealed class ApiTypes(ApiType[] all)
                 : Part(0, JsonSerializer.SerializeToElement(key));
         IEnumerable<string> entries = json.ValueKind switch
         {
-            JsonValueKind.Object => json.EnumerateObject().Select(each => $"[{Named(each.Name)}] = {Part(1, each.Value)}"),
+            JsonValueKind.Object => json.EnumerateObject()
+                .Select(each => $"[{Named(each.Name)}] = {Part(1, each.Value)}"),
             JsonValueKind.Array when parts.Length == 1 => json.EnumerateArray().Select(key => Part(0, key)),
             JsonValueKind.Array => json.EnumerateArray()
                 .Select(each => $"[{Part(0, each.GetProperty("key"))}] = {Part(1, each.GetProperty("value"))}"),
@@ -207,7 +208,10 @@ internal sealed class ApiTypes(ApiType[] all)
     private bool IsPlain(string type) =>
         FixedArray(type) is var (item, _)
             ? IsPlain(item)
-            : type != "string" && Inside("array", type) == null && !IsDictionaryOrSet(type) && Find(type)?.Trivial != false;
+            : type != "string"
+                && Inside("array", type) == null
+                && !IsDictionaryOrSet(type)
+                && Find(type)?.Trivial != false;
 
     private (int Size, int Align) LayoutOf(string type)
     {

@@ -33,7 +33,7 @@ public struct PoolSet<TKey>
 
 public sealed unsafe partial class Pools
 {
-    /// <summary>As Intern, but false for a text that the pools lack. It changes nothing, so a job may call it.</summary>
+    /// <summary>As Intern, but false for a new text. It changes nothing, so a job may call it.</summary>
     public bool TryFind(ReadOnlySpan<char> text, out Text found)
     {
         using var utf8 = new Utf8(text, stackalloc byte[Utf8.StackBytes]);

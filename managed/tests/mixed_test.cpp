@@ -42,7 +42,11 @@ const std::string kDeclaredByHand = R"(
 [EngineName("mine::Team")] enum Team : byte { Red, Blue }
 [Component, EngineName("mine::Health")] partial struct Health { public Team Team = Team.Blue; public float Value = 100; }
 [Message, EngineName("mine::Order")] partial struct Order { public string Words; public int[] Targets; }
-[EngineName("mine::Dice")] sealed partial class Dice : ForeignSystem { [Method] public partial int Roll(string name, int sides); }
+[EngineName("mine::Dice")] sealed partial class Dice : ForeignSystem
+{
+    [Method] public partial int Roll(string name, int sides);
+    [Method] public partial int Weigh(Dictionary<string, int> loads, string name);
+}
 )";
 
 const std::string kBank = R"(
@@ -56,7 +60,8 @@ sealed partial class Game : ScriptModule
     [OnMessage] void OnOrder(Order order, Delivery delivery)
     {
         delivery.Consume();
-        Entities.Create(new Health { Value = Require<Dice>().Roll("abc", 6) });
+        int sides = Require<Dice>().Weigh(Enumerable.Range(0, 20).ToDictionary(number => $"d{number}"), "d6");
+        Entities.Create(new Health { Value = Require<Dice>().Roll("abc", sides) });
         Send(new Order { Words = order.Words + "ing", Targets = [.. order.Targets.Select(target => target * 2)] }, Route.ToParent);
     }
 })";

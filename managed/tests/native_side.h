@@ -1,6 +1,7 @@
 // The C++ of the game in mixed_test.cpp.
 #pragma once
 
+#include <xg/reflect/map.h>
 #include <xg/runtime/interop.h>
 
 namespace mine {
@@ -20,6 +21,9 @@ XG_STRUCT() struct Order {
 XG_STRUCT() struct Dice : xg::System {
     XG_DECLARE_BASE_SYSTEM(Dice)
     XG_METHOD() int32_t Roll(xg::StringView name, int32_t sides) { return sides + static_cast<int32_t>(name.size()); }
+    XG_METHOD() int32_t Weigh(const xg::Map<xg::String, int32_t>& loads, xg::StringView name) {
+        return loads.Get(name);
+    }
 };
 
 } // namespace mine

@@ -4,8 +4,8 @@ using System.Runtime.CompilerServices;
 namespace Xge.Hosting;
 
 /// <summary>
-/// A Dictionary or HashSet puts a new key in the gap that a removed one left. Snapshots hold the order but not the gaps,
-/// so a restored game would go on in another order. Closing the gaps before every tick makes the two alike.
+/// A Dictionary or HashSet puts a new key in the gap that a removed one left. Snapshots hold the order but not the
+/// gaps, so a restored game would go on in another order. Closing the gaps before every tick makes the two alike.
 /// </summary>
 public sealed class MapGaps
 {

@@ -1,8 +1,6 @@
 // Annotations for the Lua language server: api.lua, then a class for each type that a script can meet.
 #include "objects.h"
 
-#include <xg/reflect/keyed.h>
-
 #include <algorithm>
 
 namespace xg::lua {

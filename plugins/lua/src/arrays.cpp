@@ -1,7 +1,7 @@
 // The items of fixed arrays, Arrays and Lists, and table.insert and table.remove on them.
 #include "objects.h"
 
-#include <xg/reflect/keyed.h>
+#include <xg/reflect/pools.h>
 
 #include <algorithm>
 #include <cstring>

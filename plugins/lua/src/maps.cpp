@@ -47,7 +47,7 @@ Result<> PushValue(Vm& vm, lua_State* L, Object& map, size_t at) {
         lua_pushboolean(L, true);
         return {};
     }
-    const Object place = ValueAt(map, at);
+    const Object place = ItemOf(map, at);
     if (place.type->IsCompound()) {
         PushPart(vm, L, place);
         return {};
@@ -84,7 +84,7 @@ Result<> RemoveEntry(Vm& vm, lua_State* L, Object& map, size_t at) {
     const size_t last = entries.count - 1;
     const bool hasValues = IsMap(*type.desc);
     if (hasValues)
-        XG_TRY(Vacate(vm, L, ValueAt(map, at), entries.first + at * type.element->desc->size + ValueOf(type).offset));
+        XG_TRY(Vacate(vm, L, ItemOf(map, at), entries.first + at * type.element->desc->size + ValueOf(type).offset));
     XG_TRY(xg_map_remove_at(type.desc, address, vm.context.pools, at));
     if (hasValues && at < last) ShiftParts(vm, L, map, last, last + 1, -static_cast<int>(last - at));
     return {};
@@ -219,7 +219,7 @@ Result<size_t> AddOrRemoveEntry(Vm& vm, lua_State* L, Object& map) {
         XG_TRY_ASSIGN(uint8_t* address, Locate(vm, map, true));
         at = ItemsOf(vm, type, address).count;
         XG_TRY(Append(vm, type, address, entry));
-        if (!isSet) NoteCopy(vm, L, 3, ValueAt(map, at));
+        if (!isSet) NoteCopy(vm, L, 3, ItemOf(map, at));
     }
     return size_t{kNoEntry};
 }

@@ -3,19 +3,12 @@
 
 #include "objects.h"
 
-#include <xg/reflect/keyed.h>
-
 namespace xg::lua {
 
 inline const Type& KeyOf(const Type& keyed) {
     return IsMap(*keyed.desc) ? *keyed.element->fields[0].type : *keyed.element;
 }
 inline const Field& ValueOf(const Type& map) { return map.element->fields[1]; }
-
-inline Object ValueAt(Object& map, size_t at) {
-    return {
-        .place = Place::Item, .isReadOnly = map.isReadOnly, .type = ValueOf(*map.type).type, .parent = &map, .key = at};
-}
 
 // In these, the map is the first argument and the key the second.
 

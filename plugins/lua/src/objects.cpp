@@ -146,7 +146,7 @@ Result<int> Write(Vm& vm, lua_State* L) {
     const Type& type = *object.type;
     if (IsKeyed(*type.desc)) {
         XG_TRY_ASSIGN(const size_t at, AddOrRemoveEntry(vm, L, object));
-        if (at != kNoEntry) XG_TRY(Replace(vm, L, ValueAt(object, at)));
+        if (at != kNoEntry) XG_TRY(Replace(vm, L, ItemOf(object, at)));
     } else if (type.IsSequence()) {
         XG_TRY(WriteItem(vm, L, object));
     } else if (const Field* field = FindField(type, L)) {

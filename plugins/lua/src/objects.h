@@ -3,6 +3,8 @@
 
 #include "vm.h"
 
+#include <xg/reflect/keyed.h>
+
 namespace xg::lua {
 
 /// Starts each of the host's userdata. A trusted script can also have other libraries'.
@@ -62,9 +64,13 @@ inline Object FieldOf(Object& whole, const Field& field) {
             .parent = &whole,
             .key = field.offset};
 }
+/// In a map, an Item is the value of an entry.
+inline const Type& ItemTypeOf(const Type& array) {
+    return IsMap(*array.desc) ? *array.element->fields[1].type : *array.element;
+}
 inline Object ItemOf(Object& array, size_t at) {
-    return {
-        .place = Place::Item, .isReadOnly = array.isReadOnly, .type = array.type->element, .parent = &array, .key = at};
+    const Type* type = &ItemTypeOf(*array.type);
+    return {.place = Place::Item, .isReadOnly = array.isReadOnly, .type = type, .parent = &array, .key = at};
 }
 
 struct TypeHandle {

@@ -2,7 +2,7 @@
 // while its value is in place, moves with it along an array, and keeps the value when something else takes the place.
 // That needs every holder of a part to share one Object, which a weak table finds. An Object that nobody holds is
 // never in a state that a new one would not have, so the collector's timing cannot be seen.
-#include "maps.h"
+#include "objects.h"
 
 #include <memory>
 
@@ -215,7 +215,7 @@ void NoteCopy(Vm& vm, lua_State* L, int source, const Object& item) {
 }
 
 void ShiftParts(Vm& vm, lua_State* L, const Object& array, size_t first, size_t end, int step) {
-    const Type& element = IsMap(*array.type->desc) ? *ValueOf(*array.type).type : *array.type->element;
+    const Type& element = ItemTypeOf(*array.type);
     if (!element.IsCompound()) return;
     const Parts parts(vm, L);
     parts.ForEachIdentity(array, [&](Identity whole) {

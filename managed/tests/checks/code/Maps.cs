@@ -51,7 +51,8 @@ public sealed partial class Maps : Check
             if (dice.Next(3) == 0)
             {
                 model.Remove(key);
-                That(Pools.Remove(ref pouch.Weights, name) == had && Pools.Remove(ref pouch.Visited, new(key, 1)) == had);
+                That(Pools.Remove(ref pouch.Weights, name) == had);
+                That(Pools.Remove(ref pouch.Visited, new(key, 1)) == had);
                 continue;
             }
             Pools.Set(ref pouch.Weights, name, model[key] = step);
