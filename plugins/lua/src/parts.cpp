@@ -215,7 +215,7 @@ void NoteCopy(Vm& vm, lua_State* L, int source, const Object& item) {
 }
 
 void ShiftParts(Vm& vm, lua_State* L, const Object& array, size_t first, size_t end, int step) {
-    const Type& element = *array.type->element;
+    const Type& element = ItemTypeOf(*array.type);
     if (!element.IsCompound()) return;
     const Parts parts(vm, L);
     parts.ForEachIdentity(array, [&](Identity whole) {
