@@ -16,6 +16,9 @@ internal static class ModuleWriter
             Handle(connect, method, output.Shapes);
         foreach (IMethodSymbol method in type.MethodsWith("Rpc"))
             RpcWriter.Write(output, connect, method);
+        foreach (IMethodSymbol method in type.MethodsWith("Method").Where(method => method.Parameters.IsEmpty))
+            if (method.ReturnsVoid)
+                connect.Line($"OfferMethod({CodeText.Quote(method.EngineName())}, {method.Identifier()});");
         if (type.DerivesFrom("EcsSystem"))
             WriteUpdate(output, connect);
         if (!connect.IsEmpty)

@@ -92,8 +92,8 @@ public sealed class RpcAttribute(FieldFlags flags) : Attribute
 public sealed class InjectAttribute : Attribute;
 
 /// <summary>
-/// A method of a <see cref="ScopedSystem"/> that other languages may call, or a partial method of a
-/// <see cref="ForeignSystem"/> that calls them.
+/// A method of a <see cref="ScopedSystem"/> that other languages may call, a partial method of a
+/// <see cref="ForeignSystem"/> that calls them, or a module's method with no parameters that timers may call.
 /// </summary>
 [AttributeUsage(AttributeTargets.Method)]
 public sealed class MethodAttribute : Attribute;

@@ -2,6 +2,7 @@
 #include "csharp_writer.h"
 
 #include <xg/base/log.h>
+#include <xg/gameplay/timers.h>
 #include <xg/net/send.h>
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
@@ -106,6 +107,7 @@ void WriteFunctions(CSharpWriter& out) {
     EACH(FUNCTION, xg_script_add, xg_script_remove, xg_script_move, xg_script_info, xg_script_find, xg_script_random,
          xg_script_declare_access, xg_scripts_defer, xg_scripts_codecs, xg_system_get, xg_system_require,
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);
+    EACH(FUNCTION, xg_timers_write_value, xg_timers_offer_methods);
     EACH(FUNCTION, xg_host_define, xg_host_define_container, xg_host_find_type, xg_host_register_system,
          xg_host_resource, xg_host_is_closing);
 }

@@ -18,8 +18,8 @@ std::string RunChecks(const std::string& project, const char* runtime, const Run
                            options);
     REQUIRE_STATUS(run, 1); // for the module that throws
     INFO(runtime, ": ", run.err);
-    for (const char* part :
-         {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers", "ParallelQueries"})
+    for (const char* part : {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers",
+                             "ParallelQueries", "Timing"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);
     CHECK_FALSE(run.Said("warning"));
 

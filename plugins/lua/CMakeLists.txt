@@ -9,7 +9,7 @@ xge_reflect(xge_module_lua HEADERS src/specs.h)
 target_compile_options(xge_module_lua PRIVATE $<$<PLATFORM_ID:Linux>:-fno-plt>)
 
 # The host's own Lua is compiled in, each NAME.lua as a string in NAME.inc.
-foreach(name sandbox prelude api)
+foreach(name sandbox prelude timers api)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS lua/${name}.lua)
     file(READ lua/${name}.lua text)
     file(CONFIGURE OUTPUT ${name}.inc CONTENT "R\"lua(@text@)lua\"\n" @ONLY)

@@ -2,6 +2,7 @@
 
 #include <reflect/internal/sections.h>
 #include <xg/base/log.h>
+#include <xg/reflect/optional_section.h>
 
 using namespace xg;
 using namespace xg::internal;
@@ -176,6 +177,11 @@ Code xg_snapshotter_destroy(SnapshotterId snapshotter) {
 Code xg_snapshotter_add(SnapshotterId snapshotter, const SnapshotSection* section) {
     auto adopted = std::make_unique<Section>(*section);
     return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
+}
+
+Code xg_snapshotter_add_optional(SnapshotterId snapshotter, const SnapshotSection* section,
+                                 bool (*isEmpty)(const void* self)) {
+    return AddOptionalSection(snapshotter, *section, isEmpty);
 }
 
 Code xg_snapshotter_remove(SnapshotterId snapshotter, StringView name) {

@@ -63,6 +63,8 @@ void Deliverer::DeliverRound() {
     const ModuleTree& modules = tree; // a local stays in a register across the handlers
     if (const auto* watcher = static_cast<MessageWatcher*>(scopes.Get(tree.Root(), TypeOf<MessageWatcher>().key)))
         round.ForEach([&](const Letter& letter) { watcher->hear(letter.type->name, letter.sender); });
+    if (!listeners.IsIdle()) [[unlikely]]
+        listeners.Hear(round, tree);
     if (internal::Steps::probe) [[unlikely]]
         return DeliverRoundInSteps();
     round.ForEach([&](const Letter& letter) { Deliver(letter, modules.Find(letter.target)); });
@@ -82,6 +84,7 @@ XG_NOINLINE void Deliverer::DeliverRoundInSteps() {
 XG_NOINLINE void Deliverer::DeliverToOthers(const Letter& letter, Node* target) {
     if (letter.reach == Reach::Direct || (!target && letter.reach != Reach::Offered)) {
         const bool present = target && target->IsEnabled();
+        if (present && listeners.WasAwaited(letter)) return;
         messages.Undeliverable(letter, letter.target,
                                present ? "it has no handler for that" : "it is disabled or removed");
         return;

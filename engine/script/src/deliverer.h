@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lifecycle.h"
+#include "listeners.h"
 
 namespace xg::runtime {
 
@@ -14,6 +15,8 @@ public:
 
     /// Runs rounds until the queue is empty. Removed modules are destroyed before the first and after each.
     void DeliverAll();
+
+    Listeners listeners;
 
 private:
     void DeliverRound();

@@ -82,6 +82,7 @@ public abstract unsafe partial class ScriptModule
         ScriptModule module = Handles.Get<ScriptModule>(self);
         Handles.Release(self);
         module.host!.Lent.TakeBack();
+        module.WithdrawMethods();
         module.host.Modules.TryRemove(module.Id, out _);
         module.Id = ScriptId.None;
         module.tasks.Cancel();

@@ -1,4 +1,5 @@
 #include <xg/base/log.h>
+#include <xg/gameplay/blend.h>
 #include <xg/gameplay/field_clip.h>
 #include <xg/math.h>
 #include <xg/reflect/json.h>
@@ -6,25 +7,9 @@
 namespace xg::gameplay {
 namespace {
 
-template <class T>
-Result<> Blend(void* field, StringView next, float share) {
-    XG_TRY_ASSIGN(const T to, FromJson<T>(next));
-    T& from = *static_cast<T*>(field);
-    if constexpr (std::is_same_v<T, Quat>) {
-        from = Slerp(from, to, share);
-    } else if constexpr (std::is_same_v<T, Color>) {
-        from = BitCast<Color>(Lerp(BitCast<Vec4>(from), BitCast<Vec4>(to), share));
-    } else {
-        from = Lerp(from, to, share);
-    }
-    return {};
-}
-
-template <class... Blendable>
-Result<> BlendIfOneOf(const TypeDesc* type, void* field, StringView next, float share) {
-    Result<> blended;
-    (void)((xg_type_same(type, DescOf<Blendable>()) && (blended = Blend<Blendable>(field, next, share), true)) || ...);
-    return blended;
+template <class... Types>
+bool IsOneOf(const TypeDesc* type) {
+    return (xg_type_same(type, DescOf<Types>()) || ...);
 }
 
 Result<> ApplyTrack(ecs::World& world, TypeRegistryId types, Entity entity, FieldTrack track, float time) {
@@ -43,8 +28,12 @@ Result<> ApplyTrack(ecs::World& world, TypeRegistryId types, Entity entity, Fiel
     const JsonOptions options{.file = path, .pools = pools.Id()};
     XG_TRY(xg_json_read(type, field, pools.Read(from.value), &options));
     if (time <= from.time || to.time <= from.time) return {};
-    return BlendIfOneOf<float, double, Vec2, Vec3, Vec4, Color, Quat>(type, field, pools.Read(to.value),
-                                                                      (time - from.time) / (to.time - from.time));
+    if (!IsOneOf<float, double, Vec2, Vec3, Vec4, Color, Quat>(type)) return {};
+    alignas(Vec4) alignas(double) uint8_t next[sizeof(Vec4)];
+    XG_TRY(xg_object_construct(type, next));
+    XG_TRY(xg_json_read(type, next, pools.Read(to.value), &options));
+    xg_value_blend(type, field, field, next, (time - from.time) / (to.time - from.time));
+    return {};
 }
 
 Result<> Pose(ecs::World& world, TypeRegistryId types, Entity entity, List<FieldTrack> tracks, float time) {

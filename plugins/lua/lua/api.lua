@@ -243,6 +243,87 @@ function xg.Route.ToSpecificNode(path) end
 ---@return xg.Route
 function xg.Route.Filtered(accepts) end
 
+---As a number of loops.
+xg.Forever = -1
+
+---A field of an entity's component, or with no path the whole component. The items in a path count from 0.
+---@param entity xg.Entity?
+---@param component xg.Value|string
+---@param path? string such as "position.y"
+---@return xg.FieldRef
+function xg.FieldOf(entity, component, path) end
+
+---@param resource xg.Value|string
+---@param path string
+---@return xg.FieldRef
+function xg.ResourceField(resource, path) end
+
+---@param module xg.Module|xg.ModuleId of any language
+---@param path string
+---@return xg.FieldRef
+function xg.ModuleField(module, path) end
+
+---@class xg.TweenAndTimerOptions : xg.TweenOptions.Fields, xg.TimerOptions.Fields
+
+---Steps that play one after another. Where they take a field, a string names one of the owner's.
+---@class xg.Sequence
+local Sequence = {}
+
+---@param seconds number
+---@return xg.Sequence
+function Sequence:Wait(seconds) end
+
+---Until a message of this type is sent along a route that includes the owner.
+---@param message xg.Value|string
+---@return xg.Sequence
+function Sequence:WaitFor(message) end
+
+---@param message xg.Value
+---@param path? string from the owner to the recipient, which is otherwise the owner
+---@return xg.Sequence
+function Sequence:Send(message, path) end
+
+---@param message xg.Value
+---@return xg.Sequence
+function Sequence:SendToAll(message) end
+
+---@param method string the name of one of the owner's functions
+---@return xg.Sequence
+function Sequence:Call(method) end
+
+---@param field xg.FieldRef|string
+---@param value any
+---@return xg.Sequence
+function Sequence:Set(field, value) end
+
+---From the value that the field has when the step begins.
+---@param field xg.FieldRef|string
+---@param to any
+---@param seconds number
+---@param motion? xg.TweenOptions.Fields
+---@return xg.Sequence
+function Sequence:Tween(field, to, seconds, motion) end
+
+---The steps of another, which may repeat.
+---@param steps xg.Sequence
+---@return xg.Sequence
+function Sequence:Then(steps) end
+
+---Plays them all at once, and goes on when the last has ended.
+---@param ... xg.Sequence
+---@return xg.Sequence
+function Sequence:Together(...) end
+
+---All the steps so far play this many times in all.
+---@param loops? integer by default for ever
+---@return xg.Sequence
+function Sequence:Repeat(loops) end
+
+---Its first step plays in the next tick. It may be started many times.
+---@param options? xg.TimerOptions.Fields
+---@return xg.TimerId
+function Sequence:Start(options) end
+
 ---@class xg.System : xg.Value
 local System = {}
 
@@ -300,6 +381,31 @@ function Module:ObserveEntities(...) end
 ---@param call xg.Value
 ---@return boolean accepted false when the network refuses it, and the log says why
 function Module:SendRpc(call) end
+
+---A timer, which is state. xg.Timers cancels and pauses it.
+---@param seconds number
+---@param what xg.Value|string a message for this module, or the name of one of its functions
+---@param options? xg.TimerOptions.Fields
+---@return xg.TimerId
+function Module:After(seconds, what, options) end
+
+---The same, again and again, with no drift.
+---@param seconds number
+---@param what xg.Value|string
+---@param options? xg.TimerOptions.Fields
+---@return xg.TimerId
+function Module:Every(seconds, what, options) end
+
+---@param field xg.FieldRef|string a string names one of this module's
+---@param to any
+---@param seconds number
+---@param options? xg.TweenAndTimerOptions
+---@return xg.TimerId
+function Module:Tween(field, to, seconds, options) end
+
+---An empty one, which this module will own.
+---@return xg.Sequence
+function Module:NewSequence() end
 
 ---@param moduleType xg.Module|string of any language
 ---@param name? string

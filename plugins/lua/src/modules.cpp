@@ -1,5 +1,6 @@
 // Lua modules as the engine runs them, and what they can do with the tree and with messages.
 #include "objects.h"
+#include "timers.h"
 
 #include <xg/net/send.h>
 
@@ -51,6 +52,7 @@ void Destroy(void* instance) {
     const Entry L(module->vm, {});
     module->vm.modules.erase(module->Id());
     module->vm.observers.erase(module->Id());
+    WithdrawMethods(module->vm, module->Id());
     module->self.key = 0;
     luaL_unref(L, LUA_REGISTRYINDEX, module->reference);
 }
@@ -60,6 +62,7 @@ Code Init(void* instance, ScriptEngineId, ScriptId id) {
     const Entry L(module.vm, id);
     module.self.key = static_cast<uint64_t>(id);
     module.vm.modules[id] = module.reference;
+    OfferMethods(module.vm, id, module.type);
     const ScriptId outer = std::exchange(module.vm.starting, id);
     const Code code = CallMethod(instance, "Init");
     module.vm.starting = outer;

@@ -1,5 +1,7 @@
 #include "vm.h"
 
+#include "timers.h"
+
 namespace xg::lua {
 namespace {
 
@@ -8,6 +10,9 @@ constexpr StringView kSandbox =
     ;
 constexpr StringView kPrelude =
 #include <prelude.inc>
+    ;
+constexpr StringView kTimers =
+#include <timers.inc>
     ;
 
 /// Runs the host's own Lua on the table at the top of the stack.
@@ -64,7 +69,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems})
+                            OpenModules, OpenObservers, OpenSystems, OpenTimers})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");
@@ -73,6 +78,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
 
     XG_TRY(RunOwn(*this, L, kSandbox, "=xg.sandbox"));
     XG_TRY(RunOwn(*this, L, kPrelude, "=xg.prelude"));
+    XG_TRY(RunOwn(*this, L, kTimers, "=xg.timers"));
     GetRaw(L, -1, "RunScripts");
     XG_TRY(Call(0, 0));
     isLoading = false;

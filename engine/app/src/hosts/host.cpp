@@ -3,6 +3,7 @@
 #include "hosted_system.h"
 #include <script/internal/for_engine.h>
 #include <script/internal/tables.h>
+#include <xg/runtime/named_resource.h>
 
 namespace xg::runtime {
 
@@ -127,14 +128,17 @@ Code xg_host_register_system(HostId host, ScriptId module, const TypeSchema* typ
     });
 }
 
+Code xg_resource_of_type(ecs::WorldId world, const TypeSchema* type, void** object) {
+    if ((*object = xg_ecs_resource_find(world, &type->info))) return Code::Ok;
+    if (!type->desc->construct && !type->desc->prototype)
+        return Fail(Code::NotFound, "the world has no {}, and that has no default value", type->info.name);
+    void* made = NewObject(*type->desc);
+    XG_TRY(xg_ecs_resource_insert(world, &type->info, made, DeleteObject));
+    *object = made;
+    return Code::Ok;
+}
+
 Code xg_host_resource(HostId host, const TypeSchema* type, void** object) {
-    return HostHandles::With(host, [&](const Host& self) -> Code {
-        if ((*object = xg_ecs_resource_find(self.context.world, &type->info))) return Code::Ok;
-        if (!type->desc->construct && !type->desc->prototype)
-            return Fail(Code::NotFound, "the world has no {}, and that has no default value", type->info.name);
-        void* made = NewObject(*type->desc);
-        XG_TRY(xg_ecs_resource_insert(self.context.world, &type->info, made, DeleteObject));
-        *object = made;
-        return Code::Ok;
-    });
+    return HostHandles::With(host,
+                             [&](const Host& self) { return xg_resource_of_type(self.context.world, type, object); });
 }
