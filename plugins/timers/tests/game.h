@@ -5,6 +5,7 @@
 
 #include <xg/gameplay/time_scale.h>
 #include <xg/gameplay/timers.h>
+#include <xg/reflect/snapshot.h>
 #include <xg/runtime/engine.h>
 #include <xg/runtime/script_module.h>
 #include <xg/scene/components.h>
