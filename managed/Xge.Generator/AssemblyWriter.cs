@@ -82,7 +82,7 @@ internal sealed class AssemblyWriter(Problems problems)
             !isModule && !isSystem && !type.IsReflected(),
             "a module, a system, or a struct marked [Component], [Message] or [Reflected]"
         );
-        Refuse(type, "Method", !isSystem && !type.DerivesFrom("ForeignSystem"), "a system");
+        Refuse(type, "Method", !isModule && !isSystem && !type.DerivesFrom("ForeignSystem"), "a system or a module");
         foreach (string attribute in new[] { "OnMessage", "Inject", "Rpc" })
             Refuse(type, attribute, !isModule, "a module");
     }

@@ -16,9 +16,8 @@ internal static class ModuleWriter
             Handle(connect, method, output.Shapes);
         foreach (IMethodSymbol method in type.MethodsWith("Rpc"))
             RpcWriter.Write(output, connect, method);
-        foreach (IMethodSymbol method in type.MethodsWith("Method").Where(method => method.Parameters.IsEmpty))
-            if (method.ReturnsVoid)
-                connect.Line($"OfferMethod({CodeText.Quote(method.EngineName())}, {method.Identifier()});");
+        foreach (IMethodSymbol method in type.MethodsWith("Method"))
+            Offer(connect, method);
         if (type.DerivesFrom("EcsSystem"))
             WriteUpdate(output, connect);
         if (!connect.IsEmpty)
@@ -103,6 +102,16 @@ internal static class ModuleWriter
             );
         string lookup = field.NullableAnnotation == NullableAnnotation.Annotated ? "GetSystem" : "Require";
         code.Line($"Unsafe.AsRef(in this.{field.Identifier()}) = {lookup}<{system.CSharp()}>();");
+    }
+
+    private static void Offer(CodeText code, IMethodSymbol method)
+    {
+        if (method is not { ReturnsVoid: true, Parameters: [], Arity: 0 })
+            throw new Problem(
+                method,
+                $"timers call a module's [Method], so {method.Name} must take nothing and return void"
+            );
+        code.Line($"OfferMethod({CodeText.Quote(method.EngineName())}, {method.Identifier()});");
     }
 
     private static void Handle(CodeText code, IMethodSymbol method, Shapes shapes)

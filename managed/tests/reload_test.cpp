@@ -66,6 +66,7 @@ void CheckRefusals(LiveGame& game) {
          "run at the same time and share sum"},
         {"partial class A : ScriptModule { [Rpc(FieldFlags.ToAll)] void F() { } }", "take its subject"},
         {"partial class A : EcsSystem { [ForEach] void F(ref Transform t, int n) { } }", "takes only an Entity"},
+        {"partial class A : ScriptModule { [Method] void F(int x) { } }", "must take nothing and return void"},
         {"partial class A : ScopedSystem { [Method] void F(ref int x) { } }", "cannot be ref or out"},
         {"partial class A : ScriptModule { [Field] int int x; }", "error CS1519"},
         {"[EntityComponent(typeof(int))] partial struct A;", "is not a component"},

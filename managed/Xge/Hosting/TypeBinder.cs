@@ -283,6 +283,8 @@ internal sealed unsafe class TypeBinder(CHostContext context, TypeModel[] models
             return desc->Kind == container.Kind
                 && desc->Count == container.Count
                 && Matches(desc->Element.Resolve(), container.Element);
+        if (type == "uint64" && desc->Name.ToString() == "xg::ScriptId")
+            return true; // the SDK declares that enum itself, and the generator spells it as its integer
         if (desc->Kind is Kind.Struct or Kind.Enum)
             return desc->Name.ToString() == type;
         CTypeDesc* named = Find(type);
