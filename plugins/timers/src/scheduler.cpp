@@ -9,7 +9,7 @@
 namespace xg::timers {
 namespace {
 
-constexpr size_t kMaxRuns = 1'000'000;
+constexpr size_t kMaxRuns = 250'000;
 
 std::pair<ScriptId, std::string> NameOf(const Run& run) { return {run.owner, std::string(run.options.name.View())}; }
 

@@ -54,6 +54,21 @@ public:
     XG_METHOD() xg::Result<> Break() { return xg::Fail(xg::Code::Failed, "it broke"); }
 };
 
+/// The stored form of a sequence, for a test that damages it.
+XG_STRUCT() struct StoredProgress {
+    XG_FIELD() uint32_t stage = 0;
+    XG_FIELD() double elapsed = 0;
+    XG_FIELD() uint32_t cursor = 0;
+    XG_FIELD() int32_t loop = 0;
+};
+
+XG_STRUCT() struct StoredRun {
+    XG_FIELD() uint64_t id = 1;
+    XG_FIELD() uint64_t owner = 0;
+    XG_FIELD() xg::Array<xg::SequenceStep> steps;
+    XG_FIELD() xg::Array<StoredProgress> progress;
+};
+
 constexpr float kTick = 1.0f / 64;
 
 struct Game {

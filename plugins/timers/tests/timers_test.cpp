@@ -20,6 +20,17 @@ struct Worker : ScriptModule {
     Error outcome;
 };
 
+struct ForgedSection {
+    StoredRun run;
+
+    Result<> Capture(const SnapshotWriter& writer) const {
+        XG_TRY(writer.Write("last id", uint64_t{1}));
+        return writer.Write("running", run);
+    }
+    void Prepare(const SnapshotReader&) const {}
+    void Commit(const SnapshotReader&) const {}
+};
+
 bool HasSection(const Game& game) {
     const Array<uint8_t> bytes = UNWRAP(UNWRAP(game.engine->Snapshots().Capture()).Encode());
     return AsText(bytes).Contains("timers");
@@ -349,6 +360,44 @@ TEST_CASE_FIXTURE(Game, "what is missing when a step begins is logged and counte
         Format("/owner: the step \"set play::Dials.level of entity {}\" failed: it has no play::Dials", bare)));
     CHECK((log.Contains("the entity is null") && log.Contains("the array is too short")));
     CHECK((Errors() == 3 && Module().pings == Pings{1}));
+}
+
+TEST_CASE_FIXTURE(Game, "a damaged sequence in a save is refused, or plays harmlessly") {
+    const test::LogCapture log;
+    Random random{1};
+    const auto below = [&](uint32_t limit) { return static_cast<uint32_t>(random.Next() % limit); };
+    int refused = 0, accepted = 0;
+    for (int trial = 0; trial < 2000; ++trial) {
+        StoredRun run{.owner = static_cast<uint64_t>(owner)};
+        const uint32_t count = 1 + below(4);
+        for (uint32_t at = 0; at < count; ++at) {
+            run.steps.Push({.kind = StepKind{at == 0 ? below(2) : below(10)},
+                            .inside = at == 0 ? count - 1 : below(5) / 4,
+                            .loops = below(4) ? 1 : kForever,
+                            .seconds = kTick * static_cast<float>(below(3)),
+                            .name = below(2) ? "Count" : "play::Ping",
+                            .value = below(2) ? "1" : "{}",
+                            .field = FieldOf(owner, below(4) ? "volume" : "gains[")});
+            run.progress.Push({below(4), below(20) ? 0.5 * below(2) : -1, below(count + 2), below(20) ? 0 : -5});
+        }
+        Snapshotter forger;
+        REQUIRE_OK(forger.Add("timers", 1, ForgedSection{run}));
+        const Result<> restored = engine->Snapshots().Restore(UNWRAP(forger.Capture()));
+        if (!restored) CHECK_ERROR(restored, Code::InvalidData, "timer 1 is damaged");
+        ++(restored ? accepted : refused);
+        Tick(2);
+        REQUIRE_OK(PluginCatalog(*engine).Inspect(*engine, Entity()));
+    }
+    CHECK((refused > 100 && accepted > 100));
+}
+
+TEST_CASE_FIXTURE(Game, "at most 250,000 run at once") {
+    Result<TimerId> last = TimerId();
+    for (int count = 0; last && count < 250'000; ++count) last = Steps().Start();
+    REQUIRE_OK(last);
+    CHECK_ERROR(Steps().Start(), Code::LimitExceeded, "at most 250000");
+    REQUIRE_OK(Timers().Cancel(*last));
+    REQUIRE_OK(Steps().Start());
 }
 
 TEST_CASE_FIXTURE(Game, "the editor lists what is running") {
