@@ -19,7 +19,7 @@ std::string RunChecks(const std::string& project, const char* runtime, const Run
     REQUIRE_STATUS(run, 1); // for the module that throws
     INFO(runtime, ": ", run.err);
     for (const char* part : {"Ecs", "Settings", "Messages", "Systems", "EngineCalls", "Tasks", "Domains", "Observers",
-                             "ParallelQueries", "Maps"})
+                             "ParallelQueries", "Maps", "Timing"})
         CHECK_MESSAGE(run.Said(std::string("passed: ") + part), part);
     CHECK(run.Said("passed: DataFiles"));
     CHECK_FALSE(run.Said("warning"));

@@ -3,6 +3,7 @@
 #include <reflect/internal/sections.h>
 #include <xg/base/log.h>
 #include <xg/reflect/last_section.h>
+#include <xg/reflect/optional_section.h>
 
 using namespace xg;
 using namespace xg::internal;
@@ -190,6 +191,11 @@ Code xg_snapshotter_add_last(SnapshotterId snapshotter, const SnapshotSection* s
     auto adopted = std::make_unique<Section>(*section);
     adopted->isLast = true;
     return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
+}
+
+Code xg_snapshotter_add_optional(SnapshotterId snapshotter, const SnapshotSection* section,
+                                 bool (*isEmpty)(const void* self)) {
+    return AddOptionalSection(snapshotter, *section, isEmpty);
 }
 
 Code xg_snapshotter_remove(SnapshotterId snapshotter, StringView name) {

@@ -2,6 +2,7 @@
 #include "data.h"
 
 #include "kept/kept.h"
+#include "maps.h"
 
 #include <xg/data.h>
 #include <xg/platform/path.h>
@@ -48,6 +49,27 @@ Result<> PushJson(lua_State* L, StringView json) {
     });
 }
 
+Result<> PushAsTables(Vm& vm, lua_State* L, const Type& type, const void* value);
+
+/// A table by key. In a set, each key's value is true.
+Result<> PushEntries(Vm& vm, lua_State* L, const Type& type, const Items& entries) {
+    lua_createtable(L, 0, static_cast<int>(entries.count));
+    const TypeDesc& entryDesc = *type.element->desc;
+    for (size_t at = 0; at < entries.count; ++at) {
+        const void* entry = entries.first + at * entryDesc.size;
+        if (IsMap(*type.desc)) {
+            XG_TRY(PushAsTables(vm, L, KeyOf(type), entryDesc.fields[0].In(entry)));
+            XG_TRY(PushAsTables(vm, L, *ValueOf(type).type, entryDesc.fields[1].In(entry)));
+        } else {
+            XG_TRY(PushAsTables(vm, L, KeyOf(type), entry));
+            lua_pushboolean(L, true);
+        }
+        if (lua_isnil(L, -2)) return Fail(Code::InvalidData, "a key is null");
+        lua_rawset(L, -3);
+    }
+    return {};
+}
+
 /// Structs become tables, since the text in an Object that no field holds would last only for the tick.
 Result<> PushAsTables(Vm& vm, lua_State* L, const Type& type, const void* value) {
     if (!lua_checkstack(L, LUA_MINSTACK)) return Fail(Code::LimitExceeded, "Lua's stack is full");
@@ -63,6 +85,7 @@ Result<> PushAsTables(Vm& vm, lua_State* L, const Type& type, const void* value)
     if (desc.kind != Kind::FixedArray && desc.kind != Kind::Array && desc.kind != Kind::List)
         return PushCopy(vm, L, type, value);
     const Items items = ItemsOf(vm, type, value);
+    if (IsKeyed(desc)) return PushEntries(vm, L, type, items);
     lua_createtable(L, static_cast<int>(items.count), 0);
     for (size_t at = 0; at < items.count; ++at) {
         XG_TRY(PushAsTables(vm, L, *type.element, items.first + at * type.element->desc->size));

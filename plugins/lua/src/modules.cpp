@@ -1,6 +1,7 @@
 // Lua modules as the engine runs them, and what they can do with the tree and with messages.
 #include "kept/kept.h"
 #include "objects.h"
+#include "timers.h"
 
 #include <xg/net/send.h>
 
@@ -54,6 +55,7 @@ void Destroy(void* instance) {
     if (module->self.key) module->vm.kept->RemoveModule(L, module->Id());
     module->vm.modules.erase(module->Id());
     module->vm.observers.erase(module->Id());
+    WithdrawMethods(module->vm, module->Id());
     module->self.key = 0;
     luaL_unref(L, LUA_REGISTRYINDEX, module->reference);
 }
@@ -63,6 +65,7 @@ Code Init(void* instance, ScriptEngineId, ScriptId id) {
     const Entry L(module.vm, id);
     module.self.key = static_cast<uint64_t>(id);
     module.vm.modules[id] = module.reference;
+    OfferMethods(module.vm, id, module.type);
     const ScriptId outer = std::exchange(module.vm.starting, id);
     lua_rawgeti(L, LUA_REGISTRYINDEX, module.reference);
     module.vm.kept->BeginInit(L, id);

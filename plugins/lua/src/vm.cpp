@@ -3,6 +3,7 @@
 #include "data.h"
 #include "kept/kept.h"
 #include "player_data.h"
+#include "timers.h"
 
 namespace xg::lua {
 namespace {
@@ -15,6 +16,9 @@ constexpr StringView kSandbox =
     ;
 constexpr StringView kPrelude =
 #include <prelude.inc>
+    ;
+constexpr StringView kTimers =
+#include <timers.inc>
     ;
 
 /// Runs the host's own Lua on the table at the top of the stack.
@@ -80,7 +84,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems, OpenPlayerData, OpenKept})
+                            OpenModules, OpenObservers, OpenSystems, OpenPlayerData, OpenTimers, OpenKept})
         open(*this, L);
     OpenData(*this, L);
     lua_pushboolean(L, settings.trusted);
@@ -93,6 +97,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     kept->makeEnded = luaL_ref(L, LUA_REGISTRYINDEX);
     XG_TRY(RunOwn(*this, L, kSandbox, "=xg.sandbox"));
     XG_TRY(RunOwn(*this, L, kPrelude, "=xg.prelude"));
+    XG_TRY(RunOwn(*this, L, kTimers, "=xg.timers"));
     kept->BeginLoading(chunks);
     GetRaw(L, -1, "RunScripts");
     XG_TRY(Call(0, 1));
