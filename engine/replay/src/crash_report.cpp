@@ -52,9 +52,8 @@ void Report(const internal::Crash& crash) {
 
 } // namespace
 
-void StartCrashReports() { internal::CatchCrashes(Report); }
-
 void AddToCrashReports(History& history) {
+    internal::CatchCrashes(Report);
     const std::lock_guard lock(All().mutex);
     All().histories.push_back(&history);
 }

@@ -45,7 +45,8 @@ Code History::Open(const TickSourceStart& start) {
     game = {Engine(start.engine), Stepper(start.engine), start.launched};
     timeline = Timeline(start.engine);
     projectFiles.Append(start.files);
-    if (game.options->reportCrashes) StartCrashReports();
+    // Before a script host starts: .NET turns some faults into exceptions, so its handler must come in front.
+    if (game.options->reportCrashes) AddToCrashReports(*this);
     const bool keepsPast = game.Config().rewind.seconds > 0;
     emptyBecause = Fail(Code::InvalidState, keepsPast ? "no tick has run yet" : "rewind.seconds is 0");
     return game.options->replay.empty() ? Code::Ok : OpenRecording(*start.shown);
@@ -56,10 +57,8 @@ Code History::Attach(PluginSetup& setup) {
     game.window = setup.Find<Window>();
     scripts.emplace(setup.Scripts().Id());
     if (playsFile) scripts->PauseAsync();
-    if (game.options->reportCrashes) {
-        TrimReports(game.DataFolder()); // now, since a crashed process should do as little as it can
-        AddToCrashReports(*this);
-    }
+    // Now, since a crashed process should do as little as it can.
+    if (game.options->reportCrashes) TrimReports(game.DataFolder());
     return setup.Share(timeline).GetError();
 }
 

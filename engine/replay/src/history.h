@@ -144,8 +144,6 @@ private:
 /// Null for a dead handle.
 History* FindHistory(EngineId engine);
 
-/// Call it before a script host starts. .NET turns some faults into exceptions, so its handler must come in front.
-void StartCrashReports();
 /// Until it is removed, a crash of the process writes this history's rewind buffer, if it has one, beside the trace.
 void AddToCrashReports(History& history);
 void RemoveFromCrashReports(History& history);

@@ -6,7 +6,6 @@
 #include <xg/gameplay/field_clip.h>
 #include <xg/gameplay/settings.h>
 #include <xg/gameplay/time_scale.h>
-#include <xg/gameplay/timers.h>
 #include <xg/gameplay/translate.h>
 #include <xg/gameplay/ui.h>
 #include <xg/render/particles.h>

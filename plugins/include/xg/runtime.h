@@ -6,7 +6,6 @@
 #include <xg/runtime/engine.h>
 #include <xg/runtime/game_library.h>
 #include <xg/runtime/outcomes.h>
-#include <xg/runtime/plugin.h>
 #include <xg/runtime/project.h>
 #include <xg/runtime/project_check.h>
 #include <xg/runtime/route.h>

@@ -126,10 +126,10 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
     };
     if (isProject) findings.Add(CheckProject(folder, library ? *library : "", problems, checkScenes));
     if (!checkedScenes) {
-        TypeRegistry types;
-        findings.Add(RegisterXgeRenderTypes(types));
+        const Result<PluginCatalog> engines = PluginCatalog::Open();
+        if (!engines) return findings.Add(engines);
         ecs::World world;
-        const Scenes scenes(world, types, folder);
+        const Scenes scenes(world, engines->Types(), folder);
         Progress progress("checking", "scenes");
         for (size_t index = 0; index < scenePaths.size(); ++index) {
             progress.Report(index, scenePaths.size());

@@ -32,6 +32,14 @@ TEST_CASE_FIXTURE(Project, "a sound project passes, however it is named") {
     CHECK_STATUS(Check({"hall.scene.json", "--strict"}, "scenes"), 0);
 }
 
+TEST_CASE_FIXTURE(Project, "a scene with no project may use the components of the engine's plugins") {
+    REQUIRE_OK(xg::RemovePath(folder / "project.json"));
+    WriteScene("smoke.scene.json", R"({"id": "a", "components": {"ParticleEmitter": {"rate": 2}}})");
+    CHECK_STATUS(Check({"smoke.scene.json", "--strict"}), 0);
+    WriteScene("smoke.scene.json", R"({"id": "a", "components": {"ParticleEmitter": {"rate": "x"}}})");
+    CHECK_STATUS(Check({"smoke.scene.json"}), 1);
+}
+
 TEST_CASE_FIXTURE(Project, "every problem of every file is listed, once") {
     folder.Write("project.json", R"({"tickRate": 0, "window": {"width": "wide"}, "sead": 1})");
     WriteScene("scenes/prefabs/lamp.scene.json",
