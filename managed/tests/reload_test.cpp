@@ -200,8 +200,8 @@ TEST_CASE("a load cancels tasks, runs Init again only for its own, and Delay fol
     game.Tick(5);
     REQUIRE_OK(game.engine->LoadGame(save));
     game.Tick(29);
-    CHECK(game.Fields("/fuses") == R"({"tick":30,"scaled":24,"unscaled":8})");
-    CHECK(game.Fields("/spawner") == R"({"spawned":30})");
+    CHECK(game.Fields("/fuses") == R"({"tick": 30, "scaled": 24, "unscaled": 8})");
+    CHECK(game.Fields("/spawner") == R"({"spawned": 30})");
     CHECK(log.Contains("stopped True"));
     CHECK(log.Contains("Spawner began 2"));
     CHECK_FALSE((log.Contains("Fuses began 2") || log.Contains("outlived")));

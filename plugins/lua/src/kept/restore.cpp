@@ -32,8 +32,10 @@ Result<int> PartOf(Vm& vm, lua_State* L) {
         PushPart(vm, L, FieldOf(*whole, *field));
         return 1;
     }
-    if (!lua_isinteger(L, 2) || !whole->type->IsSequence() || !whole->type->element->IsCompound()) return 0;
-    PushPart(vm, L, ItemOf(*whole, static_cast<size_t>(lua_tointeger(L, 2))));
+    if (!lua_isinteger(L, 2) || !whole->type->IsSequence()) return 0;
+    const Object item = ItemOf(*whole, static_cast<size_t>(lua_tointeger(L, 2)));
+    if (!item.type->IsCompound()) return 0;
+    PushPart(vm, L, item);
     return 1;
 }
 
@@ -119,7 +121,9 @@ private:
             if (Owner* owner = FindOwner(key.owner)) keysOf[owner].push_back(&key);
     }
 
-    Owner* FindOwner(const OwnerId& id) {
+    Owner* FindOwner(OwnerId id) {
+        if (const TypeSchema* system = id.name.empty() ? nullptr : xg_types_find(vm.context.types, id.name))
+            id.name = std::string(system->desc->name); // it may have been renamed
         if (const auto found = kept.owners.find(id); found != kept.owners.end()) return &found->second;
         if (tree.Info(id.module).state != ScriptState::Disabled) return nullptr;
         lua_newtable(L);
