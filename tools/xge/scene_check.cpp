@@ -5,6 +5,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/progress.h>
 #include <xg/scene/held_assets.h>
+#include <xg/scene/stable_ids.h>
 
 namespace xg::tool {
 namespace {
@@ -52,6 +53,7 @@ Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& p
     for (const String& path : paths) {
         progress.Report(static_cast<uint64_t>(&path - paths.data()), paths.size());
         problems.Append(scenes.Validate(path));
+        problems.Append(CheckStableIds(scenes, path));
         for (const String& need : UnmetNeeds(world, scenes, path, project))
             problems.Push({Code::Ok, Format("{}: {}", JoinPath(folder, path), need)});
     }

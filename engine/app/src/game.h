@@ -5,6 +5,7 @@
 #include "plugins/hooks.h"
 #include "project.h"
 #include "reloader.h"
+#include "saves/renamed_files.h"
 #include "settings_file.h"
 
 #include <base/internal/handles.h>
@@ -21,6 +22,8 @@
 #include <string>
 
 namespace xg::runtime {
+
+class WorldLoad;
 
 /// The state behind an Engine: every part of one running project.
 class Game {
@@ -88,6 +91,8 @@ public:
     PlayerSettings settings;
     Snapshotter snapshotter;
     Hooks hooks;
+    Array<RenamedFile> renamedFiles;
+    WorldLoad* waitingLoad = nullptr; ///< takes the world's place in the next restore
     Reloader reloader{*this};
     Engine self{EngineId{}};
     std::atomic<bool> quitting = false;

@@ -2,6 +2,7 @@
 
 #include "code_swap.h"
 #include "game.h"
+#include "saves/live_world.h"
 
 #include <base/internal/log_repeats.h>
 #include <xg/base/log.h>
@@ -45,7 +46,7 @@ void WatchOutsideSources(FileWatcher& watcher, const Host& host) {
 Code Reloader::Open() {
     for (const OwnedHost& host : game.project.hosts) languages.push_back({host.get()});
     folder = Format("{}/", AbsolutePath(game.project.folder));
-    if (!game.options.watch || languages.empty()) return Code::Ok;
+    if (!game.options.watch) return Code::Ok;
     XG_TRY_ASSIGN(watcher, FileWatcher::Create());
     if (!game.project.folder.empty()) XG_TRY(watcher->Add(folder));
     const StringView library = game.project.native.ForeignLibrary();
@@ -70,6 +71,7 @@ Reloader::Built Reloader::Build(const Host* host) {
 void Reloader::NoteChanges() {
     if (!watcher) return;
     (void)watcher->Poll([&](StringView path) {
+        if (path.EndsWith(".scene.json")) sceneChangedAt = NowSeconds();
         for (Language& language : languages)
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
@@ -79,9 +81,17 @@ void Reloader::NoteChanges() {
             if (language.host->name == "native") language.changedAt = NowSeconds();
 }
 
+void Reloader::PollScenes() {
+    if (!sceneChangedAt || NowSeconds() - *sceneChangedAt < kQuietSeconds) return;
+    sceneChangedAt.reset();
+    if (Guard([&] { return ReloadScenes(game); }) != Code::Ok)
+        LogError("the scenes were not reloaded, and the game runs on: {}", xg_error_message());
+}
+
 void Reloader::Poll() {
     if (!game.IsIdle()) return;
     NoteChanges();
+    PollScenes();
     for (Language& language : languages) {
         if (language.build.valid() && language.build.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
             Finish(language, language.build.get());

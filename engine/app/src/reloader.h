@@ -52,6 +52,7 @@ private:
 
     static Built Build(const Host* host);
     void NoteChanges();
+    void PollScenes();
     Result<Language*> Find(StringView host);
     Code Finish(Language& language, const Built& built);
 
@@ -59,6 +60,7 @@ private:
     std::optional<FileWatcher> watcher;
     String folder;
     std::vector<Language> languages;
+    std::optional<double> sceneChangedAt;
     ReloadStatus status;
     InitHistory history;
 };

@@ -1,7 +1,11 @@
+#include "driven.h"
+
 #include <xg/base/log.h>
 #include <xg/gameplay/field_clip.h>
 #include <xg/math.h>
-#include <xg/reflect/json.h>
+#include <xg/reflect/dynamic_object.h>
+
+#include <map>
 
 namespace xg::gameplay {
 namespace {
@@ -27,14 +31,16 @@ Result<> BlendIfOneOf(const TypeDesc* type, void* field, StringView next, float 
     return blended;
 }
 
-Result<> ApplyTrack(ecs::World& world, TypeRegistryId types, Entity entity, FieldTrack track, float time) {
-    const Pools& pools = world.Get<Pools>();
+/// Gives the component to write, or null.
+using ComponentFinder = FunctionRef<void*(const TypeSchema& schema)>;
+
+Result<> ApplyTrack(const Pools& pools, TypeRegistryId types, ComponentFinder find, FieldTrack track, float time) {
     const Span<const FieldKey> keys = pools.Read(track.keys);
     if (keys.empty()) return {};
     const StringView component = pools.Read(track.component), path = pools.Read(track.field);
     const TypeSchema* schema = xg_types_find(types, component);
     const TypeDesc* type = schema ? schema->desc : nullptr;
-    void* field = schema ? xg_object_find(&type, xg_ecs_write(world.Id(), entity, &schema->info), path) : nullptr;
+    void* field = schema ? xg_object_find(&type, find(*schema), path) : nullptr;
     if (!field) return Fail(Code::NotFound, "it has no {} with a field {}", component, path);
 
     size_t at = 0;
@@ -48,8 +54,9 @@ Result<> ApplyTrack(ecs::World& world, TypeRegistryId types, Entity entity, Fiel
 }
 
 Result<> Pose(ecs::World& world, TypeRegistryId types, Entity entity, List<FieldTrack> tracks, float time) {
-    for (const FieldTrack& track : world.Get<Pools>().Read(tracks))
-        XG_TRY(ApplyTrack(world, types, entity, track, time));
+    const Pools& pools = world.Get<Pools>();
+    const auto find = [&](const TypeSchema& schema) { return xg_ecs_write(world.Id(), entity, &schema.info); };
+    for (const FieldTrack& track : pools.Read(tracks)) XG_TRY(ApplyTrack(pools, types, find, track, time));
     return {};
 }
 
@@ -61,6 +68,27 @@ float LengthOf(const FieldClip& clip, const Pools& pools) {
 }
 
 } // namespace
+
+void DriveFieldClips(ecs::World& world, TypeRegistryId types, const DrivenValues& values) {
+    const Pools& pools = world.Get<Pools>();
+    ecs::Entities(world.Id()).ForEach<ecs::With<SceneMember>>([&](Entity entity, const FieldClip& clip) {
+        if (!clip.playing && clip.time == 0) return; // it has set nothing yet
+        std::map<const TypeSchema*, DynamicObject> posed;
+        const auto find = [&](const TypeSchema& schema) -> void* {
+            const auto [known, isNew] = posed.try_emplace(&schema);
+            if (isNew && (schema.desc->construct || schema.desc->prototype)) {
+                DynamicObject given(schema);
+                if (values.readContent(entity, &schema.info, given.Data())) known->second = std::move(given);
+            }
+            return known->second.Data();
+        };
+        // A track that fails sets nothing, and the next update reports it.
+        for (const FieldTrack& track : pools.Read(clip.tracks)) (void)ApplyTrack(pools, types, find, track, clip.time);
+        for (const auto& [schema, value] : posed)
+            if (value) values.drive(entity, &schema->info, value.Data());
+    });
+}
+
 } // namespace xg::gameplay
 
 using namespace xg;

@@ -1,4 +1,5 @@
 #include "animation_methods.h"
+#include "driven.h"
 
 #include <xg/gameplay/animation.h>
 #include <xg/gameplay/field_clip.h>
@@ -16,6 +17,10 @@ struct AnimationPlugin {
     Result<> Create(PluginSetup& setup) {
         ecs::World& world = setup.Get<ecs::World>();
         const TypeRegistryId types = setup.Get<TypeRegistry>().Id();
+        XG_TRY(OnDrivenValues(setup, [&world, types](const DrivenValues& values) {
+            gameplay::DriveModelNodes(world, values);
+            gameplay::DriveFieldClips(world, types, values);
+        }));
         XG_TRY(setup.AddStep({.name = "animation", .phase = Phase::Animate},
                              [&world](const Step& step) { return UpdateAnimation(world, step.scaledSeconds); }));
         return setup.AddStep({.name = "field clips", .phase = Phase::Animate}, [&world, types](const Step& step) {

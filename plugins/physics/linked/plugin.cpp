@@ -1,5 +1,6 @@
 #include "editor.h"
 #include "physics_methods.h"
+#include "settling.h"
 
 #include <optional>
 #include <xg/base/log.h>
@@ -30,6 +31,7 @@ public:
         XG_TRY(setup.AddDebugKey(Key::F4, [this] { showsColliders = !showsColliders; }));
         XG_TRY(
             setup.AddStep({.name = "physics", .phase = Phase::Physics}, [this](const Step& step) { Simulate(step); }));
+        XG_TRY(FollowContent(setup));
         XG_TRY(setup.Share(*physics));
         ScriptEngine scripts = setup.Scripts();
         return CreateGraph<PhysicsGraph>(scripts, ScriptId::Root).GetError();
@@ -40,6 +42,15 @@ private:
         auto& entities = world.Get<ecs::Entities>();
         if (entities.Count<RigidBody>() + entities.Count<Character>() > 0)
             warn("nothing will move a RigidBody or a Character, because project.json does not enable physics");
+    }
+
+    Result<> FollowContent(PluginSetup& setup) {
+        ecs::World& world = setup.Get<ecs::World>();
+        XG_TRY(OnDrivenValues(
+            setup, [this, &world](const DrivenValues& values) { DriveSettledBodies(world, config.gravity, values); }));
+        return OnMergedWorld(setup, [this, &world](const MergedWorld& merged) {
+            return physics->Rebuild([&] { ResetSettledBodies(world, merged); });
+        });
     }
 
     void Simulate(const Step& step) {

@@ -95,6 +95,10 @@ constexpr PhysicsTable kTable{
         [](PhysicsId id, Entity entity, float seconds) {
             return With(id, [&](WorldLink& link) { return link.StepCharacter(entity, seconds); });
         },
+    .rebuild =
+        [](PhysicsId id, FunctionRef<void()> prepare) {
+            return With(id, [&](WorldLink& link) { return link.Rebuild(prepare); });
+        },
 };
 
 } // namespace

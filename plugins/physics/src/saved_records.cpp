@@ -82,13 +82,14 @@ Result<> CheckRecords(const SavedState& saved) {
     return {};
 }
 
-void DropWhatIsOutOfRange(SavedState& saved) {
+void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(const BodyRecord&)> checkMesh) {
     for (uint32_t slot = 0; slot < saved.bodies.size(); ++slot) {
         BodyRecord& body = saved.bodies[slot];
         if (!body.entity) continue;
         Result<> checked = CheckRanges(body);
         if (checked && body.kind == BodyKind::Character && body.collider != CapsuleOf(body.character))
             checked = Fail(Code::InvalidData, "its shape is not its character's");
+        if (checked) checked = checkMesh(body);
         if (checked) continue;
         LogWarning("the saved body of entity {} is left out: {}", body.entity, checked.Message());
         body = VacancyAfter(body);

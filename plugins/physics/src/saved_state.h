@@ -29,7 +29,8 @@ Error Damaged(StringView why, const Args&... args) {
 Result<> CheckRecords(const SavedState& saved);
 /// Leaves out, with a warning, the bodies, joints and contacts whose numbers are out of range, which a game can have
 /// saved. Their components decide what happens to them in the next step. Call it after CheckRecords.
-void DropWhatIsOutOfRange(SavedState& saved);
+/// So it does with a body whose mesh `checkMesh` refuses, as when a patch has removed that.
+void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(const BodyRecord&)> checkMesh);
 
 // saved_jolt.cpp
 /// Reads Jolt's state, after the version, as Jolt would. `rebuilt` has been made from the same snapshot's records.

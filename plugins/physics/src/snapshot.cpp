@@ -46,10 +46,7 @@ Result<SavedState> Read(const SnapshotReader& reader, uint32_t maxBodies) {
     XG_TRY(reader.ReadAll("touches", saved.touches));
     XG_TRY(reader.ReadAll("contacts", saved.contacts));
     XG_TRY(reader.ReadAll("jolt", saved.jolt));
-    if (reader.wasDecoded) {
-        XG_TRY(CheckRecords(saved));
-        DropWhatIsOutOfRange(saved);
-    }
+    if (reader.wasDecoded) XG_TRY(CheckRecords(saved));
     return saved;
 }
 
@@ -86,6 +83,10 @@ void Simulation::KeepOnly(Span<const BodyRecord> wanted) {
 
 Result<> Simulation::Restore(const SnapshotReader& reader) {
     XG_TRY_ASSIGN(SavedState saved, Read(reader, system.GetMaxBodies()));
+    const auto checkMesh = [&](const BodyRecord& body) {
+        return UsesMesh(body.collider) ? Check(ShapeOf(body).GetError()) : Result<>();
+    };
+    if (reader.wasDecoded) DropWhatIsOutOfRange(saved, checkMesh);
     const bool isReused = !bodies.empty();
     KeepOnly(saved.bodies);
     bodies = std::move(saved.bodies);

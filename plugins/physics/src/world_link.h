@@ -22,6 +22,7 @@ public:
 
     Result<> Step(float seconds);
     Result<> StepCharacter(Entity entity, float seconds);
+    Result<> Rebuild(FunctionRef<void()> prepare);
     /// A restore's two halves. The first fills `spare`, and the second goes on from it.
     Result<> Prepare(const SnapshotReader& reader);
     void Adopt();
@@ -46,6 +47,8 @@ private:
     void WantThoseThatNeededRoom();
     bool AddAndSteerBodies(float seconds);
     void ReconcileJoints();
+    /// Those whose body is missing, left over, or unlike their components.
+    std::vector<Entity> FindAltered();
     void WriteBack(uint32_t slot);
     void RemoveRunaways();
 

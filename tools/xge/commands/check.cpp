@@ -11,6 +11,7 @@
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
+#include <xg/scene/stable_ids.h>
 #include <xge_render_types.generated.h>
 
 #include <algorithm>
@@ -99,6 +100,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         for (size_t index = 0; index < scenePaths.size(); ++index) {
             progress.Report(index, scenePaths.size());
             problems.Append(scenes.Validate(scenePaths[index]));
+            problems.Append(CheckStableIds(scenes, scenePaths[index]));
         }
     }
     findings.Add(problems);

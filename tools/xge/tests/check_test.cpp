@@ -7,7 +7,7 @@ struct Project {
     Project() {
         folder.Write("project.json", R"({"name": "Test"})");
         WriteScene("scenes/prefabs/lamp.scene.json", R"({"id": "lamp", "components": {"Light": {}}})");
-        WriteScene("scenes/hall.scene.json", R"({"prefab": "scenes/prefabs/lamp.scene.json"})");
+        WriteScene("scenes/hall.scene.json", R"({"id": "lamp", "prefab": "scenes/prefabs/lamp.scene.json"})");
     }
     void WriteScene(const std::string& path, const std::string& entries) {
         folder.Write(path, "{\"version\": 1, \"entities\": [\n" + entries + "]}");
@@ -58,6 +58,14 @@ TEST_CASE_FIXTURE(Project, "a warning fails only a strict check") {
     CHECK_STATUS(Check({".", "--strict"}), 1);
 }
 
+TEST_CASE_FIXTURE(Project, "entities with no id are one warning for their file") {
+    WriteScene("scenes/hall.scene.json", "{\"id\": \"a\"},\n {},\n {\"name\": \"b\"}");
+    const test::Run run = Check({"."});
+    CHECK_STATUS(run, 0);
+    CHECK(run.Said("hall.scene.json:3:2: warning: entities[1]: this entity has no \"id\", like 1 more"));
+    CHECK(run.Said("0 errors, 1 warning"));
+}
+
 TEST_CASE_FIXTURE(Project, "other JSON is checked for syntax, and other things are refused") {
     CHECK_STATUS(Check({folder.Write("a.json", R"({"a": 1, "a": 2})")}), 0);
     CHECK(Check({folder.Write("b.json", "[1 2]")}).Said("b.json:1:4: error: "));
@@ -71,8 +79,8 @@ TEST_CASE("what a scene asks of its project is checked too") {
     const test::TempDir folder;
     folder.Write("project.json", "{}");
     folder.Write("scenes/a.scene.json", R"({"version": 1, "entities": [
-        {"components": {"MeshRenderer": {"mesh": "nope.glb#mesh0"}, "RigidBody": {}}},
-        {"components": {"MeshRenderer": {"mesh": "builtin:cube"}}}]})");
+        {"id": "a", "components": {"MeshRenderer": {"mesh": "nope.glb#mesh0"}, "RigidBody": {}}},
+        {"id": "b", "components": {"MeshRenderer": {"mesh": "builtin:cube"}}}]})");
     const test::Run run = test::RunXge({"check", folder.Path(), "--strict"});
     CHECK_STATUS(run, 1);
     for (const char* text : {"a.scene.json: nothing will move a RigidBody", "nope.glb", "0 errors, 2 warnings"})

@@ -1,7 +1,7 @@
 // What the plugins of one Engine have asked to be called for.
 #pragma once
 
-#include <xg/runtime/plugin.h>
+#include <xg/runtime/content_merge.h>
 
 #include <array>
 #include <vector>
@@ -36,6 +36,8 @@ public:
     std::vector<DebugKey> debugKeys;
     std::vector<ReportField> reportFields;
     std::vector<Function<void(Pacing*)>> pacers;
+    std::vector<Function<Code(const DrivenValues*)>> drivers;
+    std::vector<Function<Code(const MergedWorld*)>> mergeFollowers;
 
 private:
     struct PlannedStep {

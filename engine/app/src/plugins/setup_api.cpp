@@ -52,6 +52,14 @@ Code xg_setup_pacing(EngineId engine, Function<void(Pacing*)>* adjust) {
     return WhileCreating(engine, [&](Game& game) { game.hooks.pacers.push_back(std::move(*adjust)); });
 }
 
+Code xg_setup_driven_values(EngineId engine, Function<Code(const DrivenValues*)>* work) {
+    return WhileCreating(engine, [&](Game& game) { game.hooks.drivers.push_back(std::move(*work)); });
+}
+
+Code xg_setup_merged_world(EngineId engine, Function<Code(const MergedWorld*)>* work) {
+    return WhileCreating(engine, [&](Game& game) { game.hooks.mergeFollowers.push_back(std::move(*work)); });
+}
+
 Code xg_setup_report_field(EngineId engine, StringView name, Function<Code(String*)>* write) {
     return WhileCreating(engine, [&](Game& game) -> Code {
         if (std::ranges::count(kEngineReportKeys, name) > 0)

@@ -36,12 +36,19 @@ namespace {
 
 class ServicesPlugin {
 public:
-    static Result<> Declare(Declarations& declare) {
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("renamedFiles", renamedFiles));
+        for (const RenamedFile& renamed : renamedFiles)
+            if (renamed.from.empty() || renamed.to.empty())
+                declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
+                                      JoinPath(declare.Folder(), "project.json"), &renamed - renamedFiles.data()));
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
     Result<> Create(PluginSetup& setup) {
-        const EngineAccess engine(*Games::Find(setup.GetEngine().Id()));
+        Game& game = *Games::Find(setup.GetEngine().Id());
+        game.renamedFiles = renamedFiles;
+        const EngineAccess engine(game);
         for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
@@ -51,6 +58,7 @@ public:
 private:
     std::vector<std::shared_ptr<void>> services;
     std::optional<Cameras> cameras;
+    Array<RenamedFile> renamedFiles;
 };
 
 } // namespace

@@ -1,6 +1,5 @@
 // A world as records: its entity allocator, then each archetype's entities and columns, then its resources.
-#include "world_types.h"
-
+#include <ecs/internal/stored_types.h>
 #include <xg/base/log.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/reflect/binary.h>
@@ -215,22 +214,10 @@ private:
         return {};
     }
 
-    /// What the world has met, else what the registry has, else a renamed type that the world has met.
-    static const TypeInfo* FindType(const World& world, const SnapshotReader& reader, StringView name) {
-        if (const Component* known = world.FindComponent(HashName(name))) return &known->type;
-        if (const TypeSchema* schema = xg_types_find(reader.options.types, name)) return &schema->info;
-        const String listed = Format(",{},", name);
-        for (const auto& component : world.components) {
-            const TypeDesc* desc = Reflected(component->type);
-            if (desc && Format(",{},", desc->formerNames).View().Contains(listed)) return &component->type;
-        }
-        return nullptr;
-    }
-
     /// Null for a type that is left out.
     Result<const TypeInfo*> Resolve(const World& world, const SnapshotReader& reader, size_t index,
                                     const RecordInfo& info) {
-        const TypeInfo* type = FindType(world, reader, info.name);
+        const TypeInfo* type = FindStoredType(world, reader.options.types, info.name);
         const bool matters = info.count > 0 && !info.isTransient && info.role != RecordRole::Default;
         if (type && !Reflected(*type) && info.count > 0) type = nullptr;
         if (!type && matters && !reader.options.dropUnknown)
@@ -349,11 +336,8 @@ private:
             XG_TRY(xg_binary_unpack(desc, desc, resource.object, pools, defaults.Of(*desc, pools)));
         }
         for (const Source& source : resources) {
-            const TypeDesc& desc = *Reflected(source.type);
-            if (!FindResource(world, source.type.key))
-                XG_TRY(xg_ecs_resource_insert(world.id, &source.type, NewResource(desc), DeleteResource));
-            XG_TRY(
-                xg_snapshot_read(&reader, source.record, &desc, FindResource(world, source.type.key)->object, pools));
+            XG_TRY_ASSIGN(void* const object, RequireResource(world, source.type));
+            XG_TRY(xg_snapshot_read(&reader, source.record, Reflected(source.type), object, pools));
         }
         return {};
     }
@@ -388,6 +372,27 @@ struct WorldSection {
 };
 
 } // namespace
+
+const TypeInfo* FindStoredType(const World& world, TypeRegistryId types, StringView name) {
+    if (const Component* known = world.FindComponent(HashName(name))) return &known->type;
+    if (const TypeSchema* schema = xg_types_find(types, name)) return &schema->info;
+    const String listed = Format(",{},", name);
+    for (const auto& component : world.components) {
+        const TypeDesc* desc = Reflected(component->type);
+        if (desc && Format(",{},", desc->formerNames).View().Contains(listed)) return &component->type;
+    }
+    return nullptr;
+}
+
+Result<void*> RequireResource(World& world, const TypeInfo& type) {
+    if (!FindResource(world, type.key)) {
+        const TypeDesc& desc = *Reflected(type);
+        if (!HasDefault(desc)) return Fail(Code::NotFound, "{} has no default constructor", type.name);
+        XG_TRY(xg_ecs_resource_insert(world.id, &type, NewResource(desc), DeleteResource));
+    }
+    return FindResource(world, type.key)->object;
+}
+
 } // namespace xg::ecs::internal
 
 xg::Code xg_ecs_snapshot_add(xg::SnapshotterId snapshotter, xg::ecs::WorldId world, xg::StringView name) {

@@ -1,3 +1,4 @@
+#include "../merge/contents.h"
 #include "instantiate.h"
 #include "parsed_scene.h"
 #include "save.h"
@@ -7,6 +8,7 @@
 #include <scene/internal/prefab_cache.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/scene/stable_ids.h>
 
 #include <algorithm>
 
@@ -51,22 +53,23 @@ public:
         library.Forget();
         Problems problems;
         SharedBlueprint blueprint = text ? library.Parse(path, *text, problems) : library.Read(path, problems);
-        return Enter(std::move(blueprint), problems);
+        return Enter(std::move(blueprint), problems, !text);
     }
 
     Result<SceneId> Enter(const ParsedScene& parsed) {
         if (!parsed.IsCurrent()) return Load(parsed.path, nullptr);
         library.Forget();
-        return Enter(parsed.blueprint, parsed.problems);
+        return Enter(parsed.blueprint, parsed.problems, true);
     }
 
-    Result<SceneId> Enter(SharedBlueprint blueprint, const Problems& problems) {
+    Result<SceneId> Enter(SharedBlueprint blueprint, const Problems& problems, bool isFromFile) {
         XG_TRY(problems.Report());
         LoadedScenes& loaded = world.Get<LoadedScenes>();
         const SceneId scene{loaded.everLoaded + 1};
         XG_TRY(instantiator.CreateScene(*blueprint, scene));
         loaded.everLoaded = scene.value;
         loaded.scenes.Push({scene, blueprint->path});
+        contents.NoteScene(scene, blueprint, isFromFile);
         blueprints[scene.value] = std::move(blueprint);
         CatchUpIndexes();
         return scene;
@@ -77,6 +80,7 @@ public:
         XG_TRY(DestroyMembers(scene));
         world.Get<LoadedScenes>().scenes.RemoveAt(index);
         blueprints.erase(scene.value);
+        contents.ForgetScene(scene);
         return {};
     }
 
@@ -86,6 +90,7 @@ public:
         const Result<SharedBlueprint> prefab = library.Prefab(path, problems);
         XG_TRY(problems.Report());
         XG_TRY(prefab);
+        contents.NotePrefab(*prefab);
         XG_TRY_ASSIGN(const Entity root, instantiator.CreateInstance(**prefab, options.scene));
         ecs::Commands commands(world.Id());
         if (transform) commands.Add(root, *transform);
@@ -125,7 +130,9 @@ public:
         XG_TRY_ASSIGN(const SharedBlueprint blueprint, Serialize(scene));
         const String file = library.FileOf(path.empty() ? blueprint->path.View() : path);
         library.Forget();
-        return WriteTextFile(file, blueprint->bytes);
+        XG_TRY(WriteTextFile(file, blueprint->bytes));
+        if (file == library.FileOf(blueprint->path)) contents.NoteScene(scene, blueprint, true);
+        return {};
     }
 
     void Validate(StringView path, Array<SceneProblem>& list) {
@@ -135,7 +142,25 @@ public:
         list.Append(problems.Listed());
     }
 
+    void CheckIds(StringView path, Array<SceneProblem>& list) {
+        Problems problems;
+        const SharedBlueprint file = library.Read(path, problems);
+        if (!file) return;
+        const auto lacksId = [](const Entry& entry) { return entry.id.empty(); };
+        const auto first = std::ranges::find_if(file->entries, lacksId);
+        if (first == file->entries.end()) return;
+        uint32_t line = 0, column = 0;
+        file->reader->Locate(first->begin, line, column);
+        const auto others = std::ranges::count_if(file->entries, lacksId) - 1;
+        list.Push({Code::Ok, Format("{}:{}:{}: entities[{}]: this entity has no \"id\"{}, so after a patch a saved "
+                                    "game may take it for another",
+                                    file->file, line, column, first - file->entries.begin(),
+                                    others > 0 ? Format(", like {} more", others) : String())});
+    }
+
     void ForgetPrefabs() { library.Forget(); }
+    Contents& GetContents() { return contents; }
+    void ReplaceBlueprint(SceneId scene, SharedBlueprint blueprint) { blueprints[scene.value] = std::move(blueprint); }
 
 private:
     void CatchUpIndexes() const {
@@ -167,6 +192,7 @@ private:
 
     ecs::World world;
     Library library;
+    Contents contents{library};
     Instantiator instantiator;
     /// The file behind each loaded scene, as it was last read or written.
     std::map<uint32_t, SharedBlueprint> blueprints;
@@ -190,6 +216,12 @@ Result<SceneId> EnterParsedScene(ScenesId scenes, const ParsedScene& parsed) {
 
 void ForgetPrefabs(ScenesId scenes) {
     Handles::With(scenes, [](SceneFiles& files) { files.ForgetPrefabs(); });
+}
+
+Contents& ContentsOf(ScenesId scenes) { return Handles::Find(scenes)->GetContents(); }
+
+void ReplaceBlueprint(ScenesId scenes, SceneId scene, SharedBlueprint blueprint) {
+    Handles::Find(scenes)->ReplaceBlueprint(scene, std::move(blueprint));
 }
 
 } // namespace xg::scene
@@ -255,4 +287,8 @@ Code xg_scenes_save(ScenesId scenes, SceneId loaded, StringView path) {
 
 Code xg_scenes_check(ScenesId scenes, StringView path, Array<SceneProblem>* problems) {
     return Handles::With(scenes, [&](SceneFiles& files) { files.Validate(path, *problems); });
+}
+
+Code xg_scenes_check_ids(ScenesId scenes, StringView path, Array<SceneProblem>* problems) {
+    return Handles::With(scenes, [&](SceneFiles& files) { files.CheckIds(path, *problems); });
 }

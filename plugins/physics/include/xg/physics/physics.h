@@ -46,6 +46,7 @@ struct PhysicsTable {
     Code (*draw)(PhysicsId physics) = nullptr;
     Code (*addSection)(PhysicsId physics, SnapshotterId snapshotter) = nullptr;
     Code (*stepCharacter)(PhysicsId physics, Entity entity, float seconds) = nullptr;
+    Code (*rebuild)(PhysicsId physics, FunctionRef<void()> prepare) = nullptr;
 };
 
 /// Queries see the bodies as the latest step left them. Several threads may query at once.
@@ -72,6 +73,10 @@ public:
 
     /// Walks one character while all else stands still, as when a client repeats its own ticks.
     Result<> StepCharacter(Entity entity, float seconds) { return Check(table->stepCharacter(id, entity, seconds)); }
+
+    /// Makes anew, at once, each body that is not as its components say. If there is any, it first calls `prepare`,
+    /// which may change more of them. An Engine calls it when the world has taken new content.
+    Result<> Rebuild(FunctionRef<void()> prepare = {}) { return Check(table->rebuild(id, prepare)); }
 
     /// What began and ended in the latest step, sorted by entity.
     Span<const Contact> Contacts() const {

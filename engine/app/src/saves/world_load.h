@@ -1,0 +1,65 @@
+// The world's part of a save, and its merge with the game's present content.
+#pragma once
+
+#include "renamed_files.h"
+
+#include <scene/internal/world_merge.h>
+
+namespace xg::runtime {
+
+class Game;
+struct PatchReport;
+
+inline constexpr StringView kWorldSection = "world";
+
+/// With a snapshot, all that EncodeWorld needs.
+struct CapturedWorld {
+    std::shared_ptr<const scene::CapturedWorld> world;
+    String startScene, assetFolder;
+    Array<RenamedFile> renamedFiles;
+};
+
+Result<CapturedWorld> CaptureWorld(Game& game);
+/// On any thread, while the game's types stay loaded. With no snapshot it leaves out the entities.
+Result<Array<uint8_t>> EncodeWorld(const CapturedWorld& captured, const Snapshot* snapshot);
+
+/// Add it just after the world's. No snapshot has it: it is where a WorldLoad takes its turn in a restore.
+Code AddMergeSection(Game& game);
+
+/// One merge: Plan, then either CommitInNextRestore or Commit, then Finish.
+class WorldLoad {
+public:
+    explicit WorldLoad(Game& into) : game(into) {}
+    ~WorldLoad();
+    WorldLoad(const WorldLoad&) = delete;
+    WorldLoad& operator=(const WorldLoad&) = delete;
+
+    /// Changes nothing. The bytes must outlive this. A live merge fails when a file is missing, as it may be just for
+    /// a moment.
+    Code Plan(Bytes encoded, bool isLive);
+    bool HasNewContent() const { return merge->HasNewContent(); }
+    /// For a running game with no new content, in place of all the rest.
+    void AdoptFiles() { merge->AdoptFiles(); }
+
+    /// Makes the references that modules and messages hold follow those of the world.
+    void ReplaceReferences(Snapshot& snapshot) const;
+    void CommitInNextRestore();
+    Code Commit();
+    /// Lets the plugins follow.
+    Code Finish(PatchReport& report);
+
+private:
+    String NameOfScene(StringView path) const;
+    String NameAfterRenames(StringView name) const;
+    void ListMissingAssets(PatchReport& report) const;
+
+    Game& game;
+    StringView startScene;
+    std::vector<StringView> assets;
+    Array<RenamedFile> newRenames;
+    Function<String(StringView)> sceneNamed = [this](StringView path) { return NameOfScene(path); };
+    Function<String(StringView)> assetNamed = [this](StringView name) { return NameAfterRenames(name); };
+    std::unique_ptr<scene::WorldMerge> merge;
+};
+
+} // namespace xg::runtime
