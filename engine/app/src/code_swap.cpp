@@ -1,6 +1,7 @@
 #include "code_swap.h"
 
 #include "game.h"
+#include "saves/live_world.h"
 #include <script/internal/module_reload.h>
 
 #include <ecs/internal/world.h>
@@ -38,6 +39,7 @@ private:
     Result<> Capture() {
         XG_TRY(ecs::AddWorldSection(worldSection, game.world));
         XG_TRY(worldSection.Capture(worldState));
+        XG_TRY_ASSIGN(worldChanges, SetWorldAside(game, worldState));
         return game.snapshotter.Capture(wholeState);
     }
 
@@ -131,8 +133,12 @@ private:
             const RestoreOptions options{.types = project.types.Id(), .dropUnknown = true};
             XG_TRY(worldSection.Restore(worldState, options));
             const bool isLastResort = isUndo || next == Version::Same;
-            return modules.Restore(isLastResort,
-                                   [&]() -> Code { return game.snapshotter.Restore(wholeState, options).GetError(); });
+            WorldLoad load(game);
+            const bool merges = !isUndo && PlanLive(load, worldChanges);
+            if (merges) load.CommitInNextRestore();
+            XG_TRY(modules.Restore(isLastResort,
+                                   [&]() -> Code { return game.snapshotter.Restore(wholeState, options).GetError(); }));
+            return merges ? FinishLive(load) : Code::Ok;
         });
     }
 
@@ -144,6 +150,7 @@ private:
 
     Snapshotter worldSection;
     Snapshot wholeState, worldState;
+    Array<uint8_t> worldChanges;
     std::vector<ScriptType> oldNativeTypes;
     os::Image leavingLibraries[2]; ///< the one that ran, and after a failure the one that was to run
     bool isSwapped = false, worldIsCurrent = false;

@@ -2,7 +2,7 @@
 #include "game.h"
 
 #include "input_section.h"
-#include "saves/world_load.h"
+#include "saves/world_section.h"
 
 #include <ecs/internal/system_zones.h>
 #include <ecs/internal/world.h>
@@ -205,7 +205,7 @@ Code Game::CreatePlugins() {
     // Between the sections of the scripts, since a restore runs Inits, and those may write to all of these.
     const auto addOthers = [&]() -> Code {
         XG_TRY(ecs::AddWorldSection(snapshotter, world, kWorldSection));
-        XG_TRY(AddMergeSection(*this));
+        XG_TRY(AddChangesSection(*this));
         XG_TRY(world.Get<HeldAssets>().AddSectionTo(snapshotter));
         XG_TRY(project.plugins.CreateAll(self.Id()));
         const InputSection input{&world.Get<Input>(), &world.Get<InputQueue>(), &bot};

@@ -44,8 +44,14 @@ const FieldDesc* FindStoredField(const TypeDesc& type, StringView name);
 
 /// It has no records when the snapshot lacks the section.
 SnapshotReader ReaderOf(const Snapshot& snapshot, StringView section);
-/// As Snapshot::Encode, without one section.
-Result<Array<uint8_t>> EncodeWithout(const Snapshot& snapshot, StringView section);
+/// A section of one record.
+struct StandIn {
+    StringView section;
+    uint32_t version = 1;
+    RecordDef record;
+};
+/// As Snapshot::Encode, with the stand-in where that section was.
+Result<Array<uint8_t>> EncodeReplacing(const Snapshot& snapshot, StringView section, const StandIn& standIn);
 /// Changes what a restore reads from the section. The snapshot's hash means nothing afterwards.
 void ReplaceInSection(Snapshot& snapshot, StringView section, const Replacements& replace);
 

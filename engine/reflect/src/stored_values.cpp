@@ -78,12 +78,17 @@ SnapshotReader ReaderOf(const Snapshot& snapshot, StringView name) {
             section->recordCount, data.wasDecoded};
 }
 
-Result<Array<uint8_t>> EncodeWithout(const Snapshot& snapshot, StringView leftOut) {
+Result<Array<uint8_t>> EncodeReplacing(const Snapshot& snapshot, StringView leftOut, const StandIn& standIn) {
     const SnapshotData& from = *Snapshots::Find(snapshot.Id());
     const Snapshot rest; // it borrows the schemas
     SnapshotData& to = *Snapshots::Find(rest.Id());
+    to.mode = SnapshotData::Mode::Capturing;
     for (const SectionData& section : from.sections) {
-        if (from.TextAt(section.name) == leftOut) continue;
+        if (from.TextAt(section.name) == leftOut) {
+            to.BeginSection(standIn.section, standIn.version);
+            XG_TRY(to.Write(standIn.record));
+            continue;
+        }
         to.BeginSection(from.TextAt(section.name), section.version);
         for (SnapshotRecord record : from.RecordsOf(section)) {
             record.name = to.Keep(from.At(record.name));

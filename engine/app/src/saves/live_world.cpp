@@ -2,6 +2,7 @@
 
 #include "../game.h"
 #include "saved_state.h"
+#include "world_section.h"
 
 #include <scene/internal/prefab_cache.h>
 #include <xg/base/log.h>
@@ -12,6 +13,15 @@ namespace xg::runtime {
 Result<Array<uint8_t>> SetWorldAside(Game& game, const Snapshot& snapshot) {
     XG_TRY_ASSIGN(const CapturedWorld captured, CaptureWorld(game));
     return EncodeWorld(captured, scene::HasContent(*captured.world) ? &snapshot : nullptr);
+}
+
+bool PlanLive(WorldLoad& load, const Array<uint8_t>& setAside) {
+    if (load.Plan(setAside, true) != Code::Ok) {
+        LogError("the scenes were not reloaded, and keep their old defaults: {}", xg_error_message());
+        return false;
+    }
+    if (!load.HasNewContent()) load.AdoptFiles();
+    return load.HasNewContent();
 }
 
 Code FinishLive(WorldLoad& load) {
@@ -28,10 +38,10 @@ Code ReloadScenes(Game& game) {
     Snapshotter worldAlone;
     XG_TRY(ecs::AddWorldSection(worldAlone, game.world, kWorldSection));
     XG_TRY_ASSIGN(const Snapshot snapshot, worldAlone.Capture());
-    XG_TRY_ASSIGN(const Array<uint8_t> encoded, SetWorldAside(game, snapshot));
+    XG_TRY_ASSIGN(Array<uint8_t> encoded, SetWorldAside(game, snapshot));
 
     WorldLoad load(game);
-    XG_TRY(load.Plan(encoded, true));
+    XG_TRY(load.Plan(std::move(encoded), true));
     if (!load.HasNewContent()) {
         load.AdoptFiles();
         return Code::Ok;

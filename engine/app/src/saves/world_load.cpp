@@ -4,8 +4,8 @@
 
 #include "../game.h"
 #include "saved_state.h"
+#include "world_section.h"
 
-#include <reflect/internal/sections.h>
 #include <xg/runtime/content_merge.h>
 
 #include <set>
@@ -66,22 +66,13 @@ Result<Array<uint8_t>> EncodeWorld(const CapturedWorld& captured, const Snapshot
     return bytes;
 }
 
-Code AddMergeSection(Game& game) {
-    SnapshotSection section{.name = "merged world", .self = &game};
-    section.capture = [](void*, const SnapshotWriter*) { return Code::Ok; };
-    section.commit = [](void* self, const SnapshotReader*) {
-        WorldLoad* load = std::exchange(static_cast<Game*>(self)->waitingLoad, nullptr);
-        return load ? Guard([&] { return load->Commit(); }) : Code::Ok;
-    };
-    return internal::AddOptionalSection(game.snapshotter.Id(), section, [](const void*) { return true; });
-}
-
 WorldLoad::~WorldLoad() {
     if (game.waitingLoad == this) game.waitingLoad = nullptr;
 }
 
-Code WorldLoad::Plan(Bytes encoded, bool isLive) {
-    ByteReader in(encoded);
+Code WorldLoad::Plan(Array<uint8_t> encoded, bool isLive) {
+    bytes = std::move(encoded);
+    ByteReader in(bytes);
     startScene = in.Name();
     // A later version may use an old name again, so a save follows only the renames that came after it.
     std::set<std::pair<std::string_view, std::string_view>> known;
@@ -131,7 +122,10 @@ Code WorldLoad::Commit() {
     return game.UpdateDerivedData();
 }
 
-void WorldLoad::ListMissingAssets(PatchReport& report) const {
+void WorldLoad::AddTo(PatchReport& report) {
+    const scene::MergeReport lines = merge->TakeReport();
+    report.leftOut.Append(lines.leftOut);
+    report.taken.Append(lines.taken);
     size_t missing = 0;
     for (const StringView saved : assets) {
         const String file = NameAfterRenames(saved);
@@ -150,10 +144,7 @@ Code WorldLoad::Finish(PatchReport& report) {
         XG_TRY(ShowDrivenValues(game, *merge));
         XG_TRY(game.UpdateDerivedData());
     }
-    const scene::MergeReport lines = merge->TakeReport();
-    report.leftOut.Append(lines.leftOut);
-    report.taken.Append(lines.taken);
-    ListMissingAssets(report);
+    AddTo(report);
     return Code::Ok;
 }
 

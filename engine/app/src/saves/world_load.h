@@ -10,8 +10,6 @@ namespace xg::runtime {
 class Game;
 struct PatchReport;
 
-inline constexpr StringView kWorldSection = "world";
-
 /// With a snapshot, all that EncodeWorld needs.
 struct CapturedWorld {
     std::shared_ptr<const scene::CapturedWorld> world;
@@ -23,9 +21,6 @@ Result<CapturedWorld> CaptureWorld(Game& game);
 /// On any thread, while the game's types stay loaded. With no snapshot it leaves out the entities.
 Result<Array<uint8_t>> EncodeWorld(const CapturedWorld& captured, const Snapshot* snapshot);
 
-/// Add it just after the world's. No snapshot has it: it is where a WorldLoad takes its turn in a restore.
-Code AddMergeSection(Game& game);
-
 /// One merge: Plan, then either CommitInNextRestore or Commit, then Finish.
 class WorldLoad {
 public:
@@ -34,9 +29,8 @@ public:
     WorldLoad(const WorldLoad&) = delete;
     WorldLoad& operator=(const WorldLoad&) = delete;
 
-    /// Changes nothing. The bytes must outlive this. A live merge fails when a file is missing, as it may be just for
-    /// a moment.
-    Code Plan(Bytes encoded, bool isLive);
+    /// Changes nothing. A live merge fails when a file is missing, as it may be just for a moment.
+    Code Plan(Array<uint8_t> encoded, bool isLive);
     bool HasNewContent() const { return merge->HasNewContent(); }
     /// For a running game with no new content, in place of all the rest.
     void AdoptFiles() { merge->AdoptFiles(); }
@@ -45,15 +39,16 @@ public:
     void ReplaceReferences(Snapshot& snapshot) const;
     void CommitInNextRestore();
     Code Commit();
-    /// Lets the plugins follow.
+    /// Lets the plugins follow, and adds to the report.
     Code Finish(PatchReport& report);
+    void AddTo(PatchReport& report);
 
 private:
     String NameOfScene(StringView path) const;
     String NameAfterRenames(StringView name) const;
-    void ListMissingAssets(PatchReport& report) const;
 
     Game& game;
+    Array<uint8_t> bytes; ///< the views below point into them
     StringView startScene;
     std::vector<StringView> assets;
     Array<RenamedFile> newRenames;
