@@ -3,7 +3,8 @@
 #include <bench.h>
 
 int main(int argc, char** argv) {
-    bench::Begin("Scenes and snapshots", argc, argv);
+    bench::Begin("Scenes, snapshots and saves", argc, argv);
     SceneRows();
     SnapshotRows();
+    SaveRows();
 }

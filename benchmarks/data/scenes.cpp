@@ -21,28 +21,6 @@ struct Stage {
     Scenes scenes{world, types};
 };
 
-/// As the engine saves a level: every entity has a random id, a name and a pose, and three in four have a parent.
-String MakeScene(uint32_t count) {
-    Stage stage;
-    const SceneId scene = *stage.scenes.Create("level.scene.json");
-    auto& entities = stage.world.Get<ecs::Entities>();
-    Random random{count};
-    std::vector<Entity> all;
-    for (uint32_t i = 0; i < count; ++i) {
-        const Transform pose{random.Between(Vec3{-500, 0, -500}, Vec3{500, 20, 500}),
-                             Quat::FromAxisAngle({0, 1, 0}, random.Between(0, 6))};
-        const Entity entity =
-            entities.Create(SceneMember{scene}, Name{stage.world.Get<Pools>().Intern(Format("Thing {}", i))}, pose);
-        if (i % 4 != 0) entities.Add(entity, Parent{all[i - i % 4]});
-        if (i % 8 == 7)
-            entities.Add(entity, level::Enemy{static_cast<int32_t>(random.Below(100)), all[random.Below(i)]});
-        else
-            entities.Add(entity, level::Prop{StringView(Format("models/prop{}.glb", random.Below(50))), i % 3 != 0});
-        all.push_back(entity);
-    }
-    return *stage.scenes.ToJson(scene);
-}
-
 String OnOneLine(StringView text) {
     std::string line;
     bool inIndent = false;
@@ -85,6 +63,27 @@ private:
 };
 
 } // namespace
+
+String MakeScene(uint32_t count) {
+    Stage stage;
+    const SceneId scene = *stage.scenes.Create("level.scene.json");
+    auto& entities = stage.world.Get<ecs::Entities>();
+    Random random{count};
+    std::vector<Entity> all;
+    for (uint32_t i = 0; i < count; ++i) {
+        const Transform pose{random.Between(Vec3{-500, 0, -500}, Vec3{500, 20, 500}),
+                             Quat::FromAxisAngle({0, 1, 0}, random.Between(0, 6))};
+        const Entity entity =
+            entities.Create(SceneMember{scene}, Name{stage.world.Get<Pools>().Intern(Format("Thing {}", i))}, pose);
+        if (i % 4 != 0) entities.Add(entity, Parent{all[i - i % 4]});
+        if (i % 8 == 7)
+            entities.Add(entity, level::Enemy{static_cast<int32_t>(random.Below(100)), all[random.Below(i)]});
+        else
+            entities.Add(entity, level::Prop{StringView(Format("models/prop{}.glb", random.Below(50))), i % 3 != 0});
+        all.push_back(entity);
+    }
+    return *stage.scenes.ToJson(scene);
+}
 
 void SceneRows() {
     const char* saved = "load a scene of 100,000 entities";

@@ -78,3 +78,39 @@ TEST_CASE("a mutated file gets past its checksums") {
     const String folder(ParentPath(mutate("cooked/wedge.gltf.cooked", "rise")));
     CHECK(UNWRAP(AssetLibrary({.root = folder, .importModule = ""}).Load<Model>("wedge.gltf"))->FindClip("_ise"));
 }
+
+TEST_CASE("a changed world with a bit altered is refused or loaded") {
+    const test::LogCapture log;
+    const std::string seed = test::SourceDir() + "/tests/fuzz/cases/merge/played";
+    if (!IsFile(seed)) { // delete it to make it again
+        Engine engine = UNWRAP(keepsake::Open(ProjectFolder()));
+        Scenes& scenes = *engine.Scripts().GetSystem<Scenes>(ScriptId::Root);
+        const Entity chest = UNWRAP(scenes.SpawnAt("scenes/chest.scene.json", {{1, 2, 3}}));
+        ecs::Entities entities(scenes.WorldId());
+        entities.Create(Transform{}, Parent{chest});
+        entities.Destroy(entities.Create());
+        for (int tick = 0; tick < 5; ++tick) REQUIRE_OK(engine.Tick());
+        const String save = Scratch("seed.save", {});
+        REQUIRE_OK(engine.SaveGame(save));
+        Array<uint8_t> changes;
+        struct Taker {
+            Array<uint8_t>& bytes;
+            static void Capture(const SnapshotWriter&) {}
+            Result<> Prepare(const SnapshotReader& reader) const { return reader.ReadAll("changes", bytes); }
+            static void Commit(const SnapshotReader&) {}
+        };
+        Snapshotter sections;
+        REQUIRE_OK(sections.Add("world changes", 1, Taker{changes}));
+        REQUIRE_OK(sections.Restore(UNWRAP(Snapshot::Load(save)), {.dropUnknown = true}));
+        REQUIRE_OK(CreateFolders(ParentPath(seed)));
+        REQUIRE_OK(WriteFile(seed, changes));
+    }
+    const Array<uint8_t> sound = UNWRAP(ReadFile(seed));
+    Random random{1};
+    for (int trial = 0; trial < 100; ++trial) {
+        INFO("trial ", trial);
+        Array<uint8_t> altered = sound;
+        altered[random.Below(static_cast<uint32_t>(sound.size()))] ^= static_cast<uint8_t>(1 << random.Below(8));
+        FuzzMerge(altered);
+    }
+}

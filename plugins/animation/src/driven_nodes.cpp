@@ -3,6 +3,8 @@
 #include <xg/assets/library.h>
 #include <xg/gameplay/animation.h>
 #include <xg/render/components.h>
+#include <xg/scene/components.h>
+#include <xg/scene/membership.h>
 
 namespace xg::gameplay {
 

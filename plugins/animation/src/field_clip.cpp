@@ -4,6 +4,7 @@
 #include <xg/gameplay/field_clip.h>
 #include <xg/math.h>
 #include <xg/reflect/dynamic_object.h>
+#include <xg/scene/membership.h>
 
 #include <map>
 

@@ -1,6 +1,8 @@
 #include "settling.h"
 
 #include <xg/physics/components.h>
+#include <xg/scene/components.h>
+#include <xg/scene/membership.h>
 
 namespace xg {
 namespace {

@@ -14,6 +14,7 @@ const std::vector<Target>& Targets() {
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"save", FuzzSave, {stored + "game.save"}},
+        {"merge", FuzzMerge, {}},
         {"player", FuzzPlayer, {}},
         {"recording", FuzzRecording, {project + "play.xrec"}},
         {"cooked", FuzzCooked, {stored + "cooked"}},

@@ -25,6 +25,7 @@ void FuzzJson(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzSave(Bytes input);
+void FuzzMerge(Bytes input);
 void FuzzPlayer(Bytes input);
 void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);

@@ -5,6 +5,8 @@
 
 #include <scene/internal/world_merge.h>
 
+#include <vector>
+
 namespace xg::runtime {
 
 class Game;
