@@ -4,11 +4,12 @@
 
 namespace xg::internal {
 
-HeldRecord::HeldRecord(const SnapshotReader& from, size_t index) : name(from.Record(index).name) {
+HeldRecord::HeldRecord(const SnapshotReader& from, size_t index, StringView newName) : name(newName) {
     const SnapshotData& source = *Snapshots::Find(from.snapshot);
     SnapshotData& own = *Snapshots::Find(store.Id());
     own.BeginSection({}, 0);
     own.AppendCopy(source, source.RecordsOf(source.sections[from.section])[index]);
+    own.records[0].name = own.Keep(AsBytes(name));
 }
 
 Code HeldRecord::WriteTo(const SnapshotWriter& writer) const {

@@ -1,6 +1,7 @@
 #include "snapshot_data.h"
 
 #include <reflect/internal/sections.h>
+#include <reflect/internal/snapshot_parts.h>
 #include <xg/base/log.h>
 
 using namespace xg;
@@ -24,6 +25,12 @@ public:
     Result<> Outcome(Code code) const {
         if (code == Code::Ok) return {};
         return Fail(code, "snapshot section \"{}\": {}", name, xg_error_message());
+    }
+
+    Result<> CheckVersion(const SectionData& stored) const {
+        if (stored.version <= table.version) return {};
+        return Fail(Code::VersionMismatch, "snapshot section \"{}\" has version {}, and this build reads up to {}", name,
+                    stored.version, table.version);
     }
 
     String name;
@@ -87,8 +94,25 @@ public:
         if (snapshot.mode != Mode::Idle) return Fail(Code::InvalidState, "the snapshot is being captured");
         if (snapshot.sections.empty() && !sections.empty()) return Fail(Code::InvalidArgument, "the snapshot is empty");
         XG_TRY(CheckSections(snapshot, options));
+        return RestoreSome(sections, id, snapshot, options);
+    }
+
+    Result<> RestoreBetween(StringView first, StringView last, SnapshotId id, const RestoreOptions& options) const {
+        const auto placeOf = [&](StringView name) {
+            const auto isNamed = [&](const std::unique_ptr<Section>& section) { return section->name.View() == name; };
+            return static_cast<size_t>(std::ranges::find_if(sections, isNamed) - sections.begin());
+        };
+        const SnapshotData& snapshot = *Snapshots::Find(id);
+        const auto some = Span<const std::unique_ptr<Section>>(sections).Slice(0, placeOf(last)).Slice(placeOf(first) + 1);
+        for (const std::unique_ptr<Section>& section : some)
+            if (const SectionData* stored = snapshot.FindSection(section->name)) XG_TRY(section->CheckVersion(*stored));
+        return RestoreSome(some, id, snapshot, options);
+    }
+
+    static Result<> RestoreSome(Span<const std::unique_ptr<Section>> some, SnapshotId id, const SnapshotData& snapshot,
+                                const RestoreOptions& options) {
         for (const auto step : {&SnapshotSection::prepare, &SnapshotSection::commit}) {
-            for (const std::unique_ptr<Section>& section : sections) {
+            for (const std::unique_ptr<Section>& section : some) {
                 const SectionData* stored = snapshot.FindSection(section->name);
                 if ((!stored && !section->isEmpty) || !(section->table.*step)) continue;
                 SnapshotReader reader{id, UINT32_MAX, section->table.version, 0, snapshot.wasDecoded, options};
@@ -109,15 +133,15 @@ public:
         return {};
     }
 
-    bool isBusy = false;
-
-private:
     const Section* Find(StringView name) const {
         for (const std::unique_ptr<Section>& section : sections)
             if (section->name.View() == name) return section.get();
         return nullptr;
     }
 
+    bool isBusy = false;
+
+private:
     Result<> CheckSections(const SnapshotData& snapshot, const RestoreOptions& options) const {
         for (const SectionData& stored : snapshot.sections) {
             const StringView name = snapshot.TextAt(stored.name);
@@ -125,10 +149,7 @@ private:
             if (!section && !options.dropUnknown)
                 return Fail(Code::NotFound, "the snapshot has a section \"{}\", which nothing here can restore", name);
             if (!section) LogWarning("the snapshot's section \"{}\" is left out: nothing here can restore it", name);
-            if (section && stored.version > section->table.version)
-                return Fail(Code::VersionMismatch,
-                            "snapshot section \"{}\" has version {}, and this build reads up to {}", name,
-                            stored.version, section->table.version);
+            if (section) XG_TRY(section->CheckVersion(stored));
         }
         return {};
     }
@@ -163,6 +184,27 @@ Code xg::internal::AddOptionalSection(SnapshotterId snapshotter, const SnapshotS
     auto adopted = std::make_unique<Section>(section);
     adopted->isEmpty = isEmpty;
     return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
+}
+
+Result<SnapshotReader> xg::internal::ReaderOf(const Snapshot& snapshot, StringView section, const RestoreOptions& options) {
+    const SnapshotData& data = *Snapshots::Find(snapshot.Id());
+    const SectionData* stored = data.FindSection(section);
+    if (!stored) return Fail(Code::NotFound, "the snapshot has no section \"{}\"", section);
+    const auto index = static_cast<uint32_t>(stored - data.sections.data());
+    return SnapshotReader{snapshot.Id(), index, stored->version, stored->recordCount, data.wasDecoded, options};
+}
+
+Array<String> xg::internal::UnknownSections(const Snapshotter& snapshotter, const Snapshot& snapshot) {
+    const SnapshotData& data = *Snapshots::Find(snapshot.Id());
+    Array<String> unknown;
+    for (const SectionData& stored : data.sections)
+        if (!Snapshotters::Find(snapshotter.Id())->Find(data.TextAt(stored.name))) unknown.Push(data.TextAt(stored.name));
+    return unknown;
+}
+
+Code xg::internal::RestoreBetween(Snapshotter& snapshotter, StringView first, StringView last, const Snapshot& snapshot,
+                                  const RestoreOptions& options) {
+    return WithSections(snapshotter.Id(), [&](SectionList& list) { return list.RestoreBetween(first, last, snapshot.Id(), options); });
 }
 
 SnapshotterId xg_snapshotter_create() { return Snapshotters::Adopt(std::make_unique<SectionList>()); }

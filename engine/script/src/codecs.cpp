@@ -56,7 +56,7 @@ Result<const TypeInfo*> Codecs::Intern(StringView typeName) {
 Code Codecs::Register(StringView typeName, Encoder encoder) {
     if (!encoder) return Fail(Code::InvalidArgument, "the encoder for {} is empty", typeName);
     const auto change = [&](Codec& codec) -> Code {
-        if (codec.encoder) return Fail(Code::AlreadyExists, "{} already has an encoder", typeName);
+        if (codec.encoder && !mayReplace) return Fail(Code::AlreadyExists, "{} already has an encoder", typeName);
         codec.encoder = Keep(std::move(encoder));
         codec.raw = false;
         return Code::Ok;
@@ -67,7 +67,7 @@ Code Codecs::Register(StringView typeName, Encoder encoder) {
 Code Codecs::Register(StringView typeName, Decoder decoder) {
     if (!decoder) return Fail(Code::InvalidArgument, "the decoder for {} is empty", typeName);
     const auto change = [&](Codec& codec) -> Code {
-        if (codec.decoder) return Fail(Code::AlreadyExists, "{} already has a decoder", typeName);
+        if (codec.decoder && !mayReplace) return Fail(Code::AlreadyExists, "{} already has a decoder", typeName);
         codec.decoder = Keep(std::move(decoder));
         return Code::Ok;
     };

@@ -58,6 +58,8 @@ public:
 
     /// Where the Text and List fields of messages point.
     PoolsId pools{};
+    /// Lets a second encoder or decoder take the place of the first, while Inits run again.
+    std::atomic<bool> mayReplace = false;
 
 private:
     static constexpr size_t kSlots = 4096, kMaxTypes = kSlots / 2;

@@ -9,7 +9,10 @@ Result<const ScriptType*> FindCreatableType(ScriptEngineId engine, StringView na
 }
 
 void ForgetHostedTypes(ScriptEngineId engine) {
-    if (Scripts* scripts = ScriptEngines::Find(engine)) scripts->hosts.ForgetHostedTypes();
+    Scripts* scripts = ScriptEngines::Find(engine);
+    if (!scripts) return;
+    scripts->hosts.ForgetHostedTypes();
+    scripts->content.ForgetScriptDefaults();
 }
 
 Code BeginScriptTick(ScriptEngineId engine, float dt) {

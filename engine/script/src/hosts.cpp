@@ -1,5 +1,6 @@
 #include "hosts.h"
 
+#include <reflect/internal/stored_value.h>
 #include <script/internal/tables.h>
 
 #include <xg/reflect/type_registry.h>
@@ -61,6 +62,10 @@ void Hosts::ForgetHostedTypes() {
     hostedByName.clear();
 }
 
+void Hosts::ForEachType(FunctionRef<void(const ScriptType*)> visit) const {
+    for (const ScriptHost& host : hosts) host.forEachType(host.self, visit);
+}
+
 const ScriptType* Hosts::Find(StringView name) const {
     const uint64_t key = HashName(name);
     if (const auto native = nativeByName.find(key); native != nativeByName.end()) return native->second;
@@ -69,8 +74,13 @@ const ScriptType* Hosts::Find(StringView name) const {
         for (const ScriptHost& host : Span<const ScriptHost>(hosts).Slice(1))
             host.forEachType(host.self,
                              [&](const ScriptType* type) { hostedByName.try_emplace(HashName(type->name), type); });
-    const auto hosted = hostedByName.find(key);
-    return hosted == hostedByName.end() ? nullptr : hosted->second;
+    if (const auto hosted = hostedByName.find(key); hosted != hostedByName.end()) return hosted->second;
+
+    const ScriptType* renamed = nullptr;
+    ForEachType([&](const ScriptType* type) {
+        if (!renamed && internal::WasNamed(DescIn(type->fieldsType), name)) renamed = type;
+    });
+    return renamed;
 }
 
 Result<const ScriptType*> Hosts::FindCreatable(StringView name) const {
@@ -79,8 +89,7 @@ Result<const ScriptType*> Hosts::FindCreatable(StringView name) const {
     if (found) return Fail(Code::Unsupported, "the module type {} has no default constructor", name);
 
     std::vector<StringView> names;
-    for (const ScriptHost& host : hosts)
-        host.forEachType(host.self, [&](const ScriptType* type) { names.push_back(type->name); });
+    ForEachType([&](const ScriptType* type) { names.push_back(type->name); });
     size_t nearest = xg_name_nearest(name, names);
     for (size_t index = 0; index < names.size(); ++index)
         if (names[index].EndsWith(Format("::{}", name))) nearest = index;

@@ -23,7 +23,10 @@ public:
     Code AddNativeType(const ScriptType& offered);
     std::vector<ScriptType> TakeNativeTypes(FunctionRef<bool(const ScriptType&)> leaves);
 
-    /// The first host's type of that name, which has a `create`. An error suggests the nearest name.
+    void ForEachType(FunctionRef<void(const ScriptType*)> visit) const;
+    /// The first host's type of that name, or else of that former name. Null when there is none.
+    const ScriptType* Find(StringView name) const;
+    /// The same type, which has a `create`. An error suggests the nearest name.
     Result<const ScriptType*> FindCreatable(StringView name) const;
     /// For a host that replaces its types.
     void ForgetHostedTypes();
@@ -31,8 +34,6 @@ public:
 private:
     /// By the hash of the name.
     using TypeIndex = std::unordered_map<uint64_t, const ScriptType*>;
-
-    const ScriptType* Find(StringView name) const;
 
     std::deque<ScriptType> nativeTypes;
     std::vector<ScriptHost> hosts;

@@ -12,13 +12,6 @@ namespace {
 
 constexpr size_t kMaxModules = 1'000'000;
 
-StringView WithoutNamespace(StringView name) {
-    const StringView plain = name.Slice(0, name.Find("<"));
-    size_t start = plain.size();
-    while (start > 0 && plain[start - 1] != ':' && plain[start - 1] != '.') --start;
-    return plain.Slice(start);
-}
-
 } // namespace
 
 Result<std::unique_ptr<Node>> Lifecycle::Make(const ScriptDesc& desc) {
@@ -33,7 +26,7 @@ Result<std::unique_ptr<Node>> Lifecycle::Make(const ScriptDesc& desc) {
         return Fail(Code::InvalidArgument, "the module type {} lacks an init, destroy or create function", type->name);
     node->instance = desc.instance;
     node->isNative = desc.type != nullptr;
-    node->name = desc.name.empty() ? WithoutNamespace(type->name) : desc.name;
+    node->name = desc.name.empty() ? DefaultModuleName(type->name) : desc.name;
     XG_TRY(CheckModuleName(node->name));
     if (!desc.instance) XG_TRY(type->create(type->context, &node->instance));
     return node;
@@ -56,6 +49,7 @@ Code Lifecycle::Insert(std::unique_ptr<Node>& made, ScriptId parentId, ScriptId*
     made->domain = made->type.domain;
     made->runsFree = made->group->name == "Async" && made->domain != ThreadDomain::Main;
 
+    if (restore && !made->isNative) content.NoteDefaults(made->type, made->instance);
     const ScriptId savedId = restore && *restore ? (*restore)(*parent, *made) : ScriptId::None;
     if (made->isNative && !made->IsStandIn()) {
         const auto lock = threads.LockToWrite();
@@ -63,17 +57,21 @@ Code Lifecycle::Insert(std::unique_ptr<Node>& made, ScriptId parentId, ScriptId*
     }
     Node& node = tree.Attach(std::move(made), *parent, savedId);
     *added = node.id;
+    content.NoteAdded(node, inits.Innermost());
     if (node.IsEnabled()) Start(node);
+    if (!node.started && !restore) content.neverStarted.insert(node.id);
     return Code::Ok;
 }
 
 bool Lifecycle::Start(Node& node) {
     XG_ZONE(node.name);
     inits.Begin(node, tree.NextId());
+    content.BeforeInit(node);
     Code code = node.type.init(node.instance, engine, node.id);
     node.started = code == Code::Ok;
     if (code == Code::Ok) code = Guard([&] { return scopes.BuildPending(node); });
     Error failure = Check(code).GetError();
+    content.AfterInit(node);
     if (const std::optional<RunningInits::Runaway> runaway = inits.End(failure)) {
         for (uint64_t added = runaway->firstAdded; added < tree.NextId(); ++added)
             if (const Node* other = tree.Find(ScriptId{added}); other && other->state != ScriptState::Stopping)
@@ -99,6 +97,7 @@ void Lifecycle::StartAgain(Span<const ScriptId> modules) {
         if (!node || node->started || node->state != ScriptState::Disabled || !node->parent->IsEnabled()) continue;
         if (runaways.contains(node->type.name)) continue;
         tree.SetState(*node, ScriptState::Starting);
+        content.neverStarted.insert(module);
         if (Start(*node)) runaways.insert(node->type.name);
     }
 }
@@ -177,6 +176,13 @@ void Lifecycle::Stop(Node& node) {
     node.handlers.clear();
     if (node.instance) node.type.destroy(std::exchange(node.instance, nullptr));
     scopes.DestroySystems(node);
+    for (const auto& [ownerId, key] : node.systemsElsewhere) {
+        const Node* owner = tree.Find(ownerId);
+        SystemEntry* system = owner ? owner->scope->Find(key) : nullptr;
+        if (!system || system->registrar != node.id) continue;
+        system->registrar = ScriptId::None;
+        system->isOrphan = true;
+    }
 }
 
 Code Lifecycle::WhileRestoring(Identify identify, FunctionRef<void()> work) {

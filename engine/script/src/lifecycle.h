@@ -1,5 +1,6 @@
 #pragma once
 
+#include "content.h"
 #include "hosts.h"
 #include "running_inits.h"
 #include "schedule.h"
@@ -12,9 +13,9 @@ namespace xg::runtime {
 class Lifecycle {
 public:
     Lifecycle(Threads& engineThreads, ErrorLog& log, Hosts& types, ModuleTree& modules, Scopes& systems,
-              Schedule& groups, Turns& offMain)
+              Schedule& groups, Turns& offMain, Content& given)
         : threads(engineThreads), errors(log), hosts(types), tree(modules), scopes(systems), schedule(groups),
-          turns(offMain) {}
+          turns(offMain), content(given) {}
     /// The handle that each Init is given.
     void SetEngineId(ScriptEngineId id) { engine = id; }
 
@@ -25,6 +26,9 @@ public:
     /// Runs the Inits of disabled modules that have never started.
     void StartAgain(Span<const ScriptId> modules);
     Code Move(ScriptId module, ScriptId parent);
+
+    /// The module whose Init is running, or null.
+    Node* Starting() const { return inits.Innermost() ? tree.Find(inits.Innermost()->id) : nullptr; }
 
     /// Ends the subtree's updates and messages. It may still be running, so it lives until DestroyRemoved.
     Code Remove(ScriptId module);
@@ -51,6 +55,7 @@ private:
     Scopes& scopes;
     Schedule& schedule;
     Turns& turns;
+    Content& content;
 
     ScriptEngineId engine{};
     RunningInits inits;

@@ -78,10 +78,17 @@ Code ModuleReload::StopReplaced(TypeTest isReplaced) {
 
 Code ModuleReload::StopAll(TypeTest isReplaced, AddressTest isLeaving) {
     XG_TRY(Stop([&](const Node& node) { return CanRemake(node) || isReplaced(node.type); }));
-    return OnMain([&] { scripts.scopes.DropSystems(scripts.tree.Root(), isLeaving); });
+    const auto leaves = [&](const SystemEntry& system) {
+        return isLeaving(reinterpret_cast<const void*>(system.table.implementation.describe));
+    };
+    return OnMain([&] { scripts.scopes.DropSystems(scripts.tree.Root(), leaves); });
 }
 
-std::vector<ScriptType> ModuleReload::TakeTypes(TypeTest leaves) { return scripts.hosts.TakeNativeTypes(leaves); }
+std::vector<ScriptType> ModuleReload::TakeTypes(TypeTest leaves) {
+    std::vector<ScriptType> taken = scripts.hosts.TakeNativeTypes(leaves);
+    for (const ScriptType& type : taken) scripts.content.ForgetDefaults(type.fieldsType.name);
+    return taken;
+}
 
 Code ModuleReload::ForgetMessages(AddressTest isLeaving, bool allCodeRestarts) {
     return OnMain([&] {

@@ -23,6 +23,18 @@ Result<> CheckModuleName(StringView name) {
     return Fail(Code::InvalidArgument, "\"{}\" cannot name a module, since it would read as a path", name);
 }
 
+StringView DefaultModuleName(StringView type) {
+    const StringView plain = type.Slice(0, type.Find("<"));
+    size_t start = plain.size();
+    while (start > 0 && plain[start - 1] != ':' && plain[start - 1] != '.') --start;
+    return plain.Slice(start);
+}
+
+const TypeDesc* SystemEntry::ScriptFieldsType() const {
+    const TypeDesc* type = DescIn(table.implementation);
+    return type && type->prototype ? type : nullptr;
+}
+
 SystemEntry::~SystemEntry() {
     if (table.self && table.destroy) table.destroy(table.self);
 }

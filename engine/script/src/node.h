@@ -6,6 +6,7 @@
 #include "mailbox.h"
 
 #include <reflect/internal/records.h>
+#include <reflect/internal/stored_value.h>
 #include <script/internal/init_history.h>
 #include <xg/runtime/script_engine.h>
 
@@ -21,6 +22,9 @@ struct Node;
 /// The key of ChildCounts.
 inline uint64_t ChildKey(StringView name, StringView type) { return HashName(name) * 31 + HashName(type); }
 
+/// The name of a module that was given none: that of its type, without the namespace.
+StringView DefaultModuleName(StringView type);
+
 struct SystemEntry {
     enum class State { Pending, Building, Ready, Gone };
     struct Need {
@@ -29,12 +33,21 @@ struct SystemEntry {
     };
 
     ~SystemEntry();
+    /// Null unless a script has declared it.
+    const TypeDesc* ScriptFieldsType() const;
 
     SystemTable table;
     String typeName, implementationName;
     std::vector<Need> needs;
     Node* owner = nullptr;
     State state = State::Pending;
+
+    /// The module whose Init registered it, for as long as that one lives.
+    ScriptId registrar{};
+    bool isLate = false;   ///< play registered it, outside any Init
+    bool isOrphan = false; ///< its registrar is gone
+    /// What a constructor in C++ left in its fields.
+    internal::StoredValue given;
 };
 
 /// Every system that a module can see, so that a lookup costs the same at any depth.
@@ -80,6 +93,8 @@ struct Node {
     std::vector<std::unique_ptr<SystemEntry>> systems; ///< in the order of registration
     std::vector<SystemEntry*> builtSystems;            ///< in the order of construction
     std::vector<const SystemEntry*> requiredSystems;   ///< it may be keeping pointers to these
+    /// The owners and keys of the systems that its Init registered with other modules.
+    std::vector<std::pair<ScriptId, uint64_t>> systemsElsewhere;
 
     Group* group = nullptr;
     std::vector<Access> accesses;

@@ -5,11 +5,15 @@
 
 namespace xg::runtime {
 
+/// Only a capture that is for a merge has it.
+inline constexpr StringView kContentRecord = "content";
+inline constexpr StringView kOpaqueSuffix = " bytes";
+
 inline String FieldsRecord(StringView moduleName, ScriptId module) { return Format("{}#{}", moduleName, module); }
 
 /// A system has a record of its reflected fields, and an opaque one of what its Save wrote.
 inline String SystemRecord(const SystemEntry& system, bool opaque) {
-    return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName, opaque ? " bytes" : "");
+    return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName, opaque ? kOpaqueSuffix : StringView());
 }
 
 inline bool IsRecordOf(StringView record, const SystemEntry& system) {

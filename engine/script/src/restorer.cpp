@@ -1,14 +1,13 @@
 #include "restorer.h"
 
 #include "init_edits.h"
-#include "record_names.h"
+#include "merge.h"
 #include "scripts.h"
 
 #include <script/internal/tables.h>
 
 #include <xg/base/log.h>
 
-#include <charconv>
 #include <deque>
 #include <set>
 
@@ -17,9 +16,39 @@ namespace {
 
 constexpr auto kRoot = static_cast<uint64_t>(ScriptId::Root);
 
-std::string Identity(uint64_t parent, StringView name, StringView type) {
-    return Format("{}/{}/{}", parent, name, type).c_str();
-}
+/// The saved modules that a restore has yet to make, by where they belong.
+class MissingModules {
+public:
+    void Add(const SavedModule& saved) { all[NameOfChild(saved.parent, saved.name, saved.type)].push_back(&saved); }
+
+    /// The one that the child is, or null.
+    const SavedModule* Take(const Node& parent, const Node& child) {
+        const StringView type = child.type.name;
+        if (const SavedModule* saved = Take(parent, child.name, type)) return saved;
+        // If the type was renamed, so was a module that is named after it.
+        const TypeDesc* desc = DescIn(child.type.fieldsType);
+        for (StringView rest = desc ? desc->formerNames : StringView(); !rest.empty();) {
+            const StringView former = rest.Slice(0, rest.Find(","));
+            rest = rest.Slice(former.size() + 1);
+            const SavedModule* saved = Take(parent, child.name, former);
+            if (!saved && child.name.View() == DefaultModuleName(type)) saved = Take(parent, DefaultModuleName(former), former);
+            if (!saved && child.name.View() == DefaultModuleName(former)) saved = Take(parent, DefaultModuleName(type), type);
+            if (saved) return saved;
+        }
+        return nullptr;
+    }
+
+private:
+    const SavedModule* Take(const Node& parent, StringView name, StringView type) {
+        const auto found = all.find(NameOfChild(static_cast<uint64_t>(parent.id), name, type));
+        if (found == all.end() || found->second.empty()) return nullptr;
+        const SavedModule* saved = found->second.front();
+        found->second.pop_front();
+        return saved;
+    }
+
+    std::map<ChildName, std::deque<const SavedModule*>> all;
+};
 
 /// Adds a module with no code, which keeps a saved one's place and state.
 Code AddStandIn(Scripts& scripts, const SavedModule& saved, ScriptId* added) {
@@ -39,10 +68,19 @@ Code Restores::AsPartOfReload(InitEdits& edits, FunctionRef<Code()> restore) {
     return code;
 }
 
-Restorer Restores::Begin(Scripts& scripts, const SnapshotReader& from) const { return {scripts, from, reloadEdits}; }
+std::shared_ptr<Restorer> Restores::Make(Scripts& scripts, const SnapshotReader& from, Merge* partOf) const {
+    return std::make_shared<Restorer>(scripts, from, reloadEdits, partOf);
+}
 
-Restorer::Restorer(Scripts& engine, const SnapshotReader& from, InitEdits* reloadEdits)
-    : scripts(engine), tree(engine.tree), reader(from), edits(reloadEdits) {}
+Result<std::shared_ptr<Restorer>> Restores::Begin(Scripts& scripts, const SnapshotReader& from) const {
+    if (merge) return merge->Begin(from);
+    std::shared_ptr<Restorer> restorer = Make(scripts, from, nullptr);
+    XG_TRY(restorer->Prepare());
+    return restorer;
+}
+
+Restorer::Restorer(Scripts& engine, const SnapshotReader& from, InitEdits* reloadEdits, Merge* partOf)
+    : scripts(engine), tree(engine.tree), reader(from), edits(reloadEdits), merge(partOf), records(engine, from) {}
 
 void Restorer::DropUnknownModules() {
     std::set<uint64_t> dropped;
@@ -77,55 +115,52 @@ bool Restorer::IsSavedWithin(ScriptId module, ScriptId top) const {
 bool Restorer::CanKeep(const SavedModule& saved) const {
     const Node* node = tree.Find(ScriptId{saved.id});
     if (!node || node->name != saved.name || node->type.name != saved.type.View()) return false;
+    if (merge && !merge->MayKeep(*node)) return false;
     if ((saved.enabled && !node->started) || (saved.parent != kRoot && !kept.Find(saved.parent))) return false;
     for (const SystemEntry* system : node->requiredSystems)
         if (!IsSavedWithin(node->id, system->owner->id)) return false;
     return true;
 }
 
-Code Restorer::CheckFields(const String& record, const TypeDesc* type) const {
-    const auto found = records.find(record.c_str());
-    if (!type || found == records.end()) return Code::Ok;
-    if (reader.Record(found->second).count != 1) return Fail(Code::InvalidData, "\"{}\" is not one value", record);
-    return xg_snapshot_check(&reader, found->second, type);
-}
-
-Code Restorer::ReadFields(const String& record, const TypeDesc* type, void* object) const {
-    const auto found = records.find(record.c_str());
-    if (!type || found == records.end()) return Code::Ok;
-    XG_TRY(CheckFields(record, type));
-    return xg_snapshot_read(&reader, found->second, type, object, scripts.codecs.pools);
+SavedRecords& Restorer::RecordsOf(ScriptId module) {
+    SavedRecords* others = merge ? merge->RecordsOf(module) : nullptr;
+    return others ? *others : records;
 }
 
 Code Restorer::Prepare() {
     XG_TRY(reader.Read("engine", state));
     XG_TRY(reader.ReadAll("modules", modules));
     // A reload fails on an unknown type instead. Otherwise a mistyped name would remove a subtree of a running game.
-    if (reader.options.dropUnknown && !edits) DropUnknownModules();
+    if (reader.options.dropUnknown && !edits && !merge) DropUnknownModules();
     XG_TRY(CheckShape());
-    for (size_t index = 0; index < reader.recordCount; ++index) records[std::string(reader.Record(index).name)] = index;
+    if (merge) {
+        XG_TRY(merge->Rewrite(state, modules, records));
+        byId = {};
+        XG_TRY(CheckShape());
+    }
 
     for (const SavedModule& saved : modules) {
-        const String record = FieldsRecord(saved.name, ScriptId{saved.id});
+        const ScriptId id{saved.id};
         if (CanKeep(saved)) {
             kept.Set(saved.id, &saved);
-            XG_TRY(CheckFields(record, tree.Find(ScriptId{saved.id})->SavedFieldsType()));
+            const Node& node = *tree.Find(id);
+            if (node.SavedFieldsType()) XG_TRY(RecordsOf(id).CheckModule(id, saved.name, node.type));
         } else if (const Result<const ScriptType*> type = scripts.hosts.FindCreatable(saved.type)) {
-            XG_TRY(CheckFields(record, DescIn((*type)->fieldsType)));
+            XG_TRY(RecordsOf(id).CheckModule(id, saved.name, **type));
+        } else if (merge && merge->DropsUnknownTypes() && type.GetCode() == Code::NotFound) {
+            continue;
         } else if (saved.parent == kRoot || kept.Find(saved.parent)) { // otherwise its parent's Init may add it
             return Fail(type.GetCode(), "cannot make the saved module {} again: {}", saved.name, type.Message());
         }
     }
     for (const Node* node = &tree.Root(); node; node = node->NextWithin(tree.Root()))
-        if (node == &tree.Root() || kept.Find(static_cast<uint64_t>(node->id)))
+        if (node == &tree.Root() || Keeps(node->id))
             for (const SystemEntry* system : node->builtSystems)
-                if (system->table.self)
-                    XG_TRY(CheckFields(SystemRecord(*system, false), DescIn(system->table.implementation)));
+                if (system->table.self) XG_TRY(RecordsOf(node->id).CheckSystem(*system));
     return Code::Ok;
 }
 
 Code Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
-    const std::set<ScriptId> editedIn = edits ? edits->added : std::set<ScriptId>();
     std::vector<ScriptId> leaving;
     {
         const auto lock = scripts.threads.LockToWrite();
@@ -135,7 +170,7 @@ Code Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
             tree.Relink(node, *tree.Find(ScriptId{saved.parent}));
             const bool enabled = saved.enabled && node.started && node.parent->IsEnabled();
             tree.SetState(node, enabled ? ScriptState::Running : ScriptState::Disabled);
-            if (!node.runsFree) node.random = saved.random;
+            if (!node.runsFree && !(merge && merge->IsNew(node.id))) node.random = saved.random;
         }
         for (const ScriptId module : editedIn) { // after their siblings, like any child that comes later
             Node& node = *tree.Find(module);
@@ -160,11 +195,14 @@ bool Restorer::IsEditedOut(const SavedModule& saved) const {
                        edits->Surplus(*parent, saved.name, saved.type) < 0);
 }
 
-void Restorer::NoteIfEditedIn(const Node& parent, Node& child) const {
-    if (!edits) return;
-    if (edits->Surplus(parent, child.name, child.type.name) <= 0 && !edits->added.contains(parent.id)) return;
+void Restorer::NoteIfEditedIn(const Node& parent, Node& child) {
+    const ScriptId id{tree.NextId()};
+    const bool isNew = edits ? edits->Surplus(parent, child.name, child.type.name) > 0 || editedIn.contains(parent.id)
+                             : merge && byId.Find(static_cast<uint64_t>(parent.id)) && merge->AdoptIfNew(child, id);
+    if (!isNew) return;
     child.state = ScriptState::Disabled;
-    edits->added.insert(ScriptId{tree.NextId()});
+    editedIn.insert(id);
+    if (edits) edits->added.insert(id);
 }
 
 bool Restorer::NeedsStandIn(const SavedModule& saved) const {
@@ -173,47 +211,57 @@ bool Restorer::NeedsStandIn(const SavedModule& saved) const {
     return !saved.enabled || (edits && edits->isLastResort);
 }
 
+Code Restorer::MakeAgain(const SavedModule& saved) {
+    const bool isOrphan = !tree.Find(ScriptId{saved.parent}), needsStandIn = NeedsStandIn(saved);
+    const bool isDropped = merge && merge->DropsUnknownTypes() && !needsStandIn && (isOrphan || !scripts.hosts.Find(saved.type));
+    if (isDropped) merge->LeaveOut(saved, isOrphan);
+    if (isDropped || IsEditedOut(saved)) {
+        byId.Erase(saved.id);
+        return Code::Ok;
+    }
+    ScriptId added{};
+    const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
+    const Code code = Guard([&] { return needsStandIn ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added); });
+    if (code != Code::Ok) return Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
+    if (!tree.Find(ScriptId{saved.id})) return Fail(Code::InvalidData, "the saved module {} is damaged", saved.name);
+    return Code::Ok;
+}
+
 Code Restorer::MakeMissingModules() {
-    std::map<std::string, std::deque<const SavedModule*>> missing;
+    MissingModules missing;
     for (const SavedModule& saved : modules)
-        if (!kept.Find(saved.id)) missing[Identity(saved.parent, saved.name, saved.type)].push_back(&saved);
+        if (!kept.Find(saved.id)) missing.Add(saved);
 
     Error failure;
     const auto identify = [&](const Node& parent, Node& child) {
-        auto& candidates = missing[Identity(static_cast<uint64_t>(parent.id), child.name, child.type.name)];
-        if (candidates.empty()) {
+        const SavedModule* saved = missing.Take(parent, child);
+        if (!saved) {
             NoteIfEditedIn(parent, child);
             return ScriptId::None;
         }
-        const SavedModule& saved = *candidates.front();
-        candidates.pop_front();
-        if (!saved.enabled) child.state = ScriptState::Disabled;
+        const ScriptId id{saved->id};
+        if (!saved->enabled) child.state = ScriptState::Disabled;
         // The child still belongs to its parent's Init, even if that Init failed this time before adding it.
-        if (child.IsStandIn() || (edits && edits->addedByInit.contains(ScriptId{saved.id}))) child.addedByInit = true;
+        if (child.IsStandIn() || (edits && edits->addedByInit.contains(id))) child.addedByInit = true;
+        if (child.name != saved->name) RecordsOf(id).savedNames.try_emplace(id, saved->name);
         // The saved fields are set before Init runs, as the project's were the first time.
-        const Code code =
-            ReadFields(FieldsRecord(saved.name, ScriptId{saved.id}), child.SavedFieldsType(), child.Fields());
+        Code code = merge ? merge->Configure(id, child) : Code::Ok;
+        if (code == Code::Ok) code = RecordsOf(id).ReadBeforeInit(id, child);
         if (code != Code::Ok) failure = {code, xg_error_message()};
-        return ScriptId{saved.id};
+        return id;
     };
 
     const auto addMissing = [&] {
         for (const SavedModule& saved : modules) {
-            if (tree.Find(ScriptId{saved.id}) || failure.code != Code::Ok) continue;
-            if (IsEditedOut(saved)) {
-                byId.Erase(saved.id);
-                continue;
-            }
-            ScriptId added{};
-            const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
-            const auto add = [&] {
-                return NeedsStandIn(saved) ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added);
-            };
-            if (const Code code = Guard(add); code != Code::Ok)
-                failure = Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
+            if (failure.code != Code::Ok) return;
+            if (const Code code = tree.Find(ScriptId{saved.id}) ? Code::Ok : MakeAgain(saved); code != Code::Ok)
+                failure = {code, xg_error_message()};
+            if (const Node* node = merge ? tree.Find(ScriptId{saved.id}) : nullptr) merge->RemakeLateSystems(*node);
         }
     };
-    XG_TRY(scripts.lifecycle.WhileRestoring(identify, addMissing));
+    XG_TRY(scripts.lifecycle.WhileRestoring(identify, [&] {
+        if (const Code code = scripts.WhileRemaking(addMissing); code != Code::Ok) failure = {code, xg_error_message()};
+    }));
     return failure;
 }
 
@@ -223,65 +271,21 @@ Code Restorer::RestoreTree() {
     scripts.ticker.RestoreCount(state.ticks);
     // An Init may add modules that the snapshot lacks. Their ids must clash with none, saved or present.
     tree.RestoreNextId(std::max(tree.NextId(), state.nextId));
-    XG_TRY(Arrange(kept));
+    XG_TRY(StopOthers());
     XG_TRY(MakeMissingModules());
     XG_TRY(Arrange(byId));
-    if (!edits || edits->added.empty()) tree.RestoreNextId(state.nextId);
+    if (editedIn.empty()) tree.RestoreNextId(state.nextId);
     tree.Root().random = state.random;
-    return scripts.schedule.RestoreGroups(state.groups);
-}
-
-void Restorer::MarkRestored(const String& record) {
-    if (const auto found = records.find(record.c_str()); found != records.end()) isRestored[found->second] = true;
-}
-
-Code Restorer::RestoreSystem(const SystemEntry& system) {
-    const String fields = SystemRecord(system, false), opaque = SystemRecord(system, true);
-    MarkRestored(fields);
-    MarkRestored(opaque);
-    XG_TRY(ReadFields(fields, DescIn(system.table.implementation), system.table.self));
-    if (!system.table.load) return Code::Ok;
-    Array<uint8_t> bytes;
-    if (records.contains(opaque.c_str())) XG_TRY(reader.ReadAll(opaque, bytes));
-    return system.table.load(system.table.self, bytes);
-}
-
-/// A record's name is "NAME#ID", with a space and more for a system. The module's own name may have a # too.
-Node* Restorer::OwnerOf(StringView record) const {
-    for (size_t at = 0; at < record.size(); ++at) {
-        uint64_t module = 0;
-        if (record[at] != '#') continue;
-        std::from_chars(record.data() + at + 1, record.data() + record.size(), module);
-        if (Node* node = tree.Find(ScriptId{module}); node && node->name.View() == record.Slice(0, at)) return node;
-    }
-    return nullptr;
-}
-
-void Restorer::HoldWhatIsLeft() {
-    // An Init may register a system on any module, the root included.
-    bool anyInitIsOwed = false;
-    for (const Node* node = tree.Root().firstChild; node; node = node->NextWithin(tree.Root()))
-        anyInitIsOwed |= !node->started;
-    for (size_t index = 0; index < reader.recordCount; ++index) {
-        if (isRestored[index]) continue;
-        const RecordInfo record = reader.Record(index);
-        Node* owner = record.role == RecordRole::Values ? OwnerOf(record.name) : nullptr;
-        if (owner && (anyInitIsOwed || !owner->IsEnabled())) owner->heldState.emplace_back(reader, index);
-    }
+    XG_TRY(scripts.schedule.RestoreGroups(state.groups));
+    return merge ? merge->AfterInits() : Code::Ok;
 }
 
 Code Restorer::RestoreFields() {
-    isRestored.assign(reader.recordCount, false);
     for (Node* node = &tree.Root(); node; node = node->NextWithin(tree.Root())) {
         node->heldState.clear();
-        const String record = FieldsRecord(node->name, node->id);
-        XG_TRY(ReadFields(record, node->SavedFieldsType(), node->Fields()));
-        if (node->started || node->SavedFieldsType()) MarkRestored(record);
-        if (!node->IsEnabled() || node->runsFree) continue;
-        for (const SystemEntry* system : node->builtSystems)
-            if (system->table.self) XG_TRY(RestoreSystem(*system));
+        XG_TRY(RecordsOf(node->id).Restore(*node));
     }
-    HoldWhatIsLeft();
+    if (!merge) records.HoldWhatIsLeft(); // a merge does that once its last Init has run
     return Code::Ok;
 }
 

@@ -18,6 +18,7 @@ public:
     };
 
     size_t Depth() const { return frames.size(); }
+    const Node* Innermost() const { return frames.empty() ? nullptr : frames.back().node; }
     bool HasRunAway() const { return runaway.has_value(); }
 
     /// Whether another module may be added.

@@ -37,7 +37,7 @@ Code Scopes::Register(Node& owner, std::unique_ptr<SystemEntry>& made) {
         const auto lock = threads.LockToWrite();
         if (entry.table.system) {
             entry.state = State::Ready;
-            owner.builtSystems.push_back(&entry);
+            NoteBuilt(entry);
         }
         owner.systems.push_back(std::move(made));
         AddToScopes(entry);
@@ -53,6 +53,13 @@ Code Scopes::Register(Node& owner, std::unique_ptr<SystemEntry>& made) {
         Refresh(owner);
     }
     return built.GetError();
+}
+
+void Scopes::NoteBuilt(SystemEntry& entry) const {
+    entry.owner->builtSystems.push_back(&entry);
+    const TypeDesc* type = entry.table.self ? DescIn(entry.table.implementation) : nullptr;
+    if (type && !type->prototype && !type->fields.empty())
+        entry.given = internal::StoredValue::Of(*type, entry.table.self, pools);
 }
 
 void Scopes::AddToScopes(SystemEntry& added) {
@@ -121,7 +128,7 @@ Code Scopes::Build(SystemEntry& entry, StringView chain) {
     SetState(entry, State::Building);
     const Code code = construct();
     SetState(entry, code == Code::Ok ? State::Ready : State::Pending);
-    if (code == Code::Ok) owner.builtSystems.push_back(&entry);
+    if (code == Code::Ok) NoteBuilt(entry);
     return code;
 }
 
@@ -146,11 +153,16 @@ void Scopes::DestroySystems(Node& owner) {
     }
 }
 
-void Scopes::DropSystems(Node& owner, FunctionRef<bool(const void* code)> isLeaving) {
-    const auto leaves = [&](const SystemEntry* system) {
-        return system->owner == &owner &&
-               isLeaving(reinterpret_cast<const void*>(system->table.implementation.describe));
-    };
+void Scopes::DropOrphan(Node& owner, uint64_t key) {
+    const SystemEntry* orphan = owner.scope->Find(key);
+    if (!orphan || orphan->owner != &owner || !orphan->isOrphan) return;
+    for (const Node* node = &owner; node; node = node->NextWithin(owner))
+        if (node->parent && std::ranges::count(node->requiredSystems, orphan) > 0) return;
+    DropSystems(owner, [&](const SystemEntry& system) { return &system == orphan; });
+}
+
+void Scopes::DropSystems(Node& owner, FunctionRef<bool(const SystemEntry&)> isLeaving) {
+    const auto leaves = [&](const SystemEntry* system) { return system->owner == &owner && isLeaving(*system); };
     const auto lock = threads.LockToWrite();
     std::erase_if(owner.builtSystems, leaves);
     owner.ForSubtree([&](Node& node) { std::erase_if(node.requiredSystems, leaves); });

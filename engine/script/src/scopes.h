@@ -8,7 +8,7 @@ namespace xg::runtime {
 /// The systems that each module can see, and their construction from what they need.
 class Scopes {
 public:
-    explicit Scopes(Threads& engineThreads) : threads(engineThreads) {}
+    Scopes(Threads& engineThreads, const PoolsId& textPools) : threads(engineThreads), pools(textPools) {}
 
     /// Owns the system from here on, even if it fails.
     static Result<std::unique_ptr<SystemEntry>> Adopt(const SystemTable& offered);
@@ -28,12 +28,15 @@ public:
     Code BuildPending(Node& owner);
     /// In the reverse of their construction.
     void DestroySystems(Node& owner);
-    /// Takes out those of the owner's systems whose code is leaving.
-    void DropSystems(Node& owner, FunctionRef<bool(const void* code)> isLeaving);
+    /// Takes out those of the owner's systems that pass.
+    void DropSystems(Node& owner, FunctionRef<bool(const SystemEntry&)> isLeaving);
+    /// Makes way for a system whose Init runs again, unless a module still holds the one that it registered before.
+    void DropOrphan(Node& owner, uint64_t key);
     /// Works out the scopes of a subtree again, after it has moved or lost a system.
     void Refresh(Node& top);
 
 private:
+    void NoteBuilt(SystemEntry& entry) const;
     void AddToScopes(SystemEntry& added);
     Result<void*> Resolve(Node& user, const Node* from, const SystemEntry::Need& need, StringView chain);
     Code Build(SystemEntry& entry, StringView chain);
@@ -41,6 +44,7 @@ private:
     void SetState(SystemEntry& entry, SystemEntry::State state);
 
     Threads& threads;
+    const PoolsId& pools;
 };
 
 } // namespace xg::runtime

@@ -1,8 +1,30 @@
 #include "scripts.h"
 
+#include "record_names.h"
+
 #include <base/internal/log_repeats.h>
+#include <script/internal/tables.h>
 
 namespace xg::runtime {
+namespace {
+
+Code Inherit(const SystemEntry& system, const std::vector<internal::HeldRecord>& held, PoolsId pools) {
+    const SystemTable& table = system.table;
+    Array<uint8_t> bytes;
+    for (const internal::HeldRecord& record : held) {
+        const SnapshotReader reader = record.Reader();
+        if (record.Name() == SystemRecord(system, true).View()) {
+            XG_TRY(reader.ReadAll(record.Name(), bytes));
+        } else if (const TypeDesc* type = DescIn(table.implementation)) {
+            XG_TRY_ASSIGN(const size_t index, reader.Find(record.Name()));
+            XG_TRY(xg_snapshot_check(&reader, index, type));
+            XG_TRY(xg_snapshot_read(&reader, index, type, table.self, pools));
+        }
+    }
+    return table.load ? table.load(table.self, bytes) : Code::Ok;
+}
+
+} // namespace
 
 Scripts::Scripts(const ScriptEngineDesc& desc)
     : tree(threads, errors, desc.seed), messages(threads, errors, tree, codecs, desc.queueBytes),
@@ -93,8 +115,32 @@ Code Scripts::RegisterSystem(ScriptId module, const SystemTable& offered) {
     XG_TRY_ASSIGN(std::unique_ptr<SystemEntry> made, Scopes::Adopt(offered));
     return Enter("register a system", [&]() -> Code {
         XG_TRY_ASSIGN(Node * owner, tree.Expect(module));
-        return scopes.Register(*owner, made);
+        return Register(*owner, made);
     });
+}
+
+Code Scripts::Register(Node& owner, std::unique_ptr<SystemEntry>& made) {
+    SystemEntry& system = *made;
+    system.owner = &owner;
+    Node* registrar = lifecycle.Starting();
+    system.registrar = registrar ? registrar->id : ScriptId::None;
+    system.isLate = !registrar && (owner.parent || ticker.Count() > 0);
+    if (isRemaking) scopes.DropOrphan(owner, system.table.type.key);
+
+    std::vector<internal::HeldRecord> held;
+    if (!content.awaitedSystems.empty() && content.awaitedSystems.contains({owner.id, system.typeName.c_str()}))
+        for (const internal::HeldRecord& record : owner.heldState)
+            if (IsRecordOf(record.Name(), system)) held.emplace_back(record.Reader(), 0, record.Name());
+    XG_TRY(scopes.Register(owner, made));
+    if (registrar && registrar != &owner) registrar->systemsElsewhere.emplace_back(owner.id, system.table.type.key);
+    return held.empty() || !system.table.self ? Code::Ok : Inherit(system, held, codecs.pools);
+}
+
+Code Scripts::WhileRemaking(FunctionRef<void()> work) {
+    codecs.mayReplace = isRemaking = true;
+    const Code code = Guard(work);
+    codecs.mayReplace = isRemaking = false;
+    return code;
 }
 
 } // namespace xg::runtime

@@ -29,6 +29,8 @@ public:
     Code Remove(ScriptId module);
     Code Move(ScriptId module, ScriptId parent);
     Code RegisterSystem(ScriptId module, const SystemTable& offered);
+    /// Runs Inits that may have run before. They may register again what they left with the engine or another module.
+    Code WhileRemaking(FunctionRef<void()> work);
 
     /// It handles the common case itself, where every part is at a fixed offset: a plain value, from a module, straight
     /// to a running module.
@@ -50,11 +52,12 @@ public:
     const Owned<CodecRegistryId, xg_codecs_destroy> codecsId{xg_codecs_create()};
     Codecs& codecs = *CodecRegistries::Find(codecsId.Get());
     ModuleTree tree;
-    Scopes scopes{threads};
+    Content content{tree, codecs};
+    Scopes scopes{threads, codecs.pools};
     Schedule schedule{tree};
     MessageQueue messages;
     Turns turns;
-    Lifecycle lifecycle{threads, errors, hosts, tree, scopes, schedule, turns};
+    Lifecycle lifecycle{threads, errors, hosts, tree, scopes, schedule, turns, content};
     Deliverer deliverer{errors, tree, scopes, schedule, messages, turns, lifecycle};
     Ticker ticker{errors, tree, schedule, turns, deliverer};
     Restores restores;
@@ -64,8 +67,9 @@ private:
     Code BecomeMain(StringView action, FunctionRef<Code()> work);
     Code ExpectBetweenTicks(StringView action) const;
     void RunEarlyHalf(float dt);
+    Code Register(Node& owner, std::unique_ptr<SystemEntry>& made);
 
-    bool admitsOutside = true;
+    bool admitsOutside = true, isRemaking = false;
 };
 
 using ScriptEngines = internal::Handles<ScriptEngineId, Scripts>;

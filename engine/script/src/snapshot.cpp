@@ -6,15 +6,14 @@
 
 #include <ecs/internal/steps.h>
 #include <script/internal/for_engine.h>
+#include <script/internal/saved_content.h>
 #include <script/internal/tables.h>
 #include <xg/reflect/snapshot.h>
-
-#include <optional>
 
 namespace xg::runtime {
 namespace {
 
-using Restore = std::shared_ptr<std::optional<Restorer>>;
+using Restore = std::shared_ptr<std::shared_ptr<Restorer>>;
 
 /// The determinism check captures between the steps of a tick too.
 bool IsProbed() { return static_cast<bool>(internal::Steps::probe); }
@@ -30,10 +29,7 @@ bool HoldsStateOf(const Node& node, const SystemEntry& system) {
     return std::ranges::any_of(node.heldState, [&](const auto& held) { return IsRecordOf(held.Name(), system); });
 }
 
-Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
-    if (const TypeDesc* type = node.SavedFieldsType())
-        XG_TRY(writer.Write({FieldsRecord(node.name, node.id), type, node.Fields(), 1, pools}));
-    for (const internal::HeldRecord& held : node.heldState) XG_TRY(held.WriteTo(writer));
+Code CaptureSystems(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
     // A reload enables modules to capture them, but what a failed Init has left in a system is not state.
     if (!node.IsEnabled() || node.runsFree || (node.parent && !node.started)) return Code::Ok;
 
@@ -46,6 +42,14 @@ Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools
             XG_TRY(writer.Write({SystemRecord(*system, false), type, table.self, 1, pools}));
         if (!bytes.empty()) XG_TRY(writer.WriteAll<uint8_t>(SystemRecord(*system, true), bytes));
     }
+    return Code::Ok;
+}
+
+Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
+    if (const TypeDesc* type = node.SavedFieldsType())
+        XG_TRY(writer.Write({FieldsRecord(node.name, node.id), type, node.Fields(), 1, pools}));
+    XG_TRY(CaptureSystems(node, writer, pools));
+    for (const internal::HeldRecord& held : node.heldState) XG_TRY(held.WriteTo(writer));
     return Code::Ok;
 }
 
@@ -90,13 +94,16 @@ struct TreeSection {
             XG_TRY(writer.WriteAll<SavedModule>("modules", modules));
             for (const Node* node = &root; node; node = node->NextWithin(root))
                 XG_TRY(CaptureFields(*node, writer, scripts.codecs.pools));
-            return Code::Ok;
+            if (!scripts.content.capturesFor) return Code::Ok;
+            const SavedContent content = scripts.content.Describe(*scripts.content.capturesFor, scripts.hosts);
+            return writer.Write({kContentRecord, DescOf<SavedContent>(), &content, 1, {}, RecordRole::Unhashed}).GetError();
         });
     }
 
     Code Prepare(const SnapshotReader& reader) const {
-        return BetweenTicks(engine, [&](Scripts& scripts) {
-            return restore->emplace(scripts.restores.Begin(scripts, reader)).Prepare();
+        return BetweenTicks(engine, [&](Scripts& scripts) -> Code {
+            XG_TRY_ASSIGN(*restore, scripts.restores.Begin(scripts, reader));
+            return Code::Ok;
         });
     }
     Code Commit(const SnapshotReader&) const {
@@ -173,7 +180,8 @@ Code xg_scripts_add_sections(ScriptEngineId engine, Snapshotter* snapshotter, Po
                              FunctionRef<Code()> addOthers) {
     return ScriptEngines::With(engine, [&](Scripts& scripts) -> Code {
         scripts.codecs.pools = pools;
-        const Restore restore = std::make_shared<std::optional<Restorer>>();
+        scripts.content.snapshotter = snapshotter->Id();
+        const Restore restore = std::make_shared<std::shared_ptr<Restorer>>();
         XG_TRY(snapshotter->Add("scripts", 1, TreeSection{engine, restore}));
         if (addOthers) XG_TRY(addOthers());
         return snapshotter->Add("messages", 1, MessageSection{engine, restore}).GetError();
