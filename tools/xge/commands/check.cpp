@@ -11,6 +11,7 @@
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
+#include <xg/scene/stable_ids.h>
 #include <xge_render_types.generated.h>
 
 #include <algorithm>
@@ -35,7 +36,9 @@ size_t AfterPlace(std::string_view message) {
 class Findings {
 public:
     void Add(Span<const SceneProblem> problems) {
-        for (const auto& [code, message] : problems) {
+        for (const SceneProblem& problem : problems) {
+            const Code code = problem.code;
+            const String& message = problem.message;
             if (!seen.emplace(message.c_str()).second) continue;
             ++(code == Code::Ok ? warnings : errors);
             const size_t split = AfterPlace(message.View());
@@ -99,6 +102,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         for (size_t index = 0; index < scenePaths.size(); ++index) {
             progress.Report(index, scenePaths.size());
             problems.Append(scenes.Validate(scenePaths[index]));
+            problems.Append(CheckStableIds(scenes, scenePaths[index]));
         }
     }
     findings.Add(problems);

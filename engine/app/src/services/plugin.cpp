@@ -1,19 +1,22 @@
 // Gives every Engine's root the systems of this folder.
 #include "game.h"
+#include "saves/services.h"
 #include "service.h"
 
-#include <script/internal/scripts.h>
+#include <script/internal/for_engine.h>
 #include <xg/runtime/cameras.h>
 #include <xg/runtime/game_window.h>
 #include <xg/runtime/graphics.h>
 #include <xg/runtime/loading.h>
 #include <xg/runtime/materials.h>
 #include <xg/runtime/meshes.h>
+#include <xg/runtime/player_data.h>
+#include <xg/runtime/save_slots.h>
 
 namespace xg::runtime {
 
 Code EngineAccess::ExpectMain(StringView system) const {
-    if (!ScriptEngines::Find(game.scripts->Id())->MustWait()) return Code::Ok;
+    if (!MustWaitForMain(game.scripts->Id())) return Code::Ok;
     return Fail(Code::InvalidState, "only the Main domain may use {}; use Defer", system);
 }
 
@@ -22,7 +25,7 @@ bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
 bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
 
 Code EngineAccess::SendInTick(FunctionRef<Code()> send) const {
-    return ScriptEngines::Find(game.scripts->Id())->Enter("send a message", send);
+    return RunOnMain(game.scripts->Id(), "send a message", send);
 }
 
 void EngineAccess::BeforeCodeSwap(Function<void()> action) const { game.beforeCodeSwap = std::move(action); }
@@ -36,13 +39,22 @@ namespace {
 
 class ServicesPlugin {
 public:
-    static Result<> Declare(Declarations& declare) {
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("renamedFiles", renamedFiles));
+        for (const RenamedFile& renamed : renamedFiles)
+            if (renamed.from.empty() || renamed.to.empty())
+                declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
+                                      JoinPath(declare.Folder(), "project.json"), &renamed - renamedFiles.data()));
+        XG_TRY(declare.AddSystems<SaveSlots, PlayerData>());
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
     Result<> Create(PluginSetup& setup) {
-        const EngineAccess engine(*Games::Find(setup.GetEngine().Id()));
-        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials}) {
+        Game& game = *Games::Find(setup.GetEngine().Id());
+        game.renamedFiles = renamedFiles;
+        const EngineAccess engine(game);
+        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
+                               AddSaveSlots, AddPlayerData}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));
@@ -51,6 +63,7 @@ public:
 private:
     std::vector<std::shared_ptr<void>> services;
     std::optional<Cameras> cameras;
+    Array<RenamedFile> renamedFiles;
 };
 
 } // namespace
