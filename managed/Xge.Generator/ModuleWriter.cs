@@ -80,7 +80,7 @@ internal static class ModuleWriter
                 : ""
         );
 
-    private static bool CanConstruct(INamedTypeSymbol type) =>
+    public static bool CanConstruct(INamedTypeSymbol type) =>
         !type.IsAbstract
         && type.InstanceConstructors.Any(constructor =>
             constructor.Parameters.All(parameter => parameter.IsOptional)

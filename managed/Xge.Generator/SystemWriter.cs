@@ -27,6 +27,7 @@ internal static class SystemWriter
         }
         output.Models.Add(
             $"new StructModel({output.QuotedName}, {fields}) {{ {ModuleWriter.Settings(output)}, "
+                + (ModuleWriter.CanConstruct(type) ? $"CreateSystem = static () => new {type.CSharp()}(), " : "")
                 + $"Methods = {Models(inherited.Concat(own), output.Shapes)} }}"
         );
     }

@@ -84,7 +84,8 @@ void WriteStructs(CSharpWriter& out) {
 
     STRUCT(RunOptions, watch);
     STRUCT(HostContext, id, folder, options, types, scripts, pools, world);
-    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource);
+    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource,
+           fingerprint, registerSystem);
     STRUCT(HostSystem, size, self, destroy, call, store, load);
 }
 

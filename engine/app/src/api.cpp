@@ -105,10 +105,15 @@ Code xg_engine_load_game(EngineId engine, StringView path) {
                                                .error = outcome.message,
                                                .slot = game.data.SlotOf(file),
                                                .missing = !ok && !game.Saves().Exists(file),
-                                               .usedPrevious = game.LoadUsedPrevious()});
+                                               .usedPrevious = game.LoadUsedPrevious(),
+                                               .leftOut = ok ? game.lastLoad.leftOut : Array<String>()});
         };
         return game.WhenIdle([&game, file = String(path)] { return game.Load(file); }, announce);
     });
+}
+
+void xg_engine_last_load(EngineId engine, Sized<LoadReport> report) {
+    Games::With(engine, [&](const Game& game) { report.Write(game.lastLoad); });
 }
 
 Code xg_engine_switch_renderer(EngineId engine, StringView name) {

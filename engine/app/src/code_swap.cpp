@@ -1,7 +1,10 @@
 #include "code_swap.h"
 
 #include "game.h"
+#include "saves/live_modules.h"
 #include "saves/live_world.h"
+#include "saves/module_load.h"
+#include "saves/saved_state.h"
 #include <script/internal/module_reload.h>
 
 #include <ecs/internal/world.h>
@@ -40,7 +43,7 @@ private:
         XG_TRY(ecs::AddWorldSection(worldSection, game.world));
         XG_TRY(worldSection.Capture(worldState));
         XG_TRY_ASSIGN(worldChanges, SetWorldAside(game, worldState));
-        return game.snapshotter.Capture(wholeState);
+        return Check(CaptureWithContent(game, wholeState));
     }
 
     os::Image Library() const { return isNative ? project.native.RunningImage() : os::Image(); }
@@ -136,9 +139,17 @@ private:
             WorldLoad load(game);
             const bool merges = !isUndo && PlanLive(load, worldChanges);
             if (merges) load.CommitInNextRestore();
-            XG_TRY(modules.Restore(isLastResort,
-                                   [&]() -> Code { return game.snapshotter.Restore(wholeState, options).GetError(); }));
-            return merges ? FinishLive(load) : Code::Ok;
+            // An edit may need both files changed, as when it removes a type. The reloader reports a broken
+            // project.json.
+            Result<Array<ModuleConfig>> listed = isUndo ? project.config.modules : ReadListedModules(game);
+            if (!listed) listed = project.config.modules;
+            ModuleLoad tree(game, Flatten(*listed));
+            XG_TRY(modules.Restore(isLastResort, [&] { return tree.Restore(wholeState); }));
+            if (merges) XG_TRY(FinishLive(load));
+            PatchReport report;
+            XG_TRY(tree.Finish(report));
+            project.config.modules = std::move(*listed);
+            return Code::Ok;
         });
     }
 

@@ -15,6 +15,7 @@
 #include <xg/platform/window.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/render/renderer.h>
+#include <xg/runtime/patching.h>
 #include <xg/scene/transforms.h>
 
 #include <atomic>
@@ -118,6 +119,8 @@ public:
     Snapshotter snapshotter;
     Hooks hooks;
     Array<RenamedFile> renamedFiles;
+    uint32_t saveVersion = 0;
+    LoadReport lastLoad;
     WorldLoad* waitingLoad = nullptr; ///< takes the world's place in the next restore
     Reloader reloader{*this};
     Engine self{EngineId{}};

@@ -1,6 +1,7 @@
 #include "project.h"
 
 #include <script/internal/for_engine.h>
+#include <script/internal/module_merge.h>
 #include <script/internal/tables.h>
 
 #include <reflect/internal/json_reader.h>
@@ -15,11 +16,6 @@
 #include <xge_scene_types.generated.h>
 
 namespace xg::runtime {
-namespace {
-
-constexpr uint64_t kMaxProjectBytes = 16 << 20;
-
-} // namespace
 
 Result<Quality> ParseQuality(StringView name) {
     if (name.empty()) return Quality::Auto;
@@ -116,6 +112,7 @@ void Project::ReadEngineKeys(const RawJson& whole) {
 
 Code Project::ReadConfig() {
     file = JoinPath(folder, "project.json");
+    isFromFile = true;
     if (!folder.empty() && !IsFolder(folder))
         return Fail(Code::NotFound, "there is no project at {}: it is not a folder", folder);
     if (!IsFile(file)) return Fail(Code::NotFound, "{} is not a project: it has no project.json", folder);
@@ -218,6 +215,7 @@ bool Project::Construct(ScriptEngine& scripts, StringView typeName, StringView p
         XG_TRY_ASSIGN(const ScriptType* type, FindCreatableType(scripts.Id(), typeName));
         void* instance = nullptr;
         XG_TRY(type->create(type->context, &instance));
+        NoteDefaults(scripts.Id(), *type, instance);
         planned.push_back({SIZE_MAX, {}, type, {instance, type->destroy}});
         return {};
     };
@@ -245,6 +243,7 @@ void Project::Plan(ScriptEngine& scripts, Span<const ModuleConfig> modules, size
         if (Construct(scripts, module.type, key("type"))) {
             planned.back().parent = parent;
             planned.back().name = module.name;
+            planned.back().fields = module.fields.text;
             SetFields(planned.back(), module.fields, key("fields"));
         }
         Plan(scripts, module.children, self, key("children"));
@@ -252,12 +251,15 @@ void Project::Plan(ScriptEngine& scripts, Span<const ModuleConfig> modules, size
 }
 
 Code Project::StartModules(ScriptEngine& scripts, ScriptId& bot) {
+    const StartOfGame start(scripts.Id());
     std::vector<ScriptId> ids;
     for (Planned& module : planned) {
         const ScriptId parent = module.parent == SIZE_MAX ? ScriptId::Root : ids[module.parent];
         ids.emplace_back();
         if (scripts.Info(parent).state == ScriptState::Missing) continue; // an Init has removed it
+        if (module.isBot) start.End();                                    // an option adds it, and not the project
         XG_TRY_ASSIGN(ids.back(), scripts.Add({parent, module.name, {}, module.type, module.instance.release()}));
+        start.NoteFields(ids.back(), module.fields);
         if (module.isBot) bot = ids.back();
     }
     DropModules();

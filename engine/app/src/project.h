@@ -14,6 +14,8 @@
 
 namespace xg::runtime {
 
+inline constexpr uint64_t kMaxProjectBytes = 16 << 20;
+
 Result<Quality> ParseQuality(StringView name);
 
 /// A project with its code loaded and its modules constructed, but none started. What is wrong with its files goes to
@@ -36,6 +38,9 @@ public:
 
     void ReadPluginSettings(StringView key, const TypeDesc* type, void* object);
 
+    /// The path of project.json. Empty if the configuration was given in its place.
+    StringView ConfigFile() const { return isFromFile ? file.View() : StringView(); }
+
     /// Logs the warnings, and returns the first error.
     Code TakeProblems();
 
@@ -51,6 +56,7 @@ private:
         StringView name;
         const ScriptType* type;
         std::unique_ptr<void, void (*)(void*)> instance;
+        StringView fields;
         bool isBot = false;
     };
 
@@ -69,6 +75,7 @@ private:
     void Complain(StringView path, const Error& error);
 
     String file = "project.json";
+    bool isFromFile = false;
     ProjectText text;
     PoolsId pools{};
     String absoluteFolder;

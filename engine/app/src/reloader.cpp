@@ -2,6 +2,7 @@
 
 #include "code_swap.h"
 #include "game.h"
+#include "saves/live_modules.h"
 #include "saves/live_world.h"
 
 #include <base/internal/log_repeats.h>
@@ -72,6 +73,7 @@ void Reloader::NoteChanges() {
     if (!watcher) return;
     (void)watcher->Poll([&](StringView path) {
         if (path.EndsWith(".scene.json")) sceneChangedAt = NowSeconds();
+        if (path == Format("{}project.json", folder).View()) projectChangedAt = NowSeconds();
         for (Language& language : languages)
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
@@ -88,10 +90,33 @@ void Reloader::PollScenes() {
         LogError("the scenes were not reloaded, and the game runs on: {}", xg_error_message());
 }
 
+void Reloader::PollProject() {
+    if (!projectChangedAt || NowSeconds() - *projectChangedAt < kQuietSeconds) return;
+    // It may name a type that is still being built.
+    for (const Language& language : languages)
+        if (language.build.valid() || language.changedAt) return;
+    projectChangedAt.reset();
+    const Result<bool> reloaded = ReloadListedModules(game);
+    projectErrors = reloaded.Message();
+    if (!reloaded) {
+        ++status.failures;
+        return LogError("project.json was not reloaded, and the game runs on:\n{}", projectErrors);
+    }
+    // New code that did not fit the old list of modules may fit this one.
+    for (Language& language : languages)
+        if (!language.errors.empty()) language.changedAt = NowSeconds();
+    if (!*reloaded)
+        return LogInfo("the modules of project.json are up to date; its other keys are read at the next start");
+    ++status.reloads;
+    LogInfo("reloaded the modules of project.json");
+    game.NoteReload("project.json");
+}
+
 void Reloader::Poll() {
     if (!game.IsIdle()) return;
     NoteChanges();
     PollScenes();
+    PollProject();
     for (Language& language : languages) {
         if (language.build.valid() && language.build.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
             Finish(language, language.build.get());
@@ -140,6 +165,7 @@ Code Reloader::Finish(Language& language, const Built& built) {
         LogError("the {} code was not reloaded, and the old code runs on:\n{}", host.name, failure.message);
         return failure;
     }
+    if (!projectErrors.empty()) projectChangedAt = NowSeconds(); // the new code may have what it names
     ++status.reloads;
     status.buildMilliseconds = built.milliseconds;
     status.swapMilliseconds = (NowSeconds() - start) * 1000;
@@ -151,6 +177,8 @@ Code Reloader::Finish(Language& language, const Built& built) {
 
 ReloadStatus Reloader::Status() const {
     ReloadStatus now = status;
+    now.building = projectChangedAt.has_value();
+    now.errors = projectErrors;
     for (const Language& language : languages) {
         now.building |= language.build.valid() || language.changedAt;
         if (!language.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += language.errors;
@@ -163,16 +191,18 @@ void Reloader::DrawErrors(Canvas& canvas, Vec2 screen) const {
     const float width = kHeight * screen.x / Max(screen.y, 1.0f);
     const TextStyle style{.size = 18, .wrapWidth = Max(width - 2 * kMargin, kMargin)};
     float top = 0;
-    for (const Language& language : languages) {
-        if (language.errors.empty()) continue;
-        const String text = Format("The {} code was not reloaded. The old code runs on.{}", language.host->name,
-                                   Excerpt(language.errors, folder));
+    const auto draw = [&](StringView heading, StringView errors) {
+        const String text = Format("{}{}", heading, Excerpt(errors, folder));
         const float height = canvas.MeasureText(text, style).y + 2 * kMargin;
         canvas.SetView({.height = kHeight});
         canvas.AddRect({0, top}, {width, height}, {0.16f, 0.004f, 0.004f, 0.96f});
         canvas.AddText(text, {kMargin, top + kMargin}, style);
         top += height;
-    }
+    };
+    for (const Language& language : languages)
+        if (!language.errors.empty())
+            draw(Format("The {} code was not reloaded. The old code runs on.", language.host->name), language.errors);
+    if (!projectErrors.empty()) draw("project.json was not reloaded. The game runs on.", projectErrors);
 }
 
 } // namespace xg::runtime

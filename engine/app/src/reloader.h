@@ -53,6 +53,7 @@ private:
     static Built Build(const Host* host);
     void NoteChanges();
     void PollScenes();
+    void PollProject();
     Result<Language*> Find(StringView host);
     Code Finish(Language& language, const Built& built);
 
@@ -60,7 +61,8 @@ private:
     std::optional<FileWatcher> watcher;
     String folder;
     std::vector<Language> languages;
-    std::optional<double> sceneChangedAt;
+    std::optional<double> sceneChangedAt, projectChangedAt;
+    String projectErrors;
     ReloadStatus status;
     InitHistory history;
 };

@@ -3,7 +3,7 @@
 #include "packing.h"
 
 #include <reflect/internal/json_writer.h>
-#include <reflect/internal/stored_value.h>
+#include <reflect/internal/packed_value.h>
 
 #include <set>
 
@@ -22,7 +22,7 @@ struct Part {
     }
 };
 
-Part WholeOf(const StoredValue& value) { return value ? Part{&value.Type(), value.Packed()} : Part(); }
+Part WholeOf(const PackedValue& value) { return value ? Part{&value.Type(), value.Packed()} : Part(); }
 
 Part Next(const TypeDesc& type, Bytes& rest) {
     ByteReader in(rest);
@@ -171,7 +171,7 @@ private:
 
     /// An Init that runs again may have put an entity here, which the restore has since taken away.
     Code ClearIfDangling(const TypeDesc& type, void* value, const Part& present, StringView path) const {
-        const StoredValue now = StoredValue::Of(type, value, merge.pools);
+        const PackedValue now = PackedValue::Of(type, value, merge.pools);
         if (!now || !HoldsEntity(WholeOf(now), [&](Entity entity) { return !merge.exists(entity); })) return Code::Ok;
         if (merge.note) merge.note({What::NamedNothing, path});
         if (type.kind == Kind::Entity) Store(value, Entity());
@@ -186,16 +186,17 @@ private:
 
 Code MergeFields(const TypeDesc& type, void* object, const FieldMerge& merge) {
     if (HasAny(type.flags, TypeFlags::Transient)) return Code::Ok;
-    const StoredValue& saved = merge.saved;
+    const PackedValue& saved = merge.saved;
     const bool isRetuned = merge.base && merge.present && !(merge.base == merge.present);
     if (saved && !isRetuned && saved.HasLayoutOf(type))
         return Unpack(type, saved.Packed(), 1, type, object, {merge.pools});
     if (saved && saved.Type().kind != Kind::Struct)
         return Unpack(saved.Type(), saved.Packed(), 1, type, object, {merge.pools});
-    return Merger(type, merge).MergeStruct(type, object, WholeOf(saved), WholeOf(merge.base), WholeOf(merge.present), {});
+    return Merger(type, merge)
+        .MergeStruct(type, object, WholeOf(saved), WholeOf(merge.base), WholeOf(merge.present), {});
 }
 
-void ForEachStoredField(const StoredValue& value, FunctionRef<void(StringView name, StringView json)> visit) {
+void ForEachStoredField(const PackedValue& value, FunctionRef<void(StringView name, StringView json)> visit) {
     const Fields fields(WholeOf(value));
     for (const auto& [name, part] : fields.all) visit(name, JsonOf(part));
 }

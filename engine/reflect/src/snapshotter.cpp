@@ -1,7 +1,6 @@
 #include "snapshot_data.h"
 
 #include <reflect/internal/sections.h>
-#include <reflect/internal/snapshot_parts.h>
 #include <xg/base/log.h>
 
 using namespace xg;
@@ -29,8 +28,8 @@ public:
 
     Result<> CheckVersion(const SectionData& stored) const {
         if (stored.version <= table.version) return {};
-        return Fail(Code::VersionMismatch, "snapshot section \"{}\" has version {}, and this build reads up to {}", name,
-                    stored.version, table.version);
+        return Fail(Code::VersionMismatch, "snapshot section \"{}\" has version {}, and this build reads up to {}",
+                    name, stored.version, table.version);
     }
 
     String name;
@@ -103,9 +102,8 @@ public:
             return static_cast<size_t>(std::ranges::find_if(sections, isNamed) - sections.begin());
         };
         const SnapshotData& snapshot = *Snapshots::Find(id);
-        const auto some = Span<const std::unique_ptr<Section>>(sections).Slice(0, placeOf(last)).Slice(placeOf(first) + 1);
-        for (const std::unique_ptr<Section>& section : some)
-            if (const SectionData* stored = snapshot.FindSection(section->name)) XG_TRY(section->CheckVersion(*stored));
+        const auto some =
+            Span<const std::unique_ptr<Section>>(sections).Slice(0, placeOf(last)).Slice(placeOf(first) + 1);
         return RestoreSome(some, id, snapshot, options);
     }
 
@@ -186,25 +184,27 @@ Code xg::internal::AddOptionalSection(SnapshotterId snapshotter, const SnapshotS
     return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
 }
 
-Result<SnapshotReader> xg::internal::ReaderOf(const Snapshot& snapshot, StringView section, const RestoreOptions& options) {
+Code xg::internal::CheckVersions(const Snapshotter& snapshotter, const Snapshot& snapshot) {
     const SnapshotData& data = *Snapshots::Find(snapshot.Id());
-    const SectionData* stored = data.FindSection(section);
-    if (!stored) return Fail(Code::NotFound, "the snapshot has no section \"{}\"", section);
-    const auto index = static_cast<uint32_t>(stored - data.sections.data());
-    return SnapshotReader{snapshot.Id(), index, stored->version, stored->recordCount, data.wasDecoded, options};
+    for (const SectionData& stored : data.sections)
+        if (const Section* section = Snapshotters::Find(snapshotter.Id())->Find(data.TextAt(stored.name)))
+            XG_TRY(section->CheckVersion(stored));
+    return Code::Ok;
 }
 
 Array<String> xg::internal::UnknownSections(const Snapshotter& snapshotter, const Snapshot& snapshot) {
     const SnapshotData& data = *Snapshots::Find(snapshot.Id());
     Array<String> unknown;
     for (const SectionData& stored : data.sections)
-        if (!Snapshotters::Find(snapshotter.Id())->Find(data.TextAt(stored.name))) unknown.Push(data.TextAt(stored.name));
+        if (!Snapshotters::Find(snapshotter.Id())->Find(data.TextAt(stored.name)))
+            unknown.Push(data.TextAt(stored.name));
     return unknown;
 }
 
 Code xg::internal::RestoreBetween(Snapshotter& snapshotter, StringView first, StringView last, const Snapshot& snapshot,
                                   const RestoreOptions& options) {
-    return WithSections(snapshotter.Id(), [&](SectionList& list) { return list.RestoreBetween(first, last, snapshot.Id(), options); });
+    return WithSections(snapshotter.Id(),
+                        [&](SectionList& list) { return list.RestoreBetween(first, last, snapshot.Id(), options); });
 }
 
 SnapshotterId xg_snapshotter_create() { return Snapshotters::Adopt(std::make_unique<SectionList>()); }

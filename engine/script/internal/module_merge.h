@@ -24,6 +24,8 @@ struct Edition {
 struct ListedModule {
     size_t parent = SIZE_MAX; ///< an index into the list, or SIZE_MAX for the root
     String name, type, fields;
+
+    bool operator==(const ListedModule&) const = default;
 };
 
 /// While it lives, the modules that are added are noted as those that a new game begins with.

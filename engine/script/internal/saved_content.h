@@ -37,7 +37,7 @@ XG_STRUCT(unregistered) struct GivenSystem {
     XG_FIELD() Array<uint8_t> values;
 };
 
-/// Each `values` is an encoded StoredValue, or empty when they were not known.
+/// Each `values` is an encoded PackedValue, or empty when they were not known.
 XG_STRUCT(unregistered) struct SavedContent {
     XG_FIELD() uint32_t version = kSavedContentVersion;
     /// The game's own number.

@@ -9,7 +9,7 @@
 
 namespace xg::runtime {
 
-using internal::StoredValue;
+using internal::PackedValue;
 
 void Content::BeginRecording() {
     for (uint32_t place = 0; place < modules.size(); ++place) {
@@ -71,21 +71,21 @@ void Content::AfterInit(const Node& node) {
 void Content::NoteDefaults(const ScriptType& type, void* instance) {
     const TypeDesc* desc = type.fields ? DescIn(type.fieldsType) : nullptr;
     if (!desc || desc->prototype || defaults.contains(std::string_view(desc->name))) return;
-    defaults[std::string(desc->name)] = {StoredValue::Of(*desc, type.fields(instance), pools)};
+    defaults[std::string(desc->name)] = {PackedValue::Of(*desc, type.fields(instance), pools)};
 }
 
 void Content::ForgetScriptDefaults() {
     std::erase_if(defaults, [](const auto& entry) { return entry.second.isOfScript; });
 }
 
-const StoredValue& Content::DefaultsOfScriptType(const TypeDesc& type) {
+const PackedValue& Content::DefaultsOfScriptType(const TypeDesc& type) {
     const auto [entry, isNew] = defaults.try_emplace(std::string(type.name));
-    if (isNew) entry->second = {StoredValue::Of(type, type.prototype, pools), true};
+    if (isNew) entry->second = {PackedValue::Of(type, type.prototype, pools), true};
     return entry->second.values;
 }
 
-const StoredValue& Content::DefaultsOf(const ScriptType& type) {
-    static const StoredValue none;
+const PackedValue& Content::DefaultsOf(const ScriptType& type) {
+    static const PackedValue none;
     const TypeDesc* desc = type.fields ? DescIn(type.fieldsType) : nullptr;
     if (!desc || desc->fields.empty()) return none;
     if (desc->prototype) return DefaultsOfScriptType(*desc);
@@ -99,12 +99,12 @@ const StoredValue& Content::DefaultsOf(const ScriptType& type) {
     return found == defaults.end() ? none : found->second.values;
 }
 
-StoredValue Content::ValuesOf(const ScriptType& type, StringView fields) {
-    const StoredValue& plain = DefaultsOf(type);
+PackedValue Content::ValuesOf(const ScriptType& type, StringView fields) {
+    const PackedValue& plain = DefaultsOf(type);
     if (!plain) return {};
     const auto ignore = [](StringView) {}; // the project has given these warnings already
-    Result<StoredValue> tuned = plain.With(*DescIn(type.fieldsType), fields, {.pools = pools, .warn = ignore});
-    return tuned ? std::move(*tuned) : StoredValue();
+    Result<PackedValue> tuned = plain.With(*DescIn(type.fieldsType), fields, {.pools = pools, .warn = ignore});
+    return tuned ? std::move(*tuned) : PackedValue();
 }
 
 uint64_t Content::Fingerprint(const Edition& edition, const std::vector<ContentModule>& modules) {
@@ -134,7 +134,7 @@ std::vector<ScriptId> Content::IdsInTree() const {
 
 void Content::DescribeTree(SavedContent& saved) {
     std::set<std::string_view> described;
-    const auto addDefaults = [&](const TypeDesc& type, const StoredValue& values) {
+    const auto addDefaults = [&](const TypeDesc& type, const PackedValue& values) {
         if (values && described.insert(type.name).second) saved.defaults.Push({type.name, values.Encode()});
     };
     tree.Root().ForSubtree([&](const Node& node) {
@@ -158,8 +158,8 @@ SavedContent Content::Describe(const Edition& edition, const Hosts& hosts) {
     const std::vector<ScriptId> ids = IdsInTree();
     for (size_t place = 0; place < modules.size(); ++place) {
         const ContentModule& module = modules[place];
-        GivenModule& given = saved.modules.Push(
-            {module.parent, module.adder, module.name, module.type, static_cast<uint64_t>(ids[place]), module.IsTuned()});
+        GivenModule& given = saved.modules.Push({module.parent, module.adder, module.name, module.type,
+                                                 static_cast<uint64_t>(ids[place]), module.IsTuned()});
         if (const Node* node = tree.Find(ids[place]); node && given.isTuned)
             given.values = ValuesOf(node->type, module.fields).Encode();
     }
@@ -189,7 +189,7 @@ Code CheckModuleFields(ScriptEngineId engine, StringView typeName, StringView js
     const TypeDesc* fields = type->fields ? DescIn(type->fieldsType) : nullptr;
     if (!fields) return Fail(Code::Unsupported, "{} has no reflected fields; mark it XG_STRUCT", type->name);
     options.pools = scripts.codecs.pools;
-    return StoredValue().With(*fields, json, options).GetError();
+    return PackedValue().With(*fields, json, options).GetError();
 }
 
 void CaptureForMerge(ScriptEngineId engine, std::optional<Edition> edition) {

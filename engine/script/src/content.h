@@ -65,10 +65,10 @@ public:
     void ForgetDefaults(StringView typeName) { defaults.erase(std::string(typeName)); }
     void ForgetScriptDefaults();
     /// None if they cannot be known.
-    const internal::StoredValue& DefaultsOf(const ScriptType& type);
-    const internal::StoredValue& DefaultsOfScriptType(const TypeDesc& type);
+    const internal::PackedValue& DefaultsOf(const ScriptType& type);
+    const internal::PackedValue& DefaultsOfScriptType(const TypeDesc& type);
     /// The defaults, with the project's JSON on top.
-    internal::StoredValue ValuesOf(const ScriptType& type, StringView fields);
+    internal::PackedValue ValuesOf(const ScriptType& type, StringView fields);
 
     /// Of the code together with the modules that the project lists.
     static uint64_t Fingerprint(const Edition& edition, const std::vector<ContentModule>& modules);
@@ -83,7 +83,7 @@ public:
 
 private:
     struct Defaults {
-        internal::StoredValue values;
+        internal::PackedValue values;
         bool isOfScript = false;
     };
 

@@ -1,6 +1,6 @@
 #include "hosts.h"
 
-#include <reflect/internal/stored_value.h>
+#include <reflect/internal/packed_value.h>
 #include <script/internal/tables.h>
 
 #include <xg/reflect/type_registry.h>

@@ -65,7 +65,8 @@ void Merge::LeaveOut(const SavedModule& module, bool isOrphan) {
     const String path = Format("{}/{}", parent == ScriptId::Root ? String() : parentPath, module.name);
     removed.insert(id);
     merged.removedPaths[id] = path.size() > 256 ? Format(".../{}", module.name) : path;
-    notes.leftOut.Add(Format("the module {} ({}): the game no longer has {}", path, module.type, isOrphan ? "it" : "that type"));
+    notes.leftOut.Add(
+        Format("the module {} ({}): the game no longer has {}", path, module.type, isOrphan ? "it" : "that type"));
 }
 
 bool Merge::AdoptIfNew(const Node& child, ScriptId id) {
@@ -77,7 +78,8 @@ bool Merge::AdoptIfNew(const Node& child, ScriptId id) {
 
 void Merge::RemakeLateSystems(const Node& node) {
     if (!RecordsOf(node.id) || !node.started || !node.IsEnabled()) return;
-    for (auto late = lateSystems.lower_bound({node.id, {}}); late != lateSystems.end() && late->first == node.id; ++late) {
+    for (auto late = lateSystems.lower_bound({node.id, {}}); late != lateSystems.end() && late->first == node.id;
+         ++late) {
         const TypeSchema* type = xg_types_find(setup.types, StringView(late->second));
         if (!type || !type->desc->prototype) continue;
         const SystemEntry* closest = node.scope->Find(type->info.key);
@@ -127,15 +129,18 @@ Code Merge::SettleLeftovers() {
     for (const auto& [module, name] : lateSystems) {
         const Node* owner = scripts.tree.Find(module);
         const TypeSchema* type = xg_types_find(setup.types, StringView(name));
-        const SystemEntry* closest = owner ? owner->scope->Find(type ? type->info.key : HashName(StringView(name))) : nullptr;
+        const SystemEntry* closest =
+            owner ? owner->scope->Find(type ? type->info.key : HashName(StringView(name))) : nullptr;
         if (!owner || (closest && closest->owner == owner)) continue;
-        const bool isOfScript = type ? type->desc->prototype != nullptr
-                                     : std::ranges::count(base.defaults, String(StringView(name)), &GivenDefaults::type) > 0;
+        const bool isOfScript =
+            type ? type->desc->prototype != nullptr
+                 : std::ranges::count(base.defaults, String(StringView(name)), &GivenDefaults::type) > 0;
         if (isOfScript && owner->IsEnabled()) continue;
         scripts.content.awaitedSystems.emplace(module, name);
         if (owner->IsEnabled())
-            notes.leftOut.Add(Format("the system {} of {}, which no Init registers: its state returns when it is registered",
-                                     StringView(name), owner->Path()));
+            notes.leftOut.Add(
+                Format("the system {} of {}, which no Init registers: its state returns when it is registered",
+                       StringView(name), owner->Path()));
     }
     savedRecords->HoldWhatIsLeft([&](const SavedRecords::Leftover& left) { Lose(left); });
 
@@ -155,7 +160,7 @@ void Merge::Lose(const SavedRecords::Leftover& left) {
     if (!owner) return; // the module has been named already
     if (!left.system.empty()) {
         notes.leftOut.Add(Format("the system {} of {}: nothing registers it there", left.system, path));
-    } else if (internal::StoredValue::Of(savedRecords->reader, left.index)) {
+    } else if (internal::PackedValue::Of(savedRecords->reader, left.index)) {
         notes.leftOut.Add(Format("the fields of {}: its type no longer has any that are saved", path));
     }
 }

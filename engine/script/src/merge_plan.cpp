@@ -25,8 +25,9 @@ Code Merge::Plan(const SnapshotReader& saved) {
     }
     savedVersion = base.saveVersion;
     if (savedVersion > setup.edition.saveVersion)
-        return Fail(Code::VersionMismatch, "it is from a later version of the game: its saveVersion is {}, and this is {}",
-                    savedVersion, setup.edition.saveVersion);
+        return Fail(Code::VersionMismatch,
+                    "it is from a later version of the game: its saveVersion is {}, and this is {}", savedVersion,
+                    setup.edition.saveVersion);
     for (const String& type : base.moduleTypes) baseTypes.emplace(PresentName(type));
     for (const GivenSystem& system : base.systems)
         if (system.isLate) lateSystems.emplace(ScriptId{system.owner}, system.type.c_str());
@@ -49,7 +50,8 @@ std::vector<ContentModule> Merge::PresentContent() const {
     for (const ListedModule& listed : *setup.live) {
         const StringView type = PresentName(listed.type);
         const auto parent = static_cast<uint32_t>(listed.parent == SIZE_MAX ? 0 : listed.parent + 1);
-        content.push_back({parent, 0, listed.name.empty() ? DefaultModuleName(type) : listed.name.View(), type, listed.fields});
+        content.push_back(
+            {parent, 0, listed.name.empty() ? DefaultModuleName(type) : listed.name.View(), type, listed.fields});
     }
     return content;
 }
@@ -94,8 +96,9 @@ Code Merge::RewriteFirst(SavedEngine& state, Array<SavedModule>& modules, SavedR
             module.addsSection = scripts.content.modules[old].addsSection;
         }
     }
-    tuning.emplace(scripts.content, scripts.codecs.pools, setup, notes,
-                   Tuning::Sources{records.reader, base, merged.content, isPatched, savedVersion < setup.edition.saveVersion});
+    tuning.emplace(
+        scripts.content, scripts.codecs.pools, setup, notes,
+        Tuning::Sources{records.reader, base, merged.content, isPatched, savedVersion < setup.edition.saveVersion});
     savedRecords = &records;
     records.tuning = &*tuning;
     records.savedNames = merged.savedNames;
@@ -143,7 +146,8 @@ bool Merge::MayKeep(const Node& node) const {
     if (merged.fresh.contains(node.id) || (restartsAll && !pinned.contains(node.id))) return false;
     // Nothing takes a system away from a running module, and this one would register it a second time.
     return !hasBase || std::ranges::none_of(node.builtSystems, [&](const SystemEntry* system) {
-        return system->isLate && system->ScriptFieldsType() && !lateSystems.contains({node.id, system->typeName.c_str()});
+        return system->isLate && system->ScriptFieldsType() &&
+               !lateSystems.contains({node.id, system->typeName.c_str()});
     });
 }
 
@@ -170,8 +174,8 @@ void Merge::PlanWaves(Array<SavedModule>& modules) {
         const ScriptId id{module.id};
         const auto own = content.find(module.id);
         // As in a new game, a listed module starts after those that are listed before it.
-        const bool keepsOrder =
-            !IsLive() && (own == content.end() ? anyProvides && content.contains(module.parent) : own->second->IsListed());
+        const bool keepsOrder = !IsLive() && (own == content.end() ? anyProvides && content.contains(module.parent)
+                                                                   : own->second->IsListed());
         const bool isFresh = merged.fresh.contains(id);
         uint32_t due = std::max(waveOf[module.parent], keepsOrder ? latest : 0);
         if (isFresh != (due % 2 == 1)) ++due;

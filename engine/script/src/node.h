@@ -5,8 +5,8 @@
 #include "key_map.h"
 #include "mailbox.h"
 
+#include <reflect/internal/packed_value.h>
 #include <reflect/internal/records.h>
-#include <reflect/internal/stored_value.h>
 #include <script/internal/init_history.h>
 #include <xg/runtime/script_engine.h>
 
@@ -47,7 +47,7 @@ struct SystemEntry {
     bool isLate = false;   ///< play registered it, outside any Init
     bool isOrphan = false; ///< its registrar is gone
     /// What a constructor in C++ left in its fields.
-    internal::StoredValue given;
+    internal::PackedValue given;
 };
 
 /// Every system that a module can see, so that a lookup costs the same at any depth.

@@ -13,7 +13,8 @@ inline String FieldsRecord(StringView moduleName, ScriptId module) { return Form
 
 /// A system has a record of its reflected fields, and an opaque one of what its Save wrote.
 inline String SystemRecord(const SystemEntry& system, bool opaque) {
-    return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName, opaque ? kOpaqueSuffix : StringView());
+    return Format("{}#{} {}{}", system.owner->name, system.owner->id, system.typeName,
+                  opaque ? kOpaqueSuffix : StringView());
 }
 
 inline bool IsRecordOf(StringView record, const SystemEntry& system) {

@@ -31,8 +31,10 @@ public:
             const StringView former = rest.Slice(0, rest.Find(","));
             rest = rest.Slice(former.size() + 1);
             const SavedModule* saved = Take(parent, child.name, former);
-            if (!saved && child.name.View() == DefaultModuleName(type)) saved = Take(parent, DefaultModuleName(former), former);
-            if (!saved && child.name.View() == DefaultModuleName(former)) saved = Take(parent, DefaultModuleName(type), type);
+            if (!saved && child.name.View() == DefaultModuleName(type))
+                saved = Take(parent, DefaultModuleName(former), former);
+            if (!saved && child.name.View() == DefaultModuleName(former))
+                saved = Take(parent, DefaultModuleName(type), type);
             if (saved) return saved;
         }
         return nullptr;
@@ -213,7 +215,8 @@ bool Restorer::NeedsStandIn(const SavedModule& saved) const {
 
 Code Restorer::MakeAgain(const SavedModule& saved) {
     const bool isOrphan = !tree.Find(ScriptId{saved.parent}), needsStandIn = NeedsStandIn(saved);
-    const bool isDropped = merge && merge->DropsUnknownTypes() && !needsStandIn && (isOrphan || !scripts.hosts.Find(saved.type));
+    const bool isDropped =
+        merge && merge->DropsUnknownTypes() && !needsStandIn && (isOrphan || !scripts.hosts.Find(saved.type));
     if (isDropped) merge->LeaveOut(saved, isOrphan);
     if (isDropped || IsEditedOut(saved)) {
         byId.Erase(saved.id);
@@ -221,8 +224,10 @@ Code Restorer::MakeAgain(const SavedModule& saved) {
     }
     ScriptId added{};
     const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
-    const Code code = Guard([&] { return needsStandIn ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added); });
-    if (code != Code::Ok) return Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
+    const Code code =
+        Guard([&] { return needsStandIn ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added); });
+    if (code != Code::Ok)
+        return Fail(code, "cannot make the saved module {} again: {}", saved.name, xg_error_message());
     if (!tree.Find(ScriptId{saved.id})) return Fail(Code::InvalidData, "the saved module {} is damaged", saved.name);
     return Code::Ok;
 }

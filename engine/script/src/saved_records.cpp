@@ -32,7 +32,8 @@ String SavedRecords::SavedTypeOf(const SystemEntry& system) const {
     const String prefix = Format("{} ", Prefix(owner.id, owner.name));
     if (Find(Format("{}{}", prefix, system.typeName)) != kNone) return system.typeName;
 
-    for (auto at = records.lower_bound(prefix.c_str()); at != records.end() && at->first.starts_with(prefix.c_str()); ++at) {
+    for (auto at = records.lower_bound(prefix.c_str()); at != records.end() && at->first.starts_with(prefix.c_str());
+         ++at) {
         const StringView type = StringView(at->first).Slice(prefix.size()), stored = reader.Record(at->second).typeName;
         if (const SystemEntry* other = owner.scope->Find(HashName(type)); other && other->owner == &owner) continue;
         if (internal::WasNamed(offered, type) || internal::WasNamed(implementation, stored) ||
@@ -123,7 +124,8 @@ std::optional<SavedRecords::Leftover> SavedRecords::Describe(size_t index) const
     const char* end = std::from_chars(name.data() + mark + 1, name.data() + name.size(), owner).ptr;
     const StringView rest = record.name.Slice(static_cast<size_t>(end - name.data()) + 1);
     const bool isOpaque = rest.EndsWith(kOpaqueSuffix);
-    return Leftover{index, ScriptId{owner}, rest.Slice(0, rest.size() - (isOpaque ? kOpaqueSuffix.size() : 0)), isOpaque};
+    return Leftover{index, ScriptId{owner}, rest.Slice(0, rest.size() - (isOpaque ? kOpaqueSuffix.size() : 0)),
+                    isOpaque};
 }
 
 void SavedRecords::HoldWhatIsLeft(FunctionRef<void(const Leftover&)> lose) {

@@ -59,7 +59,7 @@ void Scopes::NoteBuilt(SystemEntry& entry) const {
     entry.owner->builtSystems.push_back(&entry);
     const TypeDesc* type = entry.table.self ? DescIn(entry.table.implementation) : nullptr;
     if (type && !type->prototype && !type->fields.empty())
-        entry.given = internal::StoredValue::Of(*type, entry.table.self, pools);
+        entry.given = internal::PackedValue::Of(*type, entry.table.self, pools);
 }
 
 void Scopes::AddToScopes(SystemEntry& added) {

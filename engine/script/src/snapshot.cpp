@@ -96,7 +96,8 @@ struct TreeSection {
                 XG_TRY(CaptureFields(*node, writer, scripts.codecs.pools));
             if (!scripts.content.capturesFor) return Code::Ok;
             const SavedContent content = scripts.content.Describe(*scripts.content.capturesFor, scripts.hosts);
-            return writer.Write({kContentRecord, DescOf<SavedContent>(), &content, 1, {}, RecordRole::Unhashed}).GetError();
+            return writer.Write({kContentRecord, DescOf<SavedContent>(), &content, 1, {}, RecordRole::Unhashed})
+                .GetError();
         });
     }
 

@@ -194,7 +194,8 @@ private:
 
         const auto parent = static_cast<uint64_t>(present[module.parent].id);
         const bool playMovedIt = place->module.parent != base[given.parent].id;
-        const bool moves = inBase[module.parent] != given.parent && !playMovedIt && parent && !IsWithin(parent, given.id);
+        const bool moves =
+            inBase[module.parent] != given.parent && !playMovedIt && parent && !IsWithin(parent, given.id);
         if (!moves && place->module.name == module.name) return;
         const String path = PathOf(*place);
         Rename(*place, module.name);
@@ -265,7 +266,8 @@ private:
         for (const auto& [parent, children] : families) {
             std::vector<uint32_t> stayers;
             for (const uint32_t index : children)
-                if (!isNewcomer[index] && inBase[index] != kNoMatch && (present[index].IsListed() || input.comparesInits))
+                if (!isNewcomer[index] && inBase[index] != kNoMatch &&
+                    (present[index].IsListed() || input.comparesInits))
                     stayers.push_back(index);
             if (!std::ranges::is_sorted(stayers, {}, [&](uint32_t index) { return inBase[index]; })) {
                 std::set<std::pair<size_t, size_t>> ranks;

@@ -7,7 +7,7 @@ namespace {
 
 using internal::FieldChange;
 using internal::FieldMerge;
-using internal::StoredValue;
+using internal::PackedValue;
 
 String Shortened(StringView json) {
     constexpr size_t kLongest = 60;
@@ -22,21 +22,22 @@ String Shortened(StringView json) {
 Tuning::Tuning(Content& engineContent, PoolsId textPools, const MergeSetup& how, MergeNotes& to, const Sources& sources)
     : content(engineContent), pools(textPools), setup(how), notes(to), saved(sources.saved),
       isPatched(sources.isPatched), keepsGoneFields(sources.keepsGoneFields) {
-    for (const GivenDefaults& type : sources.base.defaults) baseOfType[type.type.c_str()] = StoredValue::Decode(type.values);
+    for (const GivenDefaults& type : sources.base.defaults)
+        baseOfType[type.type.c_str()] = PackedValue::Decode(type.values);
     for (const GivenModule& module : sources.base.modules)
-        if (module.isTuned) baseOfModule[ScriptId{module.id}] = StoredValue::Decode(module.values);
+        if (module.isTuned) baseOfModule[ScriptId{module.id}] = PackedValue::Decode(module.values);
     for (const GivenSystem& system : sources.base.systems)
         baseOfSystem[{ScriptId{system.owner}, system.type.c_str()}] = system.values;
     for (const ContentModule& module : sources.present)
         if (module.IsTuned()) projectFields[module.id] = module.fields;
 }
 
-const StoredValue& Tuning::DefaultsOf(size_t record) const {
+const PackedValue& Tuning::DefaultsOf(size_t record) const {
     const auto found = baseOfType.find(std::string_view(saved.Record(record).typeName));
     return found == baseOfType.end() ? none : found->second;
 }
 
-const StoredValue& Tuning::BaseOf(size_t record, ScriptId module) const {
+const PackedValue& Tuning::BaseOf(size_t record, ScriptId module) const {
     const auto tuned = baseOfModule.find(module);
     return tuned == baseOfModule.end() ? DefaultsOf(record) : tuned->second;
 }
@@ -51,14 +52,14 @@ Code Tuning::Configure(ScriptId module, const Node& node) const {
 }
 
 Code Tuning::CheckModule(size_t record, ScriptId module, const ScriptType& type) const {
-    const StoredValue values = StoredValue::Of(saved, record);
+    const PackedValue values = PackedValue::Of(saved, record);
     return MergeFields(*DescIn(type.fieldsType), nullptr, FieldMerge{values, BaseOf(record, module), none, pools});
 }
 
 Code Tuning::MergeModule(size_t record, ScriptId module, const Node& node, bool isFinal) {
     const auto fields = projectFields.find(module);
-    const StoredValue values = StoredValue::Of(saved, record);
-    const StoredValue present =
+    const PackedValue values = PackedValue::Of(saved, record);
+    const PackedValue present =
         fields == projectFields.end() ? content.DefaultsOf(node.type) : content.ValuesOf(node.type, fields->second);
     const auto note = [&](const FieldChange& change) { Note(change, node, {}); };
     FieldMerge merge{values, BaseOf(record, module), present, pools};
@@ -72,11 +73,11 @@ Code Tuning::MergeModule(size_t record, ScriptId module, const Node& node, bool 
 Code Tuning::MergeSystem(size_t record, const SystemEntry& system, StringView savedType, void* object) {
     const auto own = baseOfSystem.find({system.owner->id, std::string(savedType)});
     const bool wasConstructed = own != baseOfSystem.end() && !own->second.empty();
-    const StoredValue values = StoredValue::Of(saved, record);
-    const StoredValue base = wasConstructed ? StoredValue::Decode(own->second) : DefaultsOf(record);
+    const PackedValue values = PackedValue::Of(saved, record);
+    const PackedValue base = wasConstructed ? PackedValue::Decode(own->second) : DefaultsOf(record);
     // A constructor's arguments may differ from one run of an Init to the next, so they count only after a patch.
     const TypeDesc* scripted = system.ScriptFieldsType();
-    const StoredValue& present = scripted ? content.DefaultsOfScriptType(*scripted) : isPatched ? system.given : none;
+    const PackedValue& present = scripted ? content.DefaultsOfScriptType(*scripted) : isPatched ? system.given : none;
 
     const auto note = [&](const FieldChange& change) { Note(change, *system.owner, system.typeName); };
     FieldMerge merge{values, base, present, pools};
@@ -95,10 +96,12 @@ void Tuning::Note(const FieldChange& change, const Node& owner, StringView syste
         notes.goneFields.push_back({path, system, change.path, change.before});
     switch (change.what) {
     case What::Retuned:
-        return notes.taken.Add(Format("{} was {}, and is {}", field, Shortened(change.before), Shortened(change.after)));
+        return notes.taken.Add(
+            Format("{} was {}, and is {}", field, Shortened(change.before), Shortened(change.after)));
     case What::Gone: return;
     case What::Lost:
-        return notes.leftOut.Add(Format("{}, which was {}: its type no longer has it", field, Shortened(change.before)));
+        return notes.leftOut.Add(
+            Format("{}, which was {}: its type no longer has it", field, Shortened(change.before)));
     case What::PartlyLost: return notes.leftOut.Add(Format("{}: its type no longer has it", field));
     case What::NamedNothing:
         return notes.leftOut.Add(Format("the entity that Init made for {}: that Init had run before", field));
@@ -107,7 +110,7 @@ void Tuning::Note(const FieldChange& change, const Node& owner, StringView syste
 
 void Tuning::KeepGoneFields(size_t record, StringView module, StringView system) {
     if (!keepsGoneFields) return;
-    ForEachStoredField(StoredValue::Of(saved, record), [&](StringView name, StringView json) {
+    ForEachStoredField(PackedValue::Of(saved, record), [&](StringView name, StringView json) {
         notes.goneFields.push_back({module, system, name, json});
     });
 }

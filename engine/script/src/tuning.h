@@ -33,8 +33,8 @@ public:
     std::set<ScriptId> postponed;
 
 private:
-    const internal::StoredValue& BaseOf(size_t record, ScriptId module) const;
-    const internal::StoredValue& DefaultsOf(size_t record) const;
+    const internal::PackedValue& BaseOf(size_t record, ScriptId module) const;
+    const internal::PackedValue& DefaultsOf(size_t record) const;
     void Note(const internal::FieldChange& change, const Node& owner, StringView system);
 
     Content& content;
@@ -44,9 +44,9 @@ private:
     const SnapshotReader saved;
     const bool isPatched, keepsGoneFields;
 
-    const internal::StoredValue none;
-    std::map<std::string, internal::StoredValue, std::less<>> baseOfType;
-    std::map<ScriptId, internal::StoredValue> baseOfModule;
+    const internal::PackedValue none;
+    std::map<std::string, internal::PackedValue, std::less<>> baseOfType;
+    std::map<ScriptId, internal::PackedValue> baseOfModule;
     std::map<std::pair<ScriptId, std::string>, Bytes> baseOfSystem;
     std::map<ScriptId, String> projectFields;
 };

@@ -38,6 +38,9 @@ public record StructModel(string Name, FieldModel[] Fields) : TypeModel(Name)
 
     /// <summary>Of a module or a system.</summary>
     public Type? Class { get; init; }
+
+    /// <summary>Of a system whose constructor needs nothing.</summary>
+    public Func<ScopedSystem>? CreateSystem { get; init; }
 }
 
 public sealed record ModuleModel(string Name, FieldModel[] Fields, Func<ScriptModule> Create)

@@ -63,6 +63,8 @@ public sealed unsafe class ScriptHost
             table->Declare = &Declare;
             table->Link = &Link;
             table->ForEachType = &ForEachType;
+            table->Fingerprint = &Fingerprint;
+            table->RegisterSystem = &RegisterSystem;
             if (code is FixedCode)
                 return Code.Ok;
             table->IsSource = &IsSource;
@@ -135,6 +137,35 @@ public sealed unsafe class ScriptHost
         IReadOnlyList<nint> types = Handles.Get<ScriptHost>(self).binder?.ModuleTypes ?? [];
         for (int index = 0; index < types.Count; index++)
             ((delegate* unmanaged<void*, nint, void>)visit.Call)(visit.User, types[index]);
+    }
+
+    [UnmanagedCallersOnly]
+    private static ulong Fingerprint(void* self)
+    {
+        ulong fingerprint = 0;
+        Guard(self, host =>
+        {
+            if (host.code.Types.OfType<ModuleModel>().FirstOrDefault()?.Class is { } module)
+                fingerprint = BitConverter.ToUInt64(module.Module.ModuleVersionId.ToByteArray());
+        });
+        return fingerprint;
+    }
+
+    [UnmanagedCallersOnly]
+    private static Code RegisterSystem(void* self, ScriptId module, CTypeSchema* type)
+    {
+        ulong key = type->Info.Key;
+        return Guard(self, host =>
+        {
+            BoundType offered = host.Types[key];
+            // A save names only the type that was offered, so with a subclass it could have been either.
+            if (
+                offered.Model is not StructModel { Class: { } declared, CreateSystem: { } create }
+                || host.code.Types.Any(other => other is StructModel { Class: { } kin } && kin.IsSubclassOf(declared))
+            )
+                throw new EngineException(Code.Unsupported, $"{offered.Model.Name} cannot be made again");
+            host.Modules[module].RegisterAgain(offered, create());
+        });
     }
 
     [UnmanagedCallersOnly]

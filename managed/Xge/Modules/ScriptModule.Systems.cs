@@ -6,6 +6,9 @@ namespace Xge;
 
 public abstract unsafe partial class ScriptModule
 {
+    /// <summary>By key: the systems that a load or reload has made again, until the game registers its own.</summary>
+    private Dictionary<ulong, Registration>? remade;
+
     /// <summary>
     /// The closest one, from this module up, or null. Use <see cref="Require"/> for one that you keep.
     /// </summary>
@@ -46,7 +49,10 @@ public abstract unsafe partial class ScriptModule
         return Host.Systems[(key, (nint)address)] = foreign.Create().Bind(address, wanted.Methods, Host);
     }
 
-    private void RegisterSystem(BoundType offered, ScopedSystem system)
+    internal void RegisterAgain(BoundType offered, ScopedSystem system) =>
+        (remade ??= [])[offered.Key] = RegisterSystem(offered, system);
+
+    private Registration RegisterSystem(BoundType offered, ScopedSystem system)
     {
         if (system.Owner != null)
             throw new EngineException(Code.InvalidState, $"this {system.GetType()} has been registered before");
@@ -56,10 +62,14 @@ public abstract unsafe partial class ScriptModule
                 $"{system.GetType()} cannot be a {offered.Model.Name}, as it has fields that that type lacks"
             );
 
+        if (remade != null && remade.Remove(offered.Key, out Registration? standing))
+            return TakeOver(standing, system);
+
+        var registration = new Registration(this, offered, system);
         var table = new CHostSystem
         {
             Size = (uint)sizeof(CHostSystem),
-            Self = Handles.Hold(new Registration(this, offered, system)),
+            Self = Handles.Hold(registration),
             Destroy = &DestroySystem,
             Call = &CallSystem,
             Store = &StoreSystem,
@@ -71,6 +81,20 @@ public abstract unsafe partial class ScriptModule
         system.Stored = new(offered.Desc, stored);
         system.StoreFields(system.Stored.Fields);
         Host.Systems[(offered.Key, (nint)stored)] = system;
+        return registration;
+    }
+
+    /// <summary>Gives the game's own object the place and the state of the one that was made for it.</summary>
+    private Registration TakeOver(Registration standing, ScopedSystem system)
+    {
+        ScopedSystem earlier = standing.System;
+        system.Owner = this;
+        system.Stored = earlier.Stored;
+        earlier.StoreFields(system.Stored.Fields);
+        system.LoadFields(system.Stored.Fields);
+        Host.Systems[(standing.Offered.Key, (nint)system.Stored.Address)] = standing.System = system;
+        (earlier as IDisposable)?.Dispose();
+        return standing;
     }
 
     [UnmanagedCallersOnly]
@@ -123,5 +147,8 @@ public abstract unsafe partial class ScriptModule
         }
     }
 
-    private sealed record Registration(ScriptModule Module, BoundType Offered, ScopedSystem System);
+    private sealed record Registration(ScriptModule Module, BoundType Offered, ScopedSystem System)
+    {
+        public ScopedSystem System { get; set; } = System;
+    }
 }

@@ -1,4 +1,5 @@
 // The table that the engine calls. A build only compiles; `declare` runs the result in a new Vm.
+#include "systems.h"
 #include "vm.h"
 
 #include <xg/base/log.h>
@@ -22,7 +23,11 @@ public:
         XG_TRY_ASSIGN(spare, CompileScripts(folder));
         return {};
     }
-    void Swap() { std::swap(running, spare); }
+    void Swap() {
+        std::swap(running, spare);
+        fingerprint = 0;
+        for (const Chunk& chunk : running) fingerprint = fingerprint * 31 + HashName(chunk.bytecode);
+    }
     void Discard() { spare.clear(); }
 
     Result<> Declare() {
@@ -42,6 +47,12 @@ public:
         if (!vm) return;
         for (const ModuleType& module : vm->moduleTypes) visit(&module.table);
     }
+
+    Result<> RegisterSystem(ScriptId module, const TypeSchema& type) {
+        return vm ? RegisterSystemAgain(*vm, module, type) : Fail(Code::InvalidState, "the scripts are not loaded");
+    }
+
+    uint64_t fingerprint = 0; ///< of the running version
 
 private:
     Result<> WriteAnnotations() {
@@ -85,7 +96,12 @@ Code Create(const HostContext* context, CodeHost* table) {
                   .isSource = [](void*, StringView path) { return IsScript(path); },
                   .build = Guarded<&Host::Build>,
                   .swap = [](void* self) { static_cast<Host*>(self)->Swap(); },
-                  .discard = [](void* self) { static_cast<Host*>(self)->Discard(); }};
+                  .discard = [](void* self) { static_cast<Host*>(self)->Discard(); },
+                  .fingerprint = [](void* self) { return static_cast<Host*>(self)->fingerprint; },
+                  .registerSystem =
+                      [](void* self, ScriptId module, const TypeSchema* type) {
+                          return Guard([&] { return static_cast<Host*>(self)->RegisterSystem(module, *type); });
+                      }};
         return {};
     });
 }

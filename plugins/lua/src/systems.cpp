@@ -1,4 +1,6 @@
 // Scoped systems: finding any language's, and offering Lua's.
+#include "systems.h"
+
 #include "objects.h"
 
 namespace xg::lua {
@@ -29,11 +31,28 @@ struct Implementation {
     }
 };
 
+/// The name in Lua's registry of the systems that the engine had made again: their owners, by their fields.
+constexpr const char* kRemade = "xg.remade systems";
+
+/// True the first time that it is asked about such a system.
+bool TakeRemade(Vm& vm, lua_State* L, ScriptId owner, const Type& type) {
+    const void* fields = xg_system_get(vm.context.scripts, owner, HashName(type.desc->name));
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, kRemade);
+    const bool isRemade = lua_rawgetp(L, -1, fields) == LUA_TNUMBER && ScriptId(lua_tointeger(L, -1)) == owner;
+    if (isRemade) {
+        lua_pushnil(L);
+        lua_rawsetp(L, -3, fields);
+    }
+    lua_pop(L, 2);
+    return isRemade;
+}
+
 /// (type, fields?)
 Result<int> RegisterSystem(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId self, ToSelf(L));
     XG_TRY_ASSIGN(const Type* type, ToType(vm, L, 2));
     if (type->role != Role::System) return Fail(Code::InvalidArgument, "{} is not from xg.System", NameOf(*type->desc));
+    if (TakeRemade(vm, L, self, *type)) return PushSystem(vm, L, *type, self);
     const HostSystem table{
         .self = new Implementation{vm, *type, self},
         .destroy = [](void* system) { delete static_cast<Implementation*>(system); },
@@ -68,6 +87,20 @@ Result<int> Require(Vm& vm, lua_State* L) {
 }
 
 } // namespace
+
+Result<> RegisterSystemAgain(Vm& vm, ScriptId module, const TypeSchema& type) {
+    const auto self = vm.modules.find(module);
+    if (self == vm.modules.end()) return Fail(Code::NotFound, "the module is not one of Lua's");
+    const Entry L(vm, module);
+    lua_pushcfunction(L, Native<RegisterSystem>);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, self->second);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, vm.TypeFor(*type.desc).handle);
+    XG_TRY(vm.Call(2, 0));
+    luaL_getsubtable(L, LUA_REGISTRYINDEX, kRemade);
+    lua_pushinteger(L, static_cast<lua_Integer>(module));
+    lua_rawsetp(L, -2, xg_system_get(vm.context.scripts, module, type.info.key));
+    return {};
+}
 
 void OpenSystems(Vm&, lua_State* L) {
     GetRaw(L, -1, "module");

@@ -3,6 +3,7 @@
 #include "plugin_commands.h"
 #include "project_code.h"
 #include "recordings.h"
+#include "save_check.h"
 #include "scene_check.h"
 
 #include <xg/platform/file.h>
@@ -135,6 +136,7 @@ Outcome Run(const Arguments& arguments) {
     const String path = NormalizePath(arguments.Operand(0));
     if (!PathExists(path)) return Fail(Code::NotFound, "there is no file or folder named {}", arguments.Operand(0));
     if (arguments.Has("--determinism")) return CheckDeterminism(path, arguments);
+    if (arguments.Has("--saves")) return CheckSaves(path, arguments);
     Findings findings;
     if (IsFolder(path) || FileName(path) == "project.json") {
         const String folder = IsFolder(path) ? path : NormalizePath(JoinPath(path, ".."));
@@ -160,7 +162,7 @@ Command CheckCommand() {
     Command command{.name = "check",
                     .summary = "lists what is wrong with a project, a scene or a JSON file",
                     .operands = "PROJECT_OR_FILE",
-                    .options = {Option::Flag("--strict", "fail on warnings too"), LibraryOption()},
+                    .options = {Option::Flag("--strict", "fail on warnings too"), SavesOption(), LibraryOption()},
                     .run = Run,
                     .example = "my_game --strict"};
     command.options.Append(DeterminismOptions());

@@ -29,6 +29,12 @@ public:
     /// As of its latest Declare.
     bool HasModuleType(StringView typeName) const { return moduleTypes.contains(HashName(typeName)); }
 
+    uint64_t Fingerprint() const { return table.fingerprint ? table.fingerprint(table.self) : 0; }
+    Code RegisterSystem(ScriptId module, const TypeSchema& type) const {
+        if (table.registerSystem) return table.registerSystem(table.self, module, &type);
+        return Fail(Code::Unsupported, "the host {} cannot make a system again", name);
+    }
+
     bool CanReload() const { return table.build && table.swap && table.discard; }
     bool IsSource(StringView path) const { return CanReload() && table.isSource && table.isSource(table.self, path); }
     void ForEachOutsideSource(FunctionRef<void(StringView)> visit) const {

@@ -3,6 +3,7 @@
 #include "native_build.h"
 
 #include <platform/internal/cache_limit.h>
+#include <reflect/internal/snapshot_tools.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
@@ -58,7 +59,8 @@ Result<std::unique_ptr<NativeCode::Version>> NativeCode::Load(StringView path, b
     if (fromCopy) {
         XG_TRY_ASSIGN(version->copy, MakeCopy(path));
     }
-    XG_TRY_ASSIGN(version->module, Module::Load(fromCopy ? version->copy.View() : path));
+    version->file = fromCopy ? version->copy.View() : path;
+    XG_TRY_ASSIGN(version->module, Module::Load(version->file));
     XG_TRY_ASSIGN(version->game, version->module.Find<GameLibrary>());
     version->image = os::ImageAround(version->game);
     return version;
@@ -68,6 +70,7 @@ Code NativeCode::Open(const EngineDesc& desc) {
     if (desc.game) {
         running = std::make_unique<Version>();
         running->game = desc.game;
+        running->file = ProgramPath();
     } else if (!desc.gameLibrary.empty()) {
         folder = AbsolutePath(desc.folder);
         library = AbsolutePath(desc.gameLibrary);
@@ -89,6 +92,14 @@ Code NativeCode::Declare() const {
             if (status) status = Check(xg_scripts_add_type(context.scripts, type));
         });
     return status.GetError();
+}
+
+uint64_t NativeCode::Fingerprint() const {
+    if (!running->fingerprint) {
+        const Result<MappedFile> file = MappedFile::Open(running->file);
+        running->fingerprint = file ? internal::Checksum(file->Contents()) : 0;
+    }
+    return *running->fingerprint;
 }
 
 bool NativeCode::IsSource(StringView path) const {
@@ -145,6 +156,7 @@ CodeHost NativeCode::MakeTable(const HostContext& hostContext, uint64_t typeOwne
     table.forEachType = [](void* self, FunctionRef<void(const ScriptType*)> visit) {
         if (const GameLibrary* game = As(self).running->game; game->forEachModuleType) game->forEachModuleType(visit);
     };
+    table.fingerprint = [](void* self) { return As(self).Fingerprint(); };
     if (library.empty()) return table;
     table.isSource = [](void* self, StringView path) { return As(self).IsSource(path); };
     table.build = [](void* self) { return Guard([&] { return As(self).Build(); }); };

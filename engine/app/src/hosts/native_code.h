@@ -7,6 +7,7 @@
 
 #include <atomic>
 #include <memory>
+#include <optional>
 
 namespace xg::runtime {
 
@@ -31,12 +32,15 @@ private:
 
         Module module;
         String copy; ///< the file that it was loaded from, unless that is the original
+        String file; ///< that holds the code
+        std::optional<uint64_t> fingerprint;
         const GameLibrary* game = nullptr;
         os::Image image;
     };
 
     static Result<std::unique_ptr<Version>> Load(StringView path, bool fromCopy);
     Code Declare() const;
+    uint64_t Fingerprint() const;
     bool IsSource(StringView path) const;
     Code Build();
 

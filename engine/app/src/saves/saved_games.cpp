@@ -45,6 +45,7 @@ Code Game::Load(StringView path) {
 
     NoteChange("a saved game was loaded");
     loadUsedPrevious = !damage.empty();
+    lastLoad = {std::move(report.leftOut), std::move(report.taken), report.savedVersion, loadUsedPrevious};
     heldFrame.reset();
     input.screenSize = screenSize;
     // A bot goes on with the keys that it held. What anyone else held when saving would stay pressed for ever.

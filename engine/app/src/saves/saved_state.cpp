@@ -2,12 +2,14 @@
 #include "saved_state.h"
 
 #include "../game.h"
+#include "module_load.h"
 #include "world_section.h"
 
 namespace xg::runtime {
 
 Result<CapturedState> CaptureState(Game& game) {
-    XG_TRY_ASSIGN(Snapshot snapshot, game.snapshotter.Capture());
+    Snapshot snapshot;
+    XG_TRY(CaptureWithContent(game, snapshot));
     XG_TRY_ASSIGN(CapturedWorld world, CaptureWorld(game));
     return CapturedState{std::move(snapshot), std::move(world)};
 }
@@ -20,14 +22,19 @@ Result<Array<uint8_t>> EncodeState(const CapturedState& state) {
 Code RestoreState(Game& game, Bytes encoded, PatchReport& report) {
     XG_TRY_ASSIGN(Snapshot snapshot, Snapshot::Decode(encoded));
     XG_TRY_ASSIGN(Array<uint8_t> changes, ChangesIn(snapshot));
-    if (changes.empty()) return game.Restore(snapshot);
+    const bool isWhole = changes.empty();
 
     WorldLoad world(game);
-    XG_TRY(world.Plan(std::move(changes), false));
-    world.ReplaceReferences(snapshot);
-    world.CommitInNextRestore();
-    XG_TRY(game.Restore(snapshot));
-    return world.Finish(report);
+    if (!isWhole) {
+        XG_TRY(world.Plan(std::move(changes), false));
+        world.ReplaceReferences(snapshot);
+        world.CommitInNextRestore();
+    }
+    ModuleLoad modules(game);
+    XG_TRY(game.RestartModules([&] { return modules.Restore(snapshot); }));
+    if (!isWhole) XG_TRY(world.Finish(report));
+    report.savedVersion = modules.SavedVersion();
+    return game.RestartModules([&] { return modules.Finish(report); });
 }
 
 } // namespace xg::runtime

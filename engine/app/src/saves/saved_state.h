@@ -19,6 +19,7 @@ struct CapturedState {
 struct PatchReport {
     Array<String> leftOut; ///< what the save held and the game no longer has
     Array<String> taken;   ///< what the content added or changed
+    uint32_t savedVersion = 0;
 };
 
 /// The part of saving that pauses the game.

@@ -118,7 +118,7 @@ void WorldLoad::ReplaceReferences(Snapshot& snapshot) const {
 void WorldLoad::CommitInNextRestore() { game.waitingLoad = this; }
 
 Code WorldLoad::Commit() {
-    XG_TRY(merge->Commit());
+    if (!std::exchange(isCommitted, true)) XG_TRY(merge->Commit());
     return game.UpdateDerivedData();
 }
 

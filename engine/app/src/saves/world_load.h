@@ -38,6 +38,7 @@ public:
     /// Makes the references that modules and messages hold follow those of the world.
     void ReplaceReferences(Snapshot& snapshot) const;
     void CommitInNextRestore();
+    /// A second call only derives the data again.
     Code Commit();
     /// Lets the plugins follow, and adds to the report.
     Code Finish(PatchReport& report);
@@ -55,6 +56,7 @@ private:
     Function<String(StringView)> sceneNamed = [this](StringView path) { return NameOfScene(path); };
     Function<String(StringView)> assetNamed = [this](StringView name) { return NameAfterRenames(name); };
     std::unique_ptr<scene::WorldMerge> merge;
+    bool isCommitted = false;
 };
 
 } // namespace xg::runtime

@@ -40,6 +40,7 @@ namespace {
 class ServicesPlugin {
 public:
     Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("saveVersion", saveVersion));
         XG_TRY(declare.ReadSettings("renamedFiles", renamedFiles));
         for (const RenamedFile& renamed : renamedFiles)
             if (renamed.from.empty() || renamed.to.empty())
@@ -52,6 +53,7 @@ public:
     Result<> Create(PluginSetup& setup) {
         Game& game = *Games::Find(setup.GetEngine().Id());
         game.renamedFiles = renamedFiles;
+        game.saveVersion = saveVersion;
         const EngineAccess engine(game);
         for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
                                AddSaveSlots, AddPlayerData}) {
@@ -64,6 +66,7 @@ private:
     std::vector<std::shared_ptr<void>> services;
     std::optional<Cameras> cameras;
     Array<RenamedFile> renamedFiles;
+    uint32_t saveVersion = 0;
 };
 
 } // namespace

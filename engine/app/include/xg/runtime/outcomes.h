@@ -27,7 +27,9 @@ XG_STRUCT() struct GameLoaded {
     XG_FIELD() bool missing = false;
     /// The slot's latest file was damaged, so the save before it was loaded.
     XG_FIELD() bool usedPrevious = false;
-    ReservedOwning<64> reserved{};
+    /// What the save held and the patched game no longer has, a sentence each.
+    XG_FIELD() Array<String> leftOut;
+    ReservedOwning<40> reserved{};
 };
 
 /// Follows any other request that failed.

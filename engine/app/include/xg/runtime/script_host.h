@@ -55,6 +55,13 @@ struct CodeHost {
     /// Visits files and folders outside the project that the last build read, for the engine to watch. These reach
     /// `isSource` as absolute paths. It is not called during a build.
     void (*forEachOutsideSource)(void* self, FunctionRef<void(StringView path)> visit) = nullptr;
+
+    /// A number that differs when the running version's code does, and is the same in every run. It tells a load
+    /// whether the game has been patched since the save.
+    uint64_t (*fingerprint)(void* self) = nullptr;
+    /// Makes a system of one of the host's types, and registers it for the module. A load or a reload asks for each
+    /// one that was registered outside an Init.
+    Code (*registerSystem)(void* self, ScriptId module, const TypeSchema* type) = nullptr;
 };
 
 /// The table of an engine module that project.json names under "hosts".

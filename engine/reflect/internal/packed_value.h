@@ -11,21 +11,21 @@ namespace xg::internal {
 struct Schema;
 
 /// One packed value with its schema, or none.
-class StoredValue {
+class PackedValue {
 public:
     /// Of a record that holds one value. It must not outlive the snapshot.
-    static StoredValue Of(const SnapshotReader& reader, size_t record);
+    static PackedValue Of(const SnapshotReader& reader, size_t record);
     /// None if the object cannot be packed. It outlives the type.
-    static StoredValue Of(const TypeDesc& type, const void* object, PoolsId pools);
+    static PackedValue Of(const TypeDesc& type, const void* object, PoolsId pools);
     /// None unless the bytes are from Encode.
-    static StoredValue Decode(Bytes bytes);
+    static PackedValue Decode(Bytes bytes);
     Array<uint8_t> Encode() const;
 
     /// This value of a struct, with the fields that the text names replaced. It runs no constructor of that struct.
-    Result<StoredValue> With(const TypeDesc& type, StringView json, const JsonOptions& options) const;
+    Result<PackedValue> With(const TypeDesc& type, StringView json, const JsonOptions& options) const;
 
     explicit operator bool() const { return schema != nullptr; }
-    bool operator==(const StoredValue& other) const;
+    bool operator==(const PackedValue& other) const;
     bool HasLayoutOf(const TypeDesc& type) const;
     const TypeDesc& Type() const;
     Bytes Packed() const { return packed; }
@@ -51,9 +51,9 @@ struct FieldChange {
 };
 
 struct FieldMerge {
-    const StoredValue& saved;
+    const PackedValue& saved;
     /// What content gave the object when it was saved, and what it gives it now. Either may be none.
-    const StoredValue &base, &present;
+    const PackedValue &base, &present;
     PoolsId pools{};
     /// Both may be empty.
     FunctionRef<void(const FieldChange&)> note;
@@ -65,7 +65,7 @@ struct FieldMerge {
 Code MergeFields(const TypeDesc& type, void* object, const FieldMerge& merge);
 
 /// Calls visit with the path and the JSON of each field of a struct.
-void ForEachStoredField(const StoredValue& value, FunctionRef<void(StringView name, StringView json)> visit);
+void ForEachStoredField(const PackedValue& value, FunctionRef<void(StringView name, StringView json)> visit);
 
 /// Whether the type was once called so.
 bool WasNamed(const TypeDesc* type, StringView name);

@@ -1,7 +1,7 @@
 #include "names.h"
 #include "snapshot_data.h"
 
-#include <reflect/internal/stored_value.h>
+#include <reflect/internal/packed_value.h>
 
 namespace xg::internal {
 namespace {
@@ -15,7 +15,8 @@ public:
     BareFields(const BareFields&) = delete;
     BareFields& operator=(const BareFields&) = delete;
     ~BareFields() {
-        for (const FieldDesc& field : type.fields.Slice(0, constructed)) xg_object_destroy(field.type, field.In(memory));
+        for (const FieldDesc& field : type.fields.Slice(0, constructed))
+            xg_object_destroy(field.type, field.In(memory));
         xg_memory_free(memory, type.align);
     }
 
@@ -36,10 +37,10 @@ private:
 
 } // namespace
 
-StoredValue StoredValue::Of(const SnapshotReader& reader, size_t record) {
+PackedValue PackedValue::Of(const SnapshotReader& reader, size_t record) {
     const SnapshotData& snapshot = *Snapshots::Find(reader.snapshot);
     const SnapshotRecord& stored = snapshot.RecordsOf(snapshot.sections[reader.section])[record];
-    StoredValue value;
+    PackedValue value;
     if (stored.count != 1 || !stored.HoldsValues()) return value;
     value.schema = stored.schema;
     if (stored.schema->isImage) {
@@ -50,15 +51,15 @@ StoredValue StoredValue::Of(const SnapshotReader& reader, size_t record) {
     return value;
 }
 
-StoredValue StoredValue::Of(const TypeDesc& type, const void* object, PoolsId pools) {
-    StoredValue value;
+PackedValue PackedValue::Of(const TypeDesc& type, const void* object, PoolsId pools) {
+    PackedValue value;
     if (Pack(type, object, 1, pools, value.packed) == Code::Ok) value.schema = &SchemaOf(type);
     return value;
 }
 
-StoredValue StoredValue::Decode(Bytes bytes) {
+PackedValue PackedValue::Decode(Bytes bytes) {
     ByteReader in(bytes);
-    StoredValue value;
+    PackedValue value;
     value.decoded = DecodeSchema(in.Block());
     const Bytes contents = in.Block();
     ByteReader checked(contents);
@@ -68,7 +69,7 @@ StoredValue StoredValue::Decode(Bytes bytes) {
     return value;
 }
 
-Array<uint8_t> StoredValue::Encode() const {
+Array<uint8_t> PackedValue::Encode() const {
     Array<uint8_t> bytes;
     if (!schema) return bytes;
     ByteWriter(bytes).Block(schema->encoded);
@@ -76,7 +77,7 @@ Array<uint8_t> StoredValue::Encode() const {
     return bytes;
 }
 
-Result<StoredValue> StoredValue::With(const TypeDesc& type, StringView json, const JsonOptions& options) const {
+Result<PackedValue> PackedValue::With(const TypeDesc& type, StringView json, const JsonOptions& options) const {
     BareFields fields(type);
     XG_TRY(fields.Construct());
     if (schema) XG_TRY(Unpack(Type(), packed, 1, type, fields.Data(), {options.pools}));
@@ -84,14 +85,14 @@ Result<StoredValue> StoredValue::With(const TypeDesc& type, StringView json, con
     return Of(type, fields.Data(), options.pools);
 }
 
-bool StoredValue::operator==(const StoredValue& other) const {
+bool PackedValue::operator==(const PackedValue& other) const {
     if (!schema || !other.schema) return schema == other.schema;
     return schema->hash == other.schema->hash && AsText(packed) == AsText(other.packed);
 }
 
-bool StoredValue::HasLayoutOf(const TypeDesc& type) const { return schema->hash == SchemaOf(type).hash; }
+bool PackedValue::HasLayoutOf(const TypeDesc& type) const { return schema->hash == SchemaOf(type).hash; }
 
-const TypeDesc& StoredValue::Type() const { return *schema->type; }
+const TypeDesc& PackedValue::Type() const { return *schema->type; }
 
 bool WasNamed(const TypeDesc* type, StringView name) { return type && ListsName(type->formerNames, name); }
 

@@ -1,0 +1,46 @@
+// The modules' part of a save, and their merge with the game's present code and project.json.
+#pragma once
+
+#include <script/internal/module_merge.h>
+#include <xg/reflect/snapshot.h>
+
+namespace xg::runtime {
+
+class Game;
+struct PatchReport;
+
+/// A snapshot of the whole game that also says what content gave its modules.
+Code CaptureWithContent(Game& game, Snapshot& into);
+
+/// One merge: Restore, then Finish. The snapshot must outlive it.
+class ModuleLoad {
+public:
+    /// For a saved game.
+    explicit ModuleLoad(Game& into);
+    /// For a running game, whose project now lists these modules.
+    ModuleLoad(Game& into, std::vector<ListedModule> listed);
+
+    // Call these within Game::RestartModules.
+
+    /// Restores every section of the snapshot.
+    Code Restore(const Snapshot& snapshot);
+    /// Starts new modules and migrates, once the world is final. It adds to the report, and logs what is left out.
+    Code Finish(PatchReport& report);
+
+    uint32_t SavedVersion() const { return merge.SavedVersion(); }
+
+private:
+    RestoreOptions Options() const;
+    Code RestoreAroundInits();
+    Code RoundTrip();
+    Code Migrate();
+
+    Game& game;
+    ModuleMerge merge;
+    const bool isLive;
+    const Snapshot* saved = nullptr;
+    /// The restore logs these itself.
+    Array<String> unknown;
+};
+
+} // namespace xg::runtime
