@@ -3,6 +3,7 @@
 #include "node.h"
 
 #include <map>
+#include <optional>
 #include <string>
 
 namespace xg::runtime {

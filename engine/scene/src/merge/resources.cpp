@@ -6,6 +6,8 @@
 #include <xg/reflect/binary.h>
 #include <xg/reflect/dynamic_object.h>
 
+#include <map>
+
 namespace xg::scene {
 namespace {
 
