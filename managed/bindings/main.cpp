@@ -6,6 +6,7 @@
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/host_support.h>
+#include <xg/runtime/player_data.h>
 #include <xg/runtime/script_host.h>
 
 // Applies a macro to each of up to 16 arguments.
@@ -84,7 +85,8 @@ void WriteStructs(CSharpWriter& out) {
 
     STRUCT(RunOptions, watch);
     STRUCT(HostContext, id, folder, options, types, scripts, pools, world);
-    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource);
+    STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource,
+           fingerprint, registerSystem);
     STRUCT(HostSystem, size, self, destroy, call, store, load);
 }
 
@@ -110,6 +112,7 @@ void WriteFunctions(CSharpWriter& out) {
          xg_message_handle, xg_message_send, xg_codecs_decode, xg_net_send);
     EACH(FUNCTION, xg_host_define, xg_host_define_container, xg_host_find_type, xg_host_register_system,
          xg_host_resource, xg_host_is_closing);
+    EACH(FUNCTION, xg_player_data_get, xg_player_data_set);
 }
 
 } // namespace

@@ -3,11 +3,12 @@ if(NOT TARGET keepsake OR NOT TARGET xge_module_net OR NOT TARGET xge_module_lua
     return()
 endif()
 
+find_package(ZLIB REQUIRED)
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
 add_library(fuzz_targets STATIC ${targets} common/fuzz.cpp common/seals.cpp)
 target_include_directories(fuzz_targets PUBLIC common)
 target_include_directories(fuzz_targets SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
-target_link_libraries(fuzz_targets PUBLIC keepsake PRIVATE xge_generator_parts xge_export_readers)
+target_link_libraries(fuzz_targets PUBLIC keepsake PRIVATE xge_generator_parts xge_export_readers ZLIB::ZLIB)
 set_source_files_properties(common/fuzz.cpp PROPERTIES COMPILE_DEFINITIONS XGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 add_dependencies(fuzz_targets xge_module_net xge_module_lua)
 xge_add_tests(fuzz FOLDER . LIBRARIES fuzz_targets)

@@ -52,6 +52,8 @@ private:
 
     static Built Build(const Host* host);
     void NoteChanges();
+    void PollScenes();
+    void PollProject();
     Result<Language*> Find(StringView host);
     Code Finish(Language& language, const Built& built);
 
@@ -59,6 +61,8 @@ private:
     std::optional<FileWatcher> watcher;
     String folder;
     std::vector<Language> languages;
+    std::optional<double> sceneChangedAt, projectChangedAt;
+    String projectErrors;
     ReloadStatus status;
     InitHistory history;
 };

@@ -1,6 +1,7 @@
 #include "vm.h"
 
 #include "kept/kept.h"
+#include "player_data.h"
 
 namespace xg::lua {
 namespace {
@@ -78,7 +79,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems, OpenKept})
+                            OpenModules, OpenObservers, OpenSystems, OpenKept, OpenPlayerData})
         open(*this, L);
     lua_pushboolean(L, settings.trusted);
     SetRaw(L, -2, "trusted");

@@ -1,5 +1,6 @@
 // Gives every Engine's root the systems of this folder.
 #include "game.h"
+#include "saves/services.h"
 #include "service.h"
 
 #include <script/internal/for_engine.h>
@@ -9,6 +10,8 @@
 #include <xg/runtime/loading.h>
 #include <xg/runtime/materials.h>
 #include <xg/runtime/meshes.h>
+#include <xg/runtime/player_data.h>
+#include <xg/runtime/save_slots.h>
 
 namespace xg::runtime {
 
@@ -36,13 +39,24 @@ namespace {
 
 class ServicesPlugin {
 public:
-    static Result<> Declare(Declarations& declare) {
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("saveVersion", saveVersion));
+        XG_TRY(declare.ReadSettings("renamedFiles", renamedFiles));
+        for (const RenamedFile& renamed : renamedFiles)
+            if (renamed.from.empty() || renamed.to.empty())
+                declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
+                                      JoinPath(declare.Folder(), "project.json"), &renamed - renamedFiles.data()));
+        XG_TRY(declare.AddSystems<SaveSlots, PlayerData>());
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
     Result<> Create(PluginSetup& setup) {
-        const EngineAccess engine(*Games::Find(setup.GetEngine().Id()));
-        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials}) {
+        Game& game = *Games::Find(setup.GetEngine().Id());
+        game.renamedFiles = renamedFiles;
+        game.saveVersion = saveVersion;
+        const EngineAccess engine(game);
+        for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
+                               AddSaveSlots, AddPlayerData}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));
@@ -51,6 +65,8 @@ public:
 private:
     std::vector<std::shared_ptr<void>> services;
     std::optional<Cameras> cameras;
+    Array<RenamedFile> renamedFiles;
+    uint32_t saveVersion = 0;
 };
 
 } // namespace

@@ -4,7 +4,6 @@
 #include "stored_form.h"
 #include "value_array.h"
 
-#include <xg/base/log.h>
 #include <xg/runtime/host_support.h>
 
 #include <algorithm>
@@ -85,8 +84,9 @@ private:
     void LeaveOut(StringView what) {
         constexpr size_t kMostListed = 20;
         if (++leftOut > kMostListed) return;
-        LogWarning("Lua state refers to {}, which no longer exists; it is left out{}", what,
-                   leftOut == kMostListed ? ". No more are listed" : "");
+        const StringView more = leftOut == kMostListed ? "; no more are listed" : "";
+        xg_scripts_note_left_out(vm.context.scripts,
+                                 Format("Lua's reference to {}, which no longer exists{}", what, more));
     }
 
     const Type* TypeNamed(StringView name) {
