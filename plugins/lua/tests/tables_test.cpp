@@ -301,8 +301,28 @@ TEST_CASE("a patch gives new constants where play changed nothing, and keeps the
         }
         project.Play();
         CHECK(ResultOf(project) == "5 0 5 1 2 - new 2 c");
-        CHECK_LOGGED(project, "scripts/main.lua:rows[id = b], which no longer exists");
+        CHECK_LOGGED(project, "left out: Lua's reference to scripts/main.lua:rows[id = b], which no longer exists");
     }
+}
+
+TEST_CASE("tables survive a patch that adds a module, and one that renames their system") {
+    const auto game = [](const std::string& box, const std::string& more) {
+        return Game("local Box = " + box + R"(
+            local New = xg.Module("New")
+            function New:Init() self.own = { n = 10 } end
+            function New:Update() self.own.n = self.own.n + 1 end)",
+                    "self.box, self.state = self:RegisterSystem(Box), { n = 0 } " + more, R"(
+            self.state.n, self.box.n = self.state.n + 1, (self.box.n or 0) + 1
+            local new = self:GetModule("New")
+            self.result = self.state.n .. " " .. self.box.n .. " " .. (new and new.own.n or "-"))");
+    };
+    Project project(game("xg.System('Box')", ""));
+    project.Play(3);
+    Save(project);
+    project.Write(game("xg.System('Chest', {}, {}, { formerly = 'Box' })", "self:AddChild(New)"));
+    LoadInNewGame(project);
+    project.Play(2);
+    CHECK_MESSAGE(ResultOf(project) == "5 5 11", project.Log());
 }
 
 TEST_CASE("a save with no Lua state gives each key what Init gave it") {
