@@ -30,8 +30,9 @@ public:
 
     Result<> Commit() override {
         if (world.IsDeferring()) return Fail(Code::InvalidState, "a query is running");
-        if (hasEntities) XG_TRY(builder.emplace(world, saved, plan, replace, report).Build());
-        resources.Commit(world, replace, report);
+        Report& lines = std::exchange(hasCommitted, true) ? repeated : report;
+        if (hasEntities) XG_TRY(builder.emplace(world, saved, plan, replace, lines).Build());
+        resources.Commit(world, replace, lines);
         AdoptFiles();
         return {};
     }
@@ -82,9 +83,9 @@ private:
     SavedWorld saved;
     EntityPlan plan;
     ResourceMerge resources;
-    bool hasEntities = false, hasNewDefaults = false;
+    bool hasEntities = false, hasNewDefaults = false, hasCommitted = false;
     internal::Replacements replace;
-    Report report;
+    Report report, repeated;
     std::optional<EntityBuilder> builder;
 };
 
