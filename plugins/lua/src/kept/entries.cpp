@@ -5,6 +5,9 @@
 namespace xg::lua {
 namespace {
 
+/// Most tables are small, and then need no list to be made.
+constexpr int kMostOnStack = 16;
+
 /// None unless the value is a Lua module that is in the tree.
 ScriptId ModuleAt(lua_State* L, int index) {
     const Object* object = ToUserdata<Object>(L, index);
@@ -15,15 +18,33 @@ ScriptId ModuleAt(lua_State* L, int index) {
 
 Entries::Entries(const Kept& kept, lua_State* thread, int table) : L(thread), list(lua_gettop(L) + 1) {
     table = lua_absindex(L, table);
-    lua_newtable(L);
+    lua_checkstack(L, 2 * kMostOnStack + 2 * LUA_MINSTACK);
+    order.reserve(kMostOnStack / 2);
+    lua_pushnil(L);
     for (lua_pushnil(L); lua_next(L, table);) {
         Key& key = order.emplace_back(KeyAt(kept, -2));
         key.found = static_cast<lua_Integer>(order.size()) - 1;
         lua_pushvalue(L, -2);
-        lua_rawseti(L, list, 2 * key.found + 1);
-        lua_rawseti(L, list, 2 * key.found + 2);
+        if (key.found < kMostOnStack) continue;
+        if (key.found == kMostOnStack) {
+            lua_newtable(L);
+            lua_replace(L, list);
+        }
+        lua_rawseti(L, list, 2 * (key.found - kMostOnStack) + 1);
+        lua_rawseti(L, list, 2 * (key.found - kMostOnStack) + 2);
     }
     if (!std::is_sorted(order.begin(), order.end())) std::sort(order.begin(), order.end());
+}
+
+void Entries::Push(size_t at) const {
+    const lua_Integer found = order[at].found;
+    for (int half = 1; half <= 2; ++half) {
+        if (found < kMostOnStack) {
+            lua_pushvalue(L, list + 2 * static_cast<int>(found) + half);
+        } else {
+            lua_rawgeti(L, list, 2 * (found - kMostOnStack) + half);
+        }
+    }
 }
 
 Entries::Key Entries::KeyAt(const Kept& kept, int index) const {

@@ -5,7 +5,7 @@
 
 namespace xg::lua {
 
-/// It keeps one slot of Lua's stack, and drops that with all above it at its end.
+/// It keeps some slots of Lua's stack, and drops those with all above them at its end.
 class Entries {
 public:
     Entries(const Kept& kept, lua_State* thread, int table);
@@ -15,10 +15,7 @@ public:
 
     size_t size() const { return order.size(); }
     /// Pushes the key, and then the value.
-    void Push(size_t at) const {
-        lua_rawgeti(L, list, 2 * order[at].found + 1);
-        lua_rawgeti(L, list, 2 * order[at].found + 2);
-    }
+    void Push(size_t at) const;
 
 private:
     enum class Rank : uint8_t { Number, Text, Boolean, Module, Type, Named, Other };
@@ -35,6 +32,7 @@ private:
     Key KeyAt(const Kept& kept, int index) const;
 
     lua_State* L;
+    /// The place on the stack of a list of the keys and values. Those of the first entries are above it instead.
     int list;
     std::vector<Key> order;
 };
