@@ -1,6 +1,10 @@
 #include "code_swap.h"
 
 #include "game.h"
+#include "saves/live_modules.h"
+#include "saves/live_world.h"
+#include "saves/module_load.h"
+#include "saves/saved_state.h"
 #include <script/internal/module_reload.h>
 
 #include <ecs/internal/world.h>
@@ -43,7 +47,8 @@ private:
     Result<> Capture() {
         XG_TRY(ecs::AddWorldSection(worldSection, game.world));
         XG_TRY(worldSection.Capture(worldState));
-        return game.snapshotter.Capture(wholeState);
+        XG_TRY_ASSIGN(worldChanges, SetWorldAside(game, worldState));
+        return Check(CaptureWithContent(game, wholeState));
     }
 
     os::Image Library() const { return isNative ? project.native.RunningImage() : os::Image(); }
@@ -136,8 +141,20 @@ private:
             const RestoreOptions options{.types = project.types.Id(), .dropUnknown = true};
             XG_TRY(worldSection.Restore(worldState, options));
             const bool isLastResort = isUndo || next == Version::Same;
-            return modules.Restore(isLastResort,
-                                   [&]() -> Code { return game.snapshotter.Restore(wholeState, options).GetError(); });
+            WorldLoad load(game);
+            const bool merges = !isUndo && PlanLive(load, worldChanges);
+            if (merges) load.CommitInNextRestore();
+            // An edit may need both files changed, as when it removes a type. The reloader reports a broken
+            // project.json.
+            Result<Array<ModuleConfig>> listed = isUndo ? project.config.modules : ReadListedModules(game);
+            if (!listed) listed = project.config.modules;
+            ModuleLoad tree(game, Flatten(*listed));
+            XG_TRY(modules.Restore(isLastResort, [&] { return tree.Restore(wholeState); }));
+            if (merges) XG_TRY(FinishLive(load));
+            PatchReport report;
+            XG_TRY(tree.Finish(report));
+            project.config.modules = std::move(*listed);
+            return Code::Ok;
         });
     }
 
@@ -149,6 +166,7 @@ private:
 
     Snapshotter worldSection;
     Snapshot wholeState, worldState;
+    Array<uint8_t> worldChanges;
     std::vector<ScriptType> oldNativeTypes;
     os::Image leavingLibraries[2]; ///< the one that ran, and after a failure the one that was to run
     bool isSwapped = false, worldIsCurrent = false;

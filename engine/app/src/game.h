@@ -6,6 +6,7 @@
 #include "project.h"
 #include "reloader.h"
 #include "saves/player_store.h"
+#include "saves/renamed_files.h"
 #include "saves/save_store.h"
 #include "settings_file.h"
 
@@ -14,6 +15,7 @@
 #include <xg/platform/window.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/render/renderer.h>
+#include <xg/runtime/patching.h>
 #include <xg/scene/transforms.h>
 
 #include <atomic>
@@ -23,6 +25,8 @@
 #include <string>
 
 namespace xg::runtime {
+
+class WorldLoad;
 
 struct SaveRequest {
     String path;
@@ -114,6 +118,10 @@ public:
     PlayerStore playerData;
     Snapshotter snapshotter;
     Hooks hooks;
+    Array<RenamedFile> renamedFiles;
+    uint32_t saveVersion = 0;
+    LoadReport lastLoad;
+    WorldLoad* waitingLoad = nullptr; ///< takes the world's place in the next restore
     Reloader reloader{*this};
     Engine self{EngineId{}};
     std::atomic<bool> quitting = false;

@@ -2,6 +2,8 @@
 
 #include "code_swap.h"
 #include "game.h"
+#include "saves/live_modules.h"
+#include "saves/live_world.h"
 
 #include <base/internal/log_repeats.h>
 #include <xg/base/log.h>
@@ -45,7 +47,7 @@ void WatchOutsideSources(FileWatcher& watcher, const Host& host) {
 Code Reloader::Open() {
     for (const OwnedHost& host : game.project.hosts) languages.push_back({host.get()});
     folder = Format("{}/", AbsolutePath(game.project.folder));
-    if (!game.options.watch || languages.empty()) return Code::Ok;
+    if (!game.options.watch) return Code::Ok;
     XG_TRY_ASSIGN(watcher, FileWatcher::Create());
     if (!game.project.folder.empty()) XG_TRY(watcher->Add(folder));
     const StringView library = game.project.native.ForeignLibrary();
@@ -71,6 +73,8 @@ Reloader::Built Reloader::Build(const Host* host) {
 void Reloader::NoteChanges() {
     if (!watcher) return;
     (void)watcher->Poll([&](StringView path) {
+        if (path.EndsWith(".scene.json")) sceneChangedAt = NowSeconds();
+        if (path == Format("{}project.json", folder).View()) projectChangedAt = NowSeconds();
         for (Language& language : languages)
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
@@ -97,10 +101,41 @@ void Reloader::ReloadChanged(PluginFiles& source) {
     game.NoteReload(changed);
 }
 
+void Reloader::PollScenes() {
+    if (!sceneChangedAt || NowSeconds() - *sceneChangedAt < kQuietSeconds) return;
+    sceneChangedAt.reset();
+    if (Guard([&] { return ReloadScenes(game); }) != Code::Ok)
+        LogError("the scenes were not reloaded, and the game runs on: {}", xg_error_message());
+}
+
+void Reloader::PollProject() {
+    if (!projectChangedAt || NowSeconds() - *projectChangedAt < kQuietSeconds) return;
+    // It may name a type that is still being built.
+    for (const Language& language : languages)
+        if (language.build.valid() || language.changedAt) return;
+    projectChangedAt.reset();
+    const Result<bool> reloaded = ReloadListedModules(game);
+    projectErrors = reloaded.Message();
+    if (!reloaded) {
+        ++status.failures;
+        return LogError("project.json was not reloaded, and the game runs on:\n{}", projectErrors);
+    }
+    // New code that did not fit the old list of modules may fit this one.
+    for (Language& language : languages)
+        if (!language.errors.empty()) language.changedAt = NowSeconds();
+    if (!*reloaded)
+        return LogInfo("the modules of project.json are up to date; its other keys are read at the next start");
+    ++status.reloads;
+    LogInfo("reloaded the modules of project.json");
+    game.NoteReload("project.json");
+}
+
 void Reloader::Poll() {
     if (!game.IsIdle()) return;
     for (PluginFiles& source : files) ReloadChanged(source);
     NoteChanges();
+    PollScenes();
+    PollProject();
     for (Language& language : languages) {
         if (language.build.valid() && language.build.wait_for(std::chrono::seconds(0)) == std::future_status::ready)
             Finish(language, language.build.get());
@@ -149,6 +184,7 @@ Code Reloader::Finish(Language& language, const Built& built) {
         LogError("the {} code was not reloaded, and the old code runs on:\n{}", host.name, failure.message);
         return failure;
     }
+    if (!projectErrors.empty()) projectChangedAt = NowSeconds(); // the new code may have what it names
     ++status.reloads;
     status.buildMilliseconds = built.milliseconds;
     status.swapMilliseconds = (NowSeconds() - start) * 1000;
@@ -160,6 +196,8 @@ Code Reloader::Finish(Language& language, const Built& built) {
 
 ReloadStatus Reloader::Status() const {
     ReloadStatus now = status;
+    now.building = projectChangedAt.has_value();
+    now.errors = projectErrors;
     for (const Language& language : languages) {
         now.building |= language.build.valid() || language.changedAt;
         if (!language.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += language.errors;
@@ -187,6 +225,7 @@ void Reloader::DrawErrors(Canvas& canvas, Vec2 screen) const {
             draw(Format("The {} code was not reloaded. The old code runs on.", language.host->name), language.errors);
     for (const PluginFiles& source : files)
         if (!source.errors.empty()) draw("A file was not reloaded. The game keeps what it had.", source.errors);
+    if (!projectErrors.empty()) draw("project.json was not reloaded. The game runs on.", projectErrors);
 }
 
 } // namespace xg::runtime

@@ -60,6 +60,8 @@ private:
     static Built Build(const Host* host);
     void NoteChanges();
     void ReloadChanged(PluginFiles& source);
+    void PollScenes();
+    void PollProject();
     Result<Language*> Find(StringView host);
     Code Finish(Language& language, const Built& built);
 
@@ -68,6 +70,8 @@ private:
     String folder;
     std::vector<Language> languages;
     std::vector<PluginFiles> files;
+    std::optional<double> sceneChangedAt, projectChangedAt;
+    String projectErrors;
     ReloadStatus status;
     InitHistory history;
 };

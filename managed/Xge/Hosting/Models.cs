@@ -41,6 +41,9 @@ public record StructModel(string Name, FieldModel[] Fields) : TypeModel(Name)
 
     /// <summary>Whether a module or a system has a Dictionary or a HashSet in its fields, at any depth.</summary>
     public bool HoldsMaps { get; init; }
+
+    /// <summary>Of a system whose constructor needs nothing.</summary>
+    public Func<ScopedSystem>? CreateSystem { get; init; }
 }
 
 public sealed record ModuleModel(string Name, FieldModel[] Fields, Func<ScriptModule> Create)

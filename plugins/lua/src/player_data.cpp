@@ -233,6 +233,7 @@ private:
 
 /// (self, key, fallback?)
 Result<int> Get(Vm& vm, lua_State* L) {
+    vm.NoteRead(L);
     XG_TRY_ASSIGN(const PlayerData data, ToPlayerData(vm, L));
     const StringView key = ToText(L, 2);
     lua_settop(L, 3);

@@ -26,6 +26,7 @@ void FuzzCsv(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzSave(Bytes input);
+void FuzzMerge(Bytes input);
 void FuzzPlayer(Bytes input);
 void FuzzTables(Bytes input);
 void FuzzRecording(Bytes input);

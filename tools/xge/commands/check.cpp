@@ -4,6 +4,7 @@
 #include "plugin_commands.h"
 #include "project_code.h"
 #include "recordings.h"
+#include "save_check.h"
 #include "scene_check.h"
 
 #include <xg/platform/file.h>
@@ -12,6 +13,7 @@
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
+#include <xg/scene/stable_ids.h>
 #include <xge_render_types.generated.h>
 
 #include <algorithm>
@@ -134,6 +136,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         for (size_t index = 0; index < scenePaths.size(); ++index) {
             progress.Report(index, scenePaths.size());
             problems.Append(scenes.Validate(scenePaths[index]));
+            problems.Append(CheckStableIds(scenes, scenePaths[index]));
         }
     }
     findings.Add(problems);
@@ -166,6 +169,7 @@ Outcome Run(const Arguments& arguments) {
     const String path = NormalizePath(arguments.Operand(0));
     if (!PathExists(path)) return Fail(Code::NotFound, "there is no file or folder named {}", arguments.Operand(0));
     if (arguments.Has("--determinism")) return CheckDeterminism(path, arguments);
+    if (arguments.Has("--saves")) return CheckSaves(path, arguments);
     Findings findings;
     if (IsFolder(path) || FileName(path) == "project.json") {
         const String folder = IsFolder(path) ? path : NormalizePath(JoinPath(path, ".."));
@@ -189,7 +193,7 @@ Command CheckCommand() {
     Command command{.name = "check",
                     .summary = "lists what is wrong with a project, a scene, or a JSON or CSV file",
                     .operands = "PROJECT_OR_FILE",
-                    .options = {Option::Flag("--strict", "fail on warnings too"), LibraryOption()},
+                    .options = {Option::Flag("--strict", "fail on warnings too"), SavesOption(), LibraryOption()},
                     .run = Run,
                     .example = "my_game --strict"};
     command.options.Append(DeterminismOptions());

@@ -4,7 +4,6 @@
 #include "stored_form.h"
 #include "value_array.h"
 
-#include <xg/base/log.h>
 #include <xg/runtime/host_support.h>
 
 #include <algorithm>
@@ -32,8 +31,10 @@ Result<int> PartOf(Vm& vm, lua_State* L) {
         PushPart(vm, L, FieldOf(*whole, *field));
         return 1;
     }
-    if (!lua_isinteger(L, 2) || !whole->type->IsSequence() || !whole->type->element->IsCompound()) return 0;
-    PushPart(vm, L, ItemOf(*whole, static_cast<size_t>(lua_tointeger(L, 2))));
+    if (!lua_isinteger(L, 2) || !whole->type->IsSequence()) return 0;
+    const Object item = ItemOf(*whole, static_cast<size_t>(lua_tointeger(L, 2)));
+    if (!item.type->IsCompound()) return 0;
+    PushPart(vm, L, item);
     return 1;
 }
 
@@ -83,8 +84,9 @@ private:
     void LeaveOut(StringView what) {
         constexpr size_t kMostListed = 20;
         if (++leftOut > kMostListed) return;
-        LogWarning("Lua state refers to {}, which no longer exists; it is left out{}", what,
-                   leftOut == kMostListed ? ". No more are listed" : "");
+        const StringView more = leftOut == kMostListed ? "; no more are listed" : "";
+        xg_scripts_note_left_out(vm.context.scripts,
+                                 Format("Lua's reference to {}, which no longer exists{}", what, more));
     }
 
     const Type* TypeNamed(StringView name) {
@@ -119,7 +121,9 @@ private:
             if (Owner* owner = FindOwner(key.owner)) keysOf[owner].push_back(&key);
     }
 
-    Owner* FindOwner(const OwnerId& id) {
+    Owner* FindOwner(OwnerId id) {
+        if (const TypeSchema* system = id.name.empty() ? nullptr : xg_types_find(vm.context.types, id.name))
+            id.name = std::string(system->desc->name); // it may have been renamed
         if (const auto found = kept.owners.find(id); found != kept.owners.end()) return &found->second;
         if (tree.Info(id.module).state != ScriptState::Disabled) return nullptr;
         lua_newtable(L);
