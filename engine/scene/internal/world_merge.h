@@ -67,6 +67,7 @@ public:
     virtual const internal::Replacements& Replacements() const = 0;
 
     /// Replaces the world's entities and reflected resources, as a restore does. Derived data is left to the caller.
+    /// Doing it again gives the same world, and reports nothing more.
     virtual Result<> Commit() = 0;
     /// In place of Commit, when the world is still the one that was encoded and there is no new content.
     virtual void AdoptFiles() = 0;
