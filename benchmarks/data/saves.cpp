@@ -21,7 +21,7 @@ void Require(const ResultBase& result) { XG_ASSERT(result, result.Message().data
 struct Saver : ScriptModule {
     explicit Saver(const String& request) : path(request) {}
     void Update(float) override {
-        if (!path.empty()) Require(GetSystem<Engine>()->SaveGame(path));
+        if (!path.empty()) ::Require(GetSystem<Engine>()->SaveGame(path));
     }
 
     const String& path;
@@ -74,7 +74,7 @@ void Play(Engine& engine) {
 
 void ComparePause(const std::string& work, Engine& engine, const Project& project) {
     String request;
-    const ScriptId saver = (*engine.Scripts().Add<Saver>(ScriptId::Root, "", request))->Id();
+    const auto saver = *engine.Scripts().Add<Saver>(ScriptId::Root, "", request);
     const auto pause = [&] {
         request = JoinPath(project.folder, "pause.save");
         const double seconds = bench::Seconds([&] { Require(engine.Tick()); });

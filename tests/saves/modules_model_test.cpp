@@ -1,8 +1,8 @@
 // Random play and random patches of a tree of modules, against a model of the merge.
 #include "scripted.h"
 
+#include <algorithm>
 #include <array>
-#include <map>
 
 using namespace xg;
 

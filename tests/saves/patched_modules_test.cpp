@@ -1,8 +1,6 @@
 #include "programs.h"
 #include "scripted.h"
 
-#include <xg/runtime/outcomes.h>
-
 using namespace xg;
 using test::Edited;
 using test::Scripted;

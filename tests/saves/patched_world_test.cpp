@@ -187,6 +187,18 @@ TEST_CASE_FIXTURE(Level, "a scene that has no file is all state, and a version 1
     SaveAndRestart();
 }
 
+TEST_CASE_FIXTURE(Level, "a program can restore a save as a snapshot") {
+    WriteScene(Thing("rock", {1, 0, 0}));
+    Start();
+    PlaceOf("rock").y = 2;
+    Tick();
+    Save();
+    const uint64_t hash = Hash();
+    Start();
+    REQUIRE_OK(engine->Snapshots().Restore(UNWRAP(Snapshot::Load(folder / "game.save"))));
+    CHECK(Hash() == hash);
+}
+
 TEST_CASE_FIXTURE(Level, "a long list of what was left out is cut short") {
     std::string entries = Thing("last", {});
     for (int index = 0; index < 500; ++index) entries += "," + Thing("e" + std::to_string(index), {});

@@ -4,6 +4,7 @@
 #include "../services/stage.h"
 
 #include <xg/reflect/json.h>
+#include <xg/reflect/snapshot.h>
 #include <xg/runtime/patching.h>
 #include <xg/runtime/reload.h>
 

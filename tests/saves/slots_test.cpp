@@ -80,7 +80,7 @@ TEST_CASE_FIXTURE(Game, "a save is compressed, opens as a snapshot, and is the s
     CHECK(!PathExists(folder / "b.save.previous"));
     CHECK(GetFileInfo(folder / "a.save").size < UNWRAP(state.Encode()).size() / 10);
     CHECK(UNWRAP(SnapshotOfSave({.folder = folder / "game"}, folder / "a.save")).Hash() == state.Hash());
-    CHECK_ERROR(Snapshot::Load(folder / "a.save"), Code::Unsupported, "use SnapshotOfSave");
+    CHECK(Snapshot::Load(folder / "a.save"));
 }
 
 TEST_CASE_FIXTURE(Game, "a save of version 1 is listed, loaded, and kept as the previous file") {

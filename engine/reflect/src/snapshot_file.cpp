@@ -138,8 +138,11 @@ Code xg_snapshot_save(SnapshotId snapshot, StringView path) {
 
 Code xg_snapshot_load(SnapshotId snapshot, StringView path) {
     XG_TRY_ASSIGN(const MappedFile file, MappedFile::Open(path));
-    if (SaveFile::IsPacked(file.Contents()))
-        return Fail(Code::Unsupported, "{}: this is a saved game, which needs its project; use SnapshotOfSave", path);
-    const Code code = xg_snapshot_decode(snapshot, file.Contents());
+    const Code code = Guard([&]() -> Code {
+        if (!SaveFile::IsPacked(file.Contents())) return xg_snapshot_decode(snapshot, file.Contents());
+        XG_TRY_ASSIGN(const SaveFile save, SaveFile::Open(file.Contents()));
+        XG_TRY_ASSIGN(const Array<uint8_t> state, save.State());
+        return xg_snapshot_decode(snapshot, state);
+    });
     return code == Code::Ok ? code : Fail(code, "{}: {}", path, xg_error_message());
 }
