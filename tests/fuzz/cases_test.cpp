@@ -6,6 +6,7 @@
 #include <xg/platform.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
+#include <xg/scene.h>
 
 #include <cstring>
 

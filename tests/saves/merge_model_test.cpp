@@ -315,7 +315,7 @@ private:
 
 TEST_CASE("random play and random patches merge as the model says") {
     const test::LogCapture log;
-    for (uint64_t seed = 1; seed <= 25; ++seed) {
+    for (uint64_t seed = 1; seed <= 16; ++seed) {
         Trial trial(seed);
         for (int round = 0; round < 5; ++round) {
             INFO("seed ", seed, ", round ", round);

@@ -275,6 +275,7 @@ TEST_CASE_FIXTURE(Level, "a value that only a clip drives follows a patch") {
     Tick(10);
     REQUIRE_FALSE(Of<FieldClip>("opened").playing);
     PlaceOf("forced").z = 4;
+    Tick();
     SaveAndRestart();
 
     WriteScene(Join({door("opened", "5"), door("forced", "5"), Thing("stilled", {2, 0, 0})}));
