@@ -1,6 +1,8 @@
 #include "test.h"
 
 #include <cstdlib>
+#include <xg/platform/file.h>
+
 #include <filesystem>
 #include <fstream>
 #include <random>
@@ -34,8 +36,7 @@ TempDir::TempDir() {
 }
 
 TempDir::~TempDir() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
+    (void)xg::RemovePath(path); // remove_all loops on Windows, at a file that is still open
 }
 
 std::string TempDir::Write(const std::string& name, const std::string& contents) const {

@@ -47,7 +47,7 @@ std::optional<CacheLimit::Entry> Describe(const std::string& folder) {
 
 /// Stamps go first and the mark last, so that a removal which is cut short leaves a folder that is still the engine's,
 /// and is built again.
-bool Remove(const std::string& folder) {
+bool Empty(const std::string& folder) {
     const Result<FileLock> lock = FileLock::TryTake(folder + "/" + kUseFile);
     auto names = os::List(folder);
     if (!lock || !names) return false;
@@ -55,6 +55,12 @@ bool Remove(const std::string& folder) {
     for (const std::string& name : *names)
         if (name != kUseFile && !RemovePath(folder + "/" + name)) return false;
     (void)os::RemoveEntry(folder + "/" + kUseFile, false);
+    return true;
+}
+
+/// Windows keeps a folder until its last file is closed, so the lock must have gone.
+bool Remove(const std::string& folder) {
+    if (!Empty(folder)) return false;
     (void)os::RemoveEntry(folder, true); // fails if another process has just begun to use it
     return true;
 }

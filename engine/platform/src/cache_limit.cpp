@@ -8,7 +8,6 @@
 #include <algorithm>
 #include <charconv>
 #include <chrono>
-#include <filesystem>
 #include <mutex>
 
 namespace xg::internal {
@@ -50,9 +49,7 @@ bool IsAbandonedTemporary(const std::string& path) {
 int64_t WallClock() { return std::chrono::nanoseconds(std::chrono::system_clock::now().time_since_epoch()).count(); }
 
 void MarkAsUsed(const std::string& file) {
-    std::error_code ignored; // a cache that is only readable is never trimmed either
-    std::filesystem::last_write_time(std::u8string(file.begin(), file.end()),
-                                     std::filesystem::file_time_type::clock::now(), ignored);
+    (void)os::Touch(file); // a cache that is only readable is never trimmed either
 }
 
 bool IsHashName(StringView name) {

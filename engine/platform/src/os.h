@@ -22,6 +22,8 @@ Result<> Read(const std::string& path, Array<uint8_t>& contents);
 /// Makes `temporary`, which must not exist, with the permissions of `like` if that does.
 Result<> WriteNew(const std::string& temporary, const std::string& like, Bytes contents, bool sync);
 Result<> Append(const std::string& path, Bytes contents);
+/// Dates a file now, even one that is open. Windows' C library cannot do that.
+Result<> Touch(const std::string& path);
 Result<> Rename(const std::string& from, const std::string& to, bool sync);
 /// The file that a link leads to; otherwise the path itself.
 std::string FollowLinks(const std::string& path);

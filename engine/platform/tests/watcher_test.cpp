@@ -163,7 +163,8 @@ TEST_CASE_FIXTURE(Watched, "a copy that reads only what is reported follows any 
             const auto action = random() % 4;
             if (action < 2) folder.Write(from + "/file", std::to_string(random()));
             if (action == 2) REQUIRE_OK(RemovePath(folder / from));
-            if (action == 3 && !PathExists(folder / to) && from[0] != to[0])
+            // Wine stops hearing a folder that has moved.
+            if (action == 3 && !XG_WINDOWS && !PathExists(folder / to) && from[0] != to[0])
                 (void)RenamePath(folder / from, folder / to); // either end may be missing
         }
         Contents actual;

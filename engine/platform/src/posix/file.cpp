@@ -79,6 +79,11 @@ Result<> Append(const std::string& path, Bytes contents) {
     return WriteAndClose(file, contents, false);
 }
 
+Result<> Touch(const std::string& path) {
+    if (utimensat(AT_FDCWD, path.c_str(), nullptr, 0) != 0) return SystemError();
+    return {};
+}
+
 Result<> Rename(const std::string& from, const std::string& to, bool sync) {
     if (rename(from.c_str(), to.c_str()) != 0) return SystemError();
     if (!sync) return {};

@@ -83,6 +83,14 @@ Result<> Append(const std::string& path, Bytes contents) {
     return WriteAll(Open(path, FILE_APPEND_DATA), contents, false);
 }
 
+Result<> Touch(const std::string& path) {
+    const SystemHandle file = Open(path, FILE_WRITE_ATTRIBUTES);
+    FILETIME now;
+    GetSystemTimeAsFileTime(&now);
+    if (!file || !SetFileTime(file.Get(), nullptr, nullptr, &now)) return SystemError();
+    return {};
+}
+
 Result<> Rename(const std::string& from, const std::string& to, bool sync) {
     const std::wstring source = NativePath(from), target = NativePath(to);
     const DWORD flags = MOVEFILE_REPLACE_EXISTING | (sync ? MOVEFILE_WRITE_THROUGH : 0);
