@@ -119,6 +119,8 @@ TEST_CASE("a changed world with a bit altered is refused or loaded") {
         REQUIRE_OK(WriteFile(seed, changes));
     }
     const Array<uint8_t> sound = UNWRAP(ReadFile(seed));
+    FuzzMerge(sound);
+    CHECK_FALSE(log.Contains("left out"));
     Random random{1};
     for (int trial = 0; trial < 100; ++trial) {
         INFO("trial ", trial);
@@ -126,4 +128,5 @@ TEST_CASE("a changed world with a bit altered is refused or loaded") {
         altered[random.Below(static_cast<uint32_t>(sound.size()))] ^= static_cast<uint8_t>(1 << random.Below(8));
         FuzzMerge(altered);
     }
+    CHECK(log.Contains("left out")); // so some got past the decoder
 }

@@ -86,8 +86,10 @@ void Reloader::NoteChanges() {
 void Reloader::PollScenes() {
     if (!sceneChangedAt || NowSeconds() - *sceneChangedAt < kQuietSeconds) return;
     sceneChangedAt.reset();
-    if (Guard([&] { return ReloadScenes(game); }) != Code::Ok)
-        LogError("the scenes were not reloaded, and the game runs on: {}", xg_error_message());
+    sceneErrors = Check(Guard([&] { return ReloadScenes(game); })).Message();
+    if (sceneErrors.empty()) return;
+    ++status.failures;
+    LogError("the scenes were not reloaded, and the game runs on: {}", sceneErrors);
 }
 
 void Reloader::PollProject() {
@@ -177,8 +179,8 @@ Code Reloader::Finish(Language& language, const Built& built) {
 
 ReloadStatus Reloader::Status() const {
     ReloadStatus now = status;
-    now.building = projectChangedAt.has_value();
-    now.errors = projectErrors;
+    now.building = projectChangedAt || sceneChangedAt;
+    now.errors = Format("{}{}{}", projectErrors, projectErrors.empty() || sceneErrors.empty() ? "" : "\n", sceneErrors);
     for (const Language& language : languages) {
         now.building |= language.build.valid() || language.changedAt;
         if (!language.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += language.errors;
@@ -202,6 +204,7 @@ void Reloader::DrawErrors(Canvas& canvas, Vec2 screen) const {
     for (const Language& language : languages)
         if (!language.errors.empty())
             draw(Format("The {} code was not reloaded. The old code runs on.", language.host->name), language.errors);
+    if (!sceneErrors.empty()) draw("The scenes were not reloaded. The game runs on.", sceneErrors);
     if (!projectErrors.empty()) draw("project.json was not reloaded. The game runs on.", projectErrors);
 }
 

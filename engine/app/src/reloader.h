@@ -62,7 +62,7 @@ private:
     String folder;
     std::vector<Language> languages;
     std::optional<double> sceneChangedAt, projectChangedAt;
-    String projectErrors;
+    String sceneErrors, projectErrors;
     ReloadStatus status;
     InitHistory history;
 };

@@ -356,12 +356,12 @@ Code CheckContent(const SavedContent& content) {
     if (content.version > kSavedContentVersion)
         return Fail(Code::VersionMismatch, "it describes its modules in version {}, and this engine reads up to {}",
                     content.version, kSavedContentVersion);
-    bool isSound = !content.modules.empty() && content.modules[0].id == kRoot;
+    bool isWellFormed = !content.modules.empty() && content.modules[0].id == kRoot;
     for (size_t place = 1; place < content.modules.size(); ++place) {
         const GivenModule& module = content.modules[place];
-        isSound = isSound && module.parent < place && module.adder < place && module.id != kRoot;
+        isWellFormed = isWellFormed && module.parent < place && module.adder < place && module.id != kRoot;
     }
-    return isSound ? Code::Ok : Fail(Code::InvalidData, "what it says of the project's modules is damaged");
+    return isWellFormed ? Code::Ok : Fail(Code::InvalidData, "what it says of the project's modules is damaged");
 }
 
 } // namespace xg::runtime

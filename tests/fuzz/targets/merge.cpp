@@ -19,15 +19,16 @@ struct Changes {
 void FuzzMerge(Bytes input) {
     Snapshotter sections;
     XG_ASSERT(sections.Add("world changes", 1, Changes{input}), xg_error_message());
-    const String file = Scratch("fuzz.save", *sections.Capture()->Encode());
+    const Snapshot snapshot = *Snapshot::Decode(*sections.Capture()->Encode());
 
     Engine engine = *keepsake::Open(ProjectFolder(), {.headless = true, .discardSaves = true});
     const uint64_t before = *engine.StateHash();
-    if (!engine.LoadGame(file)) {
+    if (!engine.Snapshots().Restore(snapshot)) {
         XG_ASSERT(*engine.StateHash() == before, "a failed load changed the game");
         return;
     }
-    for (int tick = 0; tick < 3 && engine.Tick(); ++tick) (void)engine.StateHash();
+    for (int tick = 0; tick < 3; ++tick)
+        if (!engine.Tick()) return;
     const uint64_t played = *engine.StateHash();
     XG_ASSERT(engine.SaveGame("again.save") && engine.LoadGame("again.save"), xg_error_message());
     XG_ASSERT(*engine.StateHash() == played, "saving and loading changed the game");

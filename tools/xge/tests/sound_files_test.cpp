@@ -32,8 +32,8 @@ TEST_CASE_FIXTURE(NoisyProject, "check names missing and broken sounds, in a scr
     Write("assets/noise.wav", "RIFF but not really");
     Write("scripts/bell.lua", "xg.Component('g.Bell', {sound = xg.Field {type = 'asset<xg.Sound>'}})");
     Write("scenes/a.scene.json", R"({"version": 1, "entities": [
-        {"components": {"AudioSource": {"sound": "click.wav"}, "Bell": {"sound": "gone.wav"}}},
-        {"components": {"AudioSource": {"sound": "noise.wav"}}}]})");
+        {"id": "a", "components": {"AudioSource": {"sound": "click.wav"}, "Bell": {"sound": "gone.wav"}}},
+        {"id": "b", "components": {"AudioSource": {"sound": "noise.wav"}}}]})");
     const test::Run checked = Xge({"check", project});
     for (const char* part : {"gone.wav", "noise.wav: cannot read the sound", "0 errors, 2 warnings"})
         CHECK_MESSAGE(checked.Said(part), checked.out, checked.err);
