@@ -71,7 +71,7 @@ private:
     std::vector<Language> languages;
     std::vector<PluginFiles> files;
     std::optional<double> sceneChangedAt, projectChangedAt;
-    String projectErrors;
+    String sceneErrors, projectErrors;
     ReloadStatus status;
     InitHistory history;
 };
