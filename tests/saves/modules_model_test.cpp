@@ -1,8 +1,8 @@
 // Random play and random patches of a tree of modules, against a model of the merge.
 #include "scripted.h"
 
+#include <algorithm>
 #include <array>
-#include <map>
 
 using namespace xg;
 
@@ -185,7 +185,8 @@ struct Trial : test::Scripted {
     }
 
     void Compare() {
-        INFO(Tree(), "\n", Log());
+        const std::string shown = Tree() + "\n" + Log();
+        INFO(shown);
         REQUIRE(engine->Scripts().ErrorCount() == 0);
         REQUIRE(Count(ScriptId::Root) == game.size());
         REQUIRE(Entities().Count() == started);

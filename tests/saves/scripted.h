@@ -4,6 +4,7 @@
 #include "../services/stage.h"
 
 #include <xg/reflect/json.h>
+#include <xg/reflect/snapshot.h>
 #include <xg/runtime/patching.h>
 #include <xg/runtime/reload.h>
 
@@ -95,4 +96,8 @@ inline std::string Edited(std::string text, const std::string& from, const std::
 
 } // namespace test
 
-#define CHECK_HAS(text, part) CHECK_MESSAGE(test::Has(text, part), (text))
+#define CHECK_HAS(text, part) \
+    do { \
+        const std::string whole = text; \
+        CHECK_MESSAGE(test::Has(whole, part), whole); \
+    } while (false)

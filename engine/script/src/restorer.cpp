@@ -223,7 +223,9 @@ Code Restorer::MakeAgain(const SavedModule& saved) {
         return Code::Ok;
     }
     ScriptId added{};
-    const ScriptDesc desc{ScriptId{saved.parent}, saved.name, saved.type};
+    // One that was named after its type still is, if that has been renamed since.
+    const bool isNamedAfterType = saved.name.View() == DefaultModuleName(saved.type);
+    const ScriptDesc desc{ScriptId{saved.parent}, isNamedAfterType ? StringView() : saved.name.View(), saved.type};
     const Code code =
         Guard([&] { return needsStandIn ? AddStandIn(scripts, saved, &added) : scripts.Add(desc, &added); });
     if (code != Code::Ok)
