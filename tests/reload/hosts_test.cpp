@@ -2,6 +2,7 @@
 #include "workshop.h"
 
 #include <xg/assets/image.h>
+#include <xg/reflect/json.h>
 #include <xg/render/renderer.h>
 
 using namespace xg;
@@ -107,6 +108,9 @@ TEST_CASE("whichever stage of a reload fails, the game is as it was") {
     Workshop shop;
     shop.WriteToy(kFuel + kTank + kBurner);
     shop.Start(kOneBurner);
+    // Only a value that play has changed must be converted.
+    const ScriptEngine scripts = shop.engine->Scripts();
+    ++*static_cast<int32_t*>(xg_system_get(scripts.Id(), scripts.Find("/Burner"), shop.Type("toy::Tank").key));
     SUBCASE("alone") {}
     SUBCASE("beside another module") { REQUIRE_OK(shop.engine->Scripts().Add<Bystander>()); }
     for (const auto& [source, cause] : kBadEdits) {
@@ -190,16 +194,25 @@ TEST_CASE("fields keep their values through any series of edits") {
             add(field, 0, formerly);
         }
         const uint32_t value = 1 + random.Below(100);
-        add({"f" + std::to_string(names++), kTypes[random.Below(6)], value}, value, "");
+        const std::string newest = "f" + std::to_string(names++);
+        add({newest, kTypes[random.Below(6)], value}, value, "");
 
-        std::string lines, expected;
+        std::string lines, moduleLines, expected;
         fields.clear();
         for (const auto& [field, line] : next) {
             fields.push_back(field);
             lines += line;
+            moduleLines += field.name == newest ? Format("field {} {} 0\n", field.name, field.type).c_str() : line;
             expected += Format(",{}:{}", field.name, field.value).c_str();
         }
-        REQUIRE_OK(Edit(shop, "component toy::Fuel\n" + lines + kBurner + lines));
+        REQUIRE_OK(Edit(shop, "component toy::Fuel\n" + lines + kBurner + moduleLines));
+        // Play gives the module's field its value, which would otherwise follow the next default.
+        const ScriptEngine scripts = shop.engine->Scripts();
+        const JsonOptions options;
+        const TypeInfo& burner = shop.Type("toy::Burner");
+        REQUIRE_OK(
+            Check(xg_json_read(burner.described, xg_script_fields(scripts.Id(), scripts.Find("/Burner"), burner.key),
+                               Format("{{\"{}\": {}}}", newest, value), &options)));
         shop.Tick();
         REQUIRE(shop.Components("toy::Fuel") == "{" + expected.substr(1) + "}");
         REQUIRE(shop.Module("/Burner") == "{count:" + std::to_string(edit + 1) + expected + "}");

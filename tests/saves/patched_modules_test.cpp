@@ -127,6 +127,17 @@ TEST_CASE_FIXTURE(Patched, "a new module starts once on the loaded game, and kee
     CHECK(Tree() == tree);
 }
 
+TEST_CASE_FIXTURE(Patched, "an Init that runs again finds the saved world, after a patch and in later saves") {
+    const std::string code = kGame + R"(
+        local Keeper = xg.Module("g.Keeper", { pet = xg.Field { type = "entity" } })
+        function Keeper:Init() assert(not self.pet or xg.entities:Get(self.pet, xg.Transform).position.x == 5) end
+        function Keeper:Update() self.pet = self.pet or xg.entities:Create(xg.Transform { position = { 5, 0, 0 } }) end)";
+    Ship(code, R"({"type": "g::Keeper"})");
+    Patch(code, R"({"type": "g::Hud"}, {"type": "g::Keeper"})");
+    SaveAndRestart();
+    CHECK(Tree() == "Hud Keeper");
+}
+
 TEST_CASE_FIXTURE(Patched, "a saved module moves under a new one whose system it needs") {
     Ship();
     const std::string frame = R"(local Clock = xg.System("g.Clock", { hour = 6 })

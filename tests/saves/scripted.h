@@ -96,8 +96,8 @@ inline std::string Edited(std::string text, const std::string& from, const std::
 
 } // namespace test
 
-#define CHECK_HAS(text, part) \
-    do { \
-        const std::string whole = text; \
-        CHECK_MESSAGE(test::Has(whole, part), whole); \
+#define CHECK_HAS(text, part)                                                                                          \
+    do {                                                                                                               \
+        const std::string whole = text;                                                                                \
+        CHECK_MESSAGE(test::Has(whole, part), whole);                                                                  \
     } while (false)

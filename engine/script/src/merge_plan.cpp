@@ -15,6 +15,16 @@ constexpr uint32_t kLastOrderedWave = 16;
 /// Far beyond what any game reaches, and far from overflowing.
 constexpr uint64_t kLastModuleId = uint64_t{1} << 62;
 
+/// A save that has been through a patch has other ids than a new game, so the modules that it begins with cannot stay.
+bool AreIdsShifted(const std::vector<ContentModule>& wanted, const Content& content) {
+    const std::vector<ScriptId> running = content.IdsInTree();
+    for (size_t place = 0; place < running.size(); ++place)
+        if (running[place] != ScriptId::None && wanted[place].id != ScriptId::None &&
+            running[place] != wanted[place].id)
+            return true;
+    return false;
+}
+
 } // namespace
 
 Code Merge::Plan(const SnapshotReader& saved) {
@@ -103,7 +113,7 @@ Code Merge::RewriteFirst(SavedEngine& state, Array<SavedModule>& modules, SavedR
     records.tuning = &*tuning;
     records.savedNames = merged.savedNames;
 
-    restartsAll = !IsLive() && (isPatched || merged.hasChanged);
+    restartsAll = !IsLive() && (isPatched || merged.hasChanged || AreIdsShifted(merged.content, scripts.content));
     if (restartsAll) PinWhatCannotRestart();
     PlanWaves(modules);
     return Code::Ok;
