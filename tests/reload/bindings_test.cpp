@@ -88,6 +88,7 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
                                   : kind == Kind::Entity                      ? "\"99999v7\""
                                   : kind == Kind::Actor                       ? "\"1:99999\""
                                   : kind == Kind::Struct                      ? "{}"
+                                  : kind == Kind::Array                       ? "[]"
                                   : method.parameterNames.Contains("action")  ? "\"jump\""
                                                                               : "\"\"");
             }

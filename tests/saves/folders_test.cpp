@@ -8,9 +8,9 @@ namespace {
 
 /// Loads in its first tick and saves in its third, so each run adds to the count that it prints.
 constexpr const char* kCountRuns = R"(
-    self.ticksRun = self.ticksRun + 1 -- no field, so a load leaves it alone
-    if self.ticksRun == 1 then engine:LoadGame(engine:SavePath()) end
-    if self.ticksRun == 3 then
+    self.run.ticks = self.run.ticks + 1 -- transient, so a load leaves it alone
+    if self.run.ticks == 1 then engine:LoadGame(engine:SavePath()) end
+    if self.run.ticks == 3 then
         print("count " .. self.tick .. ";")
         engine:SaveGame(engine:SavePath())
     end)";
@@ -18,7 +18,7 @@ constexpr const char* kCountRuns = R"(
 LuaGame Counter(const std::string& folder, const std::string& data, const std::string& keys = "") {
     LuaGame game(folder, data);
     game.Configure(keys);
-    game.Script(kCountRuns, "function Game:Init() self.ticksRun = 0 end");
+    game.Script(kCountRuns, "function Game:Init() self.run = xg.Transient { ticks = 0 } end");
     return game;
 }
 

@@ -185,7 +185,8 @@ struct Trial : test::Scripted {
     }
 
     void Compare() {
-        INFO(Tree(), "\n", Log());
+        const std::string shown = Tree() + "\n" + Log();
+        INFO(shown);
         REQUIRE(engine->Scripts().ErrorCount() == 0);
         REQUIRE(Count(ScriptId::Root) == game.size());
         REQUIRE(Entities().Count() == started);

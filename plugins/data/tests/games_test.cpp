@@ -145,6 +145,18 @@ TEST_CASE_FIXTURE(Project, "Lua gets plain tables, with or without a type") {
     CHECK(Says("all held"));
 }
 
+TEST_CASE_FIXTURE(Project, "Lua gets a typed file's maps and sets as tables by key") {
+    NEEDS_LUA();
+    folder.Write("assets/shop.json", R"({"stock": {"axe": {"maxDamage": 4}}, "days": [2, 5]})");
+    WriteLua(R"(
+        local Shop = xg.Struct("game.Shop", { stock = xg.Map("string", Weapon), days = xg.Set("int32") })
+        local shop = xg.LoadData("shop.json", Shop)
+        assert(shop.stock.axe.maxDamage == 4 and shop.days[5] == true and shop.days[1] == nil)
+        function Main:Update() print("all held") end)");
+    Open();
+    CHECK(Says("all held"));
+}
+
 TEST_CASE_FIXTURE(Project, "Lua sees an edit wherever it loaded the file, and keeps its state") {
     NEEDS_LUA();
     folder.Write("assets/rules.json", R"({"jump": {"height": 3}})");
