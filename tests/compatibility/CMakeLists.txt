@@ -16,7 +16,7 @@ add_executable(store_formats keepsake/store.cpp)
 target_link_libraries(store_formats PRIVATE keepsake)
 target_compile_options(store_formats PRIVATE -O0)
 
-xge_add_tests(compatibility FOLDER . LIBRARIES keepsake NEEDS xge_generator)
+xge_add_tests(compatibility FOLDER . LIBRARIES keepsake NEEDS xge_generator xge_module_lua)
 get_target_property(includes xge INTERFACE_INCLUDE_DIRECTORIES)
 list(TRANSFORM includes REPLACE "^\\$<BUILD_INTERFACE:(.*)>$" "\\1")
 list(REMOVE_DUPLICATES includes)

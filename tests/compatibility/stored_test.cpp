@@ -161,3 +161,16 @@ TEST_CASE("materials and overrides open, and so do cooked assets with no importe
         CheckAssets(AssetLibrary({.root = folder + "/cooked", .importModule = ""}));
     });
 }
+
+TEST_CASE("a slot with Lua's tables, a map and a tween opens, and so does the player's data") {
+    const test::TempDir data;
+    const std::string folder = std::string(StoredFolder().c_str()) + "/0.2/scripted";
+    for (const std::string file : {"camp.save", "player.json"})
+        data.Write("Scripted/headless/" + file, test::ReadFile(folder + "/data/" + file));
+    SetEnvironment("XGE_DATA", data.Path());
+    const test::LogCapture log;
+    Engine engine = UNWRAP(Engine::Create({.folder = folder, .options = {.renderer = "none", .headless = true}}));
+    REQUIRE_OK(engine.LoadGame(engine.SavePath("camp")));
+    for (int tick = 0; tick < 10; ++tick) REQUIRE_OK(engine.Tick());
+    CHECK(log.Contains("3 ropes, ford, cave, glow 8, best 42, By the ford"));
+}
