@@ -6,7 +6,7 @@ local types = require("types")
 ---@class breakout.Game
 local Game = xg.Module("breakout.Game", { lives = xg.Field { 3, range = { 1, 9 } }, opened = false })
 
---- Init runs again after a load or a reload, so it only finds systems and adds handlers.
+--- Init may run again, as at a reload, so it only finds systems and adds handlers.
 function Game:Init()
     self.engine, self.actions = self:Require(xg.Engine), self:Require(xg.Actions)
     self.session = self:RegisterSystem(types.Session)
