@@ -30,6 +30,8 @@ struct Track {
 class ClipFinder {
 public:
     const Clip* Find(const Model& model, StringView name) {
+        constexpr size_t kFewClips = 16; // which are quicker to compare than a name is to hash
+        if (model.clips.size() <= kFewClips) return model.FindClip(name);
         const auto known = places.find(HashName(name));
         if (known != places.end() && known->second < model.clips.size() && model.clips[known->second].name == name)
             return &model.clips[known->second];

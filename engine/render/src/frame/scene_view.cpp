@@ -52,7 +52,7 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
 
 void SceneView::DescribeSky(ViewUniforms& uniforms) const {
     const Sky& sky = scene.sky;
-    const SkyMaps& maps = scene.environment ? *scene.environment : scene.toolkit.gradient;
+    const SkyMaps& maps = scene.environment ? *scene.environment : *scene.toolkit.gradient;
     Vec3 basis[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
     if (!scene.environment) {
         basis[0] = Rgb(sky.zenith);
@@ -97,7 +97,7 @@ void SceneView::AddShadows(FrameGraphRef graph, CullSettings cull) {
 
 void SceneView::BindView(const PassContext& pass) const {
     const Toolkit& toolkit = scene.toolkit;
-    const SkyMaps& sky = scene.environment ? *scene.environment : toolkit.gradient;
+    const SkyMaps& sky = scene.environment ? *scene.environment : *toolkit.gradient;
     pass.device.BindUniforms(kViewUniforms, uniformRange);
     pass.device.BindTexture(kSkyTexture, sky.reflections.Get(), toolkit.clampSampler);
 }

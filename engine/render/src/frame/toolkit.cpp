@@ -10,7 +10,7 @@ Toolkit::Toolkit(gpu::DeviceRef owner)
                                       .wrapV = gpu::Wrap::Clamp,
                                       .maxLod = 0,
                                       .compare = gpu::Compare::LessEqual})),
-      reflectance(MakeReflectanceTable(owner)), gradient(FilterGradient(owner)) {
+      reflectance(MakeReflectanceTable(owner)) {
     constexpr uint8_t kWhite[] = {255, 255, 255, 255}, kZeros[256] = {};
     white = MakeTexture(device, {.format = gpu::Format::Rgba8Srgb, .data = kWhite, .name = "white"});
     noStorage = MakeBuffer(device, gpu::BufferUsage::Storage, kZeros, "unused");

@@ -3,6 +3,8 @@
 #include "resources/pipelines.h"
 #include "resources/sky_maps.h"
 
+#include <optional>
+
 namespace xg::render {
 
 /// What every frame on one device draws with.
@@ -13,7 +15,7 @@ struct Toolkit {
     Pipelines pipelines;
     gpu::SamplerId clampSampler, shadowSampler;
     HeldTexture reflectance;
-    SkyMaps gradient;
+    std::optional<SkyMaps> gradient; ///< made for the first scene with no environment, since it takes milliseconds
     // A slot that a shader declares must have something bound, even when the shader does not read it.
     HeldTexture white, noShadows;
     HeldBuffer noStorage;

@@ -34,6 +34,8 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     GatherCameras(screen.graph); // first, so that materials find their targets
     statistics.instanceBytes += instances.Update(world, moment, tracker);
     GatherLighting();
+    if (!cameras.empty() && !scene.environment && !scene.toolkit.gradient)
+        scene.toolkit.gradient = FilterGradient(scene.toolkit.device);
     GatherDebugLines(std::exchange(latestTick, time.tick) != time.tick);
 
     while (views.size() < cameras.size()) views.push_back(std::make_unique<SceneView>(scene));
