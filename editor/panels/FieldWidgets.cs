@@ -7,6 +7,7 @@ namespace Xge.Editor;
 internal static class FieldWidgets
 {
     private const float LabelShare = 0.36f;
+    private const string EntryType = "xg::MapEntry";
     private static readonly Vector4[] AxisColors = [Theme.Rgb(0xF04B4B), Theme.Rgb(0x64D250), Theme.Rgb(0x3C96FF), Theme.Dim];
 
     /// <summary>Many angles give one rotation, so those that were typed are kept for as long as they fit it.</summary>
@@ -61,12 +62,26 @@ internal static class FieldWidgets
         foreach (Field child in field.Children) Draw(child);
     }
 
+    /// <summary>Of a map's entry, on one line.</summary>
+    private static string KeyOf(Field entry)
+    {
+        Field key = entry["key"];
+        if (key.View.Kind == FieldKind.Entity) return EntityLabel(key);
+        string text = JsonNode.Parse(key.View.Json) is JsonValue value ? value.ToString() : key.View.Json;
+        return text == "" ? "\"\"" : text.ReplaceLineEndings(" ");
+    }
+
+    private static string EntityLabel(Field field) => field.Get<string?>() is { } id ? Kernel.Ask<string>("Outline.LabelOf", id) : "None";
+
     private static void DrawFold(Field field)
     {
         FieldView view = field.View;
         JsonArray? items = view.Kind == FieldKind.Struct ? null : JsonNode.Parse(view.Json)!.AsArray();
         ImGui.PushStyleColor(ImGuiCol.Text, ColorOf(view));
-        bool isOpen = ImGui.TreeNodeEx("fold", ImGuiTreeNodeFlags.SpanAvailWidth, $"{Ui.Words(view.Name)}{(items == null ? "" : $" ({items.Count})")}");
+        string label = view.Type == EntryType ? KeyOf(field) : $"{Ui.Words(view.Name)}{(items == null ? "" : $" ({items.Count})")}";
+        bool isOpen = ImGui.TreeNodeEx("fold", ImGuiTreeNodeFlags.SpanAvailWidth, label.Replace("%", "%%")); // it takes a format
+        Probe.Mark($"fold {view.Path}");
+        Probe.Note($"label of {view.Path}", label);
         ImGui.PopStyleColor();
         Ui.Tip(view.Tooltip);
         DrawMenu(field);
@@ -230,7 +245,7 @@ internal static class FieldWidgets
 
     private static void DrawEntity(Field field)
     {
-        string? chosen = Picker.Draw("##", field.Get<string?>() is { } id ? Kernel.Ask<string>("Outline.LabelOf", id) : "None",
+        string? chosen = Picker.Draw("##", EntityLabel(field),
             search => OrNone(search, Kernel.Ask<OutlineRow[]>("Outline.Search", search).Select(row => (row.Id, row.Label))));
         if ((chosen ?? Ui.Dropped<OutlineRow>()?.Id) is { } entity) field.Set(entity == "" ? null : entity);
     }

@@ -180,3 +180,20 @@ TEST_CASE("a level is built, played, scrubbed and saved, and xge run shows it") 
     CHECK_MESSAGE((saved.find(moved) != saved.npos && saved.find("[1, 3, 1]") != saved.npos), saved);
     CHECK(UNWRAP(xg::CompareImages(empty, Played(project, home))).mean > 2);
 }
+
+TEST_CASE("the entries of a map are labelled with their keys") {
+    if (!UseDisplay() || !xg::IsFile("/usr/bin/xdotool")) SKIP("Xvfb or xdotool is not installed");
+    const TempDir project, home;
+    project.Write("project.json", R"({"hosts": ["lua"], "startScene": "level.scene.json"})");
+    project.Write(
+        "scripts/bag.lua",
+        R"(xg.Component("game.Bag", { items = xg.Map("string", "int32"), owed = xg.Map("entity", "int32") }))");
+    project.Write("level.scene.json", R"({"version": 1, "entities": [{"id": "a", "name": "chest", "components": {
+        "Bag": {"items": {"rope": 1, "5%s off": 2}, "owed": [{"key": "a", "value": 3}]}}}]})");
+
+    Desk desk(project, home);
+    for (const char* name : {"entity chest", "fold owed", "fold items"}) desk.Click(name);
+    CHECK(desk["label of items[0]"] == "rope");
+    CHECK(desk["label of items[1]"] == "5%s off");
+    CHECK(desk["label of owed[0]"] == "chest");
+}

@@ -23,6 +23,7 @@ internal sealed class AssemblyWriter(Problems problems)
             if (!output.Members.IsEmpty)
                 WritePart(output);
             models.AddRange(output.Models);
+            output.Nullables.ForEach(problems.WarnOfNull);
         }
         catch (Problem problem)
         {

@@ -42,7 +42,7 @@ internal static class EntityWriter
         using var builder = code.Open("public struct Builder(global::Xge.Entities entities)");
         foreach (var (index, component) in components.Index())
         {
-            code.Line($"private {component.CSharp()} part{index} = new();");
+            code.Line($"private {component.CSharp()} part{index} = {StructDefaults.Of(component)};");
             code.Line(
                 $"{Access(component)} readonly Builder With{component.Name}(in {component.CSharp()} value) => "
                     + $"this with {{ part{index} = value }};"

@@ -1,7 +1,8 @@
 namespace Xge.Generator;
 
 /// <summary>A Dictionary, or with no Value a HashSet. Null counts as empty.</summary>
-internal sealed record KeyedShape(string CSharp, Shape Key, Shape? Value)
+/// <param name="Place">What a warning calls it.</param>
+internal sealed record KeyedShape(string CSharp, Shape Key, Shape? Value, string Place)
     : Shape(CSharp, Value == null ? $"set<{Key.Engine}>" : $"map<{Key.Engine},{Value.Engine}>")
 {
     public override void Store(CodeText code, string value, string native)
@@ -37,25 +38,54 @@ internal sealed record KeyedShape(string CSharp, Shape Key, Shape? Value)
                 $"if (!global::System.Collections.Generic.EqualityComparer<{Key.CSharp}>.Default.Equals({names.Key}, "
                     + $"{names.EntryKey})) break;"
             );
-            LoadValue(code, names, $"GetValueRefOrNullRef({names.Map}, {names.Key})");
+            LoadValue(code, names);
             code.Line($"{names.Index}++;");
         }
         using (code.Open($"if ({names.Index} < {native}.Count || {names.Index} < {names.Map}.Count)"))
         {
             code.Line($"{names.Map}.Clear();");
-            using var loop = code.Open($"for ({names.Index} = 0; {names.Index} < {native}.Count; {names.Index}++)");
-            Key.LoadNew(code, names.Key, names.NativeKey);
-            if (Value == null)
-                code.Line($"{names.Map}.Add({names.Key});");
-            LoadValue(code, names, $"GetValueRefOrAddDefault({names.Map}, {names.Key}, out bool _)");
+            using (code.Open($"for ({names.Index} = 0; {names.Index} < {native}.Count; {names.Index}++)"))
+            {
+                Key.LoadNew(code, names.Key, names.NativeKey);
+                // Of keys that repeat, the engine's own maps find the first.
+                code.Line(
+                    Value == null
+                        ? $"{names.Map}.Add({names.Key});"
+                        : $"if (!{names.Map}.TryAdd({names.Key}, default)) continue;"
+                );
+                LoadValue(code, names);
+            }
+            code.Line($"{native}.WarnOfDroppedKeys({names.Map}.Count, {CodeText.Quote(Place)});");
         }
     }
 
-    private void LoadValue(CodeText code, Names names, string find)
+    public override void Settle(CodeText code, string variable, string changed)
+    {
+        ReplaceNull(code, variable, "new()", changed);
+        if (Value == null && Key is StringShape)
+            code.Line($"if ({variable}.Remove(null)) {variable}.Add(\"\");");
+        code.Line($"Settler.CloseGaps({variable});");
+        if (Value is null or PlainShape)
+            return;
+        // Each value is settled as a copy, so that only one that changes costs a search.
+        var names = new Names(code.Depth, "", HasValues: true);
+        using var loop = code.Open($"foreach (var {names.Entry} in {variable})");
+        code.Line($"{Value.CSharp} {names.Value} = {names.Entry}.Value;");
+        code.Line($"bool {names.Changed} = false;");
+        Value.Settle(code, names.Value, names.Changed);
+        code.Line(
+            $"if ({names.Changed}) CollectionsMarshal.GetValueRefOrNullRef({variable}, {names.EntryKey}) = "
+                + $"{names.Value};"
+        );
+    }
+
+    private void LoadValue(CodeText code, Names names)
     {
         if (Value == null)
             return;
-        code.Line($"ref {Value.CSharp} {names.Value} = ref CollectionsMarshal.{find};");
+        code.Line(
+            $"ref {Value.CSharp} {names.Value} = ref CollectionsMarshal.GetValueRefOrNullRef({names.Map}, {names.Key});"
+        );
         Value.Load(code, names.Value, names.NativeValue);
     }
 
@@ -67,6 +97,7 @@ internal sealed record KeyedShape(string CSharp, Shape Key, Shape? Value)
         public string Entry => $"xgEntry{Depth}";
         public string Key => $"xgKey{Depth}";
         public string Value => $"xgValue{Depth}";
+        public string Changed => $"xgChanged{Depth}";
         public string EntryKey => HasValues ? $"{Entry}.Key" : Entry;
         public string NativeKey => HasValues ? $"{Native}[{Index}].Fields[0]" : $"{Native}[{Index}]";
         public string NativeValue => $"{Native}[{Index}].Fields[1]";

@@ -69,19 +69,25 @@ internal static class ModuleWriter
                 $"a base of {output.Type.Name} also has a field \"{twin.Declared.EngineName()}\""
             );
         if (own.Count > 0)
-            StoredMember.WriteCopying(output.Members, output.Type, own, inherited.Count);
+            StoredMember.WriteCopying(output, own, inherited.Count);
         return $"[{CodeText.List(inherited.Concat(own).Select(member => StoredMember.Model(member.Declared, member.Shape)))}]";
     }
 
     /// <summary>What the StructModels of modules and systems share.</summary>
     public static string Settings(TypeOutput output) =>
         $"Class = typeof({output.Type.CSharp()}), {output.Formerly}"
-        + (GapWriter.HoldsMaps(output.Type, output.Shapes) ? ", HoldsMaps = true" : "")
+        + (HoldsReferences(output) ? ", HoldsReferences = true" : "")
         + (
             CanConstruct(output.Type)
                 ? $", StoreDefaults = static fields => new {output.Type.CSharp()}().StoreFields(fields)"
                 : ""
         );
+
+    private static bool HoldsReferences(TypeOutput output) =>
+        output
+            .Type.Lineage()
+            .SelectMany(ancestor => StoredMember.In(ancestor, output.Shapes))
+            .Any(member => member.Shape is not PlainShape);
 
     public static bool CanConstruct(INamedTypeSymbol type) =>
         !type.IsAbstract

@@ -27,6 +27,18 @@ internal sealed class Problems(SourceProductionContext output)
         DiagnosticSeverity.Error,
         true
     );
+    private static readonly DiagnosticDescriptor LostNull = new(
+        "XG0003",
+        "Null is not stored",
+        "the engine stores no null, so one in {0} becomes empty before the next tick or when it is sent. "
+            + "Declare it without '?' and test for empty, or keep a bool beside it",
+        "Xge",
+        DiagnosticSeverity.Warning,
+        true
+    );
+
+    public void WarnOfNull(ISymbol member) =>
+        output.ReportDiagnostic(Diagnostic.Create(LostNull, member.Locations.FirstOrDefault(), member.Name));
 
     public void Report(Problem problem) =>
         output.ReportDiagnostic(

@@ -9,12 +9,19 @@ internal abstract record Shape(string CSharp, string Engine)
 
     public abstract void Load(CodeText code, string variable, string native);
 
+    /// <summary>Makes a variable what storing and loading it would, in place. See Settler for why.</summary>
+    /// <param name="changed">A bool, which is set if the variable itself is written.</param>
+    public virtual void Settle(CodeText code, string variable, string changed) { }
+
     /// <summary>Declares a variable, and loads it.</summary>
     public void LoadNew(CodeText code, string variable, string native)
     {
         code.Line($"{CSharp} {variable} = default;");
         Load(code, variable, native);
     }
+
+    protected static void ReplaceNull(CodeText code, string variable, string empty, string changed) =>
+        code.Line($"if ({variable} is null) {{ {variable} = {empty}; {changed} = true; }}");
 }
 
 /// <summary>The same bytes on both sides.</summary>
@@ -34,6 +41,9 @@ internal sealed record StringShape() : Shape("string", "string")
 
     public override void Load(CodeText code, string variable, string native) =>
         code.Line($"{variable} = {native}.LoadString({variable});");
+
+    public override void Settle(CodeText code, string variable, string changed) =>
+        ReplaceNull(code, variable, "\"\"", changed);
 }
 
 /// <summary>A struct that holds strings or sequences.</summary>
@@ -44,6 +54,9 @@ internal sealed record CompositeShape(string CSharp, string Engine) : Shape(CSha
 
     public override void Load(CodeText code, string variable, string native) =>
         code.Line($"{variable}.LoadFields({native}.Fields);");
+
+    public override void Settle(CodeText code, string variable, string changed) =>
+        code.Line($"{changed} |= {variable}.SettleFields();");
 }
 
 /// <summary>An array or a List. Null counts as empty.</summary>
@@ -70,6 +83,17 @@ internal sealed record SequenceShape(string CSharp, Shape Item, bool IsArray) : 
         var (items, index) = Variables(code, variable);
         using (code.Open($"for (int {index} = 0; {index} < {items}.Length; {index}++)"))
             Item.Load(code, $"{items}[{index}]", $"{native}[{index}]");
+    }
+
+    public override void Settle(CodeText code, string variable, string changed)
+    {
+        ReplaceNull(code, variable, "[]", changed);
+        if (Item is PlainShape)
+            return;
+        using var block = code.Open();
+        var (items, index) = Variables(code, variable);
+        using (code.Open($"for (int {index} = 0; {index} < {items}.Length; {index}++)"))
+            Item.Settle(code, $"{items}[{index}]", changed);
     }
 
     private (string Items, string Index) Variables(CodeText code, string value)
@@ -114,14 +138,19 @@ internal sealed class Shapes
         if (type is INamedTypeSymbol { Name: "List", ContainingNamespace.Name: "Generic", TypeArguments: [var item] })
             return new SequenceShape(csharp, Of(item, place), IsArray: false);
         if (Keyed(type) is var (key, value))
-            return new KeyedShape(csharp, KeyOf(key, place), value == null ? null : Of(value, place));
+            return new KeyedShape(
+                csharp,
+                KeyOf(key, place),
+                value == null ? null : Of(value, place),
+                $"{place.ContainingType?.Name}.{place.Name}"
+            );
         if (type.IsReflected() && !type.IsUnmanagedType)
             return new CompositeShape(csharp, type.EngineName());
         return new PlainShape(csharp, PlainName(type, place));
     }
 
     /// <summary>The parts of a Dictionary or a HashSet.</summary>
-    public static (ITypeSymbol Key, ITypeSymbol? Value)? Keyed(ITypeSymbol type) =>
+    private static (ITypeSymbol Key, ITypeSymbol? Value)? Keyed(ITypeSymbol type) =>
         type is INamedTypeSymbol { Name: "Dictionary" or "HashSet", ContainingNamespace.Name: "Generic" } keyed
             ? (keyed.TypeArguments[0], keyed.TypeArguments.ElementAtOrDefault(1))
             : null;

@@ -41,8 +41,12 @@ internal sealed record StoredMember(IFieldSymbol Field, ISymbol Declared, Shape 
     }
 
     /// <param name="first">The index of the first, after those inherited.</param>
-    public static void WriteCopying(CodeText code, INamedTypeSymbol type, List<StoredMember> members, int first)
+    public static void WriteCopying(TypeOutput output, List<StoredMember> members, int first)
     {
+        var (type, code) = (output.Type, output.Members);
+        output.Nullables.AddRange(
+            members.Where(member => AllowsNull(member.Field.Type)).Select(member => member.Declared)
+        );
         foreach (StoredMember member in members.Where(member => member.Field.AssociatedSymbol != null))
         {
             code.Line($"[UnsafeAccessor(UnsafeAccessorKind.Field, Name = {CodeText.Quote(member.Field.Name)})]");
@@ -51,7 +55,8 @@ internal sealed record StoredMember(IFieldSymbol Field, ISymbol Declared, Shape 
                     + $"{member.Accessor}({(type.IsValueType ? "ref " : "")}{type.CSharp()} self);"
             );
         }
-        GapWriter.Write(code, type, members);
+        if (members.Exists(member => member.Shape is not PlainShape))
+            WriteSettling(code, type, members);
         foreach (string method in new[] { "StoreFields", "LoadFields" })
         {
             code.Line(CodeText.Hidden);
@@ -93,6 +98,26 @@ internal sealed record StoredMember(IFieldSymbol Field, ISymbol Declared, Shape 
         return $"new({CodeText.Quote(declared.EngineName())}, "
             + $"{CodeText.Quote(shape.Engine)}) {{ {CodeText.List(settings)} }}";
     }
+
+    /// <summary>That of a struct says whether it has changed, for a caller that gave it a copy.</summary>
+    private static void WriteSettling(CodeText code, INamedTypeSymbol type, List<StoredMember> members)
+    {
+        code.Line(CodeText.Hidden);
+        using var body = code.Open($"public {(type.IsValueType ? "bool" : "override void")} SettleFields()");
+        code.Line("bool xgChanged = false;");
+        foreach (StoredMember member in members)
+            member.Shape.Settle(code, member.Variable, "xgChanged");
+        code.Line(type.IsValueType ? "return xgChanged;" : "base.SettleFields();");
+    }
+
+    private static bool AllowsNull(ITypeSymbol type) =>
+        type switch
+        {
+            { IsValueType: true } => false,
+            { NullableAnnotation: NullableAnnotation.Annotated } => true,
+            IArrayTypeSymbol array => AllowsNull(array.ElementType),
+            _ => type is INamedTypeSymbol generic && generic.TypeArguments.Any(AllowsNull),
+        };
 
     private static string Number(object value) =>
         Math.Clamp((double)value, double.MinValue, double.MaxValue).ToString("R", CultureInfo.InvariantCulture) + "d";

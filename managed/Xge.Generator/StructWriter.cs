@@ -1,5 +1,4 @@
 using Microsoft.CodeAnalysis;
-using Microsoft.CodeAnalysis.CSharp.Syntax;
 
 namespace Xge.Generator;
 
@@ -26,7 +25,7 @@ internal static class StructWriter
         if (component != null && members.Count == 0)
             code.Line("static bool global::Xge.IComponent.IsTag => true;");
         WriteConstructor(code, type, members);
-        StoredMember.WriteCopying(code, type, members, 0);
+        StoredMember.WriteCopying(output, members, 0);
 
         string size = type.IsUnmanagedType ? $"sizeof({type.CSharp()})" : "null";
         if (type.Attribute("Foreign").First() is ulong hash)
@@ -51,31 +50,20 @@ internal static class StructWriter
         output.Models.Add(
             $"new StructModel({output.QuotedName}, [{CodeText.List(fields)}]) {{ Size = {size}, {output.Formerly}, "
                 + $"Transient = {(component.Named("Transient") is true ? "true" : "false")}, "
-                + $"StoreDefaults = static fields => new {type.CSharp()}().StoreFields(fields) }}"
+                + $"StoreDefaults = static fields => {StructDefaults.Of(type)}.StoreFields(fields) }}"
         );
     }
 
     /// <summary>It lets fields have initialisers, and gives a nested struct such as a Quat its own defaults.</summary>
     private static void WriteConstructor(CodeText code, INamedTypeSymbol type, List<StoredMember> members)
     {
-        bool hasOwn = type.InstanceConstructors.Any(constructor =>
-            !constructor.IsImplicitlyDeclared
-            && (
-                constructor.Parameters.IsEmpty
-                || constructor.DeclaringSyntaxReferences[0].GetSyntax() is TypeDeclarationSyntax
-            )
-        );
-        if (hasOwn)
+        if (StructDefaults.DeclaresParameterless(type) || StructDefaults.Primary(type) != null)
             return;
         using var body = code.Open($"public {type.Identifier()}()");
         foreach (StoredMember member in members)
         {
-            bool isSet =
-                member.Declared.DeclaringSyntaxReferences[0].GetSyntax()
-                is VariableDeclaratorSyntax { Initializer: not null }
-                    or PropertyDeclarationSyntax { Initializer: not null };
-            if (!isSet && member.Field.Type.IsReflected())
-                code.Line($"this.{member.Declared.Identifier()} = new();");
+            if (StructDefaults.InitializerOf(member.Declared) == null && member.Field.Type.IsReflected())
+                code.Line($"this.{member.Declared.Identifier()} = {StructDefaults.Of(member.Field.Type)};");
         }
     }
 

@@ -15,6 +15,9 @@ internal sealed class TypeOutput(INamedTypeSymbol type, Shapes shapes)
     /// <summary>Expressions for TypeModels.</summary>
     public List<string> Models { get; } = [];
 
+    /// <summary>Stored members whose types allow a null, which the engine does not keep.</summary>
+    public List<ISymbol> Nullables { get; } = [];
+
     public string QuotedName => CodeText.Quote(Type.EngineName());
     public string Formerly => $"Formerly = {CodeText.Quote(Type.FormerNames())}";
 

@@ -32,7 +32,13 @@ public static unsafe class PlayerDataExtensions
 
     /// <summary>The struct's own defaults are the fallback.</summary>
     public static T Get<T>(this PlayerData data, string key)
-        where T : struct, IReflected => data.Get(key, new T());
+        where T : struct, IReflected
+    {
+        using var defaults = new NativeObject(data.Host.Types[T.Key].Desc);
+        T fallback = default;
+        fallback.LoadFields(defaults.Value.Fields);
+        return data.Get(key, fallback);
+    }
 
     public static T Get<T>(this PlayerData data, string key, T fallback)
         where T : struct, IReflected

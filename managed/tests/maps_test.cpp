@@ -2,17 +2,22 @@
 
 using namespace test;
 
-TEST_CASE("C# dictionaries and sets go on in the same order whether or not the game was saved and loaded") {
+TEST_CASE("C# dictionaries, sets and nulls go on alike whether or not the game was saved and loaded") {
     LiveGame game(R"([{"type": "Game"}])");
     game.WriteCode(R"(
         [Reflected] partial struct Room { public Dictionary<Entity, HashSet<string>> Guests = []; }
-        sealed partial class Purse : ScopedSystem { [Field] public HashSet<long> Coins { get; } = []; }
+        sealed partial class Purse : ScopedSystem
+        {
+            [Field] public HashSet<long> Coins { get; } = [];
+            [Field] public string? Owner;
+        }
 
         sealed partial class Game : ScriptModule
         {
             [Field] Dictionary<string, int> stock = new(StringComparer.OrdinalIgnoreCase);
             [Field] Room[] rooms = [new()];
             [Field] uint trail;
+            [Field] Dictionary<int, string?>? notes;
             Purse purse = null!;
 
             protected override void Init() => purse = RegisterSystem(new Purse());
@@ -30,9 +35,14 @@ TEST_CASE("C# dictionaries and sets go on in the same order whether or not the g
                     else if (!guests.TryAdd(guest, []) && !guests[guest].Remove($"{key}")) guests[guest].Add($"{key}");
                 }
                 foreach (long coin in purse.Coins) trail = trail * 31 + (uint)coin;
+                if (notes == null || notes.ContainsValue(null) || purse.Owner == null) trail++;
+                notes = Random.Below(2) == 0 ? null : new() { [1] = null };
+                purse.Owner = null;
             }
         })");
+    const LogCapture log;
     REQUIRE_OK(game.Start());
+    CHECK(log.Contains("XG0003: the engine stores no null, so one in notes"));
     game.Tick(60);
     const std::string fields = game.Fields("Game");
     const uint64_t hash = UNWRAP(game.engine->StateHash());

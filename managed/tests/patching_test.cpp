@@ -8,6 +8,17 @@ TEST_CASE("a C# game takes a patch, migrates its save, and keeps a system that i
     const std::string first = R"(using Xge;
         namespace Game;
         public sealed partial class Quest : ScopedSystem { [Field] public int Step; [Field] public int Prize = 1; }
+        [Reflected] public partial record struct Debt(int Sum);
+        public sealed partial class Bank : ScriptModule
+        {
+            [Inject] readonly World world = null!;
+            [Field] Dictionary<Entity, Debt> owed = [];
+            protected override void Update(float dt)
+            {
+                if (owed.Count > 0) Log.Info($"owed: {string.Join(", ", owed.Values)}.");
+                else foreach (string name in new[] { "a", "b", "c" }) owed[world.FindByName(name)] = new(owed.Count + 1);
+            }
+        }
         public sealed partial class Hero : ScriptModule
         {
             [Field] int gold;
@@ -22,7 +33,11 @@ TEST_CASE("a C# game takes a patch, migrates its save, and keeps a system that i
             }
             // more
         })";
-    test::LiveGame game(R"([{"type": "Game::Hero"}])");
+    test::LiveGame game("[]");
+    game.Write("project.json", R"({"hosts": ["coreclr"], "startScene": "s.scene.json",
+        "modules": [{"type": "Game::Hero"}, {"type": "Game::Bank"}]})");
+    game.Write("s.scene.json", R"({"version": 1, "entities": [{"id": "a", "name": "a"}, {"id": "b", "name": "b"},
+        {"id": "c", "name": "c"}]})");
     game.WriteCode(first);
     REQUIRE_OK(game.Start());
     game.Tick(3);
@@ -32,6 +47,7 @@ TEST_CASE("a C# game takes a patch, migrates its save, and keeps a system that i
     std::string code = Replaced(Replaced(first, "gold", "cents"), "speed = 4", "speed = 6");
     code = Replaced(Replaced(code, "Prize = 1", "Prize = 10"), "public sealed partial class Hero",
                     "[Formerly(\"Hero\")] public sealed partial class Knight");
+    code = Replaced(code, "int Sum", "int Sum, int Days = 30");
     game.WriteCode(Replaced(code, "// more", R"(
         [OnMessage] void Migrate(SaveMigration migration)
         {
@@ -39,12 +55,16 @@ TEST_CASE("a C# game takes a patch, migrates its save, and keeps a system that i
                 if (migration.FromVersion < 1 && gone.Name == "gold") cents = (int)gone.Number * 100;
         }
         [OnMessage] void Hear(GameLoaded loaded) { foreach (string line in loaded.LeftOut) Log.Info(line); })"));
-    game.Write("project.json", R"({"hosts": ["coreclr"], "saveVersion": 1, "modules": [{"type": "Game::Knight"}]})");
+    game.Write("project.json", R"({"hosts": ["coreclr"], "saveVersion": 1, "startScene": "s.scene.json",
+        "modules": [{"type": "Game::Knight"}, {"type": "Game::Bank"}]})");
+    game.Write("s.scene.json", R"({"version": 1, "entities": [{"id": "c", "name": "c"}]})");
     const test::LogCapture log;
     game.engine.reset();
     REQUIRE_OK(game.Start());
     REQUIRE_OK(game.engine->LoadGame(save));
     game.Tick();
     CHECK(game.Fields("/Knight") == R"({"cents": 301, "speed": 6, "reward": 40})");
+    CHECK(log.Contains("owed: Debt { Sum = 1, Days = 30 }, Debt { Sum = 3, Days = 30 }."));
+    CHECK(log.Contains("Bank.owed drops 1 of its 3 entries"));
     CHECK(game.engine->Scripts().ErrorCount() == 0);
 }

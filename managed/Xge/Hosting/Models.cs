@@ -39,8 +39,8 @@ public record StructModel(string Name, FieldModel[] Fields) : TypeModel(Name)
     /// <summary>Of a module or a system.</summary>
     public Type? Class { get; init; }
 
-    /// <summary>Whether a module or a system has a Dictionary or a HashSet in its fields, at any depth.</summary>
-    public bool HoldsMaps { get; init; }
+    /// <summary>Whether a module or a system has a string or a container in its fields, at any depth.</summary>
+    public bool HoldsReferences { get; init; }
 
     /// <summary>Of a system whose constructor needs nothing.</summary>
     public Func<ScopedSystem>? CreateSystem { get; init; }

@@ -53,6 +53,16 @@ public readonly unsafe struct NativeValue
         Resize(count);
     }
 
+    /// <summary>Of a map or a set that has been copied to a Dictionary or a HashSet, where no key can repeat.</summary>
+    public void WarnOfDroppedKeys(int kept, string place)
+    {
+        if (kept < Count)
+            Log.Warning(
+                $"{place} drops {Count - kept} of its {Count} entries, and keeps the first of each repeated key. "
+                    + "Keys repeat when their entities are missing, since each of those becomes the null entity"
+            );
+    }
+
     public void StoreString(string? value)
     {
         using var text = new Utf8(value, stackalloc byte[Utf8.StackBytes]);

@@ -30,7 +30,7 @@ public sealed unsafe class ScriptHost
     internal readonly Entities Entities;
     internal readonly Pools Pools;
     internal readonly LentFields Lent = new();
-    internal readonly MapGaps Gaps = new();
+    internal readonly Settler Settler = new();
     internal readonly ConcurrentDictionary<ScriptId, ScriptModule> Modules = [];
 
     /// <summary>By key and address: the game's own systems, and the proxies of others.</summary>
@@ -84,6 +84,7 @@ public sealed unsafe class ScriptHost
     internal ScriptModule Adopt(ScriptModule module)
     {
         module.Attach(this, Types[module.GetType()]);
+        module.SettleFields();
         return module;
     }
 
@@ -125,7 +126,7 @@ public sealed unsafe class ScriptHost
         {
             host.Forget();
             TypeModel[] models = [.. EngineTypes.All, .. host.code.Types];
-            if (Array.Exists(models, model => model is StructModel { HoldsMaps: true }))
+            if (Array.Exists(models, model => model is StructModel { HoldsReferences: true }))
                 Native.xg_host_call_before_ticks(host.Context.Id, &BeforeTick).Check();
             host.binder = new(host.Context, models);
             host.Types = host.binder.Types;
@@ -136,7 +137,7 @@ public sealed unsafe class ScriptHost
     private static Code BeforeTick(void* self) => Guard(self, static host =>
         {
             host.Lent.TakeBack();
-            host.Gaps.CloseAll();
+            host.Settler.SettleAll();
         });
 
     [UnmanagedCallersOnly]

@@ -79,10 +79,11 @@ public abstract unsafe partial class ScriptModule
         Native.xg_host_register_system(Host.Context.Id, Id, offered.Schema, &table, &stored).Check();
         system.Owner = this;
         system.Stored = new(offered.Desc, stored);
+        system.SettleFields();
         system.StoreFields(system.Stored.Fields);
         Host.Systems[(offered.Key, (nint)stored)] = system;
-        if (MustCloseGaps(offered))
-            Host.Gaps.Watch(system, system.CloseMapGaps);
+        if (MustSettle(offered))
+            Host.Settler.Watch(system, system.SettleFields);
         return registration;
     }
 
@@ -95,9 +96,9 @@ public abstract unsafe partial class ScriptModule
         earlier.StoreFields(system.Stored.Fields);
         system.LoadFields(system.Stored.Fields);
         Host.Systems[(standing.Offered.Key, (nint)system.Stored.Address)] = standing.System = system;
-        Host.Gaps.Forget(earlier);
-        if (MustCloseGaps(standing.Offered))
-            Host.Gaps.Watch(system, system.CloseMapGaps);
+        Host.Settler.Forget(earlier);
+        if (MustSettle(standing.Offered))
+            Host.Settler.Watch(system, system.SettleFields);
         (earlier as IDisposable)?.Dispose();
         return standing;
     }
@@ -142,7 +143,7 @@ public abstract unsafe partial class ScriptModule
         if (system.Owner == null)
             return;
         module.host!.Systems.TryRemove((offered.Key, (nint)system.Stored.Address), out _);
-        module.host.Gaps.Forget(system);
+        module.host.Settler.Forget(system);
         try
         {
             (system as IDisposable)?.Dispose();

@@ -22,7 +22,7 @@ public abstract unsafe partial class ScriptModule
     public virtual void LoadFields(NativeFields fields) { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
-    public virtual void CloseMapGaps() { }
+    public virtual void SettleFields() { }
 
     internal static CScriptType TableFor(ModuleModel model) =>
         new()
@@ -51,7 +51,7 @@ public abstract unsafe partial class ScriptModule
     internal void LoadState() => LoadFields(fields.Value.Fields);
 
     /// <summary>An Async module is outside the simulation, and may be running as a tick starts.</summary>
-    private bool MustCloseGaps(BoundType holder) => !runsFree && holder.Model is StructModel { HoldsMaps: true };
+    private bool MustSettle(BoundType holder) => !runsFree && holder.Model is StructModel { HoldsReferences: true };
 
     private static Code Run(void* self, float argument, delegate*<ScriptModule, float, void> work)
     {
@@ -90,7 +90,7 @@ public abstract unsafe partial class ScriptModule
         module.host!.Lent.TakeBack();
         module.WithdrawMethods();
         module.host.Modules.TryRemove(module.Id, out _);
-        module.host.Gaps.Forget(module);
+        module.host.Settler.Forget(module);
         module.Id = ScriptId.None;
         module.tasks.Cancel();
         foreach (Query query in module.queries)
@@ -119,8 +119,8 @@ public abstract unsafe partial class ScriptModule
         {
             module.host!.Lent.TakeBack();
             module.host.Modules[module.Id] = module;
-            if (module.MustCloseGaps(module.type!))
-                module.host.Gaps.Watch(module, module.CloseMapGaps);
+            if (module.MustSettle(module.type!))
+                module.host.Settler.Watch(module, module.SettleFields);
             module.ConnectMembers();
             module.tasks.Start(Native.xg_scripts_jump_count(module.Scripts));
             SynchronizationContext.SetSynchronizationContext(module.tasks.OfInit); // until the turn ends

@@ -28,7 +28,7 @@ public abstract class ScopedSystem
     public virtual void LoadFields(NativeFields fields) { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
-    public virtual void CloseMapGaps() { }
+    public virtual void SettleFields() { }
 
     [EditorBrowsable(EditorBrowsableState.Never)]
     public virtual void InvokeMethod(int method, NativeCall call) { }

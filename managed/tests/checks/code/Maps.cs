@@ -17,6 +17,10 @@ public sealed partial class Maps : Check
 {
     [Field] private readonly Dictionary<string, int> stock = new() { ["replaced"] = 1 };
     [Field] private readonly List<HashSet<int>> rooms = [[1, 2, 3]];
+    [Field] private string title = null!;
+    [Field] private int[] sizes = [1];
+    [Field] private Dictionary<int, Smithy> smithies = [];
+    [Field] private HashSet<string> words = [];
     private Census heard;
 
     protected override async Task Run()
@@ -32,6 +36,17 @@ public sealed partial class Maps : Check
         That(stock.Keys.SequenceEqual(["a", "c"]) && rooms[0].SequenceEqual([2, 3, 4]));
         That(heard.Names[new(1, 2)] is ["x", "y"] && heard.Counted.SetEquals([new(3, 1)]));
         PooledOnesAgreeWithAModel();
+        await NullsBecomeEmpty();
+    }
+
+    private async Task NullsBecomeEmpty()
+    {
+        That(title == "");
+        (title, sizes, rooms[0], words) = (null!, null!, null!, ["a", null!, "b"]);
+        smithies = new() { [1] = default, [2] = new(2, [default]) };
+        await NextTick();
+        That(title == "" && sizes is [] && rooms is [{ Count: 0 }] && words.SequenceEqual(["a", "", "b"]));
+        That(smithies[1].Stock is [] && smithies[2].Stock is [{ Name: "", Tags: [] }]);
     }
 
     [OnMessage]

@@ -4,35 +4,36 @@ using System.Runtime.CompilerServices;
 namespace Xge.Hosting;
 
 /// <summary>
-/// A Dictionary or HashSet puts a new key in the gap that a removed one left. Snapshots hold the order but not the
-/// gaps, so a restored game would go on in another order. Closing the gaps before every tick makes the two alike.
+/// Snapshots hold a null string or container as an empty one. Nor do they hold the gaps that removed keys leave in a
+/// Dictionary or HashSet, where new keys go. So a game would go on differently once it was captured or restored.
+/// Settling its fields before every tick, by replacing the nulls and closing the gaps, makes the two alike.
 /// </summary>
-public sealed class MapGaps
+public sealed class Settler
 {
     private readonly Dictionary<object, Action> holders = new(ReferenceEqualityComparer.Instance);
 
-    internal MapGaps() { }
+    internal Settler() { }
 
     /// <summary>For generated code. Keeps the order.</summary>
-    public static void Close<TKey, TValue>(Dictionary<TKey, TValue>? map)
+    public static void CloseGaps<TKey, TValue>(Dictionary<TKey, TValue> map)
         where TKey : notnull
     {
-        if (map != null && DictionaryInternals<TKey, TValue>.GapCount(map) > 0)
+        if (DictionaryInternals<TKey, TValue>.GapCount(map) > 0)
             Refill(map);
     }
 
     /// <summary>For generated code. Keeps the order.</summary>
-    public static void Close<TKey>(HashSet<TKey>? set)
+    public static void CloseGaps<TKey>(HashSet<TKey> set)
     {
-        if (set != null && SetInternals<TKey>.GapCount(set) > 0)
+        if (SetInternals<TKey>.GapCount(set) > 0)
             Refill(set);
     }
 
     /// <summary>Of a module or a system.</summary>
-    internal void Watch(object holder, Action close)
+    internal void Watch(object holder, Action settle)
     {
         lock (holders)
-            holders[holder] = close;
+            holders[holder] = settle;
     }
 
     internal void Forget(object holder)
@@ -41,11 +42,11 @@ public sealed class MapGaps
             holders.Remove(holder);
     }
 
-    internal void CloseAll()
+    internal void SettleAll()
     {
         lock (holders)
-            foreach (Action close in holders.Values)
-                close();
+            foreach (Action settle in holders.Values)
+                settle();
     }
 
     private static void Refill<T>(ICollection<T> items)
