@@ -185,9 +185,9 @@ TEST_CASE("the entries of a map are labelled with their keys") {
     if (!UseDisplay() || !xg::IsFile("/usr/bin/xdotool")) SKIP("Xvfb or xdotool is not installed");
     const TempDir project, home;
     project.Write("project.json", R"({"hosts": ["lua"], "startScene": "level.scene.json"})");
-    project.Write(
-        "scripts/bag.lua",
-        R"(xg.Component("game.Bag", { items = xg.Map("string", "int32"), owed = xg.Map("entity", "int32") }))");
+    project.Write("scripts/bag.lua",
+                  R"(xg.Component("game.Bag", { items = xg.Map("string", "int32"),
+        owed = xg.Map("entity", "int32") }))");
     project.Write("level.scene.json", R"({"version": 1, "entities": [{"id": "a", "name": "chest", "components": {
         "Bag": {"items": {"rope": 1, "5%s off": 2}, "owed": [{"key": "a", "value": 3}]}}}]})");
 

@@ -14,8 +14,9 @@ internal static class StructDefaults
     public static string Of(ITypeSymbol type, int depth = 0)
     {
         const int Deepest = 8; // a struct that contains itself is the compiler's to report
+        IMethodSymbol? primary = depth <= Deepest && type is INamedTypeSymbol named ? Primary(named) : null;
         IEnumerable<string> arguments =
-            depth <= Deepest && type is INamedTypeSymbol named && Primary(named) is { } primary && GivesDefaults(primary)
+            primary != null && GivesDefaults(primary)
                 ? primary.Parameters.Select(parameter => Argument(parameter, depth))
                 : [];
         return $"new {type.CSharp()}({CodeText.List(arguments)})";
@@ -64,7 +65,8 @@ internal static class StructDefaults
         {
             { SpecialType: SpecialType.System_String } => "\"\"",
             IArrayTypeSymbol { IsSZArray: true } array => $"global::System.Array.Empty<{array.ElementType.CSharp()}>()",
-            { Name: "List" or "Dictionary" or "HashSet", ContainingNamespace.Name: "Generic" } => $"new {type.CSharp()}()",
+            { Name: "List" or "Dictionary" or "HashSet", ContainingNamespace.Name: "Generic" } =>
+                $"new {type.CSharp()}()",
             _ when type.IsReflected() => Of(type, depth + 1),
             _ => $"default({type.CSharp()})",
         };
@@ -75,8 +77,8 @@ internal static class StructDefaults
         {
             null => "default",
             // As bits, which is exact, and also spells infinities.
-            float number => $"global::System.BitConverter.UInt32BitsToSingle({BitConverter.SingleToUInt32Bits(number)})",
-            double number => $"global::System.BitConverter.UInt64BitsToDouble({BitConverter.DoubleToUInt64Bits(number)})",
+            float real => $"global::System.BitConverter.UInt32BitsToSingle({BitConverter.SingleToUInt32Bits(real)})",
+            double real => $"global::System.BitConverter.UInt64BitsToDouble({BitConverter.DoubleToUInt64Bits(real)})",
             _ => SymbolDisplay.FormatPrimitive(value, quoteStrings: true, useHexadecimalNumbers: false)!,
         };
 }

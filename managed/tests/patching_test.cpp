@@ -16,7 +16,7 @@ TEST_CASE("a C# game takes a patch, migrates its save, and keeps a system that i
             protected override void Update(float dt)
             {
                 if (owed.Count > 0) Log.Info($"owed: {string.Join(", ", owed.Values)}.");
-                else foreach (string name in new[] { "a", "b", "c" }) owed[world.FindByName(name)] = new(owed.Count + 1);
+                else foreach (char name in "abc") owed[world.FindByName($"{name}")] = new(owed.Count + 1);
             }
         }
         public sealed partial class Hero : ScriptModule
