@@ -148,7 +148,7 @@ private:
             // project.json.
             Result<Array<ModuleConfig>> listed = isUndo ? project.config.modules : ReadListedModules(game);
             if (!listed) listed = project.config.modules;
-            ModuleLoad tree(game, Flatten(*listed));
+            ModuleLoad tree(game, Flatten(*listed), swapFiles && !isUndo);
             XG_TRY(modules.Restore(isLastResort, [&] { return tree.Restore(wholeState); }));
             if (merges) XG_TRY(FinishLive(load));
             PatchReport report;

@@ -92,6 +92,8 @@ public:
     /// Takes the section "scripts", whose snapshot must outlive this. It changes nothing.
     Code Plan(const SnapshotReader& saved);
     uint32_t SavedVersion() const;
+    /// Whether the code or the list of modules is known to have changed.
+    bool IsPatched() const;
     /// Whether every Init is to run again, as it does after a patch.
     bool RestartsAll() const;
     /// Shuts down the modules that will not stay. Restore does it too.
@@ -101,6 +103,8 @@ public:
     /// Starts the new modules. Saved ones that come after those wait for them: `roundTrip` then captures the game and
     /// restores it, which undoes what their Inits make.
     Code StartNewModules(FunctionRef<Code()> roundTrip);
+    /// Whether this merge has run the module's Init, with success.
+    bool HasStarted(ScriptId module) const;
     /// Delivers what `send` sends, before any message that is waiting. It fails if a handler does.
     Code DeliverAtOnce(FunctionRef<void()> send);
     /// Without this, the engine goes back to what it knew of its modules before.

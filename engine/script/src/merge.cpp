@@ -123,6 +123,11 @@ Code Merge::StartNewModules(FunctionRef<Code()> roundTrip) {
     return OnMain([&] { return SettleLeftovers(); });
 }
 
+bool Merge::HasStarted(ScriptId module) const {
+    const Node* node = scripts.tree.Find(module);
+    return node && node->parent && node->started && node->IsEnabled() && !first->Keeps(module);
+}
+
 Code Merge::SettleLeftovers() {
     XG_TRY(savedRecords->RestoreLatecomers());
     // Only its own code can make a system of C++, so its state waits for that.

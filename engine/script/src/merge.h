@@ -19,6 +19,8 @@ public:
     Code StopModules();
     Code Restore(FunctionRef<Code()> restore, FunctionRef<Code()> thenAfterInits);
     Code StartNewModules(FunctionRef<Code()> roundTrip);
+    bool IsPatched() const { return isPatched; }
+    bool HasStarted(ScriptId module) const;
     Code DeliverAtOnce(FunctionRef<void()> send);
     void Commit();
 

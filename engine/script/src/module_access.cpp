@@ -36,6 +36,18 @@ const TypeDesc* xg_script_fields_type(ScriptEngineId engine, ScriptId module) {
     return node && node->type.fields && !node->runsFree ? DescIn(node->type.fieldsType) : nullptr;
 }
 
+ScriptId xg_script_in_init(ScriptEngineId engine) {
+    const Scripts* scripts = ScriptEngines::Find(engine);
+    const Node* node = scripts ? scripts->lifecycle.Starting() : nullptr;
+    return node ? node->id : ScriptId::None;
+}
+
+bool xg_script_handles(ScriptEngineId engine, ScriptId module, uint64_t typeKey) {
+    const Scripts* scripts = ScriptEngines::Find(engine);
+    const Node* node = scripts ? scripts->tree.Find(module) : nullptr;
+    return node && std::ranges::count(node->handlers, typeKey, &Node::Handler::key) > 0;
+}
+
 Code xg_message_listen(ScriptEngineId engine, const void* key, MessageListener* listener) {
     return ScriptEngines::With(engine, [&](Scripts& self) -> Code {
         if (self.threads.MustWait()) return Fail(Code::InvalidState, "only the Main domain may listen; use Defer");

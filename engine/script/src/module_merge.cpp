@@ -27,6 +27,8 @@ ModuleMerge::~ModuleMerge() = default;
 
 Code ModuleMerge::Plan(const SnapshotReader& saved) { return merge->Plan(saved); }
 uint32_t ModuleMerge::SavedVersion() const { return merge->savedVersion; }
+bool ModuleMerge::IsPatched() const { return merge->IsPatched(); }
+bool ModuleMerge::HasStarted(ScriptId module) const { return merge->HasStarted(module); }
 bool ModuleMerge::RestartsAll() const { return merge->restartsAll; }
 Code ModuleMerge::StopModules() { return merge->StopModules(); }
 

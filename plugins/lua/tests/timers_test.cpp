@@ -77,8 +77,8 @@ TEST_CASE("a step whose field or function has been removed is reported, and the 
     project.Tick(4);
     CHECK(project.Field<int32_t>("rung") == 10);
     CHECK_LOGGED(project, "Main has no field \"shade\"");
-    CHECK_LOGGED(project, "\"call Look\" failed");
-    CHECK(project.engine->Scripts().ErrorCount() == 2);
+    CHECK_LOGGED(project, "left out: the step \"call Look\"");
+    CHECK(project.engine->Scripts().ErrorCount() == 0);
 }
 
 TEST_CASE("Lua's values, options and waits") {

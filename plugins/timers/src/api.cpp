@@ -49,13 +49,17 @@ Code xg_timers_pause(ScriptEngineId scripts, TimerId timer, bool isPaused, bool*
 
 Code xg_timers_status(ScriptEngineId scripts, TimerId timer, TimerStatus* status) {
     return WithScheduler(scripts, [&](Scheduler& self) {
+        self.NoteAsked(timer);
         const Run* run = self.FindRunning(timer);
         *status = run ? TimerStatus{true, run->isPaused, static_cast<float>(SecondsLeft(*run))} : TimerStatus();
     });
 }
 
 Code xg_timers_find(ScriptEngineId scripts, ScriptId owner, StringView name, TimerId* found) {
-    return WithScheduler(scripts, [&](Scheduler& self) { *found = self.FindNamed(owner, name); });
+    return WithScheduler(scripts, [&](Scheduler& self) {
+        *found = self.FindNamed(owner, name);
+        self.NoteAsked(*found);
+    });
 }
 
 Code xg_timers_write_value(ScriptEngineId scripts, const TypeDesc* type, const void* value, String* json) {

@@ -27,6 +27,7 @@ public:
         XG_TRY(setup.Share<Timers>(scheduler.emplace(setup)));
         const SnapshotSection section = MakeSection("timers", 1, Section{*scheduler});
         XG_TRY(xg_snapshotter_add_optional(setup.Snapshots().Id(), &section, Section::IsEmpty));
+        XG_TRY(OnPatch(setup, [this](const PatchStep& step) { return scheduler->Follow(step); }));
         XG_TRY(setup.On(Moment::Closed, [this] { scheduler->Close(); }));
         // Before the modules, so that they get a timer's message and see a tween's value in the same tick.
         return setup.AddStep({.name = "timers", .phase = Phase::Input},

@@ -2,6 +2,8 @@
 
 #include <xg/math.h>
 
+#include <algorithm>
+
 namespace xg::timers {
 namespace {
 
@@ -117,6 +119,15 @@ String Describe(const SequenceStep& step) {
     case StepKind::Tween: return Format("tween {}", Describe(step.field));
     default: return "play a step";
     }
+}
+
+String Describe(const Run& run, StringView owner) {
+    if (!run.options.name.empty()) return Format("the timer \"{}\" of {}", run.options.name, owner);
+    const auto acts = [](const SequenceStep& step) { return IsAction(step.kind); };
+    const auto* first = std::ranges::find_if(run.steps, acts);
+    const bool hasMore = std::ranges::count_if(run.steps, acts) > 1;
+    return Format("the timer of {} ({}{})", owner, first == run.steps.end() ? String("wait") : Describe(*first),
+                  hasMore ? ", ..." : "");
 }
 
 } // namespace xg::timers

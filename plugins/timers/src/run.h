@@ -41,11 +41,22 @@ XG_STRUCT(unregistered) struct Run {
     bool HasOneStep() const { return steps.size() == 2; }
 };
 
+/// One that an Init has started: the base against which a patched Init's are compared.
+XG_STRUCT(unregistered) struct GivenRun {
+    XG_FIELD() TimerId id{};
+    /// The module whose Init it was.
+    XG_FIELD() ScriptId starter = ScriptId::None;
+    XG_FIELD() TimerOptions options;
+    XG_FIELD() Array<SequenceStep> steps;
+};
+
 constexpr bool IsGroup(StepKind kind) { return kind == StepKind::InOrder || kind == StepKind::Together; }
 constexpr bool HasField(StepKind kind) { return kind == StepKind::Set || kind == StepKind::Tween; }
 constexpr bool HasMessage(StepKind kind) {
     return kind == StepKind::WaitFor || kind == StepKind::Send || kind == StepKind::SendToAll;
 }
+/// Whether it names a method, a message or a field.
+constexpr bool IsAction(StepKind kind) { return !IsGroup(kind) && kind != StepKind::Wait; }
 
 inline double LoopSeconds(const SequenceStep& tween) { return tween.seconds * (tween.motion.pingPong ? 2.0 : 1.0); }
 
@@ -55,6 +66,8 @@ double SecondsLeft(const Run& run);
 
 /// Such as "tween xg::Transform.position of entity 3v1".
 String Describe(const SequenceStep& step);
+/// Such as "the timer of /hero (call Regen)", given its owner's path.
+String Describe(const Run& run, StringView owner);
 
 } // namespace xg::timers
 

@@ -1,5 +1,6 @@
 #include "scheduler.h"
 
+#include "broken_steps.h"
 #include "player.h"
 
 #include <xg/runtime/module_access.h>
@@ -34,7 +35,9 @@ Result<TimerId> Scheduler::Add(ScriptId owner, Span<const SequenceStep> steps, c
     if (owned.size() >= kMaxRuns)
         return Fail(Code::LimitExceeded, "at most {} timers, tweens and sequences may run at once", kMaxRuns);
 
-    Run run{.id = TimerId{lastId + 1}, .owner = owner, .options = options};
+    // A patch may keep any that its Inits start, so their ids must differ from one restore to the next.
+    const uint64_t id = Max(lastId, merge ? merge->highestId : 0) + 1;
+    Run run{.id = TimerId{id}, .owner = owner, .options = options};
     run.steps.Reserve(steps.size() + 1);
     run.steps.Push({.kind = StepKind::InOrder, .inside = static_cast<uint32_t>(steps.size())});
     run.steps.Append(steps);
@@ -44,13 +47,47 @@ Result<TimerId> Scheduler::Add(ScriptId owner, Span<const SequenceStep> steps, c
         if (const Result<> checked = targets.Check(owner, step); !checked)
             return Fail(checked.GetCode(), "cannot {}: {}", Describe(step), checked.Message());
 
-    ++lastId;
+    lastId = id;
+    if (merge) merge->highestId = id;
+    if (const ScriptId starter = xg_script_in_init(targets.scripts.Id()); starter != ScriptId::None)
+        NoteGiven(run, starter);
     if (Run* namesake = FindRunning(FindNamed(owner, options.name))) End(*namesake);
     Index(run);
     Player(*this, run).Listen(0);
     (isPlaying ? added : runs).push_back(std::move(run));
     XG_TRY(ListenIfNeeded());
     return TimerId{lastId};
+}
+
+void Scheduler::NoteGiven(const Run& run, ScriptId starter) {
+    if (given.size() > 2 * givenAfterSweep + 64 && !merge) {
+        std::erase_if(given, [&](const GivenRun& each) { return targets.HasGone(each.starter); });
+        givenAfterSweep = given.size();
+    }
+    given.push_back({run.id, starter, run.options, run.steps});
+    if (merge) merge->NoteStarted(run.id, starter);
+    newGame.Note(targets, given.back());
+}
+
+void Scheduler::NoteAsked(TimerId id) {
+    if (merge && xg_script_in_init(targets.scripts.Id()) != ScriptId::None) merge->NoteAsked(id);
+}
+
+Result<> Scheduler::Follow(const PatchStep& step) {
+    if (step.isLive) newGame.Forget();
+    newGame.Close();
+    if (step.stage == PatchStage::Begin) merge.emplace(targets, newGame);
+    if (step.stage == PatchStage::End) merge.reset();
+    if (step.stage != PatchStage::Settle) return {};
+
+    const std::vector<TimerId> changed = merge->Settle(step, runs, given);
+    if (!given.empty()) lastId = Max(lastId, static_cast<uint64_t>(given.back().id));
+    merge.reset();
+    DropBrokenSteps(targets, runs, step.leftOut);
+    IndexAll();
+    for (const TimerId id : changed)
+        if (Run* run = FindRunning(id)) Player(*this, *run).Listen(0);
+    return ListenIfNeeded();
 }
 
 Run* Scheduler::Lookup(TimerId id) {
@@ -134,6 +171,7 @@ void Scheduler::PlayAll(const Step& step) {
 }
 
 Result<> Scheduler::Advance(const Step& step) {
+    newGame.Close();
     if (runs.empty()) return {};
     isPlaying = true;
     const Result<> played = Check(xg_script_run(targets.scripts.Id(), ScriptId::Root, "playing timers", [&] {
@@ -157,12 +195,17 @@ void Scheduler::Close() {
 
 Result<> Scheduler::Capture(const SnapshotWriter& writer) const {
     XG_TRY(writer.Write("last id", lastId));
-    return writer.WriteAll<Run>("running", runs);
+    XG_TRY(writer.WriteAll<Run>("running", runs));
+    if (writer.hashOnly || given.empty()) return {};
+    return writer.Write({"given", DescOf<GivenRun>(), given.data(), given.size(), {}, RecordRole::Unhashed});
 }
 
 Result<> Scheduler::Prepare(const SnapshotReader& reader) {
     preparedLastId = 0;
     prepared.Clear();
+    preparedGiven.Clear();
+    newGame.Close();
+    if (merge) merge->BeforeRestore();
     if (reader.recordCount == 0) return {};
     XG_TRY(reader.Read("last id", preparedLastId));
     XG_TRY(reader.ReadAll("running", prepared));
@@ -175,23 +218,37 @@ Result<> Scheduler::Prepare(const SnapshotReader& reader) {
             return Fail(Code::InvalidData, "timer {} is damaged: {}", run.id, shape.Message());
         previous = run.id;
     }
+
+    if (reader.Has("given")) XG_TRY(reader.ReadAll("given", preparedGiven));
+    previous = {};
+    for (const GivenRun& each : preparedGiven) {
+        if (each.id <= previous || each.id > TimerId{preparedLastId})
+            return Fail(Code::InvalidData, "timer {} of an Init is out of order", each.id);
+        previous = each.id;
+    }
     return {};
 }
 
 /// It follows the Inits that the restore runs, so the timers that those start again do not double the saved ones.
 Result<> Scheduler::Commit() {
+    if (merge) merge->TakeOverwritten(runs, preparedLastId);
     lastId = preparedLastId;
     runs.assign(std::make_move_iterator(prepared.begin()), std::make_move_iterator(prepared.end()));
+    given.assign(std::make_move_iterator(preparedGiven.begin()), std::make_move_iterator(preparedGiven.end()));
     prepared.Clear();
+    preparedGiven.Clear();
+    for (Run& run : runs)
+        for (SequenceStep& step : run.steps) targets.Rename(step);
+    IndexAll();
+    return ListenIfNeeded();
+}
+
+void Scheduler::IndexAll() {
     owned.clear();
     named.clear();
     claims = {};
     waiters = {};
-    for (Run& run : runs) {
-        for (SequenceStep& step : run.steps) targets.Rename(step);
-        Index(run);
-    }
-    return ListenIfNeeded();
+    for (const Run& run : runs) Index(run);
 }
 
 } // namespace xg::timers

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "indexes.h"
+#include "init_merge.h"
 #include "targets.h"
 
 namespace xg::timers {
@@ -17,6 +18,10 @@ public:
     void End(Run& run);
     void EndAllOf(ScriptId owner);
     void ForEachRunning(FunctionRef<void(const Run&)> visit) const;
+
+    /// An Init that asks after a timer is taken to want it, though it does not start it again.
+    void NoteAsked(TimerId id);
+    Result<> Follow(const PatchStep& step);
 
     Result<> Advance(const Step& step);
     /// Lets go of the ScriptEngine, and of the code of the languages.
@@ -40,6 +45,8 @@ private:
     Run* Lookup(TimerId id);
     bool IsOver(const Run& run) const;
     void Index(const Run& run);
+    void IndexAll();
+    void NoteGiven(const Run& run, ScriptId starter);
     void PlayAll(const Step& step);
     Result<> ListenIfNeeded();
 
@@ -52,8 +59,15 @@ private:
     std::set<std::pair<ScriptId, TimerId>> owned;
     std::map<std::pair<ScriptId, std::string>, TimerId> named;
 
+    /// By rising id. It is restored but not hashed, since only a patch reads it.
+    std::vector<GivenRun> given;
+    size_t givenAfterSweep = 0;
+    NewGame newGame;
+    std::optional<InitMerge> merge;
+
     uint64_t preparedLastId = 0;
     Array<Run> prepared;
+    Array<GivenRun> preparedGiven;
 };
 
 /// Null outside an Engine.

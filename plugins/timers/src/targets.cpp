@@ -7,6 +7,8 @@
 #include <xg/runtime/module_access.h>
 #include <xg/runtime/named_resource.h>
 
+#include <algorithm>
+
 namespace xg::timers {
 namespace {
 
@@ -18,6 +20,15 @@ Result<DynamicObject> MakeDefault(const TypeDesc& type) {
 
 bool HoldsOnlyNumbers(const TypeDesc& type) {
     return type.kind == Kind::Float || type.kind == Kind::Double || HasAny(type.flags, TypeFlags::Tuple);
+}
+
+bool HoldsEntity(const TypeDesc& type, int depth = 0) {
+    constexpr int kDeepest = 8; // a type may hold an array of itself
+    if (type.kind == Kind::Entity || type.kind == Kind::Actor) return true;
+    if (depth == kDeepest) return false;
+    if (type.element && HoldsEntity(*type.element, depth + 1)) return true;
+    return std::ranges::any_of(type.fields,
+                               [&](const FieldDesc& field) { return HoldsEntity(*field.type, depth + 1); });
 }
 
 } // namespace
@@ -90,6 +101,15 @@ Result<Place> Targets::Find(const FieldRef& field, bool isBeginning) const {
     XG_TRY(TypeOf(field));
     if (isBeginning) return Fail(Code::NotFound, "the array is too short");
     return place;
+}
+
+bool Targets::MayHoldEntity(const SequenceStep& step) const {
+    if (HasField(step.kind)) {
+        const Result<const TypeDesc*> type = TypeOf(step.field);
+        return type && *type && HoldsEntity(**type);
+    }
+    const TypeSchema* schema = HasMessage(step.kind) ? xg_types_find(types, step.name) : nullptr;
+    return schema && HoldsEntity(*schema->desc);
 }
 
 Result<> Targets::Read(const TypeDesc& type, const void* value, String& json) const {

@@ -33,6 +33,10 @@ public:
     bool HasGone(ScriptId module) const;
     bool HasGone(Entity entity) const;
 
+    /// Whether the step's value may name an entity.
+    bool MayHoldEntity(const SequenceStep& step) const;
+    bool IsType(StringView name) const { return xg_types_find(types, name) != nullptr; }
+
     Result<> Read(const TypeDesc& type, const void* value, String& json) const;
     Result<> Write(const Place& place, StringView json) const;
     /// Makes Progress::ends.

@@ -1,5 +1,6 @@
 // The C functions behind a PluginSetup.
 #include "game.h"
+#include "saves/patch_notes.h"
 
 #include <script/internal/tables.h>
 
@@ -58,6 +59,10 @@ Code xg_setup_driven_values(EngineId engine, Function<Code(const DrivenValues*)>
 
 Code xg_setup_merged_world(EngineId engine, Function<Code(const MergedWorld*)>* work) {
     return WhileCreating(engine, [&](Game& game) { game.hooks.mergeFollowers.push_back(std::move(*work)); });
+}
+
+Code xg_setup_patch_steps(EngineId engine, Function<Code(const PatchStep*)>* work) {
+    return WhileCreating(engine, [&](Game& game) { PatchNotes::Of(game).followers.push_back(std::move(*work)); });
 }
 
 Code xg_setup_report_field(EngineId engine, StringView name, Function<Code(String*)>* write) {

@@ -1,6 +1,7 @@
 #include "module_load.h"
 
 #include "../game.h"
+#include "patch_notes.h"
 #include "saved_state.h"
 #include "world_section.h"
 
@@ -67,25 +68,29 @@ GoneField Describe(const MergeNotes::GoneField& gone) {
 
 Code CaptureWithContent(Game& game, Snapshot& into) {
     CaptureForMerge(game.scripts->Id(), EditionOf(game));
-    const Result<> captured = game.snapshotter.Capture(into);
+    const Result<> captured = Check(PatchNotes::Of(game).Capture(into));
     CaptureForMerge(game.scripts->Id(), std::nullopt);
     return captured.GetError();
 }
 
 ModuleLoad::ModuleLoad(Game& into) : game(into), merge(into.scripts->Id(), SetupFor(into, {})), isLive(false) {}
 
-ModuleLoad::ModuleLoad(Game& into, std::vector<ListedModule> listed)
-    : game(into), merge(into.scripts->Id(), SetupFor(into, std::move(listed))), isLive(true) {}
+ModuleLoad::ModuleLoad(Game& into, std::vector<ListedModule> listed, bool hasNewFiles)
+    : game(into), merge(into.scripts->Id(), SetupFor(into, std::move(listed))), isLive(true),
+      filesHaveChanged(hasNewFiles) {}
+
+ModuleLoad::~ModuleLoad() { PatchNotes::Of(game).End(false); }
 
 RestoreOptions ModuleLoad::Options() const { return {.types = game.project.types.Id(), .dropUnknown = true}; }
 
-Code ModuleLoad::Restore(const Snapshot& snapshot) {
+Code ModuleLoad::Restore(const Snapshot& snapshot, const WorldLoad* world) {
     saved = &snapshot;
     SnapshotReader tree = internal::ReaderOf(snapshot, kTreeSection);
     if (tree.recordCount == 0) return Fail(Code::InvalidData, "it is a snapshot of something other than a whole game");
     tree.options = Options();
     XG_TRY(internal::CheckVersions(game.snapshotter, snapshot));
     XG_TRY(merge.Plan(tree));
+    XG_TRY(PatchNotes::Of(game).Begin(snapshot, world, merge.IsPatched() || filesHaveChanged, isLive));
     if (!isLive) unknown = UnknownParts(game, snapshot);
     if (merge.RestartsAll()) return RestoreAroundInits();
     return merge.Restore([&]() -> Code { return game.snapshotter.Restore(snapshot, Options()).GetError(); });
@@ -130,8 +135,10 @@ Code ModuleLoad::Migrate() {
 
 Code ModuleLoad::Finish(PatchReport& report) {
     XG_TRY(merge.StartNewModules([&] { return RoundTrip(); }));
+    XG_TRY(PatchNotes::Of(game).Settle(merge, report));
     if (merge.SavedVersion() < game.saveVersion) XG_TRY(Migrate());
     merge.Commit();
+    PatchNotes::Of(game).End(true);
 
     report.leftOut.Append(merge.Notes().leftOut.All());
     report.taken.Append(merge.Notes().taken.All());

@@ -7,6 +7,7 @@
 namespace xg::runtime {
 
 class Game;
+class WorldLoad;
 struct PatchReport;
 
 /// A snapshot of the whole game that also says what content gave its modules.
@@ -18,12 +19,16 @@ public:
     /// For a saved game.
     explicit ModuleLoad(Game& into);
     /// For a running game, whose project now lists these modules.
-    ModuleLoad(Game& into, std::vector<ListedModule> listed);
+    /// With `hasNewFiles`, an Init may do something else even if the code is the same.
+    ModuleLoad(Game& into, std::vector<ListedModule> listed, bool hasNewFiles = false);
+    ~ModuleLoad();
+    ModuleLoad(const ModuleLoad&) = delete;
+    ModuleLoad& operator=(const ModuleLoad&) = delete;
 
     // Call these within Game::RestartModules.
 
-    /// Restores every section of the snapshot.
-    Code Restore(const Snapshot& snapshot);
+    /// Restores every section of the snapshot. The services follow the renames of `world`, which must outlive this.
+    Code Restore(const Snapshot& snapshot, const WorldLoad* world = nullptr);
     /// Starts new modules and migrates, once the world is final. It adds to the report, and logs what is left out.
     Code Finish(PatchReport& report);
 
@@ -37,7 +42,7 @@ private:
 
     Game& game;
     ModuleMerge merge;
-    const bool isLive;
+    const bool isLive, filesHaveChanged = false;
     const Snapshot* saved = nullptr;
     /// The restore logs these itself.
     Array<String> unknown;

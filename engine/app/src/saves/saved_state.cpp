@@ -31,7 +31,7 @@ Code RestoreState(Game& game, Bytes encoded, PatchReport& report) {
         world.CommitInNextRestore();
     }
     ModuleLoad modules(game);
-    XG_TRY(game.RestartModules([&] { return modules.Restore(snapshot); }));
+    XG_TRY(game.RestartModules([&] { return modules.Restore(snapshot, isWhole ? nullptr : &world); }));
     if (!isWhole) XG_TRY(world.Finish(report));
     report.savedVersion = modules.SavedVersion();
     return game.RestartModules([&] { return modules.Finish(report); });

@@ -25,13 +25,12 @@ Code ShowDrivenValues(const Game& game, scene::DrivenValueSink& sink) {
     return Code::Ok;
 }
 
-/// An export has only the cooked form.
+} // namespace
+
 bool HasAssetFile(StringView folder, StringView file) {
     const String path = JoinPath(folder, file);
     return IsFile(path) || IsFile(Format("{}.cooked", path)) || IsFile(Format("{}.linear.cooked", path));
 }
-
-} // namespace
 
 Result<CapturedWorld> CaptureWorld(Game& game) {
     const auto findDriven = [&](scene::DrivenValueSink& sink) { return ShowDrivenValues(game, sink); };
@@ -113,6 +112,7 @@ String WorldLoad::NameOfScene(StringView saved) const {
 
 void WorldLoad::ReplaceReferences(Snapshot& snapshot) const {
     internal::ReplaceInSection(snapshot, "scripts", merge->Replacements());
+    internal::ReplaceInSection(snapshot, "made materials", merge->Replacements());
 }
 
 void WorldLoad::CommitInNextRestore() { game.waitingLoad = this; }

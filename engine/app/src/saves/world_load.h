@@ -19,6 +19,9 @@ struct CapturedWorld {
     Array<RenamedFile> renamedFiles;
 };
 
+/// An export has only the cooked form.
+bool HasAssetFile(StringView folder, StringView file);
+
 Result<CapturedWorld> CaptureWorld(Game& game);
 /// On any thread, while the game's types stay loaded. With no snapshot it leaves out the entities.
 Result<Array<uint8_t>> EncodeWorld(const CapturedWorld& captured, const Snapshot* snapshot);
@@ -37,7 +40,7 @@ public:
     /// For a running game with no new content, in place of all the rest.
     void AdoptFiles() { merge->AdoptFiles(); }
 
-    /// Makes the references that modules and messages hold follow those of the world.
+    /// Makes the references that modules and made materials hold follow those of the world.
     void ReplaceReferences(Snapshot& snapshot) const;
     void CommitInNextRestore();
     /// A second call only derives the data again.
@@ -46,10 +49,11 @@ public:
     Code Finish(PatchReport& report);
     void AddTo(PatchReport& report);
 
-private:
+    /// What the game now calls a file that the save names.
     String NameOfScene(StringView path) const;
     String NameAfterRenames(StringView name) const;
 
+private:
     Game& game;
     Array<uint8_t> bytes; ///< the views below point into them
     StringView startScene;

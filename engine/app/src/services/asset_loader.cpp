@@ -13,16 +13,20 @@ namespace {
 class AssetService : public Service<AssetLoader, AssetLoaderId, AssetService> {
 public:
     AssetService(PluginSetup& setup, EngineAccess access)
-        : Service(access), library(setup.Get<AssetLibrary>().Id()), background(setup.Get<WorkerPoolRef>().Id()) {}
+        : Service(access), library(setup.Get<AssetLibrary>().Id()), notes(access.Notes()),
+          background(setup.Get<WorkerPoolRef>().Id()) {}
 
-    Result<> Attach(PluginSetup& setup) { return AddSection(setup, "requested assets"); }
+    Result<> Attach(PluginSetup& setup) {
+        notes.fileLists.emplace_back([this](PatchNotes::FileVisitor visit) {
+            for (const auto& [name, task] : requested) visit(Named::AssetRequest, name);
+        });
+        return AddSection(setup, "requested assets");
+    }
 
     Code Request(StringView name) {
         if (name.empty()) return Fail(Code::InvalidArgument, "the name of the asset to load is empty");
-        std::shared_ptr<AssetTask>& task = requested[std::string(name)];
-        if (task) return Code::Ok;
-        task = std::make_shared<AssetTask>(library, xg_asset_id_from_name(name));
-        background.Start(task);
+        notes.Note(Named::AssetRequest, name);
+        Load(name);
         return Code::Ok;
     }
     void Release(StringView name) { requested.erase(std::string(name)); }
@@ -62,21 +66,31 @@ public:
         restored.Clear();
         if (reader.recordCount > 0) XG_TRY(reader.ReadAll("names", restored));
         if (std::ranges::any_of(restored, &String::empty)) return Fail(Code::InvalidData, "an asset has no name");
+        for (String& name : restored) name = notes.PresentName(reader, Named::AssetRequest, name);
         return {};
     }
-    Code Commit() {
+    void Commit() {
         Tasks before = std::exchange(requested, {});
         for (const String& name : restored) {
             requested.insert(before.extract(name.c_str()));
-            XG_TRY(Request(name));
+            Load(name);
         }
-        return Code::Ok;
+        for (const auto& entry : before)
+            if (notes.Takes(Named::AssetRequest, entry.first)) requested.insert(entry);
     }
 
 private:
     using Tasks = std::map<std::string, std::shared_ptr<AssetTask>, std::less<>>;
 
+    void Load(StringView name) {
+        std::shared_ptr<AssetTask>& task = requested[std::string(name)];
+        if (task) return;
+        task = std::make_shared<AssetTask>(library, xg_asset_id_from_name(name));
+        background.Start(task);
+    }
+
     const AssetLibraryId library;
+    PatchNotes& notes;
     Tasks requested;
     Array<String> restored;
     Background background;

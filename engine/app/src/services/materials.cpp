@@ -47,9 +47,12 @@ Material WithValues(Material material, const MaterialValues& values) {
 class MaterialService : public Service<Materials, MaterialsId, MaterialService> {
 public:
     MaterialService(PluginSetup& setup, EngineAccess access)
-        : Service(access), library(setup.Get<AssetLibrary>().Id()) {}
+        : Service(access), library(setup.Get<AssetLibrary>().Id()), notes(access.Notes()) {}
 
-    Result<> Attach(PluginSetup& setup) { return AddSection(setup, "made materials"); }
+    Result<> Attach(PluginSetup& setup) {
+        notes.fileLists.emplace_back([this](PatchNotes::FileVisitor visit) { ListFiles(visit); });
+        return AddSection(setup, "made materials");
+    }
 
     Result<AssetId> Make(StringView name, AssetRef<Material> base) {
         XG_TRY(CheckMadeName(name));
@@ -57,6 +60,7 @@ public:
         const std::string asset = AssetNamed(name);
         XG_TRY(Publish(asset, entry));
         made[asset] = entry;
+        notes.Note(Named::Material, asset);
         return xg_asset_id_from_name(asset);
     }
 
@@ -115,6 +119,8 @@ public:
     }
 
     Result<> Commit() {
+        for (const auto& entry : made)
+            if (!restored.contains(entry.first) && notes.Takes(Named::Material, entry.first)) restored.insert(entry);
         std::swap(made, restored);
         for (const auto& [asset, entry] : made) {
             // An Init that ran during the restore may have made or removed it.
@@ -133,6 +139,17 @@ private:
     using Entries = std::map<std::string, Entry, std::less<>>; ///< by the asset's name
 
     static std::string AssetNamed(StringView name) { return std::string(kMadePrefix) + std::string(name); }
+
+    void ListFiles(PatchNotes::FileVisitor visit) const {
+        const auto visitAsset = [&](const auto& value, const auto&) {
+            if constexpr (requires { value.Name(); })
+                if (value) visit(Named::Material, value.Name());
+        };
+        for (const auto& [asset, entry] : made) {
+            visitAsset(entry.record.base, entry.base);
+            ForEachShared(entry.record.values, entry.base, visitAsset);
+        }
+    }
 
     Result<Entry> Describe(AssetRef<Material> material) const {
         if (material.Name().StartsWith(kMadePrefix)) {
@@ -167,6 +184,7 @@ private:
     }
 
     const AssetLibraryRef library;
+    PatchNotes& notes;
     Entries made, restored;
 };
 

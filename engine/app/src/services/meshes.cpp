@@ -20,7 +20,7 @@ class MeshService : public Service<Meshes, MeshesId, MeshService> {
 public:
     MeshService(PluginSetup& setup, EngineAccess access)
         : Service(access), scripts(setup.Scripts().Id()), world(setup.Get<ecs::World>().Id()),
-          library(setup.Get<AssetLibrary>().Id()) {}
+          library(setup.Get<AssetLibrary>().Id()), notes(access.Notes()) {}
 
     Result<> Attach(PluginSetup& setup) {
         XG_TRY(setup.AddStep({.name = "made meshes", .phase = Phase::Send},
@@ -42,6 +42,7 @@ public:
             state.meshes[asset] = std::make_shared<const MeshData>(std::move(data));
         }
         state.latest[std::string(name)] = asset;
+        notes.Note(Named::Mesh, name);
         return xg_asset_id_from_name(asset);
     }
 
@@ -93,6 +94,11 @@ public:
     }
 
     void Commit() {
+        for (const auto& [name, asset] : state.latest) {
+            if (restored.latest.contains(name) || !notes.Takes(Named::Mesh, name)) continue;
+            restored.latest[name] = asset;
+            restored.meshes[asset] = state.meshes.at(asset);
+        }
         std::swap(state, restored);
         DropRestored();
     }
@@ -136,6 +142,7 @@ private:
     const ScriptEngine scripts;
     const ecs::WorldId world;
     const AssetLibraryRef library;
+    PatchNotes& notes;
     State state, restored;
 };
 

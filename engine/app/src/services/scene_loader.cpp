@@ -41,7 +41,7 @@ public:
     SceneService(PluginSetup& setup, EngineAccess access)
         : Service(access), scripts(setup.Scripts().Id()), scenes(setup.Get<Scenes>().Id()),
           types(setup.Get<TypeRegistry>().Id()), library(setup.Get<AssetLibrary>().Id()),
-          folder(setup.GetEngine().Folder()), parsing(setup.Get<WorkerPoolRef>().Id()),
+          folder(setup.GetEngine().Folder()), notes(access.Notes()), parsing(setup.Get<WorkerPoolRef>().Id()),
           loadingAssets(setup.Get<WorkerPoolRef>().Id()) {}
 
     Result<> Attach(PluginSetup& setup) {
@@ -49,6 +49,9 @@ public:
         XG_TRY(setup.On(Moment::Closing, [this] { Suspend(); }));
         XG_TRY(setup.AddStep({.name = "scene loader", .phase = Phase::Receive},
                              [this](const Step&) { return BeginTick(); }));
+        notes.fileLists.emplace_back([this](PatchNotes::FileVisitor visit) {
+            for (const auto& [file, scene] : pending) visit(Named::SceneRequest, file);
+        });
         return AddSection(setup, "requested scenes");
     }
 
@@ -56,9 +59,17 @@ public:
         const std::string file = KeyOf(given);
         if (!pending.contains(file) && !IsFile(JoinPath(folder, file)))
             return Fail(Code::NotFound, "there is no scene file \"{}\"", given);
+        notes.Note(Named::SceneRequest, file);
         PendingScene& scene = pending[file];
         Advance(file, scene);
         return &scene;
+    }
+
+    Result<> EnterAt(StringView file, uint64_t tick) {
+        XG_TRY_ASSIGN(PendingScene* const scene, Request(file));
+        scene->tick = tick;
+        notes.Note(Named::SceneEntry, KeyOf(file));
+        return {};
     }
 
     void Cancel(StringView file) { pending.erase(KeyOf(file)); }
@@ -88,11 +99,22 @@ public:
     }
     Result<> Prepare(const SnapshotReader& reader) {
         restored.clear();
-        for (size_t index = 0; index < reader.recordCount; ++index)
-            XG_TRY(ReadRecord(reader, index, restored[KeyOf(reader.Record(index).name)]));
+        for (size_t index = 0; index < reader.recordCount; ++index) {
+            const String file = notes.PresentName(reader, Named::SceneRequest, reader.Record(index).name);
+            XG_TRY(ReadRecord(reader, index, restored[KeyOf(file)]));
+        }
         return {};
     }
     void Commit() {
+        for (const auto& [file, scene] : pending) {
+            const auto saved = restored.find(file);
+            if (saved != restored.end() && saved->second != kNoTick) continue;
+            if (scene.tick != kNoTick && notes.Takes(Named::SceneEntry, file)) {
+                restored[file] = scene.tick;
+            } else if (saved == restored.end() && notes.Takes(Named::SceneRequest, file)) {
+                restored[file] = kNoTick;
+            }
+        }
         std::erase_if(pending, [&](const auto& entry) { return !restored.contains(entry.first); });
         for (const auto& [file, tick] : restored) pending[file].tick = tick;
     }
@@ -173,6 +195,7 @@ private:
     const TypeRegistryId types;
     const AssetLibraryId library;
     const String folder;
+    PatchNotes& notes;
 
     std::map<std::string, PendingScene> pending;
     std::map<std::string, uint64_t> restored;
@@ -219,9 +242,5 @@ Code xg_scene_loader_enter(SceneLoaderId loader, StringView file, SceneId* scene
 }
 
 Code xg_scene_loader_enter_at(SceneLoaderId loader, StringView file, uint64_t tick) {
-    return SceneService::With(loader, [&](SceneService& self) -> Result<> {
-        XG_TRY_ASSIGN(runtime::PendingScene* const scene, self.Request(file));
-        scene->tick = tick;
-        return {};
-    });
+    return SceneService::With(loader, [&](SceneService& self) { return self.EnterAt(file, tick); });
 }

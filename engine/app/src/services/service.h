@@ -1,6 +1,8 @@
 // What the root's systems in this folder share. The plugin in plugin.cpp makes one of each for an Engine.
 #pragma once
 
+#include "saves/patch_notes.h"
+
 #include <base/internal/handles.h>
 #include <reflect/internal/sections.h>
 #include <xg/reflect/binary.h>
@@ -26,6 +28,7 @@ public:
     /// Messages that `send` sends from a step belong to this tick. Otherwise they would count as input to the next.
     Code SendInTick(FunctionRef<Code()> send) const;
     void BeforeCodeSwap(Function<void()> action) const;
+    PatchNotes& Notes() const { return PatchNotes::Of(game); }
 
     /// Records what read() returns. A replayed tick gets that, without the call.
     template <class T, class Read>

@@ -21,5 +21,9 @@ XG_API bool xg_scripts_is_off_main(xg::ScriptEngineId engine);
 /// The type of what xg_script_fields gives. Null when those are not state: they are not reflected, or are an Async
 /// module's. Unlike xg_script_fields, which makes C# copy them, it may be called while the module is running.
 XG_API const xg::TypeDesc* xg_script_fields_type(xg::ScriptEngineId engine, xg::ScriptId module);
+/// On Main: the module whose Init is running, or the innermost of several. Otherwise None.
+XG_API xg::ScriptId xg_script_in_init(xg::ScriptEngineId engine);
+/// On Main: whether the module has a handler for messages of that type.
+XG_API bool xg_script_handles(xg::ScriptEngineId engine, xg::ScriptId module, uint64_t typeKey);
 /// On Main, and not from a listener. It replaces the listener with that key, and null removes it.
 XG_API xg::Code xg_message_listen(xg::ScriptEngineId engine, const void* key, xg::MessageListener* listener);
