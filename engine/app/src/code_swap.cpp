@@ -48,7 +48,7 @@ private:
         XG_TRY(ecs::AddWorldSection(worldSection, game.world));
         XG_TRY(worldSection.Capture(worldState));
         XG_TRY_ASSIGN(worldChanges, SetWorldAside(game, worldState));
-        return Check(CaptureWithContent(game, wholeState));
+        return Check(CaptureForReload(game, wholeState));
     }
 
     os::Image Library() const { return isNative ? project.native.RunningImage() : os::Image(); }

@@ -48,6 +48,7 @@ struct FieldChange {
     What what;
     String path;
     String before, after;
+    const TypeDesc* savedType = nullptr; ///< for Gone and Lost
 };
 
 struct FieldMerge {

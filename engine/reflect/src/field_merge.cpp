@@ -118,7 +118,8 @@ public:
                 XG_TRY(MergeField(*field->type, Offset(object, field->offset), part, given,
                                   presentFields.Named(field->name), Join(path, field->name)));
             } else if (merge.note) {
-                merge.note({part.Equals(given) ? What::Gone : What::Lost, Join(path, name), JsonOf(part)});
+                merge.note(
+                    {part.Equals(given) ? What::Gone : What::Lost, Join(path, name), JsonOf(part), {}, part.type});
             }
         }
         for (const FieldDesc& field : type.fields)

@@ -18,6 +18,7 @@ class Merge;
 struct Edition {
     uint64_t codeFingerprint = 0;
     uint32_t saveVersion = 0;
+    bool isForReload = false; ///< of a capture
 };
 
 /// A module of project.json. Parents come first.
@@ -59,12 +60,16 @@ struct MergeSetup {
     /// Has a script's system made and registered again. It fails if no host can.
     std::function<Code(ScriptId module, const TypeSchema& type)> registerSystem;
     std::function<bool(Entity)> exists;
+    /// The present name of a file that the save names. It may be empty.
+    std::function<String(StringView)> fileNamed;
 };
 
 /// Sentences for people. Past a limit they are only counted.
 class MergeLines {
 public:
     void Add(String line);
+    /// Takes back a line that was added.
+    void Remove(StringView line);
     Array<String> All() const;
 
 private:
@@ -78,7 +83,16 @@ struct MergeNotes {
         String module, system, name, json;
     };
 
+    /// One that play had changed. Its language may have another place for it.
+    struct LostField {
+        ScriptId module{};
+        String system, name, json;
+        const TypeDesc* type = nullptr; ///< the snapshot's
+        String line;                    ///< in leftOut, until the value is taken
+    };
+
     MergeLines leftOut, taken;
+    std::vector<LostField> lostFields;
     /// Only when the save's version is older than the game's.
     std::vector<GoneField> goneFields;
 };

@@ -1,10 +1,8 @@
 // What a load or a rewind means for work that no snapshot holds.
 #include "jumps.h"
 
-#include "merge.h"
 #include "scripts.h"
 
-#include <xg/base/log.h>
 #include <xg/runtime/host_support.h>
 
 namespace xg::runtime {
@@ -47,10 +45,4 @@ void xg_script_restart_at_jumps(ScriptEngineId engine, ScriptId module, bool res
     if (!scripts) return;
     const auto lock = scripts->threads.LockToRead();
     if (Node* node = scripts->tree.Find(module)) node->restartsAtJumps = restarts;
-}
-
-void xg_scripts_note_left_out(ScriptEngineId engine, StringView what) {
-    const Scripts* scripts = ScriptEngines::Find(engine);
-    if (scripts && scripts->restores.merge) return scripts->restores.merge->notes.leftOut.Add(what);
-    LogWarning("left out: {}", what);
 }

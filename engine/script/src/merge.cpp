@@ -165,6 +165,14 @@ void Merge::Lose(const SavedRecords::Leftover& left) {
     }
 }
 
+void Merge::NoteGoneField(ScriptId module, StringView system, StringView name, StringView json) {
+    // A section is restored once in each wave.
+    if (savedVersion >= setup.edition.saveVersion || !notedAsGone.emplace(module, system, name).second) return;
+    const auto gone = merged.removedPaths.find(module);
+    notes.goneFields.push_back(
+        {gone == merged.removedPaths.end() ? scripts.tree.PathOf(module) : gone->second, system, name, json});
+}
+
 Code Merge::DeliverAtOnce(FunctionRef<void()> send) {
     return OnMain([&]() -> Code {
         // Messages from other threads wait their turn too.

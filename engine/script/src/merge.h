@@ -46,6 +46,12 @@ public:
     void RemakeLateSystems(const Node& node);
     Code AfterInits() const { return afterInits ? afterInits() : Code::Ok; }
 
+    // For the sections of languages. See host_support.h.
+
+    bool IsPatched() const { return isPatched; }
+    String NameOfFile(StringView saved) const { return setup.fileNamed ? setup.fileNamed(saved) : String(saved); }
+    void NoteGoneField(ScriptId module, StringView system, StringView name, StringView json);
+
     uint32_t savedVersion = 0;
     bool restartsAll = false;
     MergeNotes notes;
@@ -76,6 +82,7 @@ private:
 
     std::set<std::string, std::less<>> baseTypes;
     std::set<std::pair<ScriptId, std::string>> lateSystems;
+    std::set<std::tuple<ScriptId, std::string, std::string>> notedAsGone;
     std::set<ScriptId> pinned, removed;
     /// The modules of each wave after the first, in tree order.
     std::map<uint32_t, std::vector<ScriptId>> waves;

@@ -14,6 +14,14 @@ void MergeLines::Add(String line) {
     }
 }
 
+void MergeLines::Remove(StringView line) {
+    Array<String> others;
+    for (const String& each : lines)
+        if (each.View() != line) others.Push(each);
+    if (others.size() == lines.size() && more > 0) --more;
+    lines = std::move(others);
+}
+
 Array<String> MergeLines::All() const {
     Array<String> all = lines;
     if (more > 0) all.Push(Format("and {} more", more));

@@ -100,8 +100,10 @@ void Tuning::Note(const FieldChange& change, const Node& owner, StringView syste
             Format("{} was {}, and is {}", field, Shortened(change.before), Shortened(change.after)));
     case What::Gone: return;
     case What::Lost:
-        return notes.leftOut.Add(
-            Format("{}, which was {}: its type no longer has it", field, Shortened(change.before)));
+        notes.lostFields.push_back(
+            {owner.id, system, change.path, change.before, change.savedType,
+             Format("{}, which was {}: its type no longer has it", field, Shortened(change.before))});
+        return notes.leftOut.Add(notes.lostFields.back().line);
     case What::PartlyLost: return notes.leftOut.Add(Format("{}: its type no longer has it", field));
     case What::NamedNothing:
         return notes.leftOut.Add(Format("the entity that Init made for {}: that Init had run before", field));

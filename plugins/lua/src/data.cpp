@@ -27,28 +27,6 @@ void PushNumber(lua_State* L, StringView text) {
     lua_pushnumber(L, real ? *real : text.StartsWith("-") ? -kHuge : kHuge);
 }
 
-Result<> PushJson(lua_State* L, StringView json) {
-    // Each open table is on the stack, and so is the key that the next value is for.
-    if (!lua_checkstack(L, 2 * kMaxDepth + LUA_MINSTACK)) return Fail(Code::LimitExceeded, "Lua's stack is full");
-    constexpr lua_Integer kIsObject = -1;
-    std::vector<lua_Integer> itemCounts;
-    return WalkJson(json, [&](JsonPart part, StringView text) {
-        switch (part) {
-        case JsonPart::Key: return PushText(L, text);
-        case JsonPart::Object:
-        case JsonPart::Array: lua_newtable(L); return itemCounts.push_back(part == JsonPart::Object ? kIsObject : 0);
-        case JsonPart::End: itemCounts.pop_back(); break;
-        case JsonPart::Null: lua_pushnil(L); break;
-        case JsonPart::True:
-        case JsonPart::False: lua_pushboolean(L, part == JsonPart::True); break;
-        case JsonPart::String: PushText(L, text); break;
-        case JsonPart::Number: PushNumber(L, text);
-        }
-        if (itemCounts.empty()) return;
-        itemCounts.back() == kIsObject ? lua_rawset(L, -3) : lua_rawseti(L, -2, ++itemCounts.back());
-    });
-}
-
 Result<> PushAsTables(Vm& vm, lua_State* L, const Type& type, const void* value);
 
 /// A table by key. In a set, each key's value is true.
@@ -162,6 +140,28 @@ Result<int> LoadFile(Vm& vm, lua_State* L) {
 }
 
 } // namespace
+
+Result<> PushJson(lua_State* L, StringView json) {
+    // Each open table is on the stack, and so is the key that the next value is for.
+    if (!lua_checkstack(L, 2 * kMaxDepth + LUA_MINSTACK)) return Fail(Code::LimitExceeded, "Lua's stack is full");
+    constexpr lua_Integer kIsObject = -1;
+    std::vector<lua_Integer> itemCounts;
+    return WalkJson(json, [&](JsonPart part, StringView text) {
+        switch (part) {
+        case JsonPart::Key: return PushText(L, text);
+        case JsonPart::Object:
+        case JsonPart::Array: lua_newtable(L); return itemCounts.push_back(part == JsonPart::Object ? kIsObject : 0);
+        case JsonPart::End: itemCounts.pop_back(); break;
+        case JsonPart::Null: lua_pushnil(L); break;
+        case JsonPart::True:
+        case JsonPart::False: lua_pushboolean(L, part == JsonPart::True); break;
+        case JsonPart::String: PushText(L, text); break;
+        case JsonPart::Number: PushNumber(L, text);
+        }
+        if (itemCounts.empty()) return;
+        itemCounts.back() == kIsObject ? lua_rawset(L, -3) : lua_rawseti(L, -2, ++itemCounts.back());
+    });
+}
 
 void OpenData(Vm& vm, lua_State* L) {
     vm.kept->pushFile = [&vm](lua_State* thread, StringView name) { return PushStoredFile(vm, thread, name); };

@@ -98,7 +98,11 @@ Result<int> Read(Vm& vm, lua_State* L) {
     if (IsKeyed(*type.desc)) return ReadEntry(vm, L, object);
     if (type.IsSequence() && lua_type(L, 2) == LUA_TNUMBER) return ReadItem(vm, L, object);
     if (const Field* field = FindField(type, L)) {
-        if (object.place == Place::System || IsLuaModule(object)) vm.NoteRead(L);
+        if (vm.watchesReads && IsLuaModule(object) && ScriptId{object.key} == vm.starting) {
+            vm.NoteOwnFieldRead(L);
+        } else if (object.place == Place::System || IsLuaModule(object)) {
+            vm.NoteRead(L);
+        }
         return ReadField(vm, L, object, *field);
     }
     const bool hasOtherKeys = PushOtherKeys(vm, L, object);

@@ -75,9 +75,7 @@ Result<Chunk> Compile(lua_State* L, StringView projectFolder, const String& path
     if (luaL_loadbufferx(L, code.data(), code.size(), Format("@{}", path).c_str(), "t") != LUA_OK)
         return Error{Code::InvalidData, ToText(L, -1)};
 
-    std::string name(path.View().Slice(kFolder.size(), path.size() - kFolder.size() - kExtension.size()));
-    std::ranges::replace(name, '/', '.');
-    Chunk chunk{StringView(name), {}};
+    Chunk chunk{NameOfScript(path), {}};
     const auto append = [](lua_State*, const void* bytes, size_t size, void* out) noexcept {
         static_cast<std::string*>(out)->append(static_cast<const char*>(bytes), size);
         return 0;
@@ -89,6 +87,18 @@ Result<Chunk> Compile(lua_State* L, StringView projectFolder, const String& path
 } // namespace
 
 bool IsScript(StringView path) { return path.StartsWith(kFolder) && path.EndsWith(kExtension) && !path.Contains("/."); }
+
+String NameOfScript(StringView path) {
+    std::string name(path.Slice(kFolder.size(), path.size() - kFolder.size() - kExtension.size()));
+    std::ranges::replace(name, '/', '.');
+    return StringView(name);
+}
+
+String FileOfScript(StringView name) {
+    std::string path(name);
+    std::ranges::replace(path, '.', '/');
+    return Format("{}{}{}", kFolder, path, kExtension);
+}
 
 Result<std::vector<Chunk>> CompileScripts(StringView projectFolder) {
     XG_TRY_ASSIGN(const Array<String> names, ListFilesBelow(JoinPath(projectFolder, kFolder)));

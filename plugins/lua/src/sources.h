@@ -15,6 +15,9 @@ struct Chunk {
 
 /// The path starts at the project.
 bool IsScript(StringView path);
+/// From "scripts/ai/bat.lua" to "ai.bat", which `require` takes, and back.
+String NameOfScript(StringView path);
+String FileOfScript(StringView name);
 
 /// In the order of their paths. A failure has a line for each file that is wrong.
 Result<std::vector<Chunk>> CompileScripts(StringView projectFolder);

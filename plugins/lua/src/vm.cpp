@@ -79,6 +79,14 @@ void Vm::NoteFirstRead(lua_State* L) {
     });
 }
 
+void Vm::NoteOwnFieldRead(lua_State* L) {
+    if (!watchesReads) return;
+    RunNative(L, [&] {
+        kept->NoteOwnFieldRead(L);
+        return Result<int>(0);
+    });
+}
+
 Result<> Vm::Load(Span<const Chunk> chunks) {
     const Entry L(*this, {});
     luaL_openlibs(L);

@@ -87,6 +87,9 @@ public:
             NoteFirstRead(L);
     }
 
+    /// In place of that, for a field of the module that is in its Init.
+    void NoteOwnFieldRead(lua_State* L);
+
     const HostContext context;
     const Settings& settings;
     std::deque<ModuleType> moduleTypes;

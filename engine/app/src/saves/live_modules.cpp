@@ -73,7 +73,7 @@ Result<bool> ReloadListedModules(Game& game) {
         return Fail(Code::InvalidState, "it is not reloaded in {}, whose peers must agree on it", tiedTo);
 
     Snapshot before;
-    XG_TRY(CaptureWithContent(game, before));
+    XG_TRY(CaptureForReload(game, before));
     const Result<> merged = Check(game.RestartModules([&]() -> Code {
         ModuleLoad load(game, std::move(listed));
         PatchReport report;

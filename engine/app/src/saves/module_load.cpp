@@ -33,7 +33,10 @@ MergeSetup SetupFor(Game& game, std::optional<std::vector<ListedModule>> live) {
         return Fail(Code::NotFound, "no script declares {}", type.info.name);
     };
     const auto exists = [&game](Entity entity) { return xg_ecs_is_alive(game.world.Id(), entity); };
-    return {EditionOf(game), game.project.types.Id(), std::move(live), registerSystem, exists};
+    MergeSetup setup{EditionOf(game), game.project.types.Id(), std::move(live), registerSystem, exists};
+    if (const WorldLoad* world = game.waitingLoad)
+        setup.fileNamed = [world](StringView saved) { return world->NameAfterRenames(saved); };
+    return setup;
 }
 
 /// What the restore of a whole snapshot will drop.
@@ -63,14 +66,19 @@ GoneField Describe(const MergeNotes::GoneField& gone) {
     return field;
 }
 
-} // namespace
-
-Code CaptureWithContent(Game& game, Snapshot& into) {
-    CaptureForMerge(game.scripts->Id(), EditionOf(game));
+Code Capture(Game& game, Snapshot& into, bool isForReload) {
+    Edition edition = EditionOf(game);
+    edition.isForReload = isForReload;
+    CaptureForMerge(game.scripts->Id(), edition);
     const Result<> captured = game.snapshotter.Capture(into);
     CaptureForMerge(game.scripts->Id(), std::nullopt);
     return captured.GetError();
 }
+
+} // namespace
+
+Code CaptureWithContent(Game& game, Snapshot& into) { return Capture(game, into, false); }
+Code CaptureForReload(Game& game, Snapshot& into) { return Capture(game, into, true); }
 
 ModuleLoad::ModuleLoad(Game& into) : game(into), merge(into.scripts->Id(), SetupFor(into, {})), isLive(false) {}
 

@@ -11,6 +11,8 @@ struct PatchReport;
 
 /// A snapshot of the whole game that also says what content gave its modules.
 Code CaptureWithContent(Game& game, Snapshot& into);
+/// The same, but a language may leave out what it cannot store.
+Code CaptureForReload(Game& game, Snapshot& into);
 
 /// One merge: Restore, then Finish. The snapshot must outlive it.
 class ModuleLoad {

@@ -45,10 +45,10 @@ public:
     /// Lets the plugins follow, and adds to the report.
     Code Finish(PatchReport& report);
     void AddTo(PatchReport& report);
+    String NameAfterRenames(StringView name) const;
 
 private:
     String NameOfScene(StringView path) const;
-    String NameAfterRenames(StringView name) const;
 
     Game& game;
     Array<uint8_t> bytes; ///< the views below point into them

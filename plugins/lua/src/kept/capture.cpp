@@ -1,5 +1,6 @@
 // Writes the section that stored_form.h describes.
 #include "entries.h"
+#include "fields.h"
 #include "stored_form.h"
 #include "value_array.h"
 
@@ -42,7 +43,9 @@ class Encoder {
 public:
     /// A survey leaves out what cannot be stored, and so does not fail.
     Encoder(Kept& state, lua_State* thread, bool surveys)
-        : kept(state), L(thread), isSurvey(surveys), things(lua_gettop(L) + 1), steps(things + 1), strays(things + 2) {
+        : kept(state), L(thread), isSurvey(surveys),
+          isForReload(xg_scripts_captures_for_reload(kept.vm.context.scripts)), things(lua_gettop(L) + 1),
+          steps(things + 1), strays(things + 2) {
         for (int table = 0; table < 3; ++table) lua_newtable(L);
     }
     Encoder(const Encoder&) = delete;
@@ -172,10 +175,9 @@ private:
             if (objection.empty()) WriteNode(next, lua_gettop(L));
             lua_pop(L, 1);
             if (objection.empty() || isSurvey) continue;
-            const String module = tree.PathOf(id.module);
-            return Fail(Code::Unsupported, "{} of {} is {}", PathTo(next),
-                        id.name.empty() ? Format("the module {}", module) : Format("the {} of {}", id.name, module),
-                        objection);
+            const String what = Format("{} of {} is {}", PathTo(next), DescribeOwner(kept.vm, id), objection);
+            if (!isForReload) return Error{Code::Unsupported, what};
+            WriteLeaf(Sort::LeftOut, 0, {}, what);
         }
         const String name =
             Format("{}#{}{}{}.{}", tree.Info(id.module).name, id.module, id.name.empty() ? "" : " ", id.name, key);
@@ -445,18 +447,19 @@ private:
     uint8_t FlagsOf(const KeyRecord& key) const {
         const Owner& owner = *key.owner;
         uint8_t flags = owner.awaitsMerge ? stored::kAwaitsMerge : 0;
+        if (owner.hasStarted && FieldForKey(kept.vm, owner.made.id, key.key)) flags |= stored::kIsBesideField;
         const auto constant = owner.constants.find(std::string_view(key.key));
         if (constant == owner.constants.end()) return flags;
         lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
         GetRaw(L, -1, key.key);
-        if (kept.Fingerprint(L, -1) == constant->second) flags |= stored::kIsConstant;
+        if (kept.Fingerprint(L, -1) == constant->second.fingerprint) flags |= stored::kIsConstant;
         lua_pop(L, 2);
         return flags;
     }
 
     Kept& kept;
     lua_State* L;
-    const bool isSurvey;
+    const bool isSurvey, isForReload;
     /// Lists on Lua's stack: what each node stands for, the key that led to it, and functions that need an origin.
     const int things, steps, strays;
     lua_Integer strayCount = 0;

@@ -153,24 +153,38 @@ void Kept::BeginInit(lua_State* L, ScriptId module) {
     vm.watchesReads = true;
 }
 
-void Kept::FindConstants(lua_State* L, Owner& owner) const {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-        if (ToUserdata<Object>(L, -1) && FormOf(L, -1) == Form::Reference) continue;
-        if (const std::optional<uint64_t> fingerprint = Fingerprint(L, -1))
-            owner.constants.emplace(std::string(ToText(L, -2)), *fingerprint);
+void Kept::FindConstants(lua_State* L, const RunningInit& init) {
+    lua_checkstack(L, LUA_MINSTACK);
+    for (const OwnerId& id : init.owners) {
+        const auto owner = owners.find(id);
+        if (owner == owners.end()) continue;
+        lua_rawgeti(L, LUA_REGISTRYINDEX, owner->second.keys);
+        for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
+            if (ToUserdata<Object>(L, -1) && FormOf(L, -1) == Form::Reference) continue;
+            const std::optional<uint64_t> fingerprint = Fingerprint(L, -1);
+            if (!fingerprint) continue;
+            const auto [constant, isNew] = owner->second.constants.try_emplace(std::string(ToText(L, -2)));
+            if (isNew || constant->second.fingerprint != *fingerprint)
+                constant->second = {*fingerprint, init.hasReadFields};
+        }
+        lua_pop(L, 1);
     }
-    lua_pop(L, 1);
 }
 
 void Kept::NoteRead(lua_State* L) {
     vm.watchesReads = false;
-    lua_checkstack(L, LUA_MINSTACK);
-    for (RunningInit& init : inits) { // all of them, since a child may write to its parent's tables
-        if (std::exchange(init.hasRead, true)) continue;
-        for (const OwnerId& id : init.owners)
-            if (const auto owner = owners.find(id); owner != owners.end()) FindConstants(L, owner->second);
+    for (RunningInit& init : inits) // all of them, since a child may write to its parent's tables
+        if (!std::exchange(init.hasRead, true)) FindConstants(L, init);
+}
+
+void Kept::NoteOwnFieldRead(lua_State* L) {
+    RunningInit& own = inits.back();
+    if (own.hasReadFields) return;
+    for (RunningInit& init : inits) {
+        if (!init.hasRead) FindConstants(L, init);
+        init.hasRead |= &init != &own;
     }
+    own.hasReadFields = true;
 }
 
 void Kept::NoteMade(lua_State* L, int index, StringView what) {
@@ -184,19 +198,19 @@ void Kept::EndInit(lua_State* L, bool hasSucceeded) {
     inits.pop_back();
     vm.watchesReads = !inits.empty() && !inits.back().hasRead;
     periods[init.start].end = vm.TakeAge();
+    if (!init.hasRead && hasSucceeded) FindConstants(L, init);
 
     for (const OwnerId& id : init.owners) {
         const auto found = owners.find(id);
         if (found == owners.end()) continue;
         Owner& owner = found->second;
         owner.hasStarted = hasSucceeded;
-        if (!init.hasRead && hasSucceeded) FindConstants(L, owner);
         lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
         if (!hasSucceeded) ClearTable(L, -1); // what a failed Init has left is not state
         std::erase_if(owner.constants, [&](const auto& constant) {
-            if (!init.hasRead) return false;
+            if (!init.hasRead && !init.hasReadFields) return false;
             GetRaw(L, -1, constant.first);
-            const bool hasChanged = Fingerprint(L, -1) != constant.second;
+            const bool hasChanged = Fingerprint(L, -1) != constant.second.fingerprint;
             lua_pop(L, 1);
             return hasChanged;
         });
@@ -327,8 +341,10 @@ bool Kept::IsRemade(lua_State* L, const Owner& owner, StringView key, int index)
     if (form == Form::Reference && object) return object->place != Place::Component;
     const Origin origin = OriginOf(L, index);
     // An Init that has read the game may pick another of these when it runs again.
-    if (form == Form::Reference || (origin && origin.list->maker != Maker::Init))
-        return owner.constants.contains(std::string_view(key));
+    if (form == Form::Reference || (origin && origin.list->maker != Maker::Init)) {
+        const auto constant = owner.constants.find(std::string_view(key));
+        return constant != owner.constants.end() && !constant->second.isDerived;
+    }
     return origin && (form == Form::Opaque || (form == Form::Coroutine && !HasEnded(L, index)));
 }
 

@@ -28,6 +28,13 @@ enum class Form : uint8_t {
     Opaque,    ///< only by its origin
 };
 
+/// A key that Init set before it had read anything of the game but its module's fields.
+struct Constant {
+    uint64_t fingerprint = 0;
+    /// It may depend on those fields, so the same code may give it another value when Init runs again.
+    bool isDerived = false;
+};
+
 /// The `self` of a module or a system.
 struct Owner {
     Owner(OriginMap& all, const OwnerId& id) : made(all, Maker::Init, id) {}
@@ -37,8 +44,7 @@ struct Owner {
     /// and from each table and Value in `made`, to a shallow copy of it as Init left it; and from a copy to its
     /// metatable.
     int keys = LUA_NOREF, copies = LUA_NOREF;
-    /// The fingerprints of the keys that Init set before it had read anything of the game.
-    std::map<std::string, uint64_t, std::less<>> constants;
+    std::map<std::string, Constant, std::less<>> constants;
     /// Until Init succeeds, a restore has nothing to merge with, and what Init would make is missing.
     bool hasStarted = false;
     bool awaitsMerge = false;
@@ -98,6 +104,8 @@ public:
     void EndInit(lua_State* L, bool hasSucceeded);
     /// Init is about to read something that may differ when it runs again.
     void NoteRead(lua_State* L);
+    /// The same for a field of its own module.
+    void NoteOwnFieldRead(lua_State* L);
     /// Names a function or coroutine that Init has made, though `self` may not lead to it.
     void NoteMade(lua_State* L, int index, StringView what);
     /// The module's `self` is on top of the stack, and stays there.
@@ -168,10 +176,10 @@ private:
         uint64_t start = 0;
         std::vector<OwnerId> owners; ///< the module, and the systems that it has registered
         std::vector<std::pair<String, int>> made;
-        bool hasRead = false;
+        bool hasReadFields = false, hasRead = false;
     };
 
-    void FindConstants(lua_State* L, Owner& owner) const;
+    void FindConstants(lua_State* L, const RunningInit& init);
     void ForgetPeriod(ScriptId module);
 
     std::map<uint64_t, Period> periods; ///< by their starts

@@ -61,6 +61,7 @@ public:
     /// Pushes what is in the place, or nil, and returns its type.
     int Push(lua_State* L, uint32_t place) const;
 
+    uint32_t LastPlace() const { return static_cast<uint32_t>(keys.size()); }
     uint32_t ParentOf(uint32_t place) const;
     StringView StepTo(uint32_t place) const;
     /// For messages, such as "scripts/game.lua:levels[2]".

@@ -1,7 +1,7 @@
 // Puts back what capture.cpp wrote, once every Init has run. Tables that Init made are filled in place, since its
 // closures may hold them. If the scripts or data have changed, a constant that play left alone takes its new value.
-#include "kept.h"
-#include "stored_form.h"
+#include "fields.h"
+#include "renames.h"
 #include "value_array.h"
 
 #include <xg/runtime/host_support.h>
@@ -51,15 +51,13 @@ public:
         FindOwners();
         RestoreObservers();
         FindPlaces();
+        FindMovedMetatables();
         for (size_t node = 0; node < saved.nodes.size(); ++node)
             if (saved.nodes[node].sort != Sort::Part) Make(node);
         for (size_t node = 0; node < saved.nodes.size(); ++node)
             if (saved.nodes[node].sort == Sort::Part) Make(node);
 
-        const bool isPatched = std::ranges::any_of(saved.content, [&](const auto& file) {
-            const auto present = kept.content.find(std::string_view(file.first));
-            return present != kept.content.end() && present->second != file.second;
-        });
+        const bool isPatched = IsPatched();
         for (auto& [id, owner] : kept.owners) SetKeys(owner, keysOf[&owner], isPatched);
         for (size_t node = 0; node < saved.nodes.size(); ++node) Fill(node);
         for (size_t node = 0; node < saved.nodes.size(); ++node) Link(node);
@@ -69,8 +67,9 @@ public:
                 SetAge(L, -1, vm.TakeAge());
             lua_pop(L, 1);
         }
-        for (auto& [id, owner] : kept.owners)
-            if (!owner.hasStarted) HoldConstants(owner);
+        for (const auto& [owner, key, field] : keysOfFields) SetField(*owner, *key, *field);
+        for (auto& [id, owner] : kept.owners) HoldConstants(owner);
+        TakeLostFields(kept, L);
         return {};
     }
 
@@ -81,13 +80,21 @@ private:
         size_t wanted = 0, used = 0;
     };
 
-    void LeaveOut(StringView what) {
+    bool IsPatched() const {
+        const auto hasChanged = [&](const auto& file) {
+            const auto present = kept.content.find(std::string_view(PresentDataName(vm, file.first).View()));
+            return present != kept.content.end() && present->second != file.second;
+        };
+        return xg_scripts_is_patched(vm.context.scripts) || std::ranges::any_of(saved.content, hasChanged);
+    }
+
+    void Report(StringView line) {
         constexpr size_t kMostListed = 20;
         if (++leftOut > kMostListed) return;
         const StringView more = leftOut == kMostListed ? "; no more are listed" : "";
-        xg_scripts_note_left_out(vm.context.scripts,
-                                 Format("Lua's reference to {}, which no longer exists{}", what, more));
+        xg_scripts_note_left_out(vm.context.scripts, Format("{}{}", line, more));
     }
+    void LeaveOut(StringView what) { Report(Format("Lua's reference to {}, which no longer exists", what)); }
 
     const Type* TypeNamed(StringView name) {
         const auto [found, isNew] = types.try_emplace(name);
@@ -117,8 +124,34 @@ private:
         for (const auto& [id, owner] : kept.owners)
             if (owner.isStandIn) standIns.push_back(id);
         for (const OwnerId& id : standIns) kept.RemoveOwner(L, id);
-        for (const stored::Key& key : saved.keys)
-            if (Owner* owner = FindOwner(key.owner)) keysOf[owner].push_back(&key);
+        for (const stored::Key& key : saved.keys) {
+            Owner* owner = FindOwner(key.owner);
+            const bool mayMove = owner && owner->hasStarted && !(key.flags & stored::kIsBesideField);
+            if (const Field* field = mayMove ? FieldForKey(vm, owner->made.id, key.name) : nullptr) {
+                keysOfFields.emplace_back(owner, &key, field);
+            } else if (owner) {
+                keysOf[owner].push_back(&key);
+            } else {
+                NoteGoneKey(vm, saved, key);
+            }
+        }
+    }
+
+    /// For a key that a patch has made a declared field. A constant gives way to the field's default.
+    void SetField(const Owner& owner, const stored::Key& key, const Field& field) {
+        if (key.flags & stored::kIsConstant) return;
+        Result<> moved = Error{Code::AlreadyExists, "another saved key has gone to it"};
+        if (!filledFields.contains({&owner, &field})) {
+            PushCell(key.value);
+            moved = MoveToField(vm, L, owner.made.id, field);
+        }
+        if (moved) {
+            filledFields.emplace(&owner, &field);
+            return;
+        }
+        Report(Format("self.{} of {}, which is now a field: {}", key.name, DescribeOwner(vm, owner.made.id),
+                      moved.Message()));
+        NoteGoneKey(vm, saved, key);
     }
 
     Owner* FindOwner(OwnerId id) {
@@ -143,7 +176,7 @@ private:
             const StringView key = ToText(L, -2);
             const auto constant = owner.constants.find(std::string_view(key));
             isPlayed = constant == owner.constants.end() ? !kept.IsRemade(L, owner, key, -1)
-                                                         : kept.Fingerprint(L, -1) != constant->second;
+                                                         : kept.Fingerprint(L, -1) != constant->second.fingerprint;
         }
         lua_settop(L, keys - 1);
         return isPlayed;
@@ -166,7 +199,8 @@ private:
             Owner* owner = FindOwner({root.module, std::string(root.step)});
             return owner ? &owner->made : nullptr;
         }
-        const std::string_view name = root.step;
+        const String present = PresentDataName(vm, root.step);
+        const std::string_view name = present.View();
         if (!kept.files.contains(name) && kept.pushFile) {
             const int top = lua_gettop(L);
             (void)kept.pushFile(L, name); // what refers to the file is then left out
@@ -189,13 +223,33 @@ private:
             Origins& list = *parent.list;
             const bool isOfInit = list.maker == Maker::Init;
             if (isOfInit && place.step.StartsWith("<function ") && !std::exchange(hasSurveyed, true)) kept.Survey(L);
+            const String step =
+                parent.place == Origins::kRoot ? PresentFirstStep(vm, list, place.step) : String(place.step);
             // An Init that runs again may make less. The saved table then takes the place, to keep the same hash.
-            const uint32_t at =
-                isOfInit ? list.FindOrAdd(parent.place, place.step) : list.Find(parent.place, place.step);
+            const uint32_t at = isOfInit ? list.FindOrAdd(parent.place, step) : list.Find(parent.place, step);
             if (at == Origins::kNone) continue;
             found = {&list, at};
             if (list.Push(L, at) != LUA_TNIL && kept.OriginOf(L, -1)) found = kept.OriginOf(L, -1);
             lua_pop(L, 1);
+        }
+    }
+
+    /// A class may have gone to another script, which no rename of a file describes.
+    void FindMovedMetatables() {
+        std::optional<TablesByName> tables;
+        const auto find = [&](const Cell& cell) {
+            if (cell.tag != stored::Tag::Node) return;
+            const stored::Node& node = saved.nodes[cell.bits];
+            if (node.sort != Sort::Named || places[node.place - 1]) return;
+            if (!tables) tables.emplace(kept, L);
+            const uint32_t found = tables->Find(saved, node.place);
+            if (found != Origins::kNone) places[node.place - 1] = {&kept.loaded, found};
+        };
+        for (const stored::Node& node : saved.nodes) {
+            if (node.sort != Sort::Table) continue;
+            find(node.link);
+            for (size_t at = 0; at < node.cells.size(); at += 2)
+                if (node.cells[at].text == "__index") find(node.cells[at + 1]);
         }
     }
 
@@ -320,6 +374,7 @@ private:
             lua_pushboolean(L, (node.number & stored::kHasEnded) == 0);
             (void)vm.Call(2, 1);
             break;
+        case Sort::LeftOut: Report(node.name); break;
         default: PushReference(node);
         }
         if (lua_gettop(L) > top) lua_rawseti(L, things, static_cast<lua_Integer>(number) + 1);
@@ -414,6 +469,7 @@ private:
             if (isPatched && owner.hasStarted && (key->flags & stored::kIsConstant) &&
                 IsConstantNow(owner, key->name)) {
                 TakeFromInit(key->value);
+                if (!isFromInit) NoteGoneKey(vm, saved, *key);
             } else {
                 PushCell(key->value);
                 if (isRemoved || !lua_isnil(L, -1)) settled.insert(key->name);
@@ -491,11 +547,27 @@ private:
         }
     }
 
+    /// Pushes the metatable that Init gave the table, or nil.
+    void PushInitialMetatable(int table) const {
+        const int copies = lua_gettop(L) + 1;
+        const Origin origin = kept.OriginOf(L, table);
+        if (!origin || origin.list->maker != Maker::Init) return lua_pushnil(L);
+        if (lua_rawgeti(L, LUA_REGISTRYINDEX, kept.owners.at(origin.list->id).copies) != LUA_TTABLE) return;
+        lua_pushvalue(L, table);
+        if (lua_rawget(L, copies) != LUA_TNIL) lua_rawget(L, copies);
+        lua_remove(L, copies);
+    }
+
     /// Once the tables are full, since Lua looks into a metatable when it is set.
     void Link(size_t number) const {
         const int thing = lua_gettop(L) + 1;
         if (PushToFill(number)) {
-            PushCell(saved.nodes[number].link);
+            const Cell& link = saved.nodes[number].link;
+            PushCell(link);
+            if (link.tag == stored::Tag::Node && lua_isnil(L, -1) && lua_istable(L, thing)) {
+                lua_pop(L, 1);
+                PushInitialMetatable(thing);
+            }
             const bool isTable = lua_istable(L, -1);
             if (const Object* value = ToUserdata<Object>(L, thing)) {
                 const bool isModule = value->type->role == Role::Module && value->place == Place::Own;
@@ -510,15 +582,17 @@ private:
         lua_settop(L, thing - 1);
     }
 
-    /// So that the next capture still says which they are.
+    /// So that the next capture still says which they are, though Init has failed or has seen other fields.
     void HoldConstants(Owner& owner) {
-        owner.constants.clear();
+        if (!owner.hasStarted) owner.constants.clear();
         lua_rawgeti(L, LUA_REGISTRYINDEX, owner.keys);
         for (const stored::Key* key : keysOf[&owner]) {
             if (!(key->flags & stored::kIsConstant)) continue;
+            const auto known = owner.constants.find(std::string_view(key->name));
+            if (owner.hasStarted && (known == owner.constants.end() || !known->second.isDerived)) continue;
             GetRaw(L, -1, key->name);
             if (const auto fingerprint = kept.Fingerprint(L, -1))
-                owner.constants.emplace(std::string(key->name), *fingerprint);
+                owner.constants[std::string(key->name)].fingerprint = *fingerprint;
             lua_pop(L, 1);
         }
         lua_pop(L, 1);
@@ -534,6 +608,8 @@ private:
     const int things;
 
     std::unordered_map<const Owner*, std::vector<const stored::Key*>> keysOf;
+    std::vector<std::tuple<const Owner*, const stored::Key*, const Field*>> keysOfFields;
+    std::set<std::pair<const Owner*, const Field*>> filledFields;
     std::vector<Origin> places;
     std::map<std::string_view, const Type*> types;
     std::map<std::string_view, Values> values;

@@ -80,7 +80,7 @@ private:
 
     Node ReadNode(ByteReader& in) {
         Node node;
-        node.sort = static_cast<Sort>(in.CountUpTo(static_cast<uint64_t>(Sort::Coroutine)));
+        node.sort = static_cast<Sort>(in.CountUpTo(static_cast<uint64_t>(Sort::LeftOut)));
         node.number = in.Number();
         node.place = in.Number();
         node.name = in.Name();

@@ -46,10 +46,12 @@ enum class Sort : uint8_t {
     Type,      ///< name
     Part,      ///< link: the whole. cells: the names of fields and the numbers of items that lead to it
     Coroutine, ///< number: CoroutineFlags
+    LeftOut,   ///< name: what it was, and where. Only a reload has these
 };
 
-inline constexpr uint64_t kIsWrapped = 1, kHasEnded = 2;    ///< CoroutineFlags
-inline constexpr uint8_t kIsConstant = 1, kAwaitsMerge = 2; ///< KeyFlags
+inline constexpr uint64_t kIsWrapped = 1, kHasEnded = 2; ///< CoroutineFlags
+/// KeyFlags. The last marks a key that had the former name of a field, and so is not that field's value.
+inline constexpr uint8_t kIsConstant = 1, kAwaitsMerge = 2, kIsBesideField = 4;
 
 /// Stored as its sort, number, place, name and link, and then its cells up to a Nil.
 struct Node {
