@@ -19,6 +19,7 @@ public:
     Code StopModules();
     Code Restore(FunctionRef<Code()> restore, FunctionRef<Code()> thenAfterInits);
     Code StartNewModules(FunctionRef<Code()> roundTrip);
+    bool IsPatched() const { return isPatched; }
     Code DeliverAtOnce(FunctionRef<void()> send);
     void Commit();
 
@@ -48,7 +49,6 @@ public:
 
     // For the sections of languages. See host_support.h.
 
-    bool IsPatched() const { return isPatched; }
     String NameOfFile(StringView saved) const { return setup.fileNamed ? setup.fileNamed(saved) : String(saved); }
     void NoteGoneField(ScriptId module, StringView system, StringView name, StringView json);
 
