@@ -48,6 +48,11 @@ public:
     void RemakeLateSystems(const Node& node);
     Code AfterInits() const { return afterInits ? afterInits() : Code::Ok; }
 
+    // For the sections of languages. See host_support.h.
+
+    String NameOfFile(StringView saved) const { return setup.fileNamed ? setup.fileNamed(saved) : String(saved); }
+    void NoteGoneField(ScriptId module, StringView system, StringView name, StringView json);
+
     uint32_t savedVersion = 0;
     bool restartsAll = false;
     MergeNotes notes;
@@ -78,6 +83,7 @@ private:
 
     std::set<std::string, std::less<>> baseTypes;
     std::set<std::pair<ScriptId, std::string>> lateSystems;
+    std::set<std::tuple<ScriptId, std::string, std::string>> notedAsGone;
     std::set<ScriptId> pinned, removed;
     /// The modules of each wave after the first, in tree order.
     std::map<uint32_t, std::vector<ScriptId>> waves;

@@ -48,10 +48,10 @@ public:
     /// Lets the plugins follow, and adds to the report.
     Code Finish(PatchReport& report);
     void AddTo(PatchReport& report);
+    String NameAfterRenames(StringView name) const;
 
     /// What the game now calls a file that the save names.
     String NameOfScene(StringView path) const;
-    String NameAfterRenames(StringView name) const;
 
 private:
     Game& game;
