@@ -120,7 +120,7 @@ TEST_CASE("xge new --plugin makes one that passes its test, installs, and is the
     const std::string plugin = user.home / "Spinning top", build = plugin + "/build";
     user.Do({"new", plugin, "--plugin"});
     Succeed({XGE_CMAKE, "-S", plugin, "-B", build, "-G", "Ninja", "-DCMAKE_PREFIX_PATH=" + Prefix(),
-             "-DCMAKE_CXX_COMPILER=" XGE_CXX});
+             std::string("-DCMAKE_CXX_COMPILER=") + XGE_CXX});
     Succeed({XGE_CMAKE, "--build", build});
     Succeed({JoinPath(ParentPath(XGE_CMAKE), "ctest").c_str(), "--test-dir", build, "--no-tests=error",
              "--output-on-failure"});

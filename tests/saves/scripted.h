@@ -98,6 +98,6 @@ inline std::string Edited(std::string text, const std::string& from, const std::
 
 #define CHECK_HAS(text, part)                                                                                          \
     do {                                                                                                               \
-        const std::string whole = text;                                                                                \
+        const std::string& whole = text;                                                                               \
         CHECK_MESSAGE(test::Has(whole, part), whole);                                                                  \
     } while (false)

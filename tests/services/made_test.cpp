@@ -68,7 +68,7 @@ TEST_CASE("a collider follows a remade mesh through a rewind") {
     stage.EachTick([&] {
         if (stage.Now() % 40 != 0) return;
         const Collider collider{.shape = Shape::Mesh,
-                                .mesh = UNWRAP(stage.Get<Meshes>().Make("floor", FloorAt(float(stage.Now() / 40))))};
+                                .mesh = UNWRAP(stage.Get<Meshes>().Make("floor", FloorAt(float(stage.Now()) / 40)))};
         if (stage.Now() == 0) ground = stage.Entities().Create(Transform{});
         stage.Entities().Add(ground, collider);
     });

@@ -4,7 +4,6 @@
 
 #include <xg/base/log.h>
 
-#include <cstring>
 #include <map>
 #include <string>
 
@@ -73,19 +72,19 @@ public:
         if (const std::string asset = AssetNamed(name); made.erase(asset) > 0) Withdraw<Material>(library, asset);
     }
 
-    Result<> Read(AssetRef<Material> material, MaterialValues* values, size_t size) const {
+    Result<> Read(AssetRef<Material> material, MaterialValues* values) const {
         XG_TRY_ASSIGN(const Entry entry, Describe(material));
-        std::memcpy(static_cast<void*>(values), &entry.record.values, Min(size, sizeof(MaterialValues)));
+        *values = entry.record.values;
         return {};
     }
 
-    Result<> Write(AssetRef<Material> material, const MaterialValues* values, size_t size) {
+    Result<> Write(AssetRef<Material> material, const MaterialValues* values) {
         const auto found = made.find(std::string_view(material.Name()));
         if (found == made.end())
             return Fail(Code::NotFound, "\"{}\" is not a material from Make; make a copy of it, and change that",
                         material.Name());
         Entry changed = found->second;
-        std::memcpy(static_cast<void*>(&changed.record.values), values, Min(size, sizeof(MaterialValues)));
+        changed.record.values = *values;
         if (changed.record == found->second.record) return {};
         XG_TRY(Publish(found->first, changed));
         found->second = changed;
@@ -208,14 +207,14 @@ Code xg_materials_find(MaterialsId materials, StringView name, AssetId* material
     return MaterialService::With(materials, [&](const MaterialService& self) { *material = self.Find(name); });
 }
 
-Code xg_materials_read(MaterialsId materials, AssetId material, MaterialValues* values, size_t size) {
+Code xg_materials_read(MaterialsId materials, AssetId material, MaterialValues* values) {
     return MaterialService::With(
-        materials, [&](const MaterialService& self) { return self.Read(AssetRef<Material>(material), values, size); });
+        materials, [&](const MaterialService& self) { return self.Read(AssetRef<Material>(material), values); });
 }
 
-Code xg_materials_write(MaterialsId materials, AssetId material, const MaterialValues* values, size_t size) {
+Code xg_materials_write(MaterialsId materials, AssetId material, const MaterialValues* values) {
     return MaterialService::With(
-        materials, [&](MaterialService& self) { return self.Write(AssetRef<Material>(material), values, size); });
+        materials, [&](MaterialService& self) { return self.Write(AssetRef<Material>(material), values); });
 }
 
 Code xg_materials_remove(MaterialsId materials, StringView name) {

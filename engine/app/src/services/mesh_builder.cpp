@@ -1,5 +1,6 @@
 #include "mesh_builder.h"
 
+#include <cmath>
 #include <numeric>
 #include <vector>
 
@@ -76,7 +77,7 @@ Vertex MakeVertex(const MeshData& data, size_t index, const Directions& around) 
     if (!data.colors.empty()) {
         const Color color = data.colors[index];
         for (int channel = 0; const float value : {color.r, color.g, color.b, color.a})
-            vertex.color[channel++] = static_cast<uint16_t>(Clamp(value, 0.0f, 1.0f) * 65535 + 0.5f);
+            vertex.color[channel++] = static_cast<uint16_t>(std::lround(Clamp(value, 0.0f, 1.0f) * 65535));
     }
     return vertex;
 }

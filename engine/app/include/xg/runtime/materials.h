@@ -49,7 +49,7 @@ XG_STRUCT(unregistered) struct MaterialValues {
     XG_FIELD() Vec4 parameters[kMaterialParameterCount];
 
     friend bool operator==(const MaterialValues&, const MaterialValues&) = default;
-    ReservedOwning<64> reserved{};
+    Reserved<64> reserved{};
 };
 
 } // namespace xg
@@ -57,11 +57,8 @@ XG_STRUCT(unregistered) struct MaterialValues {
 XG_API xg::Code xg_materials_make(xg::MaterialsId materials, xg::StringView name, xg::AssetId base,
                                   xg::AssetId* material);
 XG_API xg::Code xg_materials_find(xg::MaterialsId materials, xg::StringView name, xg::AssetId* material);
-/// `size` is that of the caller's MaterialValues.
-XG_API xg::Code xg_materials_read(xg::MaterialsId materials, xg::AssetId material, xg::MaterialValues* values,
-                                  size_t size);
-XG_API xg::Code xg_materials_write(xg::MaterialsId materials, xg::AssetId material, const xg::MaterialValues* values,
-                                   size_t size);
+XG_API xg::Code xg_materials_read(xg::MaterialsId materials, xg::AssetId material, xg::MaterialValues* values);
+XG_API xg::Code xg_materials_write(xg::MaterialsId materials, xg::AssetId material, const xg::MaterialValues* values);
 XG_API xg::Code xg_materials_remove(xg::MaterialsId materials, xg::StringView name);
 
 namespace xg {
@@ -89,12 +86,12 @@ public:
     /// A copy of the values of any material. It waits for one that is a file.
     XG_METHOD() Result<MaterialValues> Read(AssetRef<Material> material) const {
         MaterialValues values;
-        XG_TRY(xg_materials_read(id, material.id, &values, sizeof(values)));
+        XG_TRY(xg_materials_read(id, material.id, &values));
         return values;
     }
     /// Changes a material from Make, for everything that uses it. It waits for textures that have not loaded.
     XG_METHOD() Result<> Write(AssetRef<Material> material, const MaterialValues& values) {
-        return Check(xg_materials_write(id, material.id, &values, sizeof(values)));
+        return Check(xg_materials_write(id, material.id, &values));
     }
 
     /// Changes only the base colour of a material from Make.
