@@ -139,22 +139,25 @@ void World::BeginRestore(Span<Archetype* const> order) {
     for (const auto& archetype : archetypes) {
         Report(*archetype, 0, archetype->count, Events::Removed);
         archetype->count = 0;
-        archetype->edges.Clear();
     }
+    recordCount = 0;
+    firstFree = kNoIndex;
+    ++rowsVersion;
+    ++restoreCount;
+    // A rewind usually finds the archetypes as they were, and then all that points to them still holds.
+    if (std::ranges::equal(order, archetypes, {}, {}, [](const auto& each) { return each.get(); })) return;
+
     std::vector<std::unique_ptr<Archetype>> kept;
     archetypeByKey.Clear();
     for (Archetype* archetype : order) {
+        archetype->edges.Clear();
         kept.push_back(std::move(archetypes[archetype->index]));
         archetypeByKey.Insert(KeyOf(MembersOf(*archetype)), archetype);
     }
     archetypes = std::move(kept);
     for (uint32_t index = 0; index < archetypes.size(); ++index) archetypes[index]->index = index;
     bundles.Clear();
-    recordCount = 0;
-    firstFree = kNoIndex;
-    ++rowsVersion;
     ++orderVersion;
-    ++restoreCount;
 }
 
 void World::EndRestore() {

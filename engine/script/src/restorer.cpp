@@ -182,7 +182,7 @@ Code Restorer::Arrange(const KeyMap<const SavedModule>& staying) {
             Node& node = *tree.Find(module);
             tree.Relink(node, *node.parent);
         }
-        scripts.scopes.Refresh(tree.Root());
+        for (Node* top = tree.Root().firstChild; top; top = top->next) scripts.scopes.Refresh(*top);
     }
     tree.Root().ForSubtree([&](const Node& node) {
         if (node.parent && !staying.Find(static_cast<uint64_t>(node.id)) && !editedIn.contains(node.id))
