@@ -1,3 +1,4 @@
+set(LUA_MATH_LIBRARY m) # the search for it fails where the compiler has a system root of its own
 find_package(Lua 5.4 EXACT)
 if(NOT Lua_FOUND)
     return()
