@@ -78,6 +78,15 @@ TEST_CASE("a saved game with right checksums is refused when it claims too much,
     CHECK_ERROR(load(kHeader, 48, -1.0), Code::InvalidData, "malformed");
 }
 
+TEST_CASE("a rewind brings back the closure that a removed module's Init gave to another's system") {
+    const test::LogCapture log;
+    Engine engine = OpenTablesGame();
+    const Snapshot start = UNWRAP(engine.Snapshots().Capture());
+    REQUIRE_OK(engine.Tick());
+    REQUIRE_OK(engine.Snapshots().Restore(start));
+    CHECK(UNWRAP(engine.StateHash()) == start.Hash());
+}
+
 TEST_CASE("altered Lua state is refused, or loads") {
     const test::LogCapture log;
     const std::string seed = test::SourceDir() + "/tests/fuzz/cases/tables/every-kind-of-node";

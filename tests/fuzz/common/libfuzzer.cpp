@@ -23,7 +23,7 @@ XG_EXPORT int LLVMFuzzerInitialize(int* argc, char*** argv) {
 
     // libFuzzer counts coverage only in libraries that are loaded before it starts, and stay.
     static Array<Module>& modules = *new Array<Module>;
-    for (const char* name : {"physics", "net", "import", "zstd"}) modules.Push(*Module::Load(name));
+    for (const char* name : {"lua", "physics", "net", "import", "zstd"}) modules.Push(*Module::Load(name));
     xg_log_set_sink([](void*, LogLevel, StringView) {}, nullptr);
 
     static std::string seeds = "-seed_inputs=";

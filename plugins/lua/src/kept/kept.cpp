@@ -345,7 +345,9 @@ bool Kept::IsRemade(lua_State* L, const Owner& owner, StringView key, int index)
         const auto constant = owner.constants.find(std::string_view(key));
         return constant != owner.constants.end() && !constant->second.isDerived;
     }
-    return origin && (form == Form::Opaque || (form == Form::Coroutine && !HasEnded(L, index)));
+    // Another module's Init may run again while this one does not.
+    if (!origin || origin.list->id.module != owner.made.id.module) return false;
+    return form == Form::Opaque || (form == Form::Coroutine && !HasEnded(L, index));
 }
 
 std::optional<uint64_t> Kept::Fingerprint(lua_State* L, int index) const {
