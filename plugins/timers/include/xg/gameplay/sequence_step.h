@@ -23,7 +23,7 @@ XG_STRUCT(unregistered) struct FieldRef {
     /// For a component's field.
     XG_FIELD() Entity entity;
     /// For a module's field. None is the module that owns the sequence.
-    XG_FIELD() ScriptId module = ScriptId::None;
+    XG_FIELD() ScriptId module{};
     /// The qualified name of the component or resource.
     XG_FIELD() String type;
     /// Such as "position.y" or "waves[0].delay". Empty is the whole component or resource.
