@@ -199,13 +199,17 @@ Code Reloader::Finish(Language& language, const Built& built) {
 ReloadStatus Reloader::Status() const {
     ReloadStatus now = status;
     now.building = projectChangedAt || sceneChangedAt;
-    now.errors = Format("{}{}{}", projectErrors, projectErrors.empty() || sceneErrors.empty() ? "" : "\n", sceneErrors);
+    now.errors = projectErrors;
+    const auto add = [&](const String& errors) {
+        if (!errors.empty() && !now.errors.empty()) now.errors += "\n";
+        now.errors += errors;
+    };
+    add(sceneErrors);
     for (const Language& language : languages) {
         now.building |= language.build.valid() || language.changedAt;
-        if (!language.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += language.errors;
+        add(language.errors);
     }
-    for (const PluginFiles& source : files)
-        if (!source.errors.empty()) (now.errors += now.errors.empty() ? "" : "\n") += source.errors;
+    for (const PluginFiles& source : files) add(source.errors);
     return now;
 }
 
