@@ -186,13 +186,6 @@ String xg::internal::FindSection(SnapshotterId snapshotter, FunctionRef<bool(con
     return list ? list->NameOfFirst(passes) : String();
 }
 
-Code xg::internal::AddOptionalSection(SnapshotterId snapshotter, const SnapshotSection& section,
-                                      bool (*isEmpty)(const void* self)) {
-    auto adopted = std::make_unique<Section>(section);
-    adopted->isEmpty = isEmpty;
-    return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
-}
-
 Code xg::internal::CheckVersions(const Snapshotter& snapshotter, const Snapshot& snapshot) {
     const SnapshotData& data = *Snapshots::Find(snapshot.Id());
     for (const SectionData& stored : data.sections)
@@ -237,7 +230,9 @@ Code xg_snapshotter_add_last(SnapshotterId snapshotter, const SnapshotSection* s
 
 Code xg_snapshotter_add_optional(SnapshotterId snapshotter, const SnapshotSection* section,
                                  bool (*isEmpty)(const void* self)) {
-    return AddOptionalSection(snapshotter, *section, isEmpty);
+    auto adopted = std::make_unique<Section>(*section);
+    adopted->isEmpty = isEmpty;
+    return WithSections(snapshotter, [&](SectionList& list) { return list.Add(std::move(adopted)); });
 }
 
 Code xg_snapshotter_remove(SnapshotterId snapshotter, StringView name) {

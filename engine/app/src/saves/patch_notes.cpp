@@ -6,6 +6,7 @@
 
 #include <reflect/internal/sections.h>
 #include <reflect/internal/stored_values.h>
+#include <xg/reflect/optional_section.h>
 #include <xg/runtime/module_access.h>
 
 namespace xg::runtime {
@@ -43,7 +44,7 @@ PatchNotes& PatchNotes::Of(Game& game) {
     };
     section.commit = [](void*, const SnapshotReader*) { return Code::Ok; }; // Begin reads it
     const auto isEmpty = [](const void* self) { return !static_cast<const PatchNotes*>(self)->isCapturing; };
-    const Code added = internal::AddOptionalSection(game.snapshotter.Id(), section, isEmpty);
+    const Code added = xg_snapshotter_add_optional(game.snapshotter.Id(), &section, isEmpty);
     XG_ASSERT(added == Code::Ok, xg_error_message());
     return *notes;
 }

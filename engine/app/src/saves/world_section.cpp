@@ -3,8 +3,8 @@
 #include "../game.h"
 #include "saved_state.h"
 
-#include <reflect/internal/sections.h>
 #include <xg/base/log.h>
+#include <xg/reflect/optional_section.h>
 
 namespace xg::runtime {
 namespace {
@@ -55,7 +55,7 @@ struct ChangesSection {
 
 Code AddChangesSection(Game& game) {
     const SnapshotSection section = MakeSection(kSection, kVersion, ChangesSection{game});
-    return internal::AddOptionalSection(game.snapshotter.Id(), section, [](const void*) { return true; });
+    return xg_snapshotter_add_optional(game.snapshotter.Id(), &section, [](const void*) { return true; });
 }
 
 Result<Array<uint8_t>> EncodeWithChanges(const Snapshot& snapshot, Bytes changes) {

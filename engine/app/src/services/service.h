@@ -4,8 +4,8 @@
 #include "saves/patch_notes.h"
 
 #include <base/internal/handles.h>
-#include <reflect/internal/sections.h>
 #include <xg/reflect/binary.h>
+#include <xg/reflect/optional_section.h>
 #include <xg/runtime/plugin.h>
 
 #include <memory>
@@ -93,7 +93,7 @@ protected:
             return Guard([&] { return static_cast<Self*>(self)->Commit(); });
         };
         const auto isEmpty = [](const void* self) { return static_cast<const Self*>(self)->IsEmpty(); };
-        return Check(internal::AddOptionalSection(setup.Snapshots().Id(), section, isEmpty));
+        return Check(xg_snapshotter_add_optional(setup.Snapshots().Id(), &section, isEmpty));
     }
 
     const EngineAccess engine;
