@@ -10,6 +10,7 @@ set(CMAKE_INSTALL_MESSAGE NEVER)
 
 include(cmake/compiler.cmake)
 include(cmake/windows.cmake)
+include(cmake/sources.cmake)
 include(cmake/targets.cmake)
 include(cmake/xge_reflect.cmake)
 include(cmake/xge_game.cmake)

@@ -27,9 +27,13 @@ dependencies:
   - meshoptimizer=1.0.1
   - libpng=1.6.59
   - libjpeg-turbo=3.2.0
+  - libwebp-base=1.6.0
+  - draco=1.5.7
+  - pugixml=1.15
   - zlib=1.3
   - freetype=2.14.3
   - harfbuzz=14.6.0
+  - fribidi=1.0.17
   - font-ttf-ubuntu=0.83
   # physics and sound
   - jolt-physics=5.5.0
@@ -42,6 +46,7 @@ dependencies:
   - rapidjson=1.1.0.post20250205
   - xxhash=0.8.3
   - zstd=1.5.7
+  - libzip=1.12.1
   # scripts
   - lua=5.4.8
   - dotnet-sdk=10.0.401

@@ -12,15 +12,18 @@ namespace fs = std::filesystem;
 namespace test {
 namespace {
 fs::path Native(const std::string& utf8) { return std::u8string(utf8.begin(), utf8.end()); }
+
+std::string FolderNamedBy(const char* variable) {
+    const char* folder = std::getenv(variable);
+    return folder ? folder : "";
+}
 } // namespace
 
 std::string SourceDir() { return XGE_SOURCE_DIR; }
 std::string BuildDir() { return XGE_BUILD_DIR; }
 
-std::string CorpusDir() {
-    const char* folder = std::getenv("XGE_TEST_CORPUS");
-    return folder ? folder : "";
-}
+std::string CorpusDir() { return FolderNamedBy("XGE_TEST_CORPUS"); }
+std::string MoreFilesDir() { return FolderNamedBy("XGE_TEST_MORE_FILES"); }
 
 std::string ReadFile(const std::string& path) {
     std::ifstream file(Native(path), std::ios::binary);

@@ -37,6 +37,8 @@ std::string SourceDir();
 std::string BuildDir();
 /// The folder named by XGE_TEST_CORPUS; empty when it is unset, and the test should SKIP.
 std::string CorpusDir();
+/// The same for XGE_TEST_MORE_FILES: maps, FBX characters, navigation levels and compressed models.
+std::string MoreFilesDir();
 
 std::string ReadFile(const std::string& path);
 

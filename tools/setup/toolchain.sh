@@ -7,6 +7,20 @@ fail() {
     exit 1
 }
 
+# once FOLDER WHAT FUNCTION: fills the folder unless an earlier run has.
+once() {
+    [[ -e $1/.complete ]] && return
+    mkdir -p "$(dirname "$1")"
+    (
+        flock 9
+        [[ -e $1/.complete ]] && exit
+        echo "xge: setting up $2 in $1" >&2
+        rm -rf "$1" && mkdir -p "$1"
+        "$3"
+        touch "$1/.complete"
+    ) 9>"$1.lock"
+}
+
 # Prints the folder of the environment that FILE describes, creating it first if need be.
 environment_for() {
     local file=$1 prefix manager

@@ -7,6 +7,7 @@ zlib_prefix=$cache/zlib-mingw
 png_prefix=$cache/libpng-mingw
 windows_prefixes="$sdl_prefix;$lua_prefix;$zlib_prefix;$png_prefix"
 
+source "$root/tools/setup/debian.sh"
 source "$root/tools/windows/packages.sh"
 
 install_windows_packages() {
@@ -18,31 +19,15 @@ install_windows_packages() {
     "${apt[@]}" update >&2 && "${apt[@]}" install "${windows_packages[@]}" >&2 || fail "could not install MinGW"
 }
 
-# from_debian_13 FOLDER APT_ARGUMENTS...: runs apt-get in FOLDER, with a package list of its own.
-from_debian_13() {
-    local state=$1/apt mirror key=/usr/share/keyrings/debian-archive-keyring.gpg
-    mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' 'Created-By: Packages' | sed -n 1p)
-    [[ -n $mirror ]] || fail "apt knows no Debian mirror: run apt-get update"
-    mkdir -p "$state"/{lists/partial,cache/archives/partial,empty}
-    : >"$state/status"
-    echo "$([[ $2 == source ]] && echo deb-src || echo deb) [signed-by=$key] $mirror trixie main" >"$state/sources.list"
-    local apt=(apt-get -qq -o "Dir::Etc::sourcelist=$state/sources.list" -o "Dir::Etc::sourceparts=$state/empty"
-        -o "Dir::State::lists=$state/lists" -o "Dir::State::status=$state/status" -o "Dir::Cache=$state/cache"
-        -o Acquire::Languages=none -o "APT::Sandbox::User=$(id -un)")
-    "${apt[@]}" update
-    (cd "$1" && "${apt[@]}" "${@:2}")
-    rm -r "$state"
-}
-
 # unpack_source PACKAGE FOLDER: the upstream sources of one of Debian 13's packages.
 unpack_source() {
-    from_debian_13 "$2" source --download-only --tar-only "$1"
+    from_debian trixie "$2" source --download-only --tar-only "$1"
     tar -xf "$2/$1"_*.orig.tar.?z -C "$2" --strip-components=1
 }
 
 unpack_wine() {
     local libs=$wine_root/usr/lib/x86_64-linux-gnu zlib=/usr/x86_64-w64-mingw32/lib/zlib1.dll package program
-    from_debian_13 "$wine_root" download wine64 libwine libc6
+    from_debian trixie "$wine_root" download wine64 libwine libc6
     for package in "$wine_root"/*.deb; do dpkg -x "$package" "$wine_root" && rm "$package"; done
 
     # Wine 10 needs the newer C library unpacked beside it.
@@ -105,19 +90,6 @@ build_png() {
     build_archive "$png_prefix" png16 -I "$zlib_prefix/include" "$work"/png*.c
     cp "$work"/{png.h,pngconf.h,pnglibconf.h} "$png_prefix/include"
     rm -r "$work"
-}
-
-# once FOLDER WHAT FUNCTION: fills the folder unless an earlier run has.
-once() {
-    [[ -e $1/.complete ]] && return
-    (
-        flock 9
-        [[ -e $1/.complete ]] && exit
-        echo "xge: setting up $2 in $1" >&2
-        rm -rf "$1" && mkdir -p "$1"
-        "$3"
-        touch "$1/.complete"
-    ) 9>"$1.lock"
 }
 
 set_up_windows() {

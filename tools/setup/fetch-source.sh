@@ -1,0 +1,33 @@
+#!/usr/bin/env bash
+# fetch-source.sh NAME: prints the folder that holds a library of sources.txt, fetching it into the cache the first time.
+set -euo pipefail
+root=$(cd "$(dirname "$0")/../.." && pwd)
+source "$root/tools/setup/toolchain.sh"
+source "$root/tools/setup/debian.sh"
+
+read -r name suite repository tag < <(awk -v name="$1" '$1 == name' "${XGE_SOURCES:-$root/tools/setup/sources.txt}") ||
+    fail "sources.txt does not list $1"
+folder=$cache/sources/$name-$suite-$tag
+
+unpack_debian_source() {
+    local archives=$folder/.archives patch
+    mkdir "$archives"
+    # Asked for apart, since some mirrors lack the .dsc file.
+    from_debian "$suite" "$archives" source --download-only --tar-only "$name"
+    from_debian "$suite" "$archives" source --download-only --diff-only "$name"
+    tar -xf "$archives"/*.orig.tar.?z* -C "$folder" --strip-components=1
+    tar -xf "$archives"/*.debian.tar.?z -C "$folder"
+    rm -r "$archives"
+    [[ -e $folder/debian/patches/series ]] || return 0
+    for patch in $(sed 's/#.*//' "$folder/debian/patches/series"); do
+        patch --silent --strip 1 --directory "$folder" --input "debian/patches/$patch"
+    done
+}
+
+clone_tag() {
+    git -c advice.detachedHead=false clone --quiet --depth 1 --branch "$tag" -- "$repository" "$folder"
+}
+
+if [[ $suite != - ]] && is_debian; then fetch=unpack_debian_source; else fetch=clone_tag; fi
+once "$folder" "the source of $name" $fetch >&2
+echo "$folder"
