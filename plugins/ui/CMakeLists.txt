@@ -1,2 +1,2 @@
-xge_link_plugin(ui)
+xge_link_plugin(ui USES strings)
 xge_add_tests(ui)

@@ -30,14 +30,26 @@ XG_STRUCT(extends=Canvas) struct CanvasMethods {
     }
     /// Draws a texture, or a part of one, over what was added before.
     XG_METHOD() static void AddSprite(Canvas& canvas, const Sprite& sprite) { canvas.AddSprite(sprite); }
-    /// Draws text, and returns the size of its block.
-    XG_METHOD() static Vec2 AddText(Canvas& canvas, StringView text, Vec2 position, const TextStyle& style = {}) {
-        return canvas.AddText(text, position, style);
+    /// Draws text, and returns the size of its block. The effects add markup, an outline or a shadow.
+    XG_METHOD() static Vec2 AddText(Canvas& canvas, StringView text, Vec2 position, const TextStyle& style = {},
+                                    const TextEffects& effects = {}) {
+        return canvas.AddText(text, position, style, effects);
     }
     /// The size that AddText would return. It draws nothing.
-    XG_METHOD() static Vec2 MeasureText(Canvas& canvas, StringView text, const TextStyle& style = {}) {
-        return canvas.MeasureText(text, style);
+    XG_METHOD() static Vec2 MeasureText(Canvas& canvas, StringView text, const TextStyle& style = {},
+                                        const TextEffects& effects = {}) {
+        return canvas.MeasureText(text, style, effects);
     }
+    /// Makes markup that shows the text as it is. Use it on whatever a player has typed.
+    XG_METHOD() static String EscapeMarkup([[maybe_unused]] Canvas& canvas, StringView text) { return xg::EscapeMarkup(text); }
+    /// Whether the font and the project's fallback fonts have every character of the text between them.
+    XG_METHOD() static bool CanDraw(Canvas& canvas, StringView text, AssetRef<Font> font = {}) {
+        return canvas.CanDraw(text, font);
+    }
+    /// Until PopClip, hides what is added outside this rectangle, and outside those of earlier clips.
+    XG_METHOD() static void PushClip(Canvas& canvas, Vec2 topLeft, Vec2 size) { canvas.PushClip(topLeft, size); }
+    /// Ends the latest PushClip.
+    XG_METHOD() static void PopClip(Canvas& canvas) { canvas.PopClip(); }
 };
 
 /// Lines in the world. Draw them on every tick that should show them.

@@ -9,8 +9,8 @@ namespace {
 class UiPlugin {
 public:
     Result<> Declare(Declarations& declare) {
-        XG_TRY(declare.ReadFile("strings", strings));
-        XG_TRY((declare.AddSystems<UiMethods, TranslationMethods>()));
+        XG_TRY(declare.Need("strings"));
+        XG_TRY(declare.AddSystems<UiMethods>());
         return declare.AddTypes<UiElement, UiLabel, UiImage, UiBar, UiButton, UiSlider, UiState>();
     }
 
@@ -18,16 +18,13 @@ public:
         ecs::World& world = setup.Get<ecs::World>();
         const Input& input = setup.Get<Input>();
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
+        const StringTable& strings = setup.Get<StringTable>();
         XG_TRY(setup.AddStep({.name = "ui", .phase = Phase::Input},
                              [&world, &input](const Step&) { return UpdateUi(world, input); }));
-        XG_TRY(setup.On(Moment::Draw, [this, &world, &input, &settings] {
+        return setup.On(Moment::Draw, [&strings, &world, &input, &settings] {
             return DrawUi(world, input.screenSize, strings, settings.language);
-        }));
-        return setup.Share(strings);
+        });
     }
-
-private:
-    StringTable strings;
 };
 
 } // namespace

@@ -1,7 +1,7 @@
-// The UI and translations, for scripts.
+// The UI, for scripts.
 #pragma once
 
-#include <xg/gameplay/translate.h>
+#include <xg/gameplay/ui.h>
 #include <xg/platform/input.h>
 
 namespace xg {
@@ -11,11 +11,6 @@ XG_STRUCT(extends=ecs::World) struct UiMethods {
     XG_METHOD(name="UiRect") static Result<UiRect> RectOf(ecs::World& world, Entity element) {
         return FindUiRect(world, world.Get<Input>().screenSize, element);
     }
-};
-
-XG_STRUCT(extends=Engine) struct TranslationMethods {
-    /// The string table's text in the player's language. It falls back to the first language, and then to the key.
-    XG_METHOD() static StringView Translate(const Engine& engine, StringView key) { return xg::Translate(engine, key); }
 };
 
 } // namespace xg

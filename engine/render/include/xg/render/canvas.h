@@ -9,6 +9,7 @@
 #include <xg/assets/library.h>
 #include <xg/assets/texture.generated.h>
 #include <xg/render/layer.h>
+#include <xg/render/text.h>
 
 namespace xg {
 
@@ -47,7 +48,20 @@ XG_STRUCT(unregistered) struct TextStyle {
     XG_FIELD() float size = 16;     ///< of an em
     XG_FIELD() Color color;
     XG_FIELD() Vec2 pivot;          ///< the point of the block that is at the position. Its x also aligns the lines
-    XG_FIELD() float wrapWidth = 0; ///< lines break at spaces to fit this; zero breaks only at '\n'
+    XG_FIELD() float wrapWidth = 0; ///< lines break to fit this; zero breaks only at '\n'
+    Reserved<32> reserved{};
+};
+
+XG_STRUCT(unregistered) struct TextEffects {
+    /// Reads [b]bold[/b], [color=#ff8000]colour[/color] and [icon=coin.png] in the text. [[ is a bracket.
+    XG_FIELD() bool markup = false;
+    XG_FIELD() bool bold = false;
+    /// How far the outline reaches from the letters, in the units of the text's size. Zero for none.
+    XG_FIELD(min=0) float outline = 0;
+    XG_FIELD() Color outlineColor = {0, 0, 0, 1};
+    /// Where the shadow falls from the letters. Zero for none.
+    XG_FIELD() Vec2 shadow;
+    XG_FIELD() Color shadowColor = {0, 0, 0, 0.7f};
     Reserved<32> reserved{};
 };
 
@@ -62,6 +76,13 @@ XG_API xg::Code xg_canvas_add_sprites(xg::CanvasId canvas, xg::Span<const xg::Sp
 XG_API xg::Code xg_canvas_add_mesh(xg::CanvasId canvas, xg::Span<const xg::CanvasVertex> vertices, xg::Span<const uint32_t> indices, xg::AssetId texture);
 /// With a null position it only measures.
 XG_API xg::Code xg_canvas_add_text(xg::CanvasId canvas, xg::StringView text, const xg::Vec2* position, const xg::TextStyle* style, xg::Vec2* size);
+XG_API xg::Code xg_canvas_add_text_with(xg::CanvasId canvas, xg::StringView text, const xg::Vec2* position, const xg::TextStyle* style, const xg::TextEffects* effects, xg::Vec2* size);
+XG_API xg::Code xg_canvas_map_text(xg::CanvasId canvas, xg::StringView text, const xg::TextStyle* style, xg::TextMap* map);
+XG_API bool xg_canvas_has_glyphs(xg::CanvasId canvas, xg::StringView text, xg::AssetId font);
+XG_API xg::Code xg_canvas_set_fallback_fonts(xg::CanvasId canvas, xg::Span<const xg::AssetRef<xg::Font>> fonts);
+XG_API xg::Code xg_canvas_set_language(xg::CanvasId canvas, xg::StringView language);
+XG_API xg::Code xg_canvas_push_clip(xg::CanvasId canvas, const xg::Vec2* topLeft, const xg::Vec2* size);
+XG_API xg::Code xg_canvas_pop_clip(xg::CanvasId canvas);
 XG_API xg::Code xg_canvas_add_layer(xg::CanvasId canvas, xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, xg::LayerId* layer);
 // clang-format on
 
@@ -83,10 +104,14 @@ public:
 
     CanvasId Id() const { return id.Get(); }
 
-    /// Also goes back to the default view.
+    /// Also goes back to the default view, and drops every clip.
     void Clear() { xg_canvas_clear(Id()); }
     /// For what is added from now on.
     void SetView(const CanvasView& view) { xg_canvas_set_view(Id(), &view); }
+    /// Until PopClip, hides what is added outside this rectangle, and outside those of earlier clips. In a view that is
+    /// turned, the clip is the upright box around the rectangle.
+    void PushClip(Vec2 topLeft, Vec2 size) { xg_canvas_push_clip(Id(), &topLeft, &size); }
+    void PopClip() { xg_canvas_pop_clip(Id()); }
 
     void AddRect(Vec2 topLeft, Vec2 size, Color color) {
         AddSprite({.position = topLeft, .size = size, .color = color});
@@ -100,8 +125,26 @@ public:
 
     /// Shapes UTF-8 text, and returns the size of its block. A font that does not load is logged once, and the built-in
     /// one stands in.
-    Vec2 AddText(StringView text, Vec2 position, const TextStyle& style = {}) { return Shape(text, &position, style); }
-    Vec2 MeasureText(StringView text, const TextStyle& style = {}) { return Shape(text, nullptr, style); }
+    Vec2 AddText(StringView text, Vec2 position, const TextStyle& style = {}, const TextEffects& effects = {}) {
+        return Shape(text, &position, style, effects);
+    }
+    Vec2 MeasureText(StringView text, const TextStyle& style = {}, const TextEffects& effects = {}) {
+        return Shape(text, nullptr, style, effects);
+    }
+    /// Where AddText would put each character of a text with no markup.
+    TextMap MapText(StringView text, const TextStyle& style = {}) {
+        TextMap map;
+        xg_canvas_map_text(Id(), text, &style, &map);
+        return map;
+    }
+
+    /// For characters that a text's own font lacks. They are tried in order, and then the built-in font. An Engine
+    /// gives its canvas the project's "fallbackFonts", and the player's language.
+    void SetFallbackFonts(Span<const AssetRef<Font>> fonts) { xg_canvas_set_fallback_fonts(Id(), fonts); }
+    /// Such as "ja". It chooses among the forms of a letter, and among the rules for breaking lines.
+    void SetLanguage(StringView language) { xg_canvas_set_language(Id(), language); }
+    /// Whether the font and the fallbacks have every character of the text between them.
+    bool CanDraw(StringView text, AssetRef<Font> font = {}) { return xg_canvas_has_glyphs(Id(), text, font.id); }
 
     /// Shows a canvas of your own as one more screen layer, for as long as the canvas lives.
     Result<LayerId> AddAsLayer(RendererId renderer, const LayerDesc& desc) const {
@@ -111,9 +154,9 @@ public:
     }
 
 private:
-    Vec2 Shape(StringView text, const Vec2* position, const TextStyle& style) {
+    Vec2 Shape(StringView text, const Vec2* position, const TextStyle& style, const TextEffects& effects) {
         Vec2 size;
-        xg_canvas_add_text(Id(), text, position, &style, &size);
+        xg_canvas_add_text_with(Id(), text, position, &style, &effects, &size);
         return size;
     }
 

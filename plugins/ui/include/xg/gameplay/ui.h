@@ -4,19 +4,11 @@
 #include <xg/assets/font.h>
 #include <xg/assets/texture.h>
 #include <xg/ecs/world.h>
+#include <xg/gameplay/strings.h>
 #include <xg/math/color.h>
 #include <xg/platform/input.h>
 #include <xg/reflect/annotations.h>
 #include <xg/reflect/pools.h>
-
-namespace xg {
-struct StringTable;
-struct Translation;
-} // namespace xg
-
-/// The first entry with this key and a text, or null.
-XG_API const xg::Translation* xg_strings_find(const xg::StringTable* table, xg::StringView key);
-XG_API void xg_strings_release_index(void* index);
 
 namespace xg {
 
@@ -84,63 +76,6 @@ XG_STRUCT() struct UiState {
     XG_FIELD() bool enabled = true; ///< false ignores input, as while waiting for a key to bind
     XG_FIELD() Color focusColor = {1, 0.62f, 0.12f, 1};
     Reserved<32> reserved{};
-};
-
-/// A String that tells its table's index when it changes. Do not change it through a String&.
-class TranslationKey : public String {
-public:
-    TranslationKey() = default;
-    TranslationKey(StringView source) : String(source) {}
-    TranslationKey(const char* source) : String(source) {}
-    TranslationKey(String source) : String(std::move(source)) {}
-    TranslationKey(const TranslationKey& other) : String(other.View()) {}
-    TranslationKey(TranslationKey&& other) noexcept : String(std::move(other.Changing())) {}
-    ~TranslationKey() { Changing(); }
-
-    TranslationKey& operator=(TranslationKey other) noexcept {
-        Changing() = std::move(other.Changing());
-        return *this;
-    }
-    TranslationKey& operator+=(StringView more) {
-        Changing() += more;
-        return *this;
-    }
-    void Clear() { Changing().Clear(); }
-
-private:
-    friend const Translation* ::xg_strings_find(const xg::StringTable*, xg::StringView);
-
-    String& Changing() {
-        if (index) xg_strings_release_index(std::exchange(index, nullptr));
-        return *this;
-    }
-
-    mutable void* index = nullptr;
-};
-
-/// To files and scripts it is a String.
-inline const TypeDesc* XgDescribe(detail::TypeTag<TranslationKey>) { return DescOf<String>(); }
-
-XG_STRUCT() struct Translation {
-    XG_FIELD() TranslationKey key;
-    XG_FIELD() Array<String> texts; ///< one for each language
-};
-
-/// The file that project.json names as "strings".
-XG_STRUCT() struct StringTable {
-    XG_FIELD() uint32_t version = 1;
-    XG_FIELD() Array<String> languages;
-    XG_FIELD() Array<Translation> strings;
-    ReservedOwning<32> reserved{};
-
-    /// Falls back to the first language, and then to the key itself.
-    StringView Translate(StringView key, StringView language) const {
-        const Translation* entry = xg_strings_find(this, key);
-        if (!entry) return key;
-        for (size_t index = 0; index < languages.size() && index < entry->texts.size(); ++index)
-            if (languages[index].View() == language && !entry->texts[index].empty()) return entry->texts[index];
-        return entry->texts[0];
-    }
 };
 
 XG_STRUCT(unregistered) struct UiRect {
