@@ -10,4 +10,4 @@ pkg_check_modules(sndfile REQUIRED IMPORTED_TARGET GLOBAL sndfile)
 xge_add_engine_module(audio LIBRARIES OpenAL::OpenAL PkgConfig::sndfile)
 # It stays loaded, because the world may hold resources that its code made and must destroy.
 target_link_options(xge_module_audio PRIVATE LINKER:-z,nodelete)
-xge_add_tests(audio NEEDS xge_module_audio LIBRARIES PkgConfig::sndfile)
+xge_add_tests(audio NEEDS xge_player LIBRARIES PkgConfig::sndfile)

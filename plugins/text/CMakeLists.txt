@@ -5,7 +5,16 @@ find_package(Freetype REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HarfBuzz REQUIRED harfbuzz)
 find_library(XGE_HARFBUZZ harfbuzz HINTS ${HarfBuzz_LIBRARY_DIRS} REQUIRED)
-xge_add_engine_module(text LIBRARIES Freetype::Freetype ${XGE_HARFBUZZ})
+find_library(XGE_HARFBUZZ_RASTER harfbuzz-raster HINTS ${HarfBuzz_LIBRARY_DIRS} REQUIRED)
+find_library(XGE_FRIBIDI fribidi REQUIRED)
+find_path(XGE_FRIBIDI_INCLUDE fribidi.h PATH_SUFFIXES fribidi REQUIRED)
+xge_add_source_library(libunibreak FOR text INCLUDES src SOURCES src/unibreakbase.c src/*def.c src/linebreak.c
+    src/linebreakdata.c src/graphemebreak.c)
+if(NOT TARGET xge_source_libunibreak)
+    return()
+endif()
+xge_add_engine_module(text LIBRARIES
+    Freetype::Freetype ${XGE_HARFBUZZ} ${XGE_HARFBUZZ_RASTER} ${XGE_FRIBIDI} xge_source_libunibreak)
 
 # The built-in font is compiled in. Set XGE_DEFAULT_FONT to ship another.
 find_file(XGE_DEFAULT_FONT NAMES Ubuntu-M.ttf DejaVuSans.ttf REQUIRED
@@ -13,10 +22,7 @@ find_file(XGE_DEFAULT_FONT NAMES Ubuntu-M.ttf DejaVuSans.ttf REQUIRED
 file(READ ${XGE_DEFAULT_FONT} font HEX)
 string(REGEX REPLACE "(..)" "\\\\x\\1" font "${font}")
 file(GENERATE OUTPUT default_font.inc CONTENT "\"${font}\"\n")
-target_include_directories(xge_module_text SYSTEM PRIVATE ${HarfBuzz_INCLUDE_DIRS} ${CMAKE_CURRENT_BINARY_DIR})
+target_include_directories(xge_module_text SYSTEM PRIVATE ${HarfBuzz_INCLUDE_DIRS} ${XGE_FRIBIDI_INCLUDE}
+    ${CMAKE_CURRENT_BINARY_DIR})
 
 xge_add_tests(text NEEDS xge_module_text)
-find_file(XGE_TEST_FONT DejaVuSans.ttf PATH_SUFFIXES fonts share/fonts/truetype/dejavu share/fonts/TTF)
-if(TARGET text_tests)
-    target_compile_definitions(text_tests PRIVATE WIDE_FONT="$<$<BOOL:${XGE_TEST_FONT}>:${XGE_TEST_FONT}>")
-endif()

@@ -16,7 +16,7 @@ inline constexpr EngineKind kEngineKinds[] = {{"model", TypeName<Model>(), ".glt
                                               {"texture", TypeName<Texture>(), ".png .jpg .jpeg"},
                                               {"environment", TypeName<Environment>(), ".hdr"},
                                               {"shader", TypeName<Shader>(), ".frag .vert"},
-                                              {"font", TypeName<Font>(), ".ttf .otf"}};
+                                              {"font", TypeName<Font>(), ".ttf .otf .ttc"}};
 
 /// Calls the template `work<T>()` with the type of one of those kinds.
 template <class Work>

@@ -22,6 +22,9 @@ struct UncheckedSound : Sound {
         facts.number("channels", format.channels);
         facts.number("sample_rate", format.sampleRate);
         facts.number("seconds", format.seconds);
+        if (format.loopEnd == 0) return {};
+        facts.number("loop_start", static_cast<double>(format.loopStart));
+        facts.number("loop_end", static_cast<double>(format.loopEnd));
         return {};
     }
 };
@@ -35,6 +38,12 @@ struct CheckedSound : UncheckedSound {
     }
 };
 
+void OutlineZones(const OverlayFrame& frame) {
+    frame.ForEach<ReverbZone>([&](const ReverbZone& zone, const Mat4& place) {
+        frame.lines->Outline(Box{zone.size * -0.5f, zone.size * 0.5f}, Color::FromSrgb(0x40c0e0), place);
+    });
+}
+
 class AudioPlugin {
 public:
     Result<> Declare(Declarations& declare) {
@@ -42,8 +51,9 @@ public:
         XG_TRY(declare.UseModule("audio", config.enabled));
         XG_TRY(config.enabled ? declare.AddAssetKind<Sound, CheckedSound>(kSoundKind)
                               : declare.AddAssetKind<Sound, UncheckedSound>(kSoundKind));
-        XG_TRY(declare.AddSystems<AudioMethods>());
-        return declare.AddTypes<AudioSource, AudioListener>();
+        XG_TRY((declare.AddSystems<AudioMethods, FadeMethods>()));
+        XG_TRY(declare.AddOverlay({.name = "Reverb zones"}, OutlineZones));
+        return declare.AddTypes<AudioSource, AudioListener, AudioBus, ReverbZone>();
     }
 
     Result<> Create(PluginSetup& setup) {

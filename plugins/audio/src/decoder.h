@@ -6,9 +6,16 @@
 #include <algorithm>
 #include <memory>
 #include <mutex>
-#include <vector>
 
 namespace xg::audio {
+
+/// In frames. `end` is the one after the last.
+struct Loop {
+    int64_t start = 0, end = 0;
+
+    bool IsEmpty() const { return end <= start; }
+    friend bool operator==(const Loop&, const Loop&) = default;
+};
 
 /// Decodes a sound file a piece at a time.
 class Decoder {
@@ -33,18 +40,12 @@ public:
     sf_count_t Frames() const { return info.frames; }
     double Seconds() const { return static_cast<double>(info.frames) / info.samplerate; }
 
-    void Seek(double seconds) { sf_seek(file.get(), static_cast<sf_count_t>(seconds * info.samplerate), SEEK_SET); }
+    /// From a WAV's sampler chunk, or the tags of an Ogg or FLAC file. Empty when it has none that fits the sound.
+    Loop FindLoop() const;
 
-    /// Replaces `samples` with up to that many frames. With `loop`, the start follows the end with no gap.
-    void Read(sf_count_t frames, bool loop, std::vector<float>& samples) {
-        samples.resize(static_cast<size_t>(frames * info.channels));
-        sf_count_t done = sf_readf_float(file.get(), samples.data(), frames);
-        for (sf_count_t more = 1; loop && done < frames && more > 0; done += more) {
-            Seek(0);
-            more = sf_readf_float(file.get(), samples.data() + done * info.channels, frames - done);
-        }
-        samples.resize(static_cast<size_t>(done * info.channels));
-    }
+    bool Seek(int64_t frame) { return sf_seek(file.get(), frame, SEEK_SET) == frame; }
+    /// Returns how many frames there were.
+    int64_t Read(float* samples, int64_t frames) { return sf_readf_float(file.get(), samples, frames); }
 
 private:
     /// Lets the library read from memory.

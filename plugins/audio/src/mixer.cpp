@@ -1,223 +1,274 @@
 #include "mixer.h"
 
-#include <xg/base/log.h>
+#include "source_time.h"
 
 #include <algorithm>
-#include <cmath>
+#include <ranges>
 
 namespace xg::audio {
 namespace {
 
-constexpr uint64_t kMaster = HashName("master");
-/// Longer sounds are streamed whether they ask or not: this many frames are 32 MB in stereo.
-constexpr sf_count_t kLongestWhole = 4 << 20;
-/// So that a sound that comes and goes is not read and decoded each time.
-constexpr double kSecondsHeld = 5;
+constexpr size_t kMostOneOffs = 1024;
+/// About -80 dB.
+constexpr float kInaudible = 1e-4f;
+/// About -40 dB. A sound that is quieter ducks nothing.
+constexpr float kDucksFrom = 0.01f;
+/// A sound that has a voice counts as this much louder, so that two of about one loudness do not take turns.
+constexpr float kForKeeping = 1.2f;
+/// Ticks that are simulated again may move a source's time this far with no jump in what is heard.
+constexpr double kRepeatSlack = 0.15;
 
-float Bounded(float value, float low, float high) { return value >= low ? Min(value, high) : low; }
-
-VoiceSettings SettingsOf(float volume, float pitch, float radius) {
-    return {Bounded(volume, 0, 4), Bounded(pitch, 0.1f, 8), Bounded(radius, 0.01f, 1e4f)};
+VoiceSettings SettingsOf(float volume, float pitch, float radius, const Vec3* position) {
+    VoiceSettings settings{Bounded(volume, 0, 4), pitch, Bounded(radius, 0.01f, 1e4f)};
+    if (position && IsFinite(*position)) settings.position = *position;
+    return settings;
 }
 
 } // namespace
 
 Mixer::Mixer(ecs::WorldId home, const AudioDesc& desc)
-    : output(desc.output), library(desc.library), world(home), voiceLimit(Clamp(desc.voices, 1u, 256u)) {
-    if (desc.library != AssetLibraryId()) return;
-    library = ownLibrary.emplace(AssetLibraryDesc{.root = desc.root, .useCache = false});
-}
+    : output(desc.output), clips(desc), world(home), voiceLimit(Clamp(desc.voices, 1u, 256u)) {}
 
-/// It waits for the sound, since a source's state depends on its length.
-Mixer::Clip& Mixer::ClipFor(AssetId sound) {
-    Clip& clip = clips[sound];
-    clip.lastUsed = now;
-    if (clip.held) return clip;
-    clip.held = library.Request(AssetRef<Sound>(sound));
-    (void)clip.held.Wait(); // the library logs a failure
-    const bool isSameAsset = std::exchange(clip.resource, clip.held.Id()) == clip.held.Id();
-    if (!isSameAsset || clip.version != clip.held.Version()) Read(sound, clip);
-    return clip;
-}
-
-void Mixer::Read(AssetId sound, Clip& clip) {
-    clip.whole.reset();
-    clip.seconds = 0;
-    clip.version = clip.held.Version();
-    if (clip.version == 0) return;
-    clip.file = clip.held->file;
-    if (const Result<Decoder> decoder = Decoder::Open(clip.file)) {
-        clip.seconds = decoder->Seconds();
-    } else {
-        LogError("{}: {}", xg_asset_id_name(sound), decoder.Message());
+template <class Visit>
+void Mixer::ForEachWorld(Visit visit) {
+    for (const ecs::WorldId id : {world, localWorld}) {
+        if (id == ecs::WorldId()) continue;
+        ecs::World visited(id);
+        visit(visited);
     }
-}
-
-/// A reload frees the bytes that streams read, so this comes before anything that pumps a voice.
-void Mixer::FollowReloads() {
-    const uint64_t revision = library.Revision();
-    if (std::exchange(libraryRevision, revision) == revision) return;
-    for (auto& [sound, clip] : clips) {
-        if (!clip.held || clip.held.Version() == clip.version) continue;
-        for (Channel& channel : channels) {
-            if (channel.sound != sound) continue;
-            channel.voice.Stop();
-            channel.isBusy = false; // a source starts again at its own time
-        }
-        Read(sound, clip);
-        clip.wasReloaded = true;
-    }
-}
-
-void Mixer::ReleaseIdleClips() {
-    for (const Channel& channel : channels)
-        if (channel.isBusy) clips.at(channel.sound).lastUsed = now;
-    for (auto& [sound, clip] : clips) {
-        clip.wasReloaded = false;
-        // A broken one stays, so that it is logged once and mending its file reloads it.
-        if (clip.seconds > 0 && now - clip.lastUsed > kSecondsHeld) clip.held = {};
-    }
-    std::erase_if(clips, [](const auto& entry) {
-        if (entry.second.held) return false;
-        ResourceStatus status;
-        xg_resource_status(entry.second.resource, &status);
-        return status.version == 0;
-    });
-}
-
-Mixer::Channel* Mixer::FreeChannel() {
-    Channel* oldest = nullptr;
-    for (Channel& channel : channels) {
-        if (!channel.isBusy) return &channel;
-        if (!channel.owner && (!oldest || channel.stamp < oldest->stamp)) oldest = &channel;
-    }
-    return channels.size() < voiceLimit ? &channels.emplace_back() : oldest;
-}
-
-VoiceSettings Mixer::WithBuses(const Channel& channel) const {
-    VoiceSettings settings = channel.settings;
-    for (const auto& [bus, volume] : volumes)
-        if (bus == kMaster || bus == channel.bus) settings.gain *= volume;
-    return settings;
-}
-
-void Mixer::Start(Channel& channel, Clip& clip, bool stream, double from) {
-    channel.isBusy = true;
-    if (stream || !clip.whole) {
-        Result<Decoder> decoder = Decoder::Open(clip.file);
-        if (!decoder) return channel.voice.Stop();
-        if (stream || decoder->Frames() > kLongestWhole)
-            return channel.voice.Play(std::move(*decoder), from, WithBuses(channel));
-        std::vector<float> samples;
-        decoder->Read(decoder->Frames(), false, samples);
-        clip.whole.emplace().Fill(*decoder, samples);
-    }
-    channel.voice.Play(*clip.whole, from, WithBuses(channel));
-}
-
-void Mixer::Follow(Entity entity, const AudioSource& source, const WorldTransform* place, double nextTime) {
-    const auto own = std::ranges::find_if(channels, [&](const Channel& c) { return c.isBusy && c.owner == entity; });
-    const bool carriesOn = own != channels.end() && own->sound == source.sound.id && own->nextTime == source.time;
-    Channel* channel = own != channels.end() ? &*own : FreeChannel();
-    if (!channel) return;
-    const StringView bus = world.Get<Pools>().Read(source.bus);
-    channel->owner = entity;
-    channel->sound = source.sound.id;
-    channel->bus = HashName(bus.empty() ? "effects" : bus);
-    channel->settings = SettingsOf(source.volume, source.pitch, source.radius);
-    channel->settings.loop = source.loop;
-    if (source.positional && place && IsFinite(place->matrix.Position()))
-        channel->settings.position = place->matrix.Position();
-    channel->nextTime = nextTime;
-    channel->stamp = updates;
-    if (carriesOn) return channel->voice.Apply(WithBuses(*channel));
-    Start(*channel, ClipFor(source.sound.id), source.stream, source.time);
 }
 
 void Mixer::Update(float seconds) {
     ++updates;
-    if (seconds > 0) now += seconds;
-    FollowReloads();
+    if (seconds > 0) clips.now += seconds;
+    clips.FollowReloads();
+    if (!isRepeating && output.FollowDevice(seconds))
+        for (Playing* playing : All()) TakeVoice(*playing);
+
+    ForEachWorld([&](ecs::World& home) {
+        if (!isRepeating || home.Id() == world) AdvanceSources(home, seconds);
+    });
+    if (!isRepeating) {
+        LetGoOfSources();
+        DropEndedOneOffs();
+        if (output.IsOpen()) {
+            Listen();
+            AdvanceBuses(seconds);
+            ShareOutVoices();
+        }
+        AdvanceOneOffs(seconds);
+    }
+    followsRepeats = isRepeating;
+    for (const Playing& playing : oneOffs) clips.Get(playing.sound);
+    clips.ReleaseIdle();
+}
+
+void Mixer::AdvanceSources(ecs::World& home, float seconds) {
     const bool isHeard = output.IsOpen() && !isRepeating;
-    auto& entities = world.Get<ecs::Entities>();
-    entities.ForEach([&](Entity entity, AudioSource& source, const WorldTransform* place) {
+    home.Get<ecs::Entities>().ForEach([&](Entity entity, AudioSource& source, const WorldTransform* place) {
         if (!source.playing || !source.sound) return;
-        const Clip& clip = ClipFor(source.sound.id);
-        const double length = clip.seconds;
-        if (clip.wasReloaded && source.loop) source.time = std::fmod(source.time, length); // it may be shorter now
+        const Clip& clip = clips.Get(source.sound.id);
+        const Loop loop = LoopOf(source, clip);
+        if (clip.wasReloaded) source.time = WrapTime(source.time, loop, clip); // it may be shorter now
         if (!(source.time > 0)) source.time = 0;
-        if (!(source.time < length)) {
+        if (!(source.time < clip.seconds)) {
             source.playing = false;
             source.time = 0;
             return;
         }
-        double next = source.time + seconds * SettingsOf(1, source.pitch, 1).pitch;
-        if (source.loop) next = std::fmod(next, length);
-        if (isHeard) Follow(entity, source, place, next);
+        const float pitch = PitchOf(source, entity);
+        const double next = WrapTime(source.time + seconds * pitch, loop, clip);
+        if (isHeard) {
+            const Vec3 position = place ? place->matrix.Position() : Vec3{};
+            Playing now{source.sound.id, BusNamed(home.Get<Pools>().Read(source.bus)),
+                        SettingsOf(source.volume * FadeGain(source), pitch, source.radius,
+                                   source.positional && place ? &position : nullptr),
+                        source.stream, source.time, next, updates};
+            now.settings.loop = loop;
+            Follow({home.Id(), std::bit_cast<uint64_t>(entity)}, now);
+        }
         source.time = next;
+        AdvanceFade(source, seconds);
     });
-    if (isHeard) {
-        entities.ForEach<ecs::With<AudioListener>>(
-            [&](const WorldTransform& ears) { output.SetListener(ears.matrix); });
-        LetGoOfSources();
-    }
-    PumpAll();
-    ReleaseIdleClips();
+}
+
+void Mixer::Follow(SourceKey key, const Playing& now) {
+    Playing& playing = sources[key];
+    const bool carriesOn = playing.sound == now.sound && !clips.Get(now.sound).wasReloaded &&
+                           playing.settings.position.has_value() == now.settings.position.has_value() &&
+                           std::abs(playing.nextTime - now.time) <= (followsRepeats ? kRepeatSlack : 0);
+    if (!carriesOn) TakeVoice(playing);
+    Voice* const voice = playing.voice;
+    playing = now;
+    playing.voice = voice;
 }
 
 /// Of those that this update did not find playing.
 void Mixer::LetGoOfSources() {
-    for (Channel& channel : channels) {
-        if (!channel.isBusy || !channel.owner || channel.stamp == updates) continue;
+    for (auto at = sources.begin(); at != sources.end();) {
+        Playing& playing = at->second;
+        if (playing.seenIn == updates) {
+            ++at;
+            continue;
+        }
         // The device lags the ticks a little, so a sound that reached its end rings out as a one-off.
-        if (channel.settings.loop || channel.nextTime < ClipFor(channel.sound).seconds) channel.voice.Stop();
-        channel.owner = {};
+        playing.time = playing.nextTime;
+        if (playing.voice && playing.settings.loop.IsEmpty() && playing.time >= clips.Get(playing.sound).seconds) {
+            oneOffs.push_back(playing);
+        } else {
+            TakeVoice(playing);
+        }
+        at = sources.erase(at);
     }
 }
 
-void Mixer::PumpAll() {
-    for (Channel& channel : channels) {
-        if (!channel.isBusy || channel.voice.Pump() || channel.owner) continue;
-        channel.voice.Stop(); // lets go of the clip's buffer, so that it can be freed
-        channel.isBusy = false;
+void Mixer::AdvanceOneOffs(float seconds) {
+    for (Playing& playing : oneOffs) playing.time += seconds * playing.settings.pitch;
+}
+
+void Mixer::DropEndedOneOffs() {
+    for (Playing& playing : oneOffs) {
+        if (!playing.voice || playing.voice->IsPlaying()) continue;
+        TakeVoice(playing);
+        playing.time = HUGE_VAL;
     }
+    std::erase_if(oneOffs, [&](const Playing& one) { return !one.voice && one.time >= clips.Get(one.sound).seconds; });
+}
+
+void Mixer::Listen() {
+    ForEachWorld([&](ecs::World& home) {
+        home.Get<ecs::Entities>().ForEach<ecs::With<AudioListener>>([&](const WorldTransform& place) {
+            ears = place.matrix.Position();
+            output.SetListener(place.matrix);
+        });
+    });
+    ForEachWorld([&](ecs::World& home) {
+        home.Get<ecs::Entities>().ForEach([&](const ReverbZone& zone, const WorldTransform* place) {
+            reverb.Consider(zone, place ? place->matrix : Mat4(), ears);
+        });
+    });
+    reverb.Apply();
+}
+
+void Mixer::AdvanceBuses(float seconds) {
+    buses.Reset();
+    for (const Playing* playing : All())
+        if (LoudnessBeforeBuses(*playing) * buses.PlayersVolume(playing->bus) >= kDucksFrom) buses.NoteHeard(playing->bus);
+    ForEachWorld([&](ecs::World& home) {
+        home.Get<ecs::Entities>().ForEach([&](const AudioBus& bus) { buses.Add(bus, home.Get<Pools>()); });
+    });
+    buses.Advance(seconds);
+}
+
+std::vector<Mixer::Playing*>& Mixer::All() {
+    all.clear();
+    for (auto& [key, playing] : sources) all.push_back(&playing);
+    for (Playing& playing : oneOffs) all.push_back(&playing);
+    return all;
+}
+
+float Mixer::LoudnessBeforeBuses(const Playing& playing) const {
+    const VoiceSettings& settings = playing.settings;
+    const float distance = settings.position ? Distance(*settings.position, ears) : 0;
+    return distance > settings.radius ? settings.gain * settings.radius / distance : settings.gain;
+}
+
+float Mixer::Audibility(const Playing& playing) const {
+    // Music that drops out is noticed, however quiet.
+    constexpr float kForMusic = 1000;
+    const float loudness = LoudnessBeforeBuses(playing) * buses.Gain(playing.bus);
+    const bool isMusic = playing.streams && !playing.settings.position;
+    if (!(loudness >= kInaudible)) return 0;
+    return loudness * (playing.voice ? kForKeeping : 1) * (isMusic ? kForMusic : 1);
+}
+
+void Mixer::ShareOutVoices() {
+    const Span<Playing*> ranked = All();
+    for (Playing* playing : ranked) playing->audibility = Audibility(*playing);
+    const size_t heard = Min<size_t>(voiceLimit, ranked.size());
+    std::ranges::nth_element(ranked, ranked.begin() + heard, std::greater(), &Playing::audibility);
+    for (Playing* playing : ranked.Slice(heard)) TakeVoice(*playing);
+    // One that is too quiet to hear takes no voice, but may keep one that nothing else wants.
+    for (Playing* playing : ranked.Slice(0, heard)) {
+        if (playing->voice) {
+            playing->voice->Apply(Heard(*playing));
+        } else if (playing->audibility > 0) {
+            GiveVoice(*playing);
+        }
+    }
+}
+
+VoiceSettings Mixer::Heard(const Playing& playing) const {
+    VoiceSettings settings = playing.settings;
+    settings.gain *= buses.Gain(playing.bus);
+    settings.lowPass = buses.LowPass(playing.bus);
+    if (settings.position || playing.bus == kEffects) settings.reverb = reverb.Slot();
+    return settings;
+}
+
+bool Mixer::GiveVoice(Playing& playing) {
+    Clip& clip = clips.Get(playing.sound);
+    if (freeVoices.empty() && voices.size() < voiceLimit) freeVoices.push_back(&voices.emplace_back());
+    if (freeVoices.empty() || !(playing.time < clip.seconds)) return false;
+    playing.voice = freeVoices.back();
+    freeVoices.pop_back();
+    playing.voice->Play(clip.Open(playing.streams), playing.time, Heard(playing));
+    return true;
+}
+
+void Mixer::TakeVoice(Playing& playing) {
+    if (!playing.voice) return;
+    playing.voice->Stop();
+    freeVoices.push_back(std::exchange(playing.voice, nullptr));
+}
+
+/// Of equals, the oldest one-off sound loses its voice.
+bool Mixer::FreeVoiceBelow(float audibility) {
+    Playing* weakest = nullptr;
+    float least = audibility;
+    for (Playing* playing : std::views::reverse(All())) {
+        if (!playing->voice || Audibility(*playing) > least) continue;
+        const bool isSource = playing->seenIn > 0;
+        if (isSource && Audibility(*playing) == least) continue;
+        weakest = playing;
+        least = Audibility(*playing);
+    }
+    if (weakest) TakeVoice(*weakest);
+    return weakest != nullptr;
 }
 
 Code Mixer::Play(AssetId sound, const Vec3* position, const PlayOptions& options) {
-    FollowReloads();
-    Clip& clip = ClipFor(sound);
-    if (clip.seconds == 0) return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
-    Channel* channel = output.IsOpen() && !isRepeating ? FreeChannel() : nullptr;
-    if (!channel) return Code::Ok;
-    channel->owner = {};
-    channel->sound = sound;
-    channel->bus = HashName(options.bus);
-    channel->settings = SettingsOf(options.volume, options.pitch, options.radius);
-    if (position && IsFinite(*position)) channel->settings.position = *position;
-    channel->stamp = updates;
-    Start(*channel, clip, false, 0);
+    clips.FollowReloads();
+    if (clips.Get(sound).seconds == 0) return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
+    if (!output.IsOpen() || isRepeating) return Code::Ok;
+
+    const float pitch = VariedPitch(options.pitch, options.pitchVariation, std::uniform_real_distribution<float>(-1, 1)(chance));
+    Playing added{sound, BusNamed(options.bus), SettingsOf(options.volume, pitch, options.radius, position)};
+    added.audibility = Audibility(added);
+    // It may be over before the next update, so it takes a voice now.
+    if (added.audibility > 0 && !GiveVoice(added) && FreeVoiceBelow(added.audibility * kForKeeping)) GiveVoice(added);
+    if (oneOffs.size() >= kMostOneOffs) {
+        const auto weakest = std::ranges::min_element(oneOffs, {}, [](const Playing& one) { return std::pair(one.voice != nullptr, one.audibility); });
+        TakeVoice(*weakest);
+        oneOffs.erase(weakest);
+    }
+    oneOffs.push_back(added);
     return Code::Ok;
 }
 
 float Mixer::Bus(StringView name, const float* volume) {
-    float& stored = volumes.try_emplace(HashName(name), 1.0f).first->second;
+    float& stored = buses.PlayersVolume(HashName(name));
     if (!volume) return stored;
     stored = Bounded(*volume, 0, 4);
-    for (Channel& channel : channels)
-        if (channel.isBusy) channel.voice.Apply(WithBuses(channel));
+    for (const Playing* playing : All())
+        if (playing->voice) playing->voice->Apply(Heard(*playing));
     return stored;
 }
 
 Result<> Mixer::Mix(Span<float> samples) {
-    constexpr size_t kPiece = 2048; // far less than a stream has queued
-    FollowReloads();
-    for (size_t at = 0; at < samples.size(); at += kPiece) {
-        XG_TRY(output.Mix(samples.Slice(at, kPiece)));
-        PumpAll();
-    }
+    XG_TRY(output.Mix(samples));
+    DropEndedOneOffs();
     return {};
 }
-
-uint32_t Mixer::CountVoices() { return static_cast<uint32_t>(std::ranges::count_if(channels, &Channel::isBusy)); }
 
 } // namespace xg::audio

@@ -1,72 +1,82 @@
 #pragma once
 
+#include "buses.h"
 #include "output.h"
+#include "reverb.h"
+#include "voice.h"
 
 #include <xg/scene/components.h>
 
 #include <deque>
-#include <map>
+#include <random>
 
 namespace xg::audio {
 
-/// Decides what plays: the world's sources and the one-off sounds, over a limited number of voices.
+/// Keeps the time of every sound, and gives the few voices to those that are most audible.
 class Mixer {
 public:
     Mixer(ecs::WorldId home, const AudioDesc& desc);
 
+    void SetLocalWorld(ecs::WorldId id) { localWorld = id; }
     void Update(float seconds);
     Code Play(AssetId sound, const Vec3* position, const PlayOptions& options);
     float Bus(StringView name, const float* volume);
     Result<> Mix(Span<float> samples);
-    uint32_t CountVoices();
+    uint32_t CountVoices() const { return static_cast<uint32_t>(voices.size() - freeVoices.size()); }
 
     Output output;
-    AssetLibraryRef library;
+    Clips clips;
     bool isRepeating = false;
 
 private:
-    /// What the mixer has made of a sound. It lasts as long as the asset does.
-    struct Clip {
-        Handle<const Sound> held; ///< while it plays, and for a while after
-        ResourceId resource{};
-        uint32_t version = 0;
-        Bytes file;
-        double seconds = 0; ///< zero when it cannot be read
-        std::optional<Buffer> whole;
-        double lastUsed = 0;
-        bool wasReloaded = false; ///< since the last update
-    };
-    struct Channel {
-        Voice voice;
-        bool isBusy = false;
-        Entity owner; ///< null for a one-off sound
+    /// A source or a one-off sound, heard or not.
+    struct Playing {
         AssetId sound{};
         uint64_t bus = 0;
         VoiceSettings settings; ///< before the buses
-        double nextTime = 0;    ///< where its source will be, unless someone seeks
-        uint64_t stamp = 0;     ///< the update that last saw its source, or that started it
+        bool streams = false;
+        double time = 0, nextTime = 0; ///< at the start of this update, and of the next
+        uint64_t seenIn = 0;           ///< the update that last found its source
+        float audibility = 0;
+        Voice* voice = nullptr;
     };
+    using SourceKey = std::pair<ecs::WorldId, uint64_t>;
 
-    Clip& ClipFor(AssetId sound);
-    void Read(AssetId sound, Clip& clip);
-    void FollowReloads();
-    void ReleaseIdleClips();
+    template <class Visit>
+    void ForEachWorld(Visit visit);
+    void AdvanceSources(ecs::World& home, float seconds);
+    void Follow(SourceKey key, const Playing& now);
     void LetGoOfSources();
-    Channel* FreeChannel();
-    void Start(Channel& channel, Clip& clip, bool stream, double from);
-    void Follow(Entity entity, const AudioSource& source, const WorldTransform* place, double nextTime);
-    VoiceSettings WithBuses(const Channel& channel) const;
-    void PumpAll();
+    void AdvanceOneOffs(float seconds);
+    void DropEndedOneOffs();
+    void Listen();
+    void AdvanceBuses(float seconds);
 
-    ecs::World world;
-    std::optional<AssetLibrary> ownLibrary;
-    uint32_t voiceLimit;
+    void ShareOutVoices();
+    float LoudnessBeforeBuses(const Playing& playing) const;
+    float Audibility(const Playing& playing) const;
+    VoiceSettings Heard(const Playing& playing) const;
+    bool GiveVoice(Playing& playing);
+    void TakeVoice(Playing& playing);
+    bool FreeVoiceBelow(float audibility);
+    /// The sources, and then the one-off sounds from old to new.
+    std::vector<Playing*>& All();
+
+    const ecs::WorldId world;
+    ecs::WorldId localWorld{};
+    const uint32_t voiceLimit;
     uint64_t updates = 0;
-    uint64_t libraryRevision = 0;
-    double now = 0; ///< the sum of the updates' seconds
-    std::map<uint64_t, float> volumes;
-    std::map<AssetId, Clip> clips;
-    std::deque<Channel> channels; // after the clips, whose buffers it uses
+    bool followsRepeats = false;
+    Vec3 ears;
+    std::minstd_rand chance{std::random_device()()};
+
+    Buses buses;
+    Reverb reverb;
+    std::deque<Voice> voices; // after the reverb, which they feed
+    std::vector<Voice*> freeVoices;
+    std::map<SourceKey, Playing> sources;
+    std::vector<Playing> oneOffs;
+    std::vector<Playing*> all; ///< kept for its memory
 };
 
 } // namespace xg::audio

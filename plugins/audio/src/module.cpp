@@ -15,7 +15,7 @@ Code With(AudioId id, Work work) {
 
 Result<> Create(ecs::WorldId world, const AudioDesc& desc, AudioId& id) {
     auto mixer = std::make_unique<Mixer>(world, desc);
-    if (!mixer->library.HasKind(kAssetKind<Sound>)) XG_TRY(mixer->library.AddKind<Sound>(kSoundKind));
+    if (!mixer->clips.library.HasKind(kAssetKind<Sound>)) XG_TRY(mixer->clips.library.AddKind<Sound>(kSoundKind));
     id = AudioId{xg_handle_create(kHandleKind, mixer.release())};
     return {};
 }
@@ -25,6 +25,10 @@ Result<> ReadFormat(Bytes file, SoundFormat& format) {
     format.channels = static_cast<uint32_t>(decoder.Channels());
     format.sampleRate = static_cast<uint32_t>(decoder.Rate());
     format.seconds = decoder.Seconds();
+    if (format.size < sizeof(SoundFormat)) return {}; // the caller is older than loop points
+    const Loop loop = decoder.FindLoop();
+    format.loopStart = static_cast<uint64_t>(loop.start);
+    format.loopEnd = static_cast<uint64_t>(loop.end);
     return {};
 }
 
@@ -57,6 +61,7 @@ constexpr AudioTable kTable{
         },
     .setRepeating = [](AudioId id, bool is) { With(id, [&](Mixer& mixer) { mixer.isRepeating = is; }); },
     .readFormat = [](Bytes file, SoundFormat* format) { return Guard([&] { return ReadFormat(file, *format); }); },
+    .setLocalWorld = [](AudioId id, ecs::WorldId world) { With(id, [&](Mixer& mixer) { mixer.SetLocalWorld(world); }); },
 };
 
 } // namespace

@@ -4,15 +4,31 @@
 #include <AL/alext.h>
 #include <xg/base/log.h>
 
-namespace xg::audio {
+#include <atomic>
 
-Output::Output(AudioOutput kind) : isOffline(kind == AudioOutput::Offline) {
+namespace xg::audio {
+namespace {
+
+constexpr float kSecondsBetweenTries = 1;
+
+std::atomic<uint32_t> defaultDeviceChanges;
+
+void WatchDefaultDevice() {
+    const auto note = [](ALCenum, ALCenum deviceType, ALCdevice*, ALCsizei, const ALCchar*, void*) noexcept {
+        if (deviceType == ALC_PLAYBACK_DEVICE_SOFT) ++defaultDeviceChanges;
+    };
+    constexpr ALCenum kEvent = ALC_EVENT_TYPE_DEFAULT_DEVICE_CHANGED_SOFT;
+    alcEventCallbackSOFT(note, nullptr);
+    alcEventControlSOFT(1, &kEvent, ALC_TRUE);
+}
+
+} // namespace
+
+Output::Output(AudioOutput wanted) : kind(wanted) {
     if (kind == AudioOutput::Silent) return;
-    const ALCint offline[] = {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,       ALC_FORMAT_TYPE_SOFT,
-                              ALC_FLOAT_SOFT,           ALC_FREQUENCY,         kOfflineSampleRate,
-                              ALC_OUTPUT_MODE_SOFT,     ALC_STEREO_BASIC_SOFT, 0};
-    device = isOffline ? alcLoopbackOpenDeviceSOFT(nullptr) : alcOpenDevice(nullptr);
-    if (device) context = alcCreateContext(device, isOffline ? offline : nullptr);
+    if (kind == AudioOutput::Device) WatchDefaultDevice();
+    Open();
+    changesSeen = defaultDeviceChanges;
     if (!context) LogInfo("there is no audio device, so the game is silent");
 }
 
@@ -24,8 +40,46 @@ Output::~Output() {
     if (device) alcCloseDevice(device);
 }
 
+void Output::Open() {
+    const bool isOffline = kind == AudioOutput::Offline;
+    const ALCint offline[] = {ALC_FORMAT_CHANNELS_SOFT, ALC_STEREO_SOFT,       ALC_FORMAT_TYPE_SOFT,
+                              ALC_FLOAT_SOFT,           ALC_FREQUENCY,         kOfflineSampleRate,
+                              ALC_OUTPUT_MODE_SOFT,     ALC_STEREO_BASIC_SOFT, 0};
+    if (!device) device = isOffline ? alcLoopbackOpenDeviceSOFT(nullptr) : alcOpenDevice(nullptr);
+    if (device) context = alcCreateContext(device, isOffline ? offline : nullptr);
+    Choose();
+}
+
 void Output::Choose() const {
     if (context) alcSetThreadContext(context);
+}
+
+bool Output::IsConnected() const {
+    ALCint isConnected = ALC_FALSE;
+    alcGetIntegerv(device, ALC_CONNECTED, 1, &isConnected);
+    return isConnected != ALC_FALSE;
+}
+
+bool Output::FollowDevice(float seconds) {
+    if (kind != AudioOutput::Device) return false;
+    const uint32_t changes = defaultDeviceChanges;
+    const bool hasNewDefault = std::exchange(changesSeen, changes) != changes;
+    if (!context) {
+        if (hasNewDefault) Open();
+        return false;
+    }
+    const bool wasLost = std::exchange(isLost, !IsConnected());
+    if (isLost && !wasLost) LogInfo("the audio device is lost");
+    secondsToRetry -= seconds;
+    if (hasNewDefault || (isLost && secondsToRetry <= 0)) {
+        secondsToRetry = kSecondsBetweenTries;
+        if (alcReopenDeviceSOFT(device, nullptr, nullptr)) {
+            LogInfo("sound now plays on {}", alcGetString(device, ALC_ALL_DEVICES_SPECIFIER));
+            isLost = false;
+            return true;
+        }
+    }
+    return isLost != wasLost;
 }
 
 void Output::SetListener(const Mat4& ears) const {
@@ -36,81 +90,9 @@ void Output::SetListener(const Mat4& ears) const {
 }
 
 Result<> Output::Mix(Span<float> samples) const {
-    if (!isOffline || !context) return Fail(Code::InvalidState, "only AudioOutput::Offline can mix");
+    if (kind != AudioOutput::Offline || !context) return Fail(Code::InvalidState, "only AudioOutput::Offline can mix");
     alcRenderSamplesSOFT(device, samples.data(), static_cast<ALCsizei>(samples.size() / 2));
     return {};
-}
-
-void Buffer::Fill(const Decoder& format, const std::vector<float>& samples) const {
-    alBufferData(name, format.Channels() == 1 ? AL_FORMAT_MONO_FLOAT32 : AL_FORMAT_STEREO_FLOAT32, samples.data(),
-                 static_cast<ALsizei>(samples.size() * sizeof(float)), format.Rate());
-}
-
-Voice::~Voice() {
-    Stop();
-    alDeleteSources(1, &source);
-}
-
-void Voice::Play(const Buffer& whole, double from, const VoiceSettings& settings) {
-    Stop();
-    Apply(settings);
-    alSourcei(source, AL_BUFFER, static_cast<ALint>(whole.name));
-    alSourcef(source, AL_SEC_OFFSET, static_cast<float>(from));
-    alSourcePlay(source);
-}
-
-void Voice::Play(Decoder decoder, double from, const VoiceSettings& settings) {
-    Stop();
-    stream = std::make_unique<Stream>(std::move(decoder));
-    stream->decoder.Seek(from);
-    Apply(settings);
-    for (const Buffer& buffer : stream->buffers) Queue(buffer);
-    alSourcePlay(source);
-}
-
-void Voice::Stop() {
-    alSourceStop(source);
-    alSourcei(source, AL_BUFFER, 0);
-    stream.reset();
-}
-
-void Voice::Apply(const VoiceSettings& settings) {
-    const Vec3 position = settings.position.value_or(Vec3{});
-    loops = settings.loop;
-    alSourcei(source, AL_LOOPING, loops && !stream);
-    alSourcef(source, AL_MAX_GAIN, 4);
-    alSourcef(source, AL_GAIN, settings.gain);
-    alSourcef(source, AL_PITCH, settings.pitch);
-    alSourcef(source, AL_REFERENCE_DISTANCE, settings.radius);
-    alSourcei(source, AL_SOURCE_RELATIVE, !settings.position);
-    alSourcei(source, AL_SOURCE_SPATIALIZE_SOFT, settings.position.has_value());
-    alSourcefv(source, AL_POSITION, &position.x);
-}
-
-void Voice::Queue(const Buffer& buffer) {
-    stream->decoder.Read(stream->decoder.Rate() / 4 + 1, loops, stream->samples);
-    if (stream->samples.empty()) return;
-    buffer.Fill(stream->decoder, stream->samples);
-    alSourceQueueBuffers(source, 1, &buffer.name);
-}
-
-bool Voice::Pump() {
-    const auto get = [&](ALenum what) {
-        ALint value = 0;
-        alGetSourcei(source, what, &value);
-        return value;
-    };
-    const bool isPlaying = get(AL_SOURCE_STATE) == AL_PLAYING;
-    if (!stream) return isPlaying;
-    for (ALint done = get(AL_BUFFERS_PROCESSED); done > 0; --done) {
-        ALuint name = 0;
-        alSourceUnqueueBuffers(source, 1, &name);
-        for (const Buffer& buffer : stream->buffers)
-            if (buffer.name == name) Queue(buffer);
-    }
-    const bool hasMore = get(AL_BUFFERS_QUEUED) > 0;
-    if (!isPlaying && hasMore) alSourcePlay(source); // a long stall ran it dry
-    return hasMore;
 }
 
 } // namespace xg::audio

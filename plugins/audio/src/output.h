@@ -1,81 +1,39 @@
-// OpenAL's side: a device, its buffers and its sources.
+// The sound device.
 #pragma once
 
-#include "decoder.h"
-
-#include <AL/al.h>
 #include <AL/alc.h>
 #include <xg/audio/audio.h>
 #include <xg/math/matrix.h>
-
-#include <optional>
 
 namespace xg::audio {
 
 class Output {
 public:
-    explicit Output(AudioOutput kind);
+    explicit Output(AudioOutput wanted);
     ~Output();
     Output(const Output&) = delete;
     Output& operator=(const Output&) = delete;
 
-    bool IsOpen() const { return context != nullptr; }
-    /// Everything below acts on the output that this thread last chose, so that two engines can share a process.
+    bool IsOpen() const { return context != nullptr && !isLost; }
+    /// All of OpenAL's calls act on the output that this thread last chose, so that two engines can share a process.
     void Choose() const;
+    /// Moves to the system's default device when this one is lost, or another has become the default. True when the
+    /// voices must be started again.
+    bool FollowDevice(float seconds);
+
     void SetListener(const Mat4& ears) const;
     Result<> Mix(Span<float> samples) const;
 
 private:
+    void Open();
+    bool IsConnected() const;
+
+    const AudioOutput kind;
     ALCdevice* device = nullptr;
     ALCcontext* context = nullptr;
-    bool isOffline = false;
-};
-
-/// Decoded samples, held by the device.
-class Buffer {
-public:
-    Buffer() { alGenBuffers(1, &name); }
-    ~Buffer() { alDeleteBuffers(1, &name); }
-    Buffer(const Buffer&) = delete;
-    Buffer& operator=(const Buffer&) = delete;
-
-    void Fill(const Decoder& format, const std::vector<float>& samples) const;
-    ALuint name = 0;
-};
-
-struct VoiceSettings {
-    float gain = 1, pitch = 1, radius = 1;
-    bool loop = false;
-    std::optional<Vec3> position;
-};
-
-/// One playing sound: a whole buffer, or a stream of short ones.
-class Voice {
-public:
-    Voice() { alGenSources(1, &source); }
-    ~Voice();
-    Voice(const Voice&) = delete;
-    Voice& operator=(const Voice&) = delete;
-
-    void Play(const Buffer& whole, double from, const VoiceSettings& settings);
-    void Play(Decoder decoder, double from, const VoiceSettings& settings);
-    void Stop();
-    void Apply(const VoiceSettings& settings);
-    /// Refills a stream. False once the sound has ended.
-    bool Pump();
-
-private:
-    struct Stream {
-        explicit Stream(Decoder opened) : decoder(std::move(opened)) {}
-        Decoder decoder;
-        Buffer buffers[4];
-        std::vector<float> samples;
-    };
-    void Queue(const Buffer& buffer);
-
-    ALuint source = 0;
-    bool loops = false;
-    std::unique_ptr<Stream> stream;
+    bool isLost = false;
+    uint32_t changesSeen = 0;
+    float secondsToRetry = 0;
 };
 
 } // namespace xg::audio

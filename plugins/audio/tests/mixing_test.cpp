@@ -1,10 +1,7 @@
-#include "test.h"
+#include "studio.h"
 
-#include <sndfile.h>
-#include <xg/audio.h>
 #include <xg/runtime/engine.h>
 #include <xg/scene/held_assets.h>
-#include <xg/scene/transforms.h>
 
 #include <cstdlib>
 
@@ -12,73 +9,8 @@ using namespace xg;
 
 namespace {
 
-struct Heard {
-    float left = 0, right = 0; ///< root mean square
-    float hertz = 0;
-    float steepest = 0; ///< a click shows as a jump between samples
-};
-
 // OpenAL reads this once. That driver, with no file to write, has no device.
 const int kNoDevice = setenv("ALSOFT_DRIVERS", "wave", 1);
-
-struct Studio {
-    /// With `sharesLibrary` the sounds come through the world's library, which watches them, as in an Engine.
-    explicit Studio(AudioOutput output = AudioOutput::Offline, bool sharesLibrary = false)
-        : library(world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = folder.Path(), .watch = sharesLibrary})),
-          audio(UNWRAP(Audio::Create(world, {.root = folder.Path(),
-                                             .output = output,
-                                             .voices = 4,
-                                             .library = sharesLibrary ? library.Id() : AssetLibraryId()}))) {
-        Record("beep.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, {440});
-        Record("tune.ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, 2, {200, 400, 800});
-    }
-
-    /// A second of each note.
-    void Record(const char* name, int format, int channels, std::initializer_list<int> notes) const {
-        SF_INFO info{.samplerate = 22'050, .channels = channels, .format = format};
-        SNDFILE* file = sf_open((folder / name).c_str(), SFM_WRITE, &info);
-        for (const int hertz : notes) {
-            std::vector<float> samples;
-            for (int i = 0; i < info.samplerate; ++i)
-                samples.insert(samples.end(), channels,
-                               0.4f * Sin(2 * kPi * float(hertz * i % info.samplerate) / 22'050));
-            sf_write_float(file, samples.data(), static_cast<sf_count_t>(samples.size()));
-        }
-        sf_close(file);
-    }
-
-    /// Plays on for some tenths of a second, and measures all but the first moments.
-    Heard Listen(int tenths) {
-        std::vector<float> samples(size_t{9600} * tenths);
-        for (int tenth = 0; tenth < tenths; ++tenth) {
-            REQUIRE_OK(UpdateTransforms(world));
-            REQUIRE_OK(audio.Update(0.1f));
-            REQUIRE_OK(audio.Mix(Span<float>(samples).Slice(size_t{9600} * tenth, 9600)));
-        }
-        Heard heard;
-        constexpr size_t kSkip = 2400;
-        const auto frames = static_cast<float>(samples.size() - kSkip) / 2;
-        for (size_t i = kSkip; i < samples.size(); i += 2) {
-            heard.left += samples[i] * samples[i] / frames;
-            heard.right += samples[i + 1] * samples[i + 1] / frames;
-            heard.hertz += float(samples[i - 2] < 0 && samples[i] >= 0) * kOfflineSampleRate / frames;
-            heard.steepest = Max(heard.steepest, Abs(samples[i] - samples[i - 2]));
-        }
-        return {Sqrt(heard.left), Sqrt(heard.right), heard.hertz, heard.steepest};
-    }
-
-    test::TempDir folder;
-    ecs::World world;
-    ecs::Entities& entities = world.Get<ecs::Entities>();
-    AssetLibrary& library;
-    Audio audio;
-};
-
-struct SharedStudio : Studio {
-    SharedStudio() : Studio(AudioOutput::Offline, true) {}
-};
-
-doctest::Approx About(float value) { return doctest::Approx(value).epsilon(0.04).scale(0); }
 
 } // namespace
 
@@ -230,4 +162,44 @@ TEST_CASE("a game refuses a broken sound when audio is on, and looks into none w
         const auto noise = engine.Scripts().GetSystem<AssetLibrary>(ScriptId::Root)->Load<Sound>("noise.wav");
         CHECK(noise.GetCode() == (enabled == "true" ? Code::InvalidData : Code::Ok));
     }
+}
+
+TEST_CASE_FIXTURE(Studio, "the most audible sounds get the voices, and the rest keep their time") {
+    const Entity ears = entities.Create(Transform{}, AudioListener{});
+    for (int far = 0; far < 9; ++far)
+        entities.Create(Transform{{-300, 0, float(far)}}, AudioSource{.sound = "beep.wav", .loop = true});
+    entities.Create(Transform{{900, 0, 0}}, AudioSource{.sound = "tune.ogg", .loop = true});
+    CHECK(audio.PlayAt("tune.ogg", {0, 5000, 0}));
+    Listen(2);
+    CHECK(audio.VoiceCount() == 4);
+    CHECK(audio.Play("beep.wav", {.pitch = 2}));
+    CHECK(Listen(4).hertz == About(880));
+    Listen(5);
+    entities.Get<Transform>(ears)->position = {900, 0, 1};
+    CHECK(Listen(8).hertz == About(400));
+    Listen(2);
+    entities.Get<Transform>(ears)->position = {0, 5000, 1};
+    CHECK(Listen(8).hertz == About(800));
+    CHECK(audio.VoiceCount() == 4);
+}
+
+TEST_CASE_FIXTURE(Studio, "louder sounds do not take the voice of streamed music") {
+    entities.Create(AudioSource{.sound = "tune.ogg", .bus = world.Get<Pools>().Intern("music"), .volume = 0.1f, .stream = true});
+    Listen(1);
+    for (int shot = 0; shot < 2000; ++shot) audio.Play("beep.wav");
+    Listen(1);
+    audio.SetVolume("effects", 0);
+    std::vector<float> samples(9600);
+    REQUIRE_OK(audio.Mix(samples));
+    CHECK(std::ranges::max(Span<float>(samples).Slice(4800)) > 0.02f);
+}
+
+TEST_CASE_FIXTURE(Studio, "repeated ticks that shift a source a little do not start it again") {
+    const Entity band = entities.Create(AudioSource{.sound = "tune.ogg"});
+    Listen(10);
+    entities.Get<AudioSource>(band)->time = 0.8;
+    audio.SetRepeating(true);
+    REQUIRE_OK(audio.Update(0.1f));
+    audio.SetRepeating(false);
+    CHECK(Listen(2).hertz == About(400));
 }

@@ -11,12 +11,12 @@ namespace {
 
 /// Calls work(sheet, options, problems) if the text is a table.
 template <class Work>
-Result<> WithSheet(StringView bytes, const CsvOptions* given, Work work) {
+Result<> WithSheet(StringView bytes, const CsvOptions* given, Work work, decltype(ParseSheet) parse = ParseSheet) {
     const CsvOptions options = given ? *given : CsvOptions();
     if (!options.decimalMark.empty() && options.decimalMark != "." && options.decimalMark != ",")
         return Fail(Code::InvalidArgument, R"(the decimal mark is "." or ",", not "{}")", options.decimalMark);
     Problems problems(options.file);
-    const Sheet sheet = ParseSheet(bytes, options.codePage, problems);
+    const Sheet sheet = parse(bytes, options.codePage, problems);
     if (!problems.HasErrors()) work(sheet, options, problems);
     for (const Error& problem : problems.list) {
         if (problem.code != Code::Ok) continue;
@@ -44,4 +44,16 @@ Code xg_csv_to_json(StringView bytes, const CsvOptions* options, String* json) {
             *json = SheetToJson(sheet, chosen.decimalMark, problems);
         });
     });
+}
+
+Code xg_csv_visit_cells(StringView bytes, const CsvOptions* options, FunctionRef<Code(const CsvCell*)> visit) {
+    const auto visitAll = [&](const Sheet& sheet, const CsvOptions&, Problems& problems) {
+        for (uint32_t row = 0; row <= sheet.rows.size(); ++row)
+            for (const Cell& cell : row == 0 ? sheet.columns : sheet.rows[row - 1]) {
+                const CsvCell shown{cell.text, row, cell.index, cell.place.line, cell.place.column};
+                if (cell.text.empty()) continue;
+                if (const Result<> taken = Check(visit(&shown)); !taken) return problems.Add(taken.GetCode(), taken.Message());
+            }
+    };
+    return Guard([&] { return WithSheet(bytes, options, visitAll, ParseCells); });
 }

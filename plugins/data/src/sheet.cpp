@@ -167,17 +167,15 @@ char GuessSeparator(const Cursor& start) {
     return best;
 }
 
-void NameColumns(std::vector<Cell>& header, Sheet& sheet, Problems& problems) {
+void CheckColumnNames(const Sheet& sheet, Problems& problems) {
     std::set<std::string> names;
-    for (Cell& cell : header) {
-        cell.text = std::string(Trim(cell.text));
+    for (const Cell& cell : sheet.columns) {
         if (cell.text.size() > kMaxCsvColumnNameBytes) {
             problems.Add(Code::LimitExceeded, cell.place,
                          Format("the name of a column may have {} bytes", kMaxCsvColumnNameBytes));
         } else if (!cell.text.empty() && !names.insert(cell.text).second) {
             problems.Reject(cell.place, Format("two columns are named \"{}\"", cell.text));
         }
-        sheet.columns[cell.index] = cell;
     }
 }
 
@@ -244,7 +242,7 @@ std::string_view Trim(std::string_view text) {
     return text;
 }
 
-Sheet ParseSheet(StringView bytes, uint32_t codePage, Problems& problems) {
+Sheet ParseCells(StringView bytes, uint32_t codePage, Problems& problems) {
     Sheet sheet;
     if (bytes.size() > kMaxCsvBytes) {
         problems.Add(Code::LimitExceeded, {}, Format("the text is larger than the limit of {} bytes", kMaxCsvBytes));
@@ -267,8 +265,17 @@ Sheet ParseSheet(StringView bytes, uint32_t codePage, Problems& problems) {
         return sheet;
     }
     sheet.columns.resize(reader.width);
-    NameColumns(header, sheet, problems);
+    for (Cell& cell : header) {
+        cell.text = std::string(Trim(cell.text));
+        sheet.columns[cell.index] = cell;
+    }
     ReadRows(reader, sheet, problems);
+    return sheet;
+}
+
+Sheet ParseSheet(StringView bytes, uint32_t codePage, Problems& problems) {
+    Sheet sheet = ParseCells(bytes, codePage, problems);
+    CheckColumnNames(sheet, problems);
     DropUnnamedCells(sheet, problems);
     WarnOfTotals(sheet, problems);
     return sheet;

@@ -22,6 +22,8 @@ struct Sheet {
     std::vector<std::vector<Cell>> rows;
 };
 
+/// The cells under the header as it is written: a column may have no name, or the name of another.
+Sheet ParseCells(StringView bytes, uint32_t codePage, Problems& problems);
 Sheet ParseSheet(StringView bytes, uint32_t codePage, Problems& problems);
 
 /// Without the spaces, of any usual kind, at either end.

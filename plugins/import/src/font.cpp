@@ -15,7 +15,8 @@ void ImportFont(Job& job) {
     FT_Face face = nullptr; // freed along with the library
     if (FT_New_Memory_Face(library, file.data(), static_cast<FT_Long>(file.size()), 0, &face) != 0 || !FT_IS_SFNT(face))
         Refuse(Code::InvalidData, "not a valid TrueType or OpenType font");
-    if (!FT_IS_SCALABLE(face)) Refuse(Code::Unsupported, "the font has only bitmaps, and outlines are needed");
+    if (!FT_IS_SCALABLE(face) && !FT_HAS_COLOR(face))
+        Refuse(Code::Unsupported, "the font has only bitmaps, and outlines are needed");
     job.Emit("", Font{face->family_name, file});
 }
 

@@ -27,7 +27,7 @@ void Import(const ImportJob& host) {
     if (extension == ".hdr") return ImportEnvironment(job);
     if (extension == ".json") return ImportMaterial(job);
     if (extension == ".frag" || extension == ".vert") return ImportShader(job);
-    if (extension == ".ttf" || extension == ".otf") return ImportFont(job);
+    if (extension == ".ttf" || extension == ".otf" || extension == ".ttc") return ImportFont(job);
     if (extension == ".png" || extension == ".jpg" || extension == ".jpeg" || IsPicture(host.source))
         return ImportPicture(job);
     Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, hdr, ttf, otf, "

@@ -64,6 +64,10 @@ Result<> MakeEntry(Vm& vm, lua_State* L, const Type& type, int key, int value, S
         return Fail(stored.GetCode(), "a key of {}: {}", NameOf(*type.desc), stored.Message());
     if (!IsMap(*type.desc)) return {};
     const Field& field = ValueOf(type);
+    if (field.type->desc->kind == Kind::String && lua_type(L, value) == LUA_TNUMBER) { // as in { count = 3 }
+        *reinterpret_cast<String*>(static_cast<uint8_t*>(entry.Data()) + field.offset) = NameOf(L, value);
+        return {};
+    }
     const Result<> stored =
         Store(vm, L, value, *field.type, static_cast<uint8_t*>(entry.Data()) + field.offset, depth + 1);
     if (stored) return {};

@@ -12,6 +12,7 @@ const std::vector<Target>& Targets() {
     static const std::vector<Target> targets = {
         {"json", FuzzJson, {stored + "ledger.json", project + "project.json", project + "input.json"}},
         {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
+        {"text", FuzzText, {"plugins/strings/tests/files"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"save", FuzzSave, {stored + "game.save"}},

@@ -16,12 +16,16 @@ float Round(float value) { return Floor(value + 0.5f); }
 void Batcher::Build(const Drawing& drawing, Vec2 screenSize, GlyphAtlas& atlas) {
     vertices.clear();
     indices.clear();
-    batches.assign(1, {});
+    batches.clear();
+    clips.assign(1, {{}, screenSize});
+    StartBatch();
     toScreen = {};
     for (const Drawing::Command& command : drawing.commands) {
         if (const auto* view = std::get_if<CanvasView>(&command)) SetView(*view, screenSize);
         if (const auto* mesh = std::get_if<Drawing::Triangles>(&command)) AddTriangles(drawing, *mesh);
-        if (const auto* text = std::get_if<Drawing::TextBlock>(&command)) AddText(drawing, *text, atlas);
+        if (const auto* text = std::get_if<Drawing::TextBlock>(&command)) AddText(*text, atlas);
+        if (const auto* clip = std::get_if<Drawing::Clip>(&command)) PushClip(*clip);
+        if (std::holds_alternative<Drawing::EndClip>(command)) PopClip();
         if (const auto* run = std::get_if<Drawing::Sprites>(&command))
             for (const Sprite& sprite : run->sprites.Of(drawing.sprites)) AddSprite(sprite);
     }
@@ -33,13 +37,39 @@ void Batcher::SetView(const CanvasView& view, Vec2 screenSize) {
     toScreen.offset = view.anchor * screenSize - toScreen.Turn(view.origin);
 }
 
+void Batcher::StartBatch() {
+    const auto end = static_cast<uint32_t>(indices.size());
+    if (!batches.empty()) batches.back().indexCount = end - batches.back().firstIndex;
+    if (!batches.empty() && batches.back().indexCount == 0) batches.pop_back();
+    const auto [low, high] = clips.back();
+    const gpu::Rect clip{static_cast<int32_t>(low.x), static_cast<int32_t>(low.y), static_cast<uint32_t>(high.x - low.x),
+                         static_cast<uint32_t>(high.y - low.y)};
+    batches.push_back({.clip = clip, .firstIndex = end});
+}
+
+void Batcher::PushClip(const Drawing::Clip& clip) {
+    const Bounds outer = clips.back();
+    Bounds inner{outer.high, outer.low};
+    for (const Vec2 share : {Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}, Vec2{1, 1}}) {
+        const Vec2 corner = toScreen.Apply(clip.topLeft + Max(clip.size, Vec2{}) * share);
+        if (!IsFinite(corner.x + corner.y)) continue;
+        const Vec2 pixel = Min(Max(Vec2{Round(corner.x), Round(corner.y)}, outer.low), outer.high);
+        inner = {Min(inner.low, pixel), Max(inner.high, pixel)};
+    }
+    clips.push_back({inner.low, Max(inner.low, inner.high)});
+    StartBatch();
+}
+
+void Batcher::PopClip() {
+    if (clips.size() == 1) return;
+    clips.pop_back();
+    StartBatch();
+}
+
 float Batcher::UsePicture(AssetRef<Texture> picture, TextureFilter filter) {
     if (!picture) return BatchVertex::kPlain;
-    if (Batch& current = batches.back(); current.picture && (current.picture != picture || current.filter != filter)) {
-        const auto end = static_cast<uint32_t>(indices.size());
-        current.indexCount = end - current.firstIndex;
-        batches.push_back({.firstIndex = end});
-    }
+    if (const Batch& current = batches.back(); current.picture && (current.picture != picture || current.filter != filter))
+        StartBatch();
     batches.back().picture = picture;
     batches.back().filter = filter;
     return BatchVertex::kPicture;
@@ -71,27 +101,53 @@ void Batcher::AddTriangles(const Drawing& drawing, const Drawing::Triangles& mes
     for (const uint32_t index : mesh.indices.Of(drawing.indices)) indices.push_back(first + index);
 }
 
-void Batcher::AddText(const Drawing& drawing, const Drawing::TextBlock& text, GlyphAtlas& atlas) {
-    const float wanted = text.size * Length(toScreen.axis);
+void Batcher::AddText(const Drawing::TextBlock& block, GlyphAtlas& atlas) {
+    const TextEffects& effects = block.effects;
+    const float outline = effects.outline > 0 ? effects.outline : 0;
+    if (effects.shadow != Vec2{}) AddGlyphs(block, {effects.shadow, outline, effects.shadowColor}, atlas);
+    if (outline > 0) AddGlyphs(block, {{}, outline, effects.outlineColor}, atlas);
+    AddGlyphs(block, {}, atlas);
+    AddIcons(block);
+}
+
+void Batcher::AddGlyphs(const Drawing::TextBlock& block, const Coat& coat, GlyphAtlas& atlas) {
+    constexpr float kWidestOutline = 255; // in quarters of a texel
+    const float wanted = block.size * Length(toScreen.axis);
     if (!(wanted >= 0.5f && IsFinite(wanted))) return;
     const float pixelsPerEm = Min(Round(wanted), float(GlyphKey::kLargest));
     // Upright text at its rasterised size sits on whole pixels, which keeps it sharp.
     const bool snaps = toScreen.axis.y == 0 && toScreen.axis.x > 0 && wanted <= GlyphKey::kLargest;
-    const Placement texelAxes{snaps ? Vec2{1, 0} : toScreen.axis * (text.size / pixelsPerEm)};
+    const Placement texelAxes{snaps ? Vec2{1, 0} : toScreen.axis * (block.size / pixelsPerEm)};
+    const auto outline = static_cast<uint32_t>(Min(Ceil(coat.outline / block.size * pixelsPerEm * 4), kWidestOutline));
 
-    for (const PlacedGlyph& placed : text.glyphs.Of(drawing.glyphs)) {
-        Vec2 origin = toScreen.Apply(text.topLeft + placed.position * text.size);
-        if (!IsFinite(origin.x)) continue;
-        GlyphKey key{placed.glyph, static_cast<uint32_t>(pixelsPerEm), 0};
+    for (const SetGlyph& set : block.text->glyphs) {
+        Vec2 origin = toScreen.Apply(block.topLeft + coat.offset + set.position * block.size);
+        if (!set.face || !IsFinite(origin.x)) continue;
+        GlyphKey key{set.glyph + outline * kGlyphOutlineStep, static_cast<uint32_t>(pixelsPerEm), 0};
         if (snaps) {
-            key.phase = static_cast<uint32_t>((origin.x - Floor(origin.x)) * GlyphKey::kPhases);
+            key.phase = Min(static_cast<uint32_t>((origin.x - Floor(origin.x)) * GlyphKey::kPhases), GlyphKey::kPhases - 1);
             origin = {Floor(origin.x), Round(origin.y)};
         }
-        const AtlasGlyph glyph = atlas.Get(*text.face, key);
+        const AtlasGlyph glyph = atlas.Get(*set.face, key);
         if (glyph.size.x == 0) continue;
-        AddQuad({origin + texelAxes.Turn(glyph.offset), glyph.corner, text.color, BatchVertex::kGlyph}, texelAxes,
-                glyph.size, glyph.corner + glyph.size);
+        // The style's alpha fades the whole text.
+        Color color = coat.color ? *coat.color : glyph.hasColor ? Color() : set.color.value_or(Color{block.color.r, block.color.g, block.color.b});
+        color.a *= block.color.a;
+        const float source = glyph.hasColor ? BatchVertex::kColorGlyph : BatchVertex::kGlyph;
+        AddQuad({origin + texelAxes.Turn(glyph.offset), glyph.corner, color, source}, texelAxes, glyph.size,
+                glyph.corner + glyph.size);
     }
+}
+
+void Batcher::AddIcons(const Drawing::TextBlock& block) {
+    // An em square, in the middle of its gap and of a capital letter.
+    constexpr Vec2 kFromOrigin{(kIconAdvance - 1) / 2, -0.85f};
+    for (const SetGlyph& set : block.text->glyphs)
+        if (set.icon)
+            AddSprite({.texture = set.icon,
+                       .position = block.topLeft + (set.position + kFromOrigin) * block.size,
+                       .size = {block.size, block.size},
+                       .color = {1, 1, 1, block.color.a}});
 }
 
 } // namespace xg::render

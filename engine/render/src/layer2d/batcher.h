@@ -8,17 +8,18 @@ namespace xg::render {
 
 struct BatchVertex {
     /// What layer2d.frag multiplies the colour by.
-    static constexpr float kPlain = 0, kPicture = 1, kGlyph = 2;
+    static constexpr float kPlain = 0, kPicture = 1, kGlyph = 2, kColorGlyph = 3;
 
     Vec2 position, uv;
     Color color;
     float source;
 };
 
-/// Plain colours and glyphs join any batch; only a change of picture or filter starts another.
+/// Plain colours and glyphs join any batch; only a change of picture, filter or clip starts another.
 struct Batch {
     AssetRef<Texture> picture;
     TextureFilter filter{};
+    gpu::Rect clip;
     uint32_t firstIndex = 0, indexCount = 0;
 };
 
@@ -40,15 +41,33 @@ private:
         Vec2 Apply(Vec2 point) const { return Turn(point) + offset; }
     };
 
+    /// One pass over a text's glyphs.
+    struct Coat {
+        Vec2 offset;
+        float outline = 0;
+        /// For a shadow or an outline. None for the letters themselves.
+        std::optional<Color> color;
+    };
+    /// In pixels.
+    struct Bounds {
+        Vec2 low, high;
+    };
+
     void SetView(const CanvasView& view, Vec2 screenSize);
     void AddSprite(const Sprite& sprite);
     void AddTriangles(const Drawing& drawing, const Drawing::Triangles& mesh);
-    void AddText(const Drawing& drawing, const Drawing::TextBlock& text, GlyphAtlas& atlas);
+    void AddText(const Drawing::TextBlock& block, GlyphAtlas& atlas);
+    void AddGlyphs(const Drawing::TextBlock& block, const Coat& coat, GlyphAtlas& atlas);
+    void AddIcons(const Drawing::TextBlock& block);
+    void PushClip(const Drawing::Clip& clip);
+    void PopClip();
+    void StartBatch();
     /// `corner` is the top left one, and the quad spans `size` in the placement's axes.
     void AddQuad(BatchVertex corner, const Placement& axes, Vec2 size, Vec2 uvMax);
     float UsePicture(AssetRef<Texture> picture, TextureFilter filter);
 
     Placement toScreen;
+    std::vector<Bounds> clips; ///< the first is the screen
 };
 
 } // namespace xg::render

@@ -30,7 +30,7 @@ Code xg_canvas_clear(CanvasId canvas) {
         drawing.sprites.clear();
         drawing.vertices.clear();
         drawing.indices.clear();
-        drawing.glyphs.clear();
+        drawing.typesetter.EndFrame();
     });
 }
 
@@ -64,19 +64,52 @@ Code xg_canvas_add_mesh(CanvasId canvas, Span<const CanvasVertex> vertices, Span
 }
 
 Code xg_canvas_add_text(CanvasId canvas, StringView text, const Vec2* position, const TextStyle* style, Vec2* size) {
+    const TextEffects none;
+    return xg_canvas_add_text_with(canvas, text, position, style, &none, size);
+}
+
+Code xg_canvas_add_text_with(CanvasId canvas, StringView text, const Vec2* position, const TextStyle* style,
+                             const TextEffects* effects, Vec2* size) {
     *size = {};
     return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
         if (!(style->size > 0)) return {};
-        const std::shared_ptr<render::Typeface>& face = drawing.typefaces.Get(style->font);
-        if (!face) return Fail(Code::Unsupported, "there is no text module");
-        XG_TRY(face->Shape(text, style->wrapWidth / style->size, style->pivot.x, drawing.layout));
-        *size = drawing.layout.size * style->size;
+        XG_TRY_ASSIGN(auto set, drawing.typesetter.Set(text, *style, *effects));
+        *size = set->size * style->size;
         if (position)
-            drawing.commands.emplace_back(
-                Drawing::TextBlock{face, Append<PlacedGlyph>(drawing.glyphs, drawing.layout.glyphs),
-                                   *position - *size * style->pivot, style->size, style->color});
+            drawing.commands.emplace_back(Drawing::TextBlock{std::move(set), *position - *size * style->pivot,
+                                                             style->size, style->color, *effects});
         return {};
     });
+}
+
+Code xg_canvas_map_text(CanvasId canvas, StringView text, const TextStyle* style, TextMap* map) {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
+        if (!(style->size > 0)) return Fail(Code::InvalidArgument, "a text's size must be above zero");
+        return drawing.typesetter.Map(text, *style, *map);
+    });
+}
+
+bool xg_canvas_has_glyphs(CanvasId canvas, StringView text, AssetId font) {
+    bool hasAll = false;
+    Drawings::With(canvas, [&](Drawing& drawing) { hasAll = drawing.typesetter.CanDraw(text, AssetRef<Font>(font)); });
+    return hasAll;
+}
+
+Code xg_canvas_set_fallback_fonts(CanvasId canvas, Span<const AssetRef<Font>> fonts) {
+    return Drawings::With(canvas, [&](Drawing& drawing) { drawing.typesetter.SetFallbacks(fonts); });
+}
+
+Code xg_canvas_set_language(CanvasId canvas, StringView language) {
+    return Drawings::With(canvas, [&](Drawing& drawing) { drawing.typesetter.SetLanguage(language); });
+}
+
+Code xg_canvas_push_clip(CanvasId canvas, const Vec2* topLeft, const Vec2* size) {
+    return Drawings::With(canvas,
+                          [&](Drawing& drawing) { drawing.commands.emplace_back(Drawing::Clip{*topLeft, *size}); });
+}
+
+Code xg_canvas_pop_clip(CanvasId canvas) {
+    return Drawings::With(canvas, [](Drawing& drawing) { drawing.commands.emplace_back(Drawing::EndClip{}); });
 }
 
 Code xg_canvas_add_layer(CanvasId canvas, RendererId renderer, Sized<const LayerDesc> given, LayerId* layer) {

@@ -1,7 +1,7 @@
 // What a Canvas has been given. It becomes triangles only when drawn, once the size of the screen is known.
 #pragma once
 
-#include "typefaces.h"
+#include "typesetter.h"
 
 #include <base/internal/handles.h>
 #include <xg/render/canvas.h>
@@ -29,24 +29,26 @@ struct Drawing {
         AssetRef<Texture> texture;
     };
     struct TextBlock {
-        std::shared_ptr<Typeface> face;
-        Range glyphs;
+        std::shared_ptr<const SetText> text;
         Vec2 topLeft;
         float size;
         Color color;
+        TextEffects effects;
     };
-    using Command = std::variant<CanvasView, Sprites, Triangles, TextBlock>;
+    struct Clip {
+        Vec2 topLeft, size;
+    };
+    struct EndClip {};
+    using Command = std::variant<CanvasView, Sprites, Triangles, TextBlock, Clip, EndClip>;
 
-    explicit Drawing(AssetLibraryRef library) : typefaces(library) {}
+    explicit Drawing(AssetLibraryRef library) : typesetter(library) {}
 
     std::vector<Command> commands;
     std::vector<Sprite> sprites;
     std::vector<CanvasVertex> vertices;
     std::vector<uint32_t> indices;
-    std::vector<PlacedGlyph> glyphs;
 
-    Typefaces typefaces;
-    TextLayout layout; ///< kept for its memory
+    Typesetter typesetter;
 };
 
 using Drawings = internal::Handles<CanvasId, Drawing>;

@@ -1,11 +1,8 @@
-// One texture of the glyphs in use, rasterised at the sizes at which they appear.
+// The glyphs in use, rasterised at the sizes at which they appear.
 #pragma once
 
+#include "glyph_sheet.h"
 #include "typefaces.h"
-
-#include <xg/render/device.h>
-
-#include <vector>
 
 namespace xg::render {
 
@@ -20,39 +17,23 @@ struct GlyphKey {
 struct AtlasGlyph {
     Vec2 corner, size;
     Vec2 offset; ///< of the corner from the glyph's origin
+    bool hasColor = false;
 };
 
 class GlyphAtlas {
 public:
     /// An empty glyph when there is no room, and then IsFull.
     AtlasGlyph Get(const Typeface& face, GlyphKey key);
-    bool IsFull() const { return full; }
+    bool IsFull() const { return coverage.IsFull() || colors.IsFull(); }
     /// Each drops every glyph. Grow is false when the atlas is as large as it gets.
     void Reset();
     bool Grow();
 
-    /// Sends what has changed.
-    Result<gpu::TextureId> Upload(gpu::DeviceRef device);
-    void Release(gpu::DeviceRef device);
+    GlyphSheet coverage{gpu::Format::R8}, colors{gpu::Format::Rgba8};
 
 private:
-    struct Shelf {
-        uint32_t top, height, used;
-    };
-
-    Shelf* FindShelf(uint32_t width, uint32_t height);
-    AtlasGlyph Place();
-
-    uint32_t side = 256;
-    std::vector<uint8_t> texels = std::vector<uint8_t>(size_t{side} * side);
-    std::vector<Shelf> shelves;
     std::unordered_map<uint64_t, AtlasGlyph> glyphs;
     GlyphBitmap bitmap;
-    bool full = false;
-
-    gpu::TextureId texture{};
-    uint32_t textureSide = 0;
-    uint32_t dirtyTop = UINT32_MAX, dirtyBottom = 0;
 };
 
 } // namespace xg::render

@@ -15,7 +15,8 @@ public:
     explicit Layer2D(CanvasId shown) : canvas(shown) {}
 
     void Detach(gpu::DeviceRef device) override {
-        atlas.Release(device);
+        atlas.coverage.Release(device);
+        atlas.colors.Release(device);
         device.Destroy(std::exchange(pipeline, {}));
     }
 
@@ -26,7 +27,8 @@ public:
         if (batcher.indices.empty()) return {};
 
         XG_TRY(PreparePipeline(frame));
-        XG_TRY_ASSIGN(glyphs, atlas.Upload(frame.device));
+        XG_TRY_ASSIGN(glyphs, atlas.coverage.Upload(frame.device));
+        XG_TRY_ASSIGN(colorGlyphs, atlas.colors.Upload(frame.device));
         pictures.clear();
         reads.clear();
         for (const Batch& batch : batcher.batches) {
@@ -89,8 +91,11 @@ private:
         device.BindVertices(0, device.Transient(AsBytes(batcher.vertices)));
         device.BindIndices(device.Transient(AsBytes(batcher.indices)), gpu::IndexType::Uint32);
         device.BindTexture(1, glyphs, sampler(TextureFilter::Linear));
+        device.BindTexture(2, colorGlyphs, sampler(TextureFilter::Linear));
         for (size_t index = 0; index < pictures.size(); ++index) {
             const Batch& batch = batcher.batches[index];
+            if (batch.indexCount == 0 || batch.clip.width == 0 || batch.clip.height == 0) continue;
+            device.SetScissor(batch.clip);
             device.BindTexture(0, pictures[index], sampler(batch.filter));
             device.DrawIndexed({.count = batch.indexCount, .first = batch.firstIndex});
         }
@@ -103,7 +108,7 @@ private:
 
     gpu::PipelineId pipeline{};
     gpu::TargetLayout targets;
-    gpu::TextureId glyphs{};
+    gpu::TextureId glyphs{}, colorGlyphs{};
     std::vector<gpu::TextureId> pictures; ///< one for each batch
     std::vector<GraphTexture> reads;
 };

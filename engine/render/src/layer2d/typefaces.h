@@ -15,9 +15,8 @@ public:
     static Result<std::shared_ptr<Typeface>> Open(Bytes file);
     ~Typeface();
 
-    Result<> Shape(StringView text, float wrapWidth, float align, TextLayout& layout) const {
-        return Check(shaper->shape(face, text, wrapWidth, align, &layout));
-    }
+    const TextShaper& Shaper() const { return *shaper; }
+    void* Native() const { return face; }
     Result<> Rasterize(uint32_t glyph, uint32_t pixelsPerEm, float shift, GlyphBitmap& bitmap) const {
         return Check(shaper->rasterize(face, glyph, pixelsPerEm, shift, &bitmap));
     }

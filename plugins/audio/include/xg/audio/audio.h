@@ -13,7 +13,7 @@ namespace xg {
 enum class AudioId : uint64_t {};
 
 enum class AudioOutput : uint32_t {
-    Device, ///< the system's default; with none, Silent
+    Device, ///< the system's default, which it follows; silent while there is none
     Silent,
     Offline, ///< only what Mix asks for
 };
@@ -33,7 +33,9 @@ struct PlayOptions {
     StringView bus = "effects";
     float volume = 1, pitch = 1;
     float radius = 4; ///< as in AudioSource
-    Reserved<32> reserved{};
+    /// The pitch is chosen by chance, up to this share either way. That leaves the game's random numbers alone.
+    alignas(8) float pitchVariation = 0;
+    Reserved<24> reserved{};
 };
 
 /// What the audio module offers.
@@ -52,6 +54,7 @@ struct AudioTable {
     void (*setRepeating)(AudioId audio, bool isRepeating) = nullptr;
     /// Fails for a file that cannot be played. Any thread may call it.
     Code (*readFormat)(Bytes file, SoundFormat* format) = nullptr;
+    void (*setLocalWorld)(AudioId audio, ecs::WorldId world) = nullptr;
 };
 
 /// For one thread at a time. A sound that cannot be read is logged once, and stays silent.
@@ -74,6 +77,10 @@ public:
 
     /// Advances every AudioSource and brings the voices in line. An Engine calls it at the end of each tick.
     Result<> Update(float seconds) { return Check(table->update(id, seconds)); }
+
+    /// A second world whose sources, buses and zones are heard. Its listener comes before the first world's, and its
+    /// sources stand still in repeated ticks. It must last until another is set. A null id means none.
+    void SetLocalWorld(ecs::WorldId world) { table->setLocalWorld(id, world); }
 
     /// Set it while ticks are simulated again, as an Engine does. Sources advance unheard, and Play starts nothing.
     void SetRepeating(bool isRepeating) { table->setRepeating(id, isRepeating); }

@@ -4,7 +4,7 @@
 
 namespace xg {
 
-/// A WAV or Ogg Vorbis file, mono or stereo. It stays encoded, so that music takes little memory.
+/// A WAV, Ogg Vorbis, FLAC, MP3 or Opus file, mono or stereo. It stays encoded, so that music takes little memory.
 struct Sound {
     Bytes file;
 
@@ -18,6 +18,8 @@ struct SoundFormat {
     uint32_t size = sizeof(SoundFormat);
     uint32_t channels = 0, sampleRate = 0;
     double seconds = 0;
+    /// The file's own loop, in samples. The end is the sample after its last. Both are zero when it has none.
+    uint64_t loopStart = 0, loopEnd = 0;
 };
 
 } // namespace xg

@@ -24,11 +24,22 @@ struct CsvOptions {
     FunctionRef<void(StringView message)> warn;
 };
 
+/// Only ever lent by the reader.
+struct CsvCell {
+    StringView text;
+    /// From zero. Rows with no text are not counted.
+    uint32_t row = 0, index = 0;
+    /// In the file, from one.
+    uint32_t line = 1, column = 1;
+};
+
 } // namespace xg
 
 /// Once all rows have been read, it gives each to `take`, which may move from it.
 XG_API xg::Code xg_csv_read(const xg::TypeDesc* rowType, xg::StringView bytes, const xg::CsvOptions* options,
                             xg::FunctionRef<void(void* row)> take);
+XG_API xg::Code xg_csv_visit_cells(xg::StringView bytes, const xg::CsvOptions* options,
+ xg::FunctionRef<xg::Code(const xg::CsvCell*)> visit);
 XG_API xg::Code xg_csv_to_json(xg::StringView bytes, const xg::CsvOptions* options, xg::String* json);
 
 namespace xg {
@@ -40,6 +51,12 @@ Result<Array<Row>> FromCsv(StringView bytes, const CsvOptions& options = {}) {
     const auto take = [&](void* row) { rows.Push(std::move(*static_cast<Row*>(row))); };
     XG_TRY(xg_csv_read(DescOf<Row>(), bytes, &options, take));
     return rows;
+}
+
+/// Calls `visit(cell)` for each cell that is not empty, those of the first row too. Its failure ends the reading.
+template <class Visit>
+Result<> ForEachCsvCell(StringView bytes, const CsvOptions& options, Visit visit) {
+    return Check(xg_csv_visit_cells(bytes, &options, [&](const CsvCell* cell) { return Guard([&] { return visit(*cell); }); }));
 }
 
 /// An array with an object for each row. A cell is a number, true, false or a string, and an empty one is left out.

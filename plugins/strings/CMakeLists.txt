@@ -1,0 +1,2 @@
+xge_link_plugin(strings USES data)
+xge_add_tests(strings NEEDS xge_player)

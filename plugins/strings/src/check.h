@@ -1,0 +1,22 @@
+// What `xge check` says of a project's texts.
+#pragma once
+
+#include "sources.h"
+
+#include <xg/assets/font.h>
+#include <xg/assets/library.h>
+#include <xg/base/function.h>
+
+namespace xg::strings {
+
+struct Project {
+    StringView folder;
+    const StringTable& table;
+    const Sources& sources;
+    Span<const AssetRef<Font>> fallbackFonts;
+};
+
+/// Missing and repeated keys, faulty plurals and arguments, and characters that no font has.
+Result<> CheckTexts(const Project& project, FunctionRef<void(StringView)> warn);
+
+} // namespace xg::strings

@@ -1,0 +1,65 @@
+#include "check.h"
+#include "translation_methods.h"
+
+#include <xg/render/canvas.h>
+#include <xg/runtime/plugin.h>
+#include <xg/runtime/plugin_files.h>
+
+#include <optional>
+
+namespace xg::strings {
+namespace {
+
+class StringsPlugin {
+public:
+    Result<> Declare(Declarations& declare) {
+        XG_TRY(declare.ReadSettings("fallbackFonts", fallbackFonts));
+        XG_TRY_ASSIGN(const String jsonPath, declare.ReadFile("strings", table));
+        XG_TRY(declare.ReadSettings("translations", translations));
+        sources.emplace(table, jsonPath);
+        for (const String& name : translations) {
+            XG_TRY(declare.UseFile(name));
+            if (const Result<> added = AddFile(JoinPath(declare.Folder(), name)); !added) declare.Complain(added.GetError());
+        }
+        FileChecker checker([this, folder = String(declare.Folder())](const FileCheck* check) {
+            return Guard([&] { return CheckFiles(folder, *check); });
+        });
+        XG_TRY(Check(xg_declare_file_checker(declare.Id(), &checker)));
+        return declare.AddSystems<TranslationMethods>();
+    }
+
+    Result<> Create(PluginSetup& setup) {
+        Canvas& canvas = setup.Get<Canvas>();
+        const PlayerSettings& settings = setup.Get<PlayerSettings>();
+        canvas.SetFallbackFonts(fallbackFonts);
+        XG_TRY(setup.On(Moment::Draw, [this, &canvas, &settings] {
+            canvas.SetLanguage(settings.language.empty() && !table.languages.empty() ? table.languages[0] : settings.language);
+        }));
+        return setup.Share(table);
+    }
+
+private:
+    Result<> AddFile(StringView path) {
+        XG_TRY_ASSIGN(const String bytes, ReadTextFile(path));
+        return sources->Add(path, bytes);
+    }
+
+    Result<> CheckFiles(StringView folder, const FileCheck& check) const {
+        if (folder.empty() || !check.file.empty()) return {};
+        for (const String& name : translations) check.count(JoinPath(folder, name));
+        for (const AssetRef<Font> font : fallbackFonts)
+            if (!IsFile(JoinPath(JoinPath(folder, "assets"), font.Name())))
+                check.report(Code::NotFound, Format("{}: fallbackFonts: there is no assets/{}", JoinPath(folder, "project.json"), font.Name()));
+        return CheckTexts({folder, table, *sources, fallbackFonts}, [&](StringView message) { check.report(Code::Ok, message); });
+    }
+
+    Array<AssetRef<Font>> fallbackFonts;
+    Array<String> translations;
+    StringTable table;
+    std::optional<Sources> sources;
+};
+
+} // namespace
+} // namespace xg::strings
+
+XG_PLUGIN(strings, xg::strings::StringsPlugin)
