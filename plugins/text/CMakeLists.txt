@@ -5,7 +5,6 @@ find_package(Freetype REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HarfBuzz REQUIRED harfbuzz)
 find_library(XGE_HARFBUZZ harfbuzz HINTS ${HarfBuzz_LIBRARY_DIRS} REQUIRED)
-find_library(XGE_HARFBUZZ_RASTER harfbuzz-raster HINTS ${HarfBuzz_LIBRARY_DIRS} REQUIRED)
 find_library(XGE_FRIBIDI fribidi REQUIRED)
 find_path(XGE_FRIBIDI_INCLUDE fribidi.h PATH_SUFFIXES fribidi REQUIRED)
 xge_add_source_library(libunibreak FOR text INCLUDES src SOURCES src/unibreakbase.c src/*def.c src/linebreak.c
@@ -14,7 +13,7 @@ if(NOT TARGET xge_source_libunibreak)
     return()
 endif()
 xge_add_engine_module(text LIBRARIES
-    Freetype::Freetype ${XGE_HARFBUZZ} ${XGE_HARFBUZZ_RASTER} ${XGE_FRIBIDI} xge_source_libunibreak)
+    Freetype::Freetype ${XGE_HARFBUZZ} ${XGE_FRIBIDI} xge_source_libunibreak)
 
 # The built-in font is compiled in. Set XGE_DEFAULT_FONT to ship another.
 find_file(XGE_DEFAULT_FONT NAMES Ubuntu-M.ttf DejaVuSans.ttf REQUIRED

@@ -10,13 +10,11 @@ struct EngineKind {
 };
 
 /// A cooked file of version 1 names a kind by its place here.
-inline constexpr EngineKind kEngineKinds[] = {{"model", TypeName<Model>(), ".gltf .glb .obj .fbx"},
-                                              {"mesh", TypeName<Mesh>(), ""},
-                                              {"material", TypeName<Material>(), ".material.json"},
-                                              {"texture", TypeName<Texture>(), ".png .jpg .jpeg"},
-                                              {"environment", TypeName<Environment>(), ".hdr"},
-                                              {"shader", TypeName<Shader>(), ".frag .vert"},
-                                              {"font", TypeName<Font>(), ".ttf .otf .ttc"}};
+inline constexpr EngineKind kEngineKinds[] = {
+    {"model", TypeName<Model>(), ".gltf .glb .obj .fbx"}, {"mesh", TypeName<Mesh>(), ""},
+    {"material", TypeName<Material>(), ".material.json"}, {"texture", TypeName<Texture>(), ".png .jpg .jpeg"},
+    {"environment", TypeName<Environment>(), ".hdr"},     {"shader", TypeName<Shader>(), ".frag .vert"},
+    {"font", TypeName<Font>(), ".ttf .otf .ttc"}};
 
 /// Calls the template `work<T>()` with the type of one of those kinds.
 template <class Work>

@@ -36,12 +36,14 @@ XG_STRUCT(extends=Canvas) struct CanvasMethods {
         return canvas.AddText(text, position, style, effects);
     }
     /// The size that AddText would return. It draws nothing.
-    XG_METHOD() static Vec2 MeasureText(Canvas& canvas, StringView text, const TextStyle& style = {},
-                                        const TextEffects& effects = {}) {
+    XG_METHOD() static Vec2
+        MeasureText(Canvas& canvas, StringView text, const TextStyle& style = {}, const TextEffects& effects = {}) {
         return canvas.MeasureText(text, style, effects);
     }
     /// Makes markup that shows the text as it is. Use it on whatever a player has typed.
-    XG_METHOD() static String EscapeMarkup([[maybe_unused]] Canvas& canvas, StringView text) { return xg::EscapeMarkup(text); }
+    XG_METHOD() static String EscapeMarkup([[maybe_unused]] Canvas& canvas, StringView text) {
+        return xg::EscapeMarkup(text);
+    }
     /// Whether the font and the project's fallback fonts have every character of the text between them.
     XG_METHOD() static bool CanDraw(Canvas& canvas, StringView text, AssetRef<Font> font = {}) {
         return canvas.CanDraw(text, font);

@@ -15,7 +15,9 @@ int CountOf(const Image& image, uint32_t rgb) {
     for (uint32_t y = 0; y < image.height; ++y)
         for (uint32_t x = 0; x < image.width; ++x) {
             const auto* pixel = &image.Pixel(x, y)[0];
-            const auto isNear = [&](int channel) { return Abs(int{pixel[channel]} - int(rgb >> (16 - 8 * channel) & 255)) < 48; };
+            const auto isNear = [&](int channel) {
+                return Abs(int{pixel[channel]} - int(rgb >> (16 - 8 * channel) & 255)) < 48;
+            };
             count += isNear(0) && isNear(1) && isNear(2);
         }
     return count;
@@ -68,11 +70,13 @@ TEST_CASE_FIXTURE(TextStage, "an outline and a shadow lie under the letters") {
     if (!Module::Load("text")) SKIP("this build has no text module");
     const int plain = CountOf(Write("H"), 0xffffff);
     Write("H", {.outline = 2, .outlineColor = kRed, .shadow = {20, 20}, .shadowColor = kBlue});
-    CHECK((CountOf(image, 0xffffff) >= plain && CountOf(image, 0xff0000) > plain && CountOf(image, 0x0000ff) > 2 * plain));
+    CHECK((CountOf(image, 0xffffff) >= plain && CountOf(image, 0xff0000) > plain &&
+           CountOf(image, 0x0000ff) > 2 * plain));
 }
 
 TEST_CASE_FIXTURE(TextStage, "fonts fall back along the list, and emoji keep their colours") {
-    if (!Module::Load("text") || !IsFile(kEmojiFont) || !IsFile(kJapaneseFont)) SKIP("the test fonts are not installed");
+    if (!Module::Load("text") || !IsFile(kEmojiFont) || !IsFile(kJapaneseFont))
+        SKIP("the test fonts are not installed");
     const Vec2 latin = canvas.MeasureText("a 1");
     CHECK((canvas.CanDraw("e\u0301\n") && !canvas.CanDraw("a森")));
     canvas.SetFallbackFonts({AddFont(kArabicFont), AddFont(kJapaneseFont), AddFont(kEmojiFont)});

@@ -9,10 +9,12 @@ namespace xg {
 XG_STRUCT(unregistered) struct SoundOptions {
     XG_FIELD() float volume = 1;
     XG_FIELD() float pitch = 1;
-    XG_FIELD() float radius = 4; ///< as in AudioSource
+    XG_FIELD() float radius = 4;         ///< as in AudioSource
     XG_FIELD() float pitchVariation = 0; ///< the pitch is chosen by chance, up to this share either way
 
-    PlayOptions OnBus(StringView bus) const { return {bus.empty() ? PlayOptions().bus : bus, volume, pitch, radius, pitchVariation}; }
+    PlayOptions OnBus(StringView bus) const {
+        return {bus.empty() ? PlayOptions().bus : bus, volume, pitch, radius, pitchVariation};
+    }
 };
 
 /// Sounds that play once, and are no part of the simulation.
@@ -41,13 +43,13 @@ inline Result<AudioSource*> AudioSourceOf(ecs::World& world, Entity entity) {
 XG_STRUCT(extends=ecs::World) struct FadeMethods {
     /// Plays the entity's AudioSource, rising to its volume over these seconds.
     XG_METHOD() static Result<> FadeInSound(ecs::World& world, Entity entity, float seconds) {
-        XG_TRY_ASSIGN(AudioSource* source, AudioSourceOf(world, entity));
+        XG_TRY_ASSIGN(AudioSource * source, AudioSourceOf(world, entity));
         source->FadeIn(seconds);
         return {};
     }
     /// Lowers the entity's AudioSource to silence over these seconds, and then pauses it.
     XG_METHOD() static Result<> FadeOutSound(ecs::World& world, Entity entity, float seconds) {
-        XG_TRY_ASSIGN(AudioSource* source, AudioSourceOf(world, entity));
+        XG_TRY_ASSIGN(AudioSource * source, AudioSourceOf(world, entity));
         source->FadeOut(seconds);
         return {};
     }

@@ -21,7 +21,8 @@ public:
 
     /// Each update calls Reset, then NoteHeard for its sounds, then Add for each component, and then Advance.
     void Reset() {
-        for (auto& [name, bus] : buses) bus = {.playersVolume = bus.playersVolume, .duck = bus.duck, .recoverSeconds = bus.recoverSeconds};
+        for (auto& [name, bus] : buses)
+            bus = {.playersVolume = bus.playersVolume, .duck = bus.duck, .recoverSeconds = bus.recoverSeconds};
     }
     void NoteHeard(uint64_t bus) { buses[bus].isHeard = true; }
 
@@ -38,7 +39,8 @@ public:
 
     void Advance(float seconds) {
         for (auto& [name, bus] : buses) {
-            const float step = seconds / Bounded(bus.duck > bus.duckTo ? bus.duckSeconds : bus.recoverSeconds, 1e-3f, 10);
+            const float step =
+                seconds / Bounded(bus.duck > bus.duckTo ? bus.duckSeconds : bus.recoverSeconds, 1e-3f, 10);
             bus.duck += Clamp(bus.duckTo - bus.duck, -step, step);
         }
     }

@@ -34,7 +34,8 @@ void Read(AssetId sound, Clip& clip) {
 } // namespace
 
 Recording Clip::Open(bool stream) {
-    if (!recording.file) recording.file = std::make_shared<const std::vector<uint8_t>>(held->file.begin(), held->file.end());
+    if (!recording.file)
+        recording.file = std::make_shared<const std::vector<uint8_t>>(held->file.begin(), held->file.end());
     if (stream || recording.decoded || recording.frames > kLongestWhole) return recording;
     if (!decoding.valid()) {
         decoding = std::async(std::launch::async, DecodeWhole, recording.file);

@@ -24,7 +24,8 @@ std::optional<int64_t> FindTag(std::string_view header, std::initializer_list<st
 Loop TaggedLoop(Bytes file, int64_t frames) {
     constexpr size_t kMostHeaderBytes = 1 << 18;
     std::string header(AsText(file.Slice(0, kMostHeaderBytes)));
-    std::ranges::transform(header, header.begin(), [](char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; });
+    std::ranges::transform(header, header.begin(),
+                           [](char c) { return c >= 'a' && c <= 'z' ? char(c - 'a' + 'A') : c; });
     const std::optional<int64_t> start = FindTag(header, {"LOOPSTART=", "LOOP_START="});
     const std::optional<int64_t> length = FindTag(header, {"LOOPLENGTH=", "LOOP_LENGTH="});
     const std::optional<int64_t> end = FindTag(header, {"LOOPEND=", "LOOP_END="});

@@ -80,10 +80,14 @@ void Mixer::AdvanceSources(ecs::World& home, float seconds) {
         const double next = WrapTime(source.time + seconds * pitch, loop, clip);
         if (isHeard) {
             const Vec3 position = place ? place->matrix.Position() : Vec3{};
-            Playing now{source.sound.id, BusNamed(home.Get<Pools>().Read(source.bus)),
+            Playing now{source.sound.id,
+                        BusNamed(home.Get<Pools>().Read(source.bus)),
                         SettingsOf(source.volume * FadeGain(source), pitch, source.radius,
                                    source.positional && place ? &position : nullptr),
-                        source.stream, source.time, next, updates};
+                        source.stream,
+                        source.time,
+                        next,
+                        updates};
             now.settings.loop = loop;
             Follow({home.Id(), std::bit_cast<uint64_t>(entity)}, now);
         }
@@ -153,7 +157,8 @@ void Mixer::Listen() {
 void Mixer::AdvanceBuses(float seconds) {
     buses.Reset();
     for (const Playing* playing : All())
-        if (LoudnessBeforeBuses(*playing) * buses.PlayersVolume(playing->bus) >= kDucksFrom) buses.NoteHeard(playing->bus);
+        if (LoudnessBeforeBuses(*playing) * buses.PlayersVolume(playing->bus) >= kDucksFrom)
+            buses.NoteHeard(playing->bus);
     ForEachWorld([&](ecs::World& home) {
         home.Get<ecs::Entities>().ForEach([&](const AudioBus& bus) { buses.Add(bus, home.Get<Pools>()); });
     });
@@ -239,16 +244,19 @@ bool Mixer::FreeVoiceBelow(float audibility) {
 
 Code Mixer::Play(AssetId sound, const Vec3* position, const PlayOptions& options) {
     clips.FollowReloads();
-    if (clips.Get(sound).seconds == 0) return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
+    if (clips.Get(sound).seconds == 0)
+        return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
     if (!output.IsOpen() || isRepeating) return Code::Ok;
 
-    const float pitch = VariedPitch(options.pitch, options.pitchVariation, std::uniform_real_distribution<float>(-1, 1)(chance));
+    const float pitch =
+        VariedPitch(options.pitch, options.pitchVariation, std::uniform_real_distribution<float>(-1, 1)(chance));
     Playing added{sound, BusNamed(options.bus), SettingsOf(options.volume, pitch, options.radius, position)};
     added.audibility = Audibility(added);
     // It may be over before the next update, so it takes a voice now.
     if (added.audibility > 0 && !GiveVoice(added) && FreeVoiceBelow(added.audibility * kForKeeping)) GiveVoice(added);
     if (oneOffs.size() >= kMostOneOffs) {
-        const auto weakest = std::ranges::min_element(oneOffs, {}, [](const Playing& one) { return std::pair(one.voice != nullptr, one.audibility); });
+        const auto weakest = std::ranges::min_element(
+            oneOffs, {}, [](const Playing& one) { return std::pair(one.voice != nullptr, one.audibility); });
         TakeVoice(*weakest);
         oneOffs.erase(weakest);
     }

@@ -61,7 +61,8 @@ constexpr AudioTable kTable{
         },
     .setRepeating = [](AudioId id, bool is) { With(id, [&](Mixer& mixer) { mixer.isRepeating = is; }); },
     .readFormat = [](Bytes file, SoundFormat* format) { return Guard([&] { return ReadFormat(file, *format); }); },
-    .setLocalWorld = [](AudioId id, ecs::WorldId world) { With(id, [&](Mixer& mixer) { mixer.SetLocalWorld(world); }); },
+    .setLocalWorld = [](AudioId id,
+                        ecs::WorldId world) { With(id, [&](Mixer& mixer) { mixer.SetLocalWorld(world); }); },
 };
 
 } // namespace

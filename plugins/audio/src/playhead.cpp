@@ -12,7 +12,8 @@ void LowPass::Apply(float cutoff, Span<float> samples, int channels) {
     for (size_t at = first; at < samples.size(); ++at) {
         History& past = histories[at % channels];
         const float in = samples[at];
-        const float out = scale * (forward * (in + 2 * past.in1 + past.in2) + 2 * cosine * past.out1 - (1 - damping) * past.out2);
+        const float out =
+            scale * (forward * (in + 2 * past.in1 + past.in2) + 2 * cosine * past.out1 - (1 - damping) * past.out2);
         if (isOn) samples[at] = out;
         past = {in, past.in1, samples[at], past.out1};
     }
@@ -45,10 +46,12 @@ size_t Playhead::Fill(Span<float> samples, Loop loop, float lowPassHertz) {
         frame += count;
         done += count;
     }
-    lowPass.Apply(lowPassHertz / float(recording.rate), samples.Slice(0, done * recording.channels), recording.channels);
+    lowPass.Apply(lowPassHertz / float(recording.rate), samples.Slice(0, done * recording.channels),
+                  recording.channels);
     if (recording.channels < channels) {
         constexpr float kHalfPower = 0.70710678f;
-        for (auto at = static_cast<size_t>(done); at-- > 0;) samples[at * 2] = samples[at * 2 + 1] = samples[at] * kHalfPower;
+        for (auto at = static_cast<size_t>(done); at-- > 0;)
+            samples[at * 2] = samples[at * 2 + 1] = samples[at] * kHalfPower;
     }
     return static_cast<size_t>(done * channels);
 }

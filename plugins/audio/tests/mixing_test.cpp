@@ -184,7 +184,8 @@ TEST_CASE_FIXTURE(Studio, "the most audible sounds get the voices, and the rest 
 }
 
 TEST_CASE_FIXTURE(Studio, "louder sounds do not take the voice of streamed music") {
-    entities.Create(AudioSource{.sound = "tune.ogg", .bus = world.Get<Pools>().Intern("music"), .volume = 0.1f, .stream = true});
+    entities.Create(
+        AudioSource{.sound = "tune.ogg", .bus = world.Get<Pools>().Intern("music"), .volume = 0.1f, .stream = true});
     Listen(1);
     for (int shot = 0; shot < 2000; ++shot) audio.Play("beep.wav");
     Listen(1);

@@ -52,7 +52,8 @@ Code xg_csv_visit_cells(StringView bytes, const CsvOptions* options, FunctionRef
             for (const Cell& cell : row == 0 ? sheet.columns : sheet.rows[row - 1]) {
                 const CsvCell shown{cell.text, row, cell.index, cell.place.line, cell.place.column};
                 if (cell.text.empty()) continue;
-                if (const Result<> taken = Check(visit(&shown)); !taken) return problems.Add(taken.GetCode(), taken.Message());
+                if (const Result<> taken = Check(visit(&shown)); !taken)
+                    return problems.Add(taken.GetCode(), taken.Message());
             }
     };
     return Guard([&] { return WithSheet(bytes, options, visitAll, ParseCells); });

@@ -59,7 +59,8 @@ void CheckEntry(const Project& project, size_t index, Warn warn) {
         if (language >= entry.texts.size()) continue;
         const MessageFacts facts = ExamineMessage(entry.texts[language], name);
         const auto complain = [&](StringView problem) {
-            warn(Format(R"({}: "{}" in {}: {})", project.sources.PlaceOf(index, language), entry.key.View(), name, problem));
+            warn(Format(R"({}: "{}" in {}: {})", project.sources.PlaceOf(index, language), entry.key.View(), name,
+                        problem));
         };
         if (!facts.problem.empty()) complain(facts.problem);
         if (language == 0) firstNames = facts.names;
@@ -68,7 +69,8 @@ void CheckEntry(const Project& project, size_t index, Warn warn) {
                 complain(Format("it uses {{{}}}, which the text in {} does not", used, table.languages[0]));
     }
     if (!missing.empty())
-        warn(Format(R"({}: the key "{}" is missing in {})", project.sources.PlaceOf(index, 0), entry.key.View(), missing));
+        warn(Format(R"({}: the key "{}" is missing in {})", project.sources.PlaceOf(index, 0), entry.key.View(),
+                    missing));
 }
 
 /// The key in `Translate("key")` or `Translate(engine, "key")`, if the whole of it is written there.
@@ -93,7 +95,8 @@ void CheckKeysInCode(const StringTable& table, const TextFile& file, Warn warn) 
         if (key.empty() || xg_strings_find(&table, key)) continue;
         line += static_cast<size_t>(std::count(text.begin() + counted, text.begin() + at, '\n'));
         counted = at;
-        warn(Format(R"({}:{}:{}: the key "{}" is missing from the string table)", file.path, line, at - text.rfind('\n', at), key));
+        warn(Format(R"({}:{}:{}: the key "{}" is missing from the string table)", file.path, line,
+                    at - text.rfind('\n', at), key));
     }
 }
 
@@ -104,7 +107,9 @@ public:
         Array<AssetRef<Font>> used(project.fallbackFonts);
         for (const String& name : FilesBelow(JoinPath(project.folder, "assets"))) {
             if (!HasExtension(name, {".ttf", ".otf", ".ttc"})) continue;
-            const auto namesIt = [&](const TextFile& file) { return std::string_view(file.text.View()).find(name.c_str()) != std::string_view::npos; };
+            const auto namesIt = [&](const TextFile& file) {
+                return std::string_view(file.text.View()).find(name.c_str()) != std::string_view::npos;
+            };
             (std::ranges::any_of(files, namesIt) ? used : unused).Push(AssetRef<Font>(name.View()));
         }
         canvas.SetFallbackFonts(used);
@@ -121,10 +126,12 @@ public:
             if (seen.emplace(character).second && !canvas.CanDraw(character)) lacking += character;
         }
         if (lacking.empty()) return;
-        const auto* spare = std::ranges::find_if(unused, [&](AssetRef<Font> font) { return canvas.CanDraw(lacking, font); });
-        warn(Format(R"({}: no font of the project has "{}", which "{}" needs in {}; add {} to "fallbackFonts" in project.json)",
-                    project.sources.PlaceOf(entry, language), lacking, translation.key.View(),
-                    project.table.languages[language], spare == unused.end() ? "one" : spare->Name()));
+        const auto* spare =
+            std::ranges::find_if(unused, [&](AssetRef<Font> font) { return canvas.CanDraw(lacking, font); });
+        warn(Format(
+            R"({}: no font of the project has "{}", which "{}" needs in {}; add {} to "fallbackFonts" in project.json)",
+            project.sources.PlaceOf(entry, language), lacking, translation.key.View(),
+            project.table.languages[language], spare == unused.end() ? "one" : spare->Name()));
     }
 
 private:

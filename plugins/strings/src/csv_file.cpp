@@ -13,7 +13,8 @@ namespace {
 /// Empty for a column of notes. "French (fr)" is fr.
 std::string LanguageOfColumn(std::string_view heading) {
     std::string folded(heading);
-    std::ranges::transform(folded, folded.begin(), [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; });
+    std::ranges::transform(folded, folded.begin(),
+                           [](char c) { return c >= 'A' && c <= 'Z' ? char(c - 'A' + 'a') : c; });
     for (const std::string_view word : {"comment", "note", "context", "description", "status", "length"})
         if (folded.find(word) != folded.npos) return {};
     // In lower case, "id" is Indonesian.
@@ -38,8 +39,9 @@ public:
         const auto language = languageOfColumn.find(cell.index);
         if (language != languageOfColumn.end()) entry.texts[language->second] = Replace(cell.text, "\\n", "\n").View();
         if (cell.index > lastHeading)
-            return Fail(Code::InvalidData, "{}:{}:{}: this column has no language; a text that holds the separator needs quotes",
-                        path, cell.line, cell.column);
+            return Fail(Code::InvalidData,
+                        "{}:{}:{}: this column has no language; a text that holds the separator needs quotes", path,
+                        cell.line, cell.column);
         return {};
     }
 
@@ -64,7 +66,8 @@ private:
         if (language.empty()) return {};
         for (const std::string& earlier : file.languages)
             if (IsSameLanguage(earlier, language))
-                return Fail(Code::InvalidData, "{}:{}:{}: two columns are for {}", path, cell.line, cell.column, language);
+                return Fail(Code::InvalidData, "{}:{}:{}: two columns are for {}", path, cell.line, cell.column,
+                            language);
         languageOfColumn[cell.index] = file.languages.size();
         file.languages.push_back(std::move(language));
         return {};

@@ -31,8 +31,8 @@ View ValueAfter(View text, View name, View ends) {
 
 /// Windows' number for a character set, or zero.
 uint32_t CodePageOf(View charset) {
-    constexpr std::pair<View, uint32_t> kNamed[] = {{"KOI8-R", 20866}, {"KOI8-U", 21866}, {"SHIFT_JIS", 932},
-                                                    {"EUC-KR", 949},   {"GBK", 936},      {"GB2312", 936},
+    constexpr std::pair<View, uint32_t> kNamed[] = {{"KOI8-R", 20866}, {"KOI8-U", 21866},   {"SHIFT_JIS", 932},
+                                                    {"EUC-KR", 949},   {"GBK", 936},        {"GB2312", 936},
                                                     {"BIG5", 950},     {"ISO-8859-1", 1252}};
     constexpr std::pair<View, uint32_t> kNumbered[] = {{"ISO-8859-", 28590}, {"WINDOWS-", 0}, {"CP", 0}};
     for (const auto& [name, page] : kNamed)
@@ -58,7 +58,8 @@ Result<std::string> Decode(StringView path, StringView bytes) {
         if (const Result<String> decoded = DecodeCodePage(page, bytes)) return std::string(decoded->View());
     size_t line = 1;
     for (; const size_t size = FirstCharacterSize(bytes); bytes = bytes.Slice(size)) line += bytes[0] == '\n';
-    return Fail(Code::InvalidData, "{}:{}:1: this is not UTF-8, nor in a character set that the header names; save the file as UTF-8",
+    return Fail(Code::InvalidData,
+                "{}:{}:1: this is not UTF-8, nor in a character set that the header names; save the file as UTF-8",
                 path, line);
 }
 
@@ -110,7 +111,8 @@ private:
         if (text.empty()) return {};
         const View keyword = text.substr(0, text.find_first_of(" \t\""));
         const bool isComment = text.starts_with('#');
-        if (!message.forms.empty() && (isComment || keyword == "msgctxt" || keyword == "msgid")) XG_TRY(FinishMessage());
+        if (!message.forms.empty() && (isComment || keyword == "msgctxt" || keyword == "msgid"))
+            XG_TRY(FinishMessage());
         if (isComment) {
             // The flags of an entry that is commented out are not the next one's.
             if (text.starts_with("#~")) message.isFuzzy = false;
@@ -136,7 +138,8 @@ private:
             field = &message.forms.emplace_back();
         } else {
             const bool wantsForm = hasId && (message.plural || message.forms.empty());
-            return Wrong(line, Format(R"(expected {}, found "{}")", wantsForm ? nextForm : "msgid", TruncateUtf8(keyword, 40)));
+            return Wrong(
+                line, Format(R"(expected {}, found "{}")", wantsForm ? nextForm : "msgid", TruncateUtf8(keyword, 40)));
         }
         return {};
     }
@@ -145,7 +148,8 @@ private:
         if (!text.starts_with('"')) return Wrong(line, "expected a text in straight quotes");
         for (size_t at = 1; at < text.size(); ++at) {
             if (text[at] == '"')
-                return at + 1 == text.size() ? Result<>() : Wrong(line, R"(text follows the closing quote; write a quote as \")");
+                return at + 1 == text.size() ? Result<>()
+                                             : Wrong(line, R"(text follows the closing quote; write a quote as \")");
             if (text[at] != '\\' || at + 1 == text.size()) {
                 *field += text[at];
                 continue;
@@ -200,7 +204,8 @@ private:
 
 Result<TranslationFile> ReadGettextFile(StringView path, StringView bytes) {
     if (bytes.size() > kMaxTranslationBytes)
-        return Fail(Code::LimitExceeded, "{}: the file is larger than the limit of {} bytes", path, kMaxTranslationBytes);
+        return Fail(Code::LimitExceeded, "{}: the file is larger than the limit of {} bytes", path,
+                    kMaxTranslationBytes);
     XG_TRY_ASSIGN(const std::string text, Decode(path, bytes));
     return GettextReader(path).Read(text);
 }

@@ -96,7 +96,8 @@ bool AffectsDirection(View text) {
 
 class Filler {
 public:
-    Filler(View name, Span<const TextArgument> given, bool escapes) : language(name), arguments(given), isMarkup(escapes) {}
+    Filler(View name, Span<const TextArgument> given, bool escapes)
+        : language(name), arguments(given), isMarkup(escapes) {}
 
     void Fill(View text, int depth, const TextArgument* count) {
         const auto plain = [&](char c) { c == '#' && count ? Insert(count->value) : Append({&c, 1}); };
@@ -144,7 +145,8 @@ private:
         const std::vector<Branch>& branches = placeholder.branches;
         if (placeholder.kind == "gettext") { // the rule, and then the forms
             const std::optional<uint64_t> form = amount ? EvaluateRule(branches[0].text, amount->whole) : std::nullopt;
-            return form && *form < branches.size() - 1 && !amount->hasFraction ? &branches[*form + 1] : &branches.back();
+            return form && *form < branches.size() - 1 && !amount->hasFraction ? &branches[*form + 1]
+                                                                               : &branches.back();
         }
         const Branch* chosen = nullptr;
         if (placeholder.kind == "select") {
@@ -167,7 +169,8 @@ private:
 String ProblemOf(const Placeholder& placeholder, View language) {
     if (placeholder.kind.empty()) return {};
     if (!placeholder.isWellFormed)
-        return Format("{{{}, {}, ...}} needs choices such as one {{...}} other {{...}}", placeholder.name, placeholder.kind);
+        return Format("{{{}, {}, ...}} needs choices such as one {{...}} other {{...}}", placeholder.name,
+                      placeholder.kind);
     if (placeholder.kind == "select" || placeholder.kind == "gettext") return {};
     if (placeholder.kind != "plural") return Format(R"("{}" is neither plural nor select)", placeholder.kind);
     for (View needed = PluralCategories(language); !needed.empty();) {

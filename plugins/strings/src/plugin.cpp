@@ -19,7 +19,8 @@ public:
         sources.emplace(table, jsonPath);
         for (const String& name : translations) {
             XG_TRY(declare.UseFile(name));
-            if (const Result<> added = AddFile(JoinPath(declare.Folder(), name)); !added) declare.Complain(added.GetError());
+            if (const Result<> added = AddFile(JoinPath(declare.Folder(), name)); !added)
+                declare.Complain(added.GetError());
         }
         FileChecker checker([this, folder = String(declare.Folder())](const FileCheck* check) {
             return Guard([&] { return CheckFiles(folder, *check); });
@@ -33,7 +34,8 @@ public:
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
         canvas.SetFallbackFonts(fallbackFonts);
         XG_TRY(setup.On(Moment::Draw, [this, &canvas, &settings] {
-            canvas.SetLanguage(settings.language.empty() && !table.languages.empty() ? table.languages[0] : settings.language);
+            canvas.SetLanguage(settings.language.empty() && !table.languages.empty() ? table.languages[0]
+                                                                                     : settings.language);
         }));
         return setup.Share(table);
     }
@@ -49,8 +51,10 @@ private:
         for (const String& name : translations) check.count(JoinPath(folder, name));
         for (const AssetRef<Font> font : fallbackFonts)
             if (!IsFile(JoinPath(JoinPath(folder, "assets"), font.Name())))
-                check.report(Code::NotFound, Format("{}: fallbackFonts: there is no assets/{}", JoinPath(folder, "project.json"), font.Name()));
-        return CheckTexts({folder, table, *sources, fallbackFonts}, [&](StringView message) { check.report(Code::Ok, message); });
+                check.report(Code::NotFound, Format("{}: fallbackFonts: there is no assets/{}",
+                                                    JoinPath(folder, "project.json"), font.Name()));
+        return CheckTexts({folder, table, *sources, fallbackFonts},
+                          [&](StringView message) { check.report(Code::Ok, message); });
     }
 
     Array<AssetRef<Font>> fallbackFonts;

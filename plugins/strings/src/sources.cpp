@@ -26,7 +26,8 @@ Sources::Sources(StringTable& filled, StringView jsonPath) : table(filled) {
         const StringView key = table.strings[index].key.View();
         keyPlaces.Push(Format("{}: strings[{}]", jsonPath, index));
         if (const auto [first, isNew] = entries.emplace(key, index); !isNew)
-            warnings.Push(Format(R"({}: the key "{}" is repeated; strings[{}] is the one shown)", keyPlaces.Last(), key, first->second));
+            warnings.Push(Format(R"({}: the key "{}" is repeated; strings[{}] is the one shown)", keyPlaces.Last(), key,
+                                 first->second));
     }
 }
 
@@ -52,7 +53,8 @@ Result<> Sources::Add(StringView path, StringView bytes) {
         return Fail(Code::LimitExceeded, "{}: a game may have {} languages", path, kMostLanguages);
     warnings.Append(file.warnings);
     // gettext's keys are the English texts, unless the project has said what its first language is.
-    if (table.languages.empty() && FileExtension(path).size() > 2 && IsSameLanguage(FileExtension(path).Slice(0, 3), ".po"))
+    if (table.languages.empty() && FileExtension(path).size() > 2 &&
+        IsSameLanguage(FileExtension(path).Slice(0, 3), ".po"))
         table.languages.Push("en");
     std::vector<size_t> languages;
     for (const std::string& language : file.languages) languages.push_back(LanguageIndex(language));
@@ -63,7 +65,7 @@ Result<> Sources::Add(StringView path, StringView bytes) {
         const size_t entry = EntryIndex(given.key, place);
         Array<String>& texts = table.strings[entry].texts;
         if (texts.empty()) texts.Push(StringView(given.source));
-        texts.Resize(Max(texts.size(), table.languages.size()));
+        texts.Resize(std::max(texts.size(), table.languages.size()));
 
         bool isRepeated = !inThisFile.insert(entry).second;
         for (size_t column = 0; column < languages.size(); ++column) {
@@ -79,7 +81,8 @@ Result<> Sources::Add(StringView path, StringView bytes) {
             textPlaces[{entry, language}] = place;
         }
         if (isRepeated)
-            warnings.Push(Format(R"({}: the key "{}" is repeated; it first appears at {})", place, given.key, keyPlaces[entry]));
+            warnings.Push(
+                Format(R"({}: the key "{}" is repeated; it first appears at {})", place, given.key, keyPlaces[entry]));
     }
     return {};
 }

@@ -60,7 +60,7 @@ size_t xg_strings_choose(const StringTable* table, const Translation* entry, Str
     const std::string_view base = BaseLanguage(language);
     size_t chosen = 0;
     int bestMatch = 0;
-    for (size_t index = 0; index < Min(table->languages.size(), entry->texts.size()); ++index) {
+    for (size_t index = 0; index < std::min(table->languages.size(), entry->texts.size()); ++index) {
         const std::string_view offered = table->languages[index].View();
         const int match = 4 * IsSameLanguage(offered, language) + IsSameLanguage(offered, base) +
                           IsSameLanguage(BaseLanguage(offered), base);

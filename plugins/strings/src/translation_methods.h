@@ -15,11 +15,13 @@ inline Array<TextArgument> ArgumentsOf(const Map<String, String>& named) {
 XG_STRUCT(extends=Engine) struct TranslationMethods {
     /// The string table's text in the player's language, with each {name} and plural filled in from the arguments. It
     /// falls back to the first language, and then to the key.
-    XG_METHOD() static String Translate(const Engine& engine, StringView key, const Map<String, String>& arguments = {}) {
+    XG_METHOD() static String
+        Translate(const Engine& engine, StringView key, const Map<String, String>& arguments = {}) {
         return xg::Translate(engine, key, ArgumentsOf(arguments));
     }
     /// Translate, for a text that is drawn as markup. The arguments are escaped, so a player's text stays text.
-    XG_METHOD() static String TranslateMarkup(const Engine& engine, StringView key, const Map<String, String>& arguments = {}) {
+    XG_METHOD() static String
+        TranslateMarkup(const Engine& engine, StringView key, const Map<String, String>& arguments = {}) {
         return xg::TranslateMarkup(engine, key, ArgumentsOf(arguments));
     }
     /// The languages that the game has texts in. The first is the one that the others fall back to.

@@ -16,7 +16,8 @@ String Fill(StringView language, StringView text, Span<const TextArgument> argum
 
 TEST_CASE("arguments are filled in by name, once, and what is not understood stays") {
     CHECK(Fill("en", "{b} { a } {} {{a}} {c} {", {{"a", "{b}"}, {"b", "#"}, {"", "x"}}) == "# {b} x {a} {c} {");
-    const StringView nested = "{who, select, her {She has {n, plural, one {# {thing}} other {# of them}}} other {They}}.";
+    const StringView nested =
+        "{who, select, her {She has {n, plural, one {# {thing}} other {# of them}}} other {They}}.";
     CHECK(Fill("en", nested, {{"who", "her"}, {"n", "1"}, {"thing", "key"}}) == "She has 1 key.");
     CHECK(Fill("en", nested, {{"who", "them"}}) == "They.");
 }
@@ -38,7 +39,8 @@ TEST_CASE("plurals follow each language's rules") {
 }
 
 TEST_CASE("a text that falls back takes its own language's plurals") {
-    const StringTable table{.languages = {"en", "ja", "pt"}, .strings = {{"n", {"{n, plural, one {a key} other {keys}}", "", "chaves"}}}};
+    const StringTable table{.languages = {"en", "ja", "pt"},
+                            .strings = {{"n", {"{n, plural, one {a key} other {keys}}", "", "chaves"}}}};
     CHECK(table.Translate("n", "ja", {{"n", "1"}}) == "a key");
     CHECK(table.Translate("n", "pt-BR") == "chaves");
 }

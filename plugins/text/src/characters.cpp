@@ -78,7 +78,8 @@ void Characters::Decode(StringView text) {
 
 void Characters::ChooseLooks(const TextRequest& request) {
     // Spaces, digits and punctuation join the script before them, or at the start, the first one.
-    const auto letter = std::ranges::find_if(points, [](uint32_t point) { return ScriptOf(point) != HB_SCRIPT_COMMON; });
+    const auto letter =
+        std::ranges::find_if(points, [](uint32_t point) { return ScriptOf(point) != HB_SCRIPT_COMMON; });
     Look look{.script = letter == points.end() ? HB_SCRIPT_COMMON : ScriptOf(*letter)};
     size_t edgesPassed = 0;
     for (size_t at = 0; at < Count(); at = looks.size()) {
@@ -106,9 +107,9 @@ Result<> Characters::FindParagraphs() {
         for (; end < Count() && !IsLineBreak(points[end]); ++end)
             isMixed |= FRIBIDI_IS_RTL(types[end]) || types[end] == FRIBIDI_TYPE_AN;
         FriBidiParType direction = isMixed ? FRIBIDI_PAR_ON : FRIBIDI_PAR_LTR;
-        if (isMixed &&
-            fribidi_get_par_embedding_levels_ex(&types[begin], &brackets[begin], static_cast<FriBidiStrIndex>(end - begin),
-                                                &direction, &levels[begin]) == 0)
+        if (isMixed && fribidi_get_par_embedding_levels_ex(&types[begin], &brackets[begin],
+                                                           static_cast<FriBidiStrIndex>(end - begin), &direction,
+                                                           &levels[begin]) == 0)
             return Fail(Code::Failed, "FriBidi could not order the text");
         paragraphs.push_back({begin, end, end < Count() ? AfterGrapheme(end) : end, direction});
         if (end == Count()) return {};

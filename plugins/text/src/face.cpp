@@ -4,7 +4,9 @@
 #include <freetype/ftoutln.h>
 #include <freetype/ftstroke.h>
 #include <hb-ot.h>
-#include <hb-raster.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace xg::text {
 namespace {
@@ -34,7 +36,28 @@ bool IsSpace(uint32_t character) {
            HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
 }
 
-Error CannotDraw(uint32_t glyph) { return Fail(Code::InvalidData, "glyph {} cannot be drawn", glyph & kGlyphIndexMask); }
+Error CannotDraw(uint32_t glyph) {
+    return Fail(Code::InvalidData, "glyph {} cannot be drawn", glyph & kGlyphIndexMask);
+}
+
+/// Each pixel is the mean of those that it covers.
+void AppendResized(const FT_Bitmap& from, GlyphBitmap& to) {
+    const auto covered = [](size_t at, size_t count, size_t sourceCount) {
+        const size_t first = at * sourceCount / count;
+        return std::pair(first, Max(first + 1, (at + 1) * sourceCount / count));
+    };
+    for (size_t row = 0; row < to.height; ++row)
+        for (size_t column = 0; column < to.width; ++column) {
+            const auto [top, bottom] = covered(row, to.height, from.rows);
+            const auto [left, right] = covered(column, to.width, from.width);
+            for (const size_t channel : {2, 1, 0, 3}) { // FreeType has blue first
+                size_t sum = 0;
+                for (size_t y = top; y < bottom; ++y)
+                    for (size_t x = left; x < right; ++x) sum += from.buffer[y * from.pitch + x * 4 + channel];
+                to.coverage.Push(static_cast<uint8_t>(sum / ((bottom - top) * (right - left))));
+            }
+        }
+}
 
 } // namespace
 
@@ -44,8 +67,7 @@ Result<> Face::Open(Bytes given) {
     const Owner<hb_blob_t, hb_blob_destroy> blob(hb_blob_create(
         AsText(bytes).data(), static_cast<unsigned>(bytes.size()), HB_MEMORY_MODE_READONLY, nullptr, nullptr));
     const Owner<hb_face_t, hb_face_destroy> tables(hb_face_create(blob.get(), 0));
-    hasColor = hb_ot_color_has_png(tables.get()) || hb_ot_color_has_layers(tables.get()) ||
-               hb_ot_color_has_paint(tables.get());
+    hasColor = hb_ot_color_has_png(tables.get()) || hb_ot_color_has_layers(tables.get());
 
     FT_Library started = nullptr;
     if (FT_Init_FreeType(&started) != 0) return Fail(Code::Failed, "FreeType did not start");
@@ -86,7 +108,7 @@ bool Face::IsColored(uint32_t index) const {
     if (!hasColor) return false;
     hb_face_t* tables = hb_font_get_face(font.get());
     const Owner<hb_blob_t, hb_blob_destroy> picture(hb_ot_color_glyph_reference_png(font.get(), index));
-    return hb_blob_get_length(picture.get()) > 0 || hb_ot_color_glyph_has_paint(tables, index) ||
+    return hb_blob_get_length(picture.get()) > 0 ||
            hb_ot_color_glyph_get_layers(tables, index, 0, nullptr, nullptr) > 0;
 }
 
@@ -137,49 +159,26 @@ Result<> Face::RasterizeOutline(uint32_t glyph, uint32_t pixelsPerEm, float shif
 }
 
 Result<> Face::RasterizeColored(uint32_t index, uint32_t pixelsPerEm, GlyphBitmap& bitmap) {
-    // HarfBuzz samples a picture without averaging it, so small sizes are painted large and then reduced.
-    constexpr uint32_t kPaintedPixelsPerEm = 128;
-    const uint32_t factor = (kPaintedPixelsPerEm + pixelsPerEm - 1) / pixelsPerEm;
-    const float pixelsPerUnit = float(pixelsPerEm) * emsPerUnit;
-
-    hb_glyph_extents_t units{};
-    hb_font_get_glyph_extents(font.get(), index, &units);
-    const Vec2 low = Vec2{float(units.x_bearing), float(units.y_bearing) + float(units.height)} * pixelsPerUnit;
-    const Vec2 high = Vec2{float(units.x_bearing) + float(units.width), float(units.y_bearing)} * pixelsPerUnit;
-    const Vec2 corner{Floor(low.x), Floor(low.y)}, size = Vec2{Ceil(high.x), Ceil(high.y)} - corner;
-    const auto largest = float(pixelsPerEm * kLargestGlyphInEms);
-    if (!(Min(size.x, size.y) > 0) || Max(size.x, size.y) > largest || Max(Abs(corner.x), Abs(corner.y)) > largest)
+    // Pictures come at a few sizes, of which the largest is scaled.
+    const Span<const FT_Bitmap_Size> sizes(outlines->available_sizes, static_cast<size_t>(outlines->num_fixed_sizes));
+    const auto* largest = std::ranges::max_element(sizes, {}, &FT_Bitmap_Size::y_ppem);
+    FT_Set_Transform(outlines, nullptr, nullptr);
+    const FT_Error error = sizes.empty() ? FT_Set_Pixel_Sizes(outlines, 0, pixelsPerEm)
+                                         : FT_Select_Size(outlines, static_cast<FT_Int>(largest - sizes.data()));
+    if (error != 0 || FT_Load_Glyph(outlines, index, FT_LOAD_COLOR | FT_LOAD_NO_HINTING) != 0) return CannotDraw(index);
+    const FT_GlyphSlotRec& slot = *outlines->glyph;
+    const uint32_t drawnPerEm = outlines->size->metrics.y_ppem;
+    const auto isTooLarge = [&] { return Max(slot.bitmap.width, slot.bitmap.rows) > drawnPerEm * kLargestGlyphInEms; };
+    if (drawnPerEm == 0 || isTooLarge() || FT_Render_Glyph(outlines->glyph, FT_RENDER_MODE_NORMAL) != 0 ||
+        isTooLarge() || slot.bitmap.pixel_mode != FT_PIXEL_MODE_BGRA)
         return CannotDraw(index);
-    const auto width = static_cast<uint32_t>(size.x), height = static_cast<uint32_t>(size.y);
 
-    const Owner<hb_raster_paint_t, hb_raster_paint_destroy> painter(hb_raster_paint_create_or_fail());
-    if (!painter) return CannotDraw(index);
-    const float scale = pixelsPerUnit * float(factor);
-    hb_raster_paint_set_transform(painter.get(), scale, 0, 0, scale, 0, 0);
-    hb_raster_extents_t extents{static_cast<int>(corner.x * float(factor)), static_cast<int>(corner.y * float(factor)),
-                                width * factor, height * factor, 0};
-    hb_raster_paint_set_extents(painter.get(), &extents);
-    hb_raster_paint_glyph(painter.get(), font.get(), index);
-    const Owner<hb_raster_image_t, hb_raster_image_destroy> image(hb_raster_paint_render(painter.get()));
-    if (!image) return CannotDraw(index);
-    hb_raster_image_get_extents(image.get(), &extents);
-    const uint8_t* painted = hb_raster_image_get_buffer(image.get());
-    if (!painted || extents.width != width * factor || extents.height != height * factor) return CannotDraw(index);
-
-    bitmap.left = static_cast<int32_t>(corner.x);
-    bitmap.top = -static_cast<int32_t>(corner.y + size.y);
-    bitmap.width = width;
-    bitmap.height = height;
-    // Its rows run upward, and its channels are blue, green, red and alpha.
-    for (size_t row = height; row-- > 0;)
-        for (size_t column = 0; column < width; ++column)
-            for (const size_t channel : {2, 1, 0, 3}) {
-                uint32_t sum = 0;
-                for (size_t y = row * factor; y < (row + 1) * factor; ++y)
-                    for (size_t x = column * factor; x < (column + 1) * factor; ++x)
-                        sum += painted[y * extents.stride + x * 4 + channel];
-                bitmap.coverage.Push(static_cast<uint8_t>(sum / (factor * factor)));
-            }
+    const float scale = float(pixelsPerEm) / float(drawnPerEm);
+    bitmap.left = static_cast<int32_t>(std::lround(float(slot.bitmap_left) * scale));
+    bitmap.top = -static_cast<int32_t>(std::lround(float(slot.bitmap_top) * scale));
+    bitmap.width = static_cast<uint32_t>(Ceil(float(slot.bitmap.width) * scale));
+    bitmap.height = static_cast<uint32_t>(Ceil(float(slot.bitmap.rows) * scale));
+    AppendResized(slot.bitmap, bitmap);
     return {};
 }
 

@@ -83,8 +83,8 @@ private:
 
     /// Puts the line's glyphs in the layout, in place of any unfinished line's, and returns its width.
     float Set(const Paragraph& paragraph, const Line& line) {
-        layout.glyphs.Truncate(firstGlyph);
-        layout.sources.Truncate(firstGlyph);
+        layout.glyphs.Resize(firstGlyph);
+        layout.sources.Resize(firstGlyph);
         pen = 0;
         if (line.begin == line.end) return 0;
 
@@ -92,12 +92,13 @@ private:
         const bool showsHyphen = last == kSoftHyphen && line.end < paragraph.end;
         if (showsHyphen) last = '-';
         std::iota(&order[line.begin], &order[line.end - 1] + 1, static_cast<FriBidiStrIndex>(line.begin));
-        [[maybe_unused]] const FriBidiLevel deepest = fribidi_reorder_line(
-            0, &text.types[line.begin], static_cast<FriBidiStrIndex>(line.end - line.begin), 0, paragraph.direction,
-            &text.levels[line.begin], nullptr, &order[line.begin]);
+        [[maybe_unused]] const FriBidiLevel deepest =
+            fribidi_reorder_line(0, &text.types[line.begin], static_cast<FriBidiStrIndex>(line.end - line.begin), 0,
+                                 paragraph.direction, &text.levels[line.begin], nullptr, &order[line.begin]);
         for (size_t from = line.begin, to = from; from < line.end; from = to) {
             ++to;
-            while (to < line.end && Abs(order[to] - order[to - 1]) == 1 && text.AreShapedTogether(order[from], order[to]))
+            while (to < line.end && Abs(order[to] - order[to - 1]) == 1 &&
+                   text.AreShapedTogether(order[from], order[to]))
                 ++to;
             const auto [low, high] = std::minmax(order[from], order[to - 1]);
             SetRun(paragraph, static_cast<size_t>(low), static_cast<size_t>(high) + 1);
@@ -135,7 +136,8 @@ private:
         const Face& face = FaceAt(look.face);
         hb_buffer_clear_contents(buffer.get());
         // With the whole paragraph around it, a word stays joined across a change of weight or a break.
-        hb_buffer_add_utf32(buffer.get(), &text.points[paragraph.begin], static_cast<int>(paragraph.end - paragraph.begin),
+        hb_buffer_add_utf32(buffer.get(), &text.points[paragraph.begin],
+                            static_cast<int>(paragraph.end - paragraph.begin),
                             static_cast<unsigned>(begin - paragraph.begin), static_cast<int>(end - begin));
         hb_buffer_set_script(buffer.get(), look.script);
         hb_buffer_set_language(buffer.get(), language);
@@ -195,7 +197,8 @@ private:
         const float edge = FRIBIDI_IS_RTL(paragraph.direction) ? 0 : pen;
         for (size_t at = line.end; at < line.next; ++at)
             cells.Push({text.offsets[at], text.offsets[at + 1], edge, edge, top});
-        if (line.next == paragraph.end) cells.Push({text.offsets[paragraph.end], text.offsets[paragraph.next], edge, edge, top});
+        if (line.next == paragraph.end)
+            cells.Push({text.offsets[paragraph.end], text.offsets[paragraph.next], edge, edge, top});
     }
 
     void Shift(size_t fromGlyph, size_t fromCell, float distance) {

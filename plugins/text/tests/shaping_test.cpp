@@ -75,14 +75,18 @@ TEST_CASE("Japanese breaks between characters but not before its punctuation, an
     CHECK(face.Shape("あいうえお", one.x * 2.5f).size == Vec2{one.x * 2, one.y * 3});
     CHECK(face.Shape("あい。う", one.x * 2.5f).size == Vec2{one.x * 2, one.y * 3});
     CHECK(face.Shape("mmmmmm", face.Shape("mm").size.x).size.y == one.y * 3);
-    CHECK(face.Shape("a\u00a0b c", face.Shape("b c").size.x + 0.05f).size.x == doctest::Approx(face.Shape("a b").size.x));
+    CHECK(face.Shape("a\u00a0b c", face.Shape("b c").size.x + 0.05f).size.x ==
+          doctest::Approx(face.Shape("a b").size.x));
     CHECK(face.Shape("mm\u00admm", face.Shape("mmm").size.x).size == Vec2{face.Shape("mm-").size.x, one.y * 2});
 }
 
 TEST_CASE("any text keeps within its width, and its cells cover it in order") {
     const Face face;
-    const char* const pieces[] = {"AV", "fi", "word", " ", "  ", "\n", "\r\n", "e\u0301", "\u05d0\u05d1", "(", ")", "12", "\u0628\u0628",
-                                  "漢", "。", "\u00ad", "\u200d", "\u202e", "\u2067", "\u2069", "\U0001F44D\U0001F3FD", "\xff", "\ufffc"};
+    const char* const pieces[] = {
+        "AV",      "fi",           "word",   " ",      "  ",     "\n",           "\r\n",
+        "e\u0301", "\u05d0\u05d1", "(",      ")",      "12",     "\u0628\u0628", "漢",
+        "。",      "\u00ad",       "\u200d", "\u202e", "\u2067", "\u2069",       "\U0001F44D\U0001F3FD",
+        "\xff",    "\ufffc"};
     std::mt19937 random(22); // NOLINT(bugprone-random-generator-seed)
     for (int round = 0; round < 2000; ++round) {
         std::string text;
@@ -91,8 +95,11 @@ TEST_CASE("any text keeps within its width, and its cells cover it in order") {
         TextLayout layout;
         TextMap map;
         const auto faces = [&](uint32_t index) { return index == 0 ? face.face : nullptr; };
-        const TextRequest request{.text = text, .wrapWidth = 1.5f + float(random() % 50) / 10, .align = float(random() % 3) / 2,
-                                  .face = faces, .map = &map};
+        const TextRequest request{.text = text,
+                                  .wrapWidth = 1.5f + float(random() % 50) / 10,
+                                  .align = float(random() % 3) / 2,
+                                  .face = faces,
+                                  .map = &map};
         REQUIRE_OK(Check(face.shaper.layOut(&request, &layout)));
         REQUIRE(layout.size.x <= request.wrapWidth * 1.001f);
         uint32_t offset = 0;

@@ -9,9 +9,9 @@ namespace fuzz {
 
 void FuzzText(Bytes input) {
     const StringView text = AsText(input);
-    Scratch("text/a.po", input);
-    Scratch("text/a.csv", input);
-    const String project = Scratch("text/project.json", AsBytes(StringView(R"({"translations": ["a.po", "a.csv"]})")));
+    Scratch("a.po", input);
+    Scratch("a.csv", input);
+    const String project = Scratch("project.json", AsBytes(StringView(R"({"translations": ["a.po", "a.csv"]})")));
     (void)PluginCatalog::Open(ParentPath(project));
 
     const TextArgument arguments[] = {{"count", "21"}, {"name", text.Slice(0, 20)}, {"", "1.5"}};

@@ -42,8 +42,8 @@ void Batcher::StartBatch() {
     if (!batches.empty()) batches.back().indexCount = end - batches.back().firstIndex;
     if (!batches.empty() && batches.back().indexCount == 0) batches.pop_back();
     const auto [low, high] = clips.back();
-    const gpu::Rect clip{static_cast<int32_t>(low.x), static_cast<int32_t>(low.y), static_cast<uint32_t>(high.x - low.x),
-                         static_cast<uint32_t>(high.y - low.y)};
+    const gpu::Rect clip{static_cast<int32_t>(low.x), static_cast<int32_t>(low.y),
+                         static_cast<uint32_t>(high.x - low.x), static_cast<uint32_t>(high.y - low.y)};
     batches.push_back({.clip = clip, .firstIndex = end});
 }
 
@@ -68,7 +68,8 @@ void Batcher::PopClip() {
 
 float Batcher::UsePicture(AssetRef<Texture> picture, TextureFilter filter) {
     if (!picture) return BatchVertex::kPlain;
-    if (const Batch& current = batches.back(); current.picture && (current.picture != picture || current.filter != filter))
+    if (const Batch& current = batches.back();
+        current.picture && (current.picture != picture || current.filter != filter))
         StartBatch();
     batches.back().picture = picture;
     batches.back().filter = filter;
@@ -125,13 +126,16 @@ void Batcher::AddGlyphs(const Drawing::TextBlock& block, const Coat& coat, Glyph
         if (!set.face || !IsFinite(origin.x)) continue;
         GlyphKey key{set.glyph + outline * kGlyphOutlineStep, static_cast<uint32_t>(pixelsPerEm), 0};
         if (snaps) {
-            key.phase = Min(static_cast<uint32_t>((origin.x - Floor(origin.x)) * GlyphKey::kPhases), GlyphKey::kPhases - 1);
+            key.phase =
+                Min(static_cast<uint32_t>((origin.x - Floor(origin.x)) * GlyphKey::kPhases), GlyphKey::kPhases - 1);
             origin = {Floor(origin.x), Round(origin.y)};
         }
         const AtlasGlyph glyph = atlas.Get(*set.face, key);
         if (glyph.size.x == 0) continue;
         // The style's alpha fades the whole text.
-        Color color = coat.color ? *coat.color : glyph.hasColor ? Color() : set.color.value_or(Color{block.color.r, block.color.g, block.color.b});
+        Color color = coat.color       ? *coat.color
+                      : glyph.hasColor ? Color()
+                                       : set.color.value_or(Color{block.color.r, block.color.g, block.color.b});
         color.a *= block.color.a;
         const float source = glyph.hasColor ? BatchVertex::kColorGlyph : BatchVertex::kGlyph;
         AddQuad({origin + texelAxes.Turn(glyph.offset), glyph.corner, color, source}, texelAxes, glyph.size,

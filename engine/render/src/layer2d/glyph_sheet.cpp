@@ -46,8 +46,8 @@ Result<gpu::TextureId> GlyphSheet::Upload(gpu::DeviceRef device) {
     if (textureSide != side) {
         Release(device);
         XG_TRY_ASSIGN(
-            texture, device.CreateTexture(
-                         {.format = format, .width = side, .height = side, .data = texels, .name = "glyphs"}));
+            texture,
+            device.CreateTexture({.format = format, .width = side, .height = side, .data = texels, .name = "glyphs"}));
         textureSide = side;
     } else if (dirtyTop < dirtyBottom) {
         const uint32_t rows = dirtyBottom - dirtyTop;

@@ -14,9 +14,9 @@ constexpr size_t kLongestTag = 256;
 /// #rgb, #rrggbb, #rrggbbaa, or one of a few names.
 std::optional<Color> ParseColor(std::string_view text) {
     constexpr std::pair<std::string_view, uint32_t> kNamed[] = {
-        {"white", 0xffffff},  {"black", 0x000000},  {"grey", 0x9e9e9e},   {"gray", 0x9e9e9e},
-        {"red", 0xff5252},    {"orange", 0xffa040}, {"yellow", 0xffe040}, {"green", 0x60d060},
-        {"cyan", 0x40e0e0},   {"blue", 0x5090ff},   {"purple", 0xb070ff}, {"pink", 0xff80c0}};
+        {"white", 0xffffff}, {"black", 0x000000},  {"grey", 0x9e9e9e},   {"gray", 0x9e9e9e},
+        {"red", 0xff5252},   {"orange", 0xffa040}, {"yellow", 0xffe040}, {"green", 0x60d060},
+        {"cyan", 0x40e0e0},  {"blue", 0x5090ff},   {"purple", 0xb070ff}, {"pink", 0xff80c0}};
     for (const auto& [name, rgb] : kNamed)
         if (name == text) return Color::FromSrgb(rgb);
 

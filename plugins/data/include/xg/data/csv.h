@@ -39,7 +39,7 @@ struct CsvCell {
 XG_API xg::Code xg_csv_read(const xg::TypeDesc* rowType, xg::StringView bytes, const xg::CsvOptions* options,
                             xg::FunctionRef<void(void* row)> take);
 XG_API xg::Code xg_csv_visit_cells(xg::StringView bytes, const xg::CsvOptions* options,
- xg::FunctionRef<xg::Code(const xg::CsvCell*)> visit);
+                                   xg::FunctionRef<xg::Code(const xg::CsvCell*)> visit);
 XG_API xg::Code xg_csv_to_json(xg::StringView bytes, const xg::CsvOptions* options, xg::String* json);
 
 namespace xg {
@@ -56,7 +56,8 @@ Result<Array<Row>> FromCsv(StringView bytes, const CsvOptions& options = {}) {
 /// Calls `visit(cell)` for each cell that is not empty, those of the first row too. Its failure ends the reading.
 template <class Visit>
 Result<> ForEachCsvCell(StringView bytes, const CsvOptions& options, Visit visit) {
-    return Check(xg_csv_visit_cells(bytes, &options, [&](const CsvCell* cell) { return Guard([&] { return visit(*cell); }); }));
+    return Check(
+        xg_csv_visit_cells(bytes, &options, [&](const CsvCell* cell) { return Guard([&] { return visit(*cell); }); }));
 }
 
 /// An array with an object for each row. A cell is a number, true, false or a string, and an empty one is left out.
