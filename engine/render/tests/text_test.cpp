@@ -16,7 +16,7 @@ int CountOf(const Image& image, uint32_t rgb) {
         for (uint32_t x = 0; x < image.width; ++x) {
             const auto* pixel = &image.Pixel(x, y)[0];
             const auto isNear = [&](int channel) {
-                return Abs(int{pixel[channel]} - int(rgb >> (16 - 8 * channel) & 255)) < 48;
+                return std::abs(int{pixel[channel]} - int(rgb >> (16 - 8 * channel) & 255)) < 48;
             };
             count += isNear(0) && isNear(1) && isNear(2);
         }

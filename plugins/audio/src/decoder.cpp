@@ -3,6 +3,7 @@
 #include <charconv>
 #include <optional>
 #include <string>
+#include <vector>
 
 namespace xg::audio {
 namespace {
@@ -34,6 +35,16 @@ Loop TaggedLoop(Bytes file, int64_t frames) {
 }
 
 } // namespace
+
+bool Decoder::Seek(int64_t frame) {
+    // An MP3 frame borrows bits from earlier ones, so the decoder needs a run-up.
+    constexpr int64_t kRunUp = int64_t{12} * 1152;
+    const bool isMp3 = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+    const int64_t skipped = isMp3 ? std::min(frame, kRunUp) : 0;
+    if (sf_seek(file.get(), frame - skipped, SEEK_SET) != frame - skipped) return false;
+    std::vector<float> unheard(static_cast<size_t>(skipped * info.channels));
+    return skipped == 0 || Read(unheard.data(), skipped) == skipped;
+}
 
 Loop Decoder::FindLoop() const {
     Loop loop;

@@ -43,7 +43,8 @@ public:
     /// From a WAV's sampler chunk, or the tags of an Ogg or FLAC file. Empty when it has none that fits the sound.
     Loop FindLoop() const;
 
-    bool Seek(int64_t frame) { return sf_seek(file.get(), frame, SEEK_SET) == frame; }
+    /// To the sample, in every format.
+    bool Seek(int64_t frame);
     /// Returns how many frames there were.
     int64_t Read(float* samples, int64_t frames) { return sf_readf_float(file.get(), samples, frames); }
 

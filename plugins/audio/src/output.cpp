@@ -13,13 +13,19 @@ constexpr float kSecondsBetweenTries = 1;
 
 std::atomic<uint32_t> defaultDeviceChanges;
 
+/// The library exports only its older extensions.
+template <class Pointer>
+Pointer Find(const char* name) {
+    return reinterpret_cast<Pointer>(alcGetProcAddress(nullptr, name));
+}
+
 void WatchDefaultDevice() {
     const auto note = [](ALCenum, ALCenum deviceType, ALCdevice*, ALCsizei, const ALCchar*, void*) noexcept {
         if (deviceType == ALC_PLAYBACK_DEVICE_SOFT) ++defaultDeviceChanges;
     };
     constexpr ALCenum kEvent = ALC_EVENT_TYPE_DEFAULT_DEVICE_CHANGED_SOFT;
-    alcEventCallbackSOFT(note, nullptr);
-    alcEventControlSOFT(1, &kEvent, ALC_TRUE);
+    Find<LPALCEVENTCALLBACKSOFT>("alcEventCallbackSOFT")(note, nullptr);
+    Find<LPALCEVENTCONTROLSOFT>("alcEventControlSOFT")(1, &kEvent, ALC_TRUE);
 }
 
 } // namespace
@@ -73,7 +79,7 @@ bool Output::FollowDevice(float seconds) {
     secondsToRetry -= seconds;
     if (hasNewDefault || (isLost && secondsToRetry <= 0)) {
         secondsToRetry = kSecondsBetweenTries;
-        if (alcReopenDeviceSOFT(device, nullptr, nullptr)) {
+        if (Find<LPALCREOPENDEVICESOFT>("alcReopenDeviceSOFT")(device, nullptr, nullptr)) {
             LogInfo("sound now plays on {}", alcGetString(device, ALC_ALL_DEVICES_SPECIFIER));
             isLost = false;
             return true;

@@ -11,7 +11,7 @@ using namespace xg;
 
 namespace {
 
-constexpr int kFrames = 24'000, kLoopStart = 9001, kLoopEnd = 19'337;
+constexpr int kFrames = 36'000, kLoopStart = 19'001, kLoopEnd = 29'337;
 
 /// A rising note, so that no two stretches of it are alike. At the mixer's own rate, it is not resampled.
 std::string RecordSweep(const Studio& studio, const char* name, int format, const SF_INSTRUMENT* sampler = nullptr) {
@@ -24,7 +24,7 @@ std::string RecordSweep(const Studio& studio, const char* name, int format, cons
     }
     // Room for two tags, which libsndfile cannot write.
     if ((format & SF_FORMAT_TYPEMASK) == SF_FORMAT_FLAC) {
-        sf_set_string(file, SF_STR_TITLE, "aaaaaaaa");
+        sf_set_string(file, SF_STR_TITLE, "aaaaaaaaa");
         sf_set_string(file, SF_STR_GENRE, "bbbbbbbbbb");
     }
     std::vector<float> samples;
@@ -92,7 +92,7 @@ void RecordLeftOnly(const Studio& studio) {
 
 int Peak(const std::vector<int16_t>& samples, size_t channel) {
     int peak = 0;
-    for (size_t at = channel; at < samples.size(); at += 2) peak = Max(peak, Abs(int{samples[at]}));
+    for (size_t at = channel; at < samples.size(); at += 2) peak = Max(peak, std::abs(int{samples[at]}));
     return peak;
 }
 
@@ -134,7 +134,7 @@ TEST_CASE_FIXTURE(Studio, "a file's own loop points are used, from a sampler chu
     }
     SUBCASE("FLAC") {
         std::string file = test::ReadFile(RecordSweep(*this, "song.flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16));
-        file.replace(file.find("aaaaaaaa") - 6, 14, "LoopStart=9001");
+        file.replace(file.find("aaaaaaaa") - 6, 15, "LoopStart=19001");
         file.replace(file.find("bbbbbbbbbb") - 6, 16, "LOOPLENGTH=10336");
         path = folder.Write("song.flac", file);
     }

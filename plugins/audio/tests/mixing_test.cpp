@@ -3,6 +3,7 @@
 #include <xg/runtime/engine.h>
 #include <xg/scene/held_assets.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 using namespace xg;

@@ -1,5 +1,6 @@
 #include "prediction.h"
 
+#include <xg/audio/audio.h>
 #include <xg/base/log.h>
 #include <xg/physics/physics.h>
 
@@ -92,7 +93,11 @@ void Prediction::Repeat(Entity entity, float stepSeconds, Moment& moment) const 
             layout.Write(values, replicas.GetContext(), component);
     });
     if (home.resimulate) {
+        // The move was heard when it was first made.
+        Audio* audio = ScriptEngine(home.scripts).GetSystem<Audio>(ScriptId::Root);
+        if (audio) audio->SetRepeating(true);
         home.resimulate(entity, 1 / home.tickRate);
+        if (audio) audio->SetRepeating(false);
     } else if (auto* character = home.entities.Get<Character>(entity)) {
         character->move = moment.move.velocity;
         character->jump = moment.move.jump;

@@ -1,5 +1,7 @@
 #include "party.h"
 
+#include <xg/audio.h>
+
 using namespace test;
 
 namespace {
@@ -99,4 +101,19 @@ TEST_CASE("a client that keeps to its pace runs as many ticks as the server, wha
         }
         CHECK(std::abs(ticks - 3000) < 15);
     }
+}
+
+TEST_CASE("a move that is repeated after a correction is not heard again") {
+    Walk walk(false);
+    ecs::World world;
+    Audio audio =
+        UNWRAP(Audio::Create(world, {.root = SourceDir() + "/samples/arena/assets", .output = AudioOutput::Offline}));
+    REQUIRE_OK(walk.client.scripts.ShareSystem(ScriptId::Root, audio));
+    int repeats = 0;
+    walk.client.network->OnResimulate([&](Entity, float) { repeats += audio.Play("sounds/music.wav"); });
+    Walk::PlaceOn(walk.party.server).z = 5;
+    walk.party.Run(40);
+    CHECK((repeats > 0 && audio.VoiceCount() == 0));
+    audio.Play("sounds/music.wav");
+    CHECK(audio.VoiceCount() == 1);
 }

@@ -97,7 +97,7 @@ private:
                                  paragraph.direction, &text.levels[line.begin], nullptr, &order[line.begin]);
         for (size_t from = line.begin, to = from; from < line.end; from = to) {
             ++to;
-            while (to < line.end && Abs(order[to] - order[to - 1]) == 1 &&
+            while (to < line.end && std::abs(order[to] - order[to - 1]) == 1 &&
                    text.AreShapedTogether(order[from], order[to]))
                 ++to;
             const auto [low, high] = std::minmax(order[from], order[to - 1]);

@@ -75,8 +75,7 @@ TEST_CASE("Japanese breaks between characters but not before its punctuation, an
     CHECK(face.Shape("あいうえお", one.x * 2.5f).size == Vec2{one.x * 2, one.y * 3});
     CHECK(face.Shape("あい。う", one.x * 2.5f).size == Vec2{one.x * 2, one.y * 3});
     CHECK(face.Shape("mmmmmm", face.Shape("mm").size.x).size.y == one.y * 3);
-    CHECK(face.Shape("a\u00a0b c", face.Shape("b c").size.x + 0.05f).size.x ==
-          doctest::Approx(face.Shape("a b").size.x));
+    CHECK(face.Shape("i m\u00a0m", face.Shape("m m").size.x).size.x == doctest::Approx(face.Shape("m m").size.x));
     CHECK(face.Shape("mm\u00admm", face.Shape("mmm").size.x).size == Vec2{face.Shape("mm-").size.x, one.y * 2});
 }
 
