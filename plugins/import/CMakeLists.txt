@@ -5,9 +5,18 @@ find_package(assimp CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(libjpeg-turbo 3 CONFIG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(ZLIB REQUIRED)
+find_package(draco CONFIG REQUIRED)
+find_library(XGE_WEBP webp REQUIRED)
+find_library(XGE_WEBP_DEMUX webpdemux REQUIRED)
 find_package(Freetype REQUIRED)
 find_library(XGE_SHADERC shaderc NAMES shaderc_shared shaderc REQUIRED)
 xge_add_engine_module(import LIBRARIES
-    assimp::assimp meshoptimizer::meshoptimizer libjpeg-turbo::turbojpeg PNG::PNG Freetype::Freetype ${XGE_SHADERC})
-xge_add_tests(import LIBRARIES libjpeg-turbo::turbojpeg
+    assimp::assimp draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB
+    libjpeg-turbo::turbojpeg PNG::PNG ${XGE_WEBP_DEMUX} ${XGE_WEBP} Freetype::Freetype ${XGE_SHADERC})
+xge_add_source_library(libstb FOR "TGA and BMP pictures" INCLUDES . DEFINITIONS XGE_HAS_STB)
+if(TARGET xge_source_libstb)
+    target_link_libraries(xge_module_import PRIVATE xge_source_libstb)
+endif()
+xge_add_tests(import LIBRARIES libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer ${XGE_WEBP}
     NEEDS xge_module_import xge_module_opengl xge_module_vulkan)

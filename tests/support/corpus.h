@@ -8,13 +8,13 @@
 namespace test {
 
 struct CorpusModel {
-    std::string file; ///< relative to CorpusDir()
+    std::string file; ///< relative to the table's folder
     unsigned triangles = 0, materials = 0, animations = 0;
     bool skins = false, morphTargets = false;
 };
 
-inline std::vector<CorpusModel> CorpusModels() {
-    const std::string table = ReadFile(CorpusDir() + "/models.tsv");
+inline std::vector<CorpusModel> CorpusModels(const std::string& folder = CorpusDir()) {
+    const std::string table = ReadFile(folder + "/models.tsv");
     std::vector<CorpusModel> models;
     for (size_t end = table.find('\n'); end + 1 < table.size() && end != std::string::npos;
          end = table.find('\n', end + 1)) {

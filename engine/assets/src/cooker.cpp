@@ -3,6 +3,7 @@
 #include "codec.h"
 #include "names.h"
 
+#include <xg/assets/find_file.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 
@@ -14,6 +15,9 @@ namespace xg::assets {
 namespace {
 
 using Route = SourceFormat::Route;
+
+/// Rises when the import module makes something else of a source, so that cached results are made again.
+constexpr uint32_t kImportRevision = 1;
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
 constexpr uint64_t kMaxCookedBytes = uint64_t{2} << 30;
@@ -32,12 +36,22 @@ struct Dependencies {
     InputSink noteInput;
 
     Result<Array<uint8_t>> Read(StringView path) const {
+        if (path.StartsWith(kFindFilePrefix)) return Find(path.Slice(kFindFilePrefix.size()));
         const bool isEngines = path.StartsWith(kEngineShaderPrefix);
         if (isEngines) path = path.Slice(kEngineShaderPrefix.size());
         if (!MayReach(isEngines ? StringView() : source, path))
             return Fail(Code::InvalidData, "{} is outside its folder, and is not read", path);
         const String shaders = JoinPath(GetFolder(KnownFolder::Install), "share/xge/shaders");
         return ReadSource(JoinPath(isEngines ? shaders.View() : folder, path), noteInput);
+    }
+
+    /// The answer stands for the contents, so the cache notices when it changes.
+    Result<Array<uint8_t>> Find(StringView written) const {
+        const std::optional<std::string> found = SearchForFile(source, folder, written, noteInput);
+        if (!found) return Fail(Code::NotFound, "{} is not there, nor is a file of that name nearby", written);
+        Array<uint8_t> path;
+        for (const char c : *found) path.Push(static_cast<uint8_t>(c));
+        return path;
     }
 };
 
@@ -46,7 +60,8 @@ uint64_t KeyOf(Bytes contents, const SourceName& source) {
     const std::string extension = ExtensionOf(source.file);
     const bool isModel = extension == ".gltf" || extension == ".glb" || extension == ".obj" || extension == ".fbx";
     const StringView identity = isModel ? FileName(source.file) : StringView(extension);
-    return HashContents(contents, HashName(Format("{} {} {}", kCookedVersion, identity, source.linear)));
+    const String recipe = Format("{}.{} {} {}", kCookedVersion, kImportRevision, identity, source.linear);
+    return HashContents(contents, HashName(recipe));
 }
 
 /// A plugin's importer is told the file's name, and may use it.

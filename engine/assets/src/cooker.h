@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cooked_cache.h"
+#include "file_search.h"
 #include "kind_registry.h"
 
 #include <xg/assets/importer.h>
@@ -20,9 +21,6 @@ struct SourceName {
     std::string CookedName() const { return file + (linear ? ".linear.cooked" : ".cooked"); }
     friend auto operator<=>(const SourceName&, const SourceName&) = default;
 };
-
-/// Told of each file before it is read, or found missing.
-using InputSink = FunctionRef<void(StringView path)>;
 
 /// Any thread may use it.
 class Cooker {

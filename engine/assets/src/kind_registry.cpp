@@ -32,11 +32,16 @@ String Title(const SourceFormat& format) {
     return Format("the {} \"{}\"", format.route == Route::Importer ? "importer" : "asset kind", format.name);
 }
 
+/// Plugins could claim these before the engine read them, and still may.
+bool GivesWay(const SourceFormat& known, const std::string& extension) {
+    return known.route == Route::ImportModule && (extension == ".webp" || extension == ".tga" || extension == ".bmp");
+}
+
 Result<> CheckApart(const SourceFormat& added, const SourceFormat& known) {
     if (added.name == known.name)
         return Fail(Code::AlreadyExists, "{}: {} has that name already", Title(added), Title(known));
     for (const std::string& extension : added.extensions)
-        if (std::ranges::count(known.extensions, extension) > 0)
+        if (std::ranges::count(known.extensions, extension) > 0 && !GivesWay(known, extension))
             return Fail(Code::AlreadyExists, "{}: the extension {} belongs to {}", Title(added), StringView(extension),
                         Title(known));
     return {};
@@ -155,7 +160,7 @@ const SourceFormat* KindRegistry::FormatOf(StringView file) const {
     const std::lock_guard lock(mutex);
     for (const auto& format : entries.formats) {
         for (const std::string& extension : format->extensions) {
-            if (extension.size() <= longest || !name.ends_with(extension)) continue;
+            if (extension.size() < longest || !name.ends_with(extension)) continue;
             best = format.get();
             longest = extension.size();
         }

@@ -64,12 +64,20 @@ Result<CookedFile::Pointer> Sources::Refresh(const SourceName& source) {
 }
 
 Result<CookedFile::Pointer> Sources::Cook(const SourceName& source, Record& record) {
+    {
+        const std::lock_guard lock(mutex);
+        for (const std::string& name : std::exchange(record.missing, {})) seekers[name].erase(source);
+    }
     // Watching starts before reading, so that no change falls between the two.
     const auto watch = [&](StringView path) {
         const std::lock_guard lock(mutex);
         if (!watcher) return;
         const String absolute = AbsolutePath(path);
         if (readers.contains(absolute.c_str()) || Watch(*watcher, absolute)) readers[absolute.c_str()].insert(source);
+        if (PathExists(absolute)) return;
+        const std::string name = FoldCase(FileName(absolute));
+        record.missing.insert(name);
+        seekers[name].insert(source);
     };
     XG_TRY_ASSIGN(CookedFile::Pointer cooked, cooker.Cook(source, watch));
     for (const StringView warning : cooked->warnings) LogWarning("{}: {}", PathOf(source.file), warning);
@@ -94,6 +102,8 @@ std::set<SourceName> Sources::TakeChanged() {
     const Result<> polled = watcher->Poll([&](StringView path) {
         const auto found = readers.find(std::string(path));
         if (found != readers.end()) changed.insert(found->second.begin(), found->second.end());
+        const auto sought = seekers.find(FoldCase(FileName(path)));
+        if (sought != seekers.end()) changed.insert(sought->second.begin(), sought->second.end());
     });
     if (!polled) LogWarning("changes to assets may be missed: {}", polled.Message());
     return changed;

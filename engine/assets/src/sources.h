@@ -49,6 +49,7 @@ private:
         std::mutex cooking; ///< guards `shared`
         std::weak_ptr<const CookedFile> shared;
         std::set<Reference> requests;
+        std::set<std::string> missing; ///< its keys in `seekers`
     };
 
     Record& RecordOf(const SourceName& source);
@@ -59,6 +60,8 @@ private:
     std::map<SourceName, Record> records;
     std::optional<FileWatcher> watcher;
     std::map<std::string, std::set<SourceName>> readers; ///< by the path of an input
+    /// By the folded name of an input that was missing, since it may appear in another folder or letter case.
+    std::map<std::string, std::set<SourceName>> seekers;
 };
 
 } // namespace xg::assets

@@ -2,6 +2,7 @@
 
 #include <meshoptimizer.h>
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -40,11 +41,6 @@ void SplitVertices(Geometry& geometry, uint32_t variantCount, VariantOf&& varian
     Gather(geometry, sources);
 }
 
-Vec3 FaceNormal(Vec3 a, Vec3 b, Vec3 c) {
-    const Vec3 normal = Normalize(Cross(Normalize(b - a), Normalize(c - a)));
-    return normal == Vec3{} ? kUp : normal;
-}
-
 Vec4 Extend(Vec3 v, float w) { return {v.x, v.y, v.z, w}; }
 
 /// The way that u grows across a triangle, and in w whether the texture is mirrored there.
@@ -62,6 +58,28 @@ void SortForVertexCache(std::vector<uint32_t>& indices, size_t vertexCount) {
 }
 
 } // namespace
+
+uint16_t ToUnorm16(float value) { return static_cast<uint16_t>(std::lround(Clamp(value, 0.0f, 1.0f) * 65535)); }
+
+VertexSkin PackSkin(std::vector<Influence>& influences) {
+    influences.resize(Max<size_t>(influences.size(), 4));
+    std::partial_sort(influences.begin(), influences.begin() + 4, influences.end(),
+                      [](Influence a, Influence b) { return a.weight > b.weight; });
+    const float total = influences[0].weight + influences[1].weight + influences[2].weight + influences[3].weight;
+    VertexSkin skin{.weights = {UINT16_MAX}};
+    for (size_t i = 0; i < 4 && influences[i].weight > 0; ++i) {
+        skin.joints[i] = static_cast<uint16_t>(Min<uint32_t>(influences[i].joint, UINT16_MAX));
+        if (i == 0) continue;
+        skin.weights[i] = ToUnorm16(influences[i].weight / total);
+        skin.weights[0] -= skin.weights[i];
+    }
+    return skin;
+}
+
+Vec3 FaceNormal(Vec3 a, Vec3 b, Vec3 c) {
+    const Vec3 normal = Normalize(Cross(Normalize(b - a), Normalize(c - a)));
+    return normal == Vec3{} ? kUp : normal;
+}
 
 void Compact(Geometry& geometry) {
     SplitVertices(geometry, 1, [](size_t) { return 0u; });

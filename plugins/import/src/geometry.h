@@ -16,6 +16,20 @@ struct Geometry {
     std::vector<std::vector<MorphDelta>> morphs; ///< by target, then by vertex
 };
 
+inline constexpr size_t kMostMorphTargets = 1024;
+
+uint16_t ToUnorm16(float value);
+
+Vec3 FaceNormal(Vec3 a, Vec3 b, Vec3 c);
+
+struct Influence {
+    float weight = 0;
+    uint32_t joint = 0;
+};
+
+/// Keeps the strongest four, the very strongest first.
+VertexSkin PackSkin(std::vector<Influence>& influences);
+
 /// Drops the vertices that no index names, and puts the rest in order of first use.
 void Compact(Geometry& geometry);
 

@@ -62,7 +62,8 @@ private:
 
 // One for each kind of source.
 void ImportGltf(Job& job, Bytes source);
-void ImportWithAssimp(Job& job);
+void ImportObj(Job& job);
+void ImportFbx(Job& job);
 void ImportPicture(Job& job);
 void ImportEnvironment(Job& job);
 void ImportMaterial(Job& job);

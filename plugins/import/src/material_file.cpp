@@ -97,25 +97,38 @@ void ImportMaterial(Job& job) {
     job.Emit("", material);
 }
 
-std::map<std::string, AssetRef<Material>> ReadMaterialOverrides(const Job& job) {
+ModelOverrides::ModelOverrides(const Job& job) : job(job) {
     const String name = Format("{}.overrides.json", job.host.fileName);
-    std::map<std::string, AssetRef<Material>> overrides;
     const std::optional<Bytes> text = job.ReadIfPresent(name);
-    if (!text) return overrides;
+    if (!text) return;
     try {
         const JsonDocument document(*text);
         CheckVersion(document.Root());
-        document.Root().AllowOnly({"version", "materials"});
-        const Json materials = document.Root()["materials"];
-        const std::vector<StringView> keys = materials.Keys();
-        if (keys.size() > 4096) materials.Reject("expected at most 4096 overrides");
+        document.Root().AllowOnly({"version", "materials", "codePage"});
+        codePage = document.Root()["codePage"].Whole(0);
+        const Json listed = document.Root()["materials"];
+        const std::vector<StringView> keys = listed.Keys();
+        if (keys.size() > 4096) listed.Reject("expected at most 4096 overrides");
         for (const StringView key : keys)
-            if (!overrides.emplace(key, ReadPath(materials[key])).second)
-                materials.Reject("the key '{}' appears twice", key);
+            if (!materials.emplace(key, ReadPath(listed[key])).second) listed.Reject("the key '{}' appears twice", key);
     } catch (const Error& error) {
         Refuse(error.code, "{}: {}", name, error.message);
     }
-    return overrides;
+}
+
+AssetRef<Material> ModelOverrides::Choose(StringView name, StringView part, AssetRef<Material> own) {
+    for (const StringView key : {name, part}) {
+        const auto found = materials.find(std::string(key));
+        if (found == materials.end()) continue;
+        own = found->second;
+        used.insert(found->first);
+    }
+    return own;
+}
+
+void ModelOverrides::WarnOfUnused() const {
+    for (const auto& [name, material] : materials)
+        if (!used.contains(name)) job.Warn("there is an override for '{}', but no such material", name);
 }
 
 } // namespace xg::importer

@@ -23,15 +23,15 @@ void Import(const ImportJob& host) {
     const StringView extension = host.extension;
     if (host.source.empty()) Refuse(Code::InvalidData, "the file is empty");
     if (extension == ".gltf" || extension == ".glb") return ImportGltf(job, host.source);
-    if (extension == ".obj" || extension == ".fbx") return ImportWithAssimp(job);
+    if (extension == ".obj") return ImportObj(job);
+    if (extension == ".fbx") return ImportFbx(job);
     if (extension == ".hdr") return ImportEnvironment(job);
     if (extension == ".json") return ImportMaterial(job);
     if (extension == ".frag" || extension == ".vert") return ImportShader(job);
     if (extension == ".ttf" || extension == ".otf") return ImportFont(job);
-    if (extension == ".png" || extension == ".jpg" || extension == ".jpeg" || IsPicture(host.source))
-        return ImportPicture(job);
-    Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, hdr, ttf, otf, "
-                              "frag, vert or material.json)");
+    if (IsPictureExtension(extension) || IsPicture(host.source)) return ImportPicture(job);
+    Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, webp, tga, bmp, "
+                              "hdr, ttf, otf, frag, vert or material.json)");
 }
 
 constexpr Importer kImporter{

@@ -16,9 +16,12 @@ struct Picture {
     }
 };
 
-/// PNG or JPEG, told apart by content.
+/// With its dot, in lower case.
+bool IsPictureExtension(StringView extension);
+/// Whether it starts with the unmistakable mark of a picture.
 bool IsPicture(Bytes file);
-/// The stored values as they are: gamma and colour profiles are ignored, as glTF requires.
+/// Formats are told apart by content. The picture is turned as its EXIF data says, and its values are as stored: gamma
+/// and colour profiles are ignored, as glTF requires.
 Picture DecodePicture(Job& job, Bytes file);
 
 /// Refuses a size that is empty, too large, or more than a file of `fileSize` bytes could hold.

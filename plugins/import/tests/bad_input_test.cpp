@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <xg/platform/file.h>
+
 #include <turbojpeg.h>
 
 #include <memory>
@@ -71,8 +73,8 @@ TEST_CASE("each fault in a glTF file is named with its place") {
         const char* message;
     } faults[] = {
         {R"("2.0")", R"("1.0")", Code::Unsupported, "glTF version 1.0"},
-        {R"("asset")", R"("extensionsRequired":["KHR_draco_mesh_compression"],"asset")", Code::Unsupported,
-         "requires KHR_draco_mesh_compression"},
+        {R"("asset")", R"("extensionsRequired":["KHR_texture_basisu"],"asset")", Code::Unsupported,
+         "requires KHR_texture_basisu"},
         {R"("mesh":0)", R"("mesh":3)", Code::InvalidData, "nodes[0].mesh: index 3 is out of range"},
         {R"("mesh":0)", R"("mesh":-1)", Code::InvalidData, "nodes[0].mesh: expected a whole number"},
         {R"([1]},{})", R"([1]},{"children":[0]})", Code::InvalidData, "cycle"},
@@ -125,6 +127,7 @@ TEST_CASE("corrupt files never crash") {
     const std::string members = RichMembers(gltf);
     Corrupt<Model>("a.glb", gltf.Binary(members), 1500);
     Corrupt<Model>("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\nl 1 2\n", 100);
+    Corrupt<Model>("a.fbx", test::ReadFile(test::SourceDir() + "/tests/fuzz/cases/fbx/rig.fbx"), 300);
     Corrupt<Texture>("a.png", SolidPng(0x11223344, 8), 100);
     Corrupt<Environment>("a.hdr", RunLengthHdr(), 200);
 }
@@ -170,6 +173,7 @@ TEST_CASE("a model reads what is under the library's root, and nothing outside i
     CHECK(pictureOf("models/paint.gltf", "../") == "a.png");
     CHECK_FALSE(log.Contains("outside"));
 
+    REQUIRE_OK(RemovePath(project.root + "/a.png"));
     int count = 0;
     for (const std::string& way :
          {std::string("../"), std::string("x/../../"), std::string("%2e%2e/"), project.folder / ""}) {

@@ -1,4 +1,5 @@
-// Every model of the corpus, on two backends. Set XGE_TEST_PICTURES to a folder to keep the pictures.
+// Every model of the corpus and of the further real files, on two backends. Set XGE_TEST_PICTURES to a folder to keep
+// the pictures.
 #include "corpus.h"
 
 #include <xg/assets.h>
@@ -36,19 +37,16 @@ Transform Fit(const Box& box) {
     return {turn * -box.Center() * scale, turn, {scale, scale, scale}};
 }
 
-} // namespace
-
-TEST_CASE("each model draws with no validation error, and alike on Vulkan and OpenGL") {
-    if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
+void DrawEach(const std::string& folder, const std::vector<std::string>& files) {
     ecs::World world;
-    const auto& library = world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = test::CorpusDir(), .useCache = false});
+    const auto& library = world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = folder, .useCache = false});
     world.Get<ecs::Entities>().Create(Transform{{0, 0, 2.2f}}, Camera{.drawSky = false, .background = {0.1f, 0, 0.2f}});
     const Renderer vulkan = Open("vulkan"), opengl = Open("opengl");
     const Image empty = Shoot(vulkan, world);
 
-    for (const test::CorpusModel& row : test::CorpusModels()) {
-        CAPTURE(row.file);
-        const AssetRef<Model> name = row.file.c_str();
+    for (const std::string& file : files) {
+        CAPTURE(file);
+        const AssetRef<Model> name = file.c_str();
         const auto model = UNWRAP(library.Load(name));
         const Entity root = UNWRAP(SpawnModel(world, name, {.transform = Fit(model->bounds)}));
         if (!model->clips.empty())
@@ -59,7 +57,24 @@ TEST_CASE("each model draws with no validation error, and alike on Vulkan and Op
         CHECK((UNWRAP(CompareImages(picture, empty)).largest > 16) == !model->bounds.IsEmpty());
         CHECK(vulkan.GetStatistics().validationErrors + opengl.GetStatistics().validationErrors == 0);
         if (const String folder = GetEnvironment("XGE_TEST_PICTURES"); !folder.empty())
-            REQUIRE_OK(WritePng(Format("{}/{}.png", folder, FileStem(row.file)), picture));
+            REQUIRE_OK(WritePng(Format("{}/{}.png", folder, FileStem(file)), picture));
         REQUIRE_OK(DestroyRecursive(world, root));
     }
+}
+
+} // namespace
+
+TEST_CASE("each model draws with no validation error, and alike on Vulkan and OpenGL") {
+    if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
+    std::vector<std::string> files;
+    for (const test::CorpusModel& row : test::CorpusModels()) files.push_back(row.file);
+    DrawEach(test::CorpusDir(), files);
+}
+
+TEST_CASE("compressed models and FBX characters draw too") {
+    if (test::MoreFilesDir().empty()) SKIP("XGE_TEST_MORE_FILES is not set");
+    std::vector<std::string> files = {"kaykit/adventurers/fbx/Knight.fbx", "fbx/blender_293_barbarian_7400_binary.fbx"};
+    for (const test::CorpusModel& row : test::CorpusModels(test::MoreFilesDir()))
+        if (row.file.find("ktx2") == std::string::npos) files.push_back(row.file);
+    DrawEach(test::MoreFilesDir(), files);
 }

@@ -27,6 +27,8 @@ const std::vector<Target>& Targets() {
          FuzzExport,
          {project + "project.json", "samples/breakout/scripts/levels.lua", "tests/fuzz/targets/export.cpp"}},
         {"import", FuzzImport, {project + "assets", "samples/arena/assets/models/gem.glb"}},
+        {"fbx", FuzzFbx, {}},
+        {"obj", FuzzObj, {}},
     };
     return targets;
 }

@@ -35,6 +35,8 @@ void FuzzPack(Bytes input);
 void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
+void FuzzFbx(Bytes input);
+void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.

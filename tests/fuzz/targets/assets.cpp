@@ -1,7 +1,8 @@
 #include "fuzz.h"
 
 #include <xg/assets.h>
-#include <xg/assets/importer.h>
+#include <xg/assets/find_file.h>
+#include <xg/base/utf16.h>
 #include <xg/platform/path.h>
 #include <xg/render/device.h>
 
@@ -52,6 +53,31 @@ StringView ExtensionFor(StringView text) {
     return text.Contains("\"asset\"") ? ".gltf" : ".json";
 }
 
+const Importer& TheImporter() {
+    static const Module module = *Module::Load("import");
+    return **module.Find<Importer>();
+}
+
+/// The only other file is "a.mtl".
+void Import(StringView extension, Bytes source, Bytes materialLibrary = {}) {
+    const AssetLibrary library({.root = ProjectFolder(), .useCache = false, .importModule = ""});
+    const auto emit = [&](StringView part, AssetKind kind, const void* asset) {
+        ResourceId added{};
+        const Code code = xg_assets_add(library.Id(), kind, Format("fuzz:{}", part), asset, &added);
+        xg_resource_release(added);
+        return code;
+    };
+    const auto read = [&](StringView path, Bytes* contents) -> Code {
+        if (!path.EndsWith("a.mtl")) return Fail(Code::NotFound, "there are no other files");
+        *contents = path.StartsWith(kFindFilePrefix) ? AsBytes(StringView("a.mtl")) : materialLibrary;
+        return Code::Ok;
+    };
+    const auto warn = [](StringView) {};
+    const ImportJob job{
+        .fileName = "fuzz", .extension = extension, .source = source, .read = read, .emit = emit, .warn = warn};
+    (void)TheImporter().import(&job);
+}
+
 } // namespace
 
 void FuzzCooked(Bytes input) {
@@ -64,26 +90,20 @@ void FuzzCooked(Bytes input) {
 
 /// The importers that are the engine's own: glTF, Radiance and materials.
 void FuzzImport(Bytes input) {
-    static const Module module = *Module::Load("import");
-    const Importer& importer = **module.Find<Importer>();
-    const AssetLibrary library({.root = ProjectFolder(), .useCache = false, .importModule = ""});
-    const auto emit = [&](StringView part, AssetKind kind, const void* asset) {
-        ResourceId added{};
-        const Code code = xg_assets_add(library.Id(), kind, Format("fuzz:{}", part), asset, &added);
-        xg_resource_release(added);
-        return code;
-    };
-    const auto read = [](StringView, Bytes*) -> Code { return Fail(Code::NotFound, "there are no other files"); };
-    const auto warn = [](StringView) {};
-    const ImportJob job{.fileName = "fuzz",
-                        .extension = ExtensionFor(AsText(input)),
-                        .source = input,
-                        .read = read,
-                        .emit = emit,
-                        .warn = warn};
-    (void)importer.import(&job);
+    Import(ExtensionFor(AsText(input)), input);
     ModelSummary summary;
-    (void)importer.summarizeGltf(input, &summary);
+    (void)TheImporter().summarizeGltf(input, &summary);
+}
+
+/// Only a file with geometry goes to Assimp.
+void FuzzFbx(Bytes input) {
+    const StringView text = AsText(input);
+    if (!text.Contains("Geometry") && !LooksLikeUtf16(text)) Import(".fbx", input);
+}
+
+/// The material library of a triangle.
+void FuzzObj(Bytes input) {
+    Import(".obj", AsBytes(StringView("mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")), input);
 }
 
 } // namespace fuzz

@@ -1,5 +1,7 @@
 #include "file.h"
 
+#include "../text.h"
+
 #include <algorithm>
 #include <charconv>
 #include <cstring>
@@ -8,9 +10,16 @@
 namespace xg::importer::gltf {
 namespace {
 
-constexpr StringView kSupportedExtensions[] = {
-    "KHR_lights_punctual", "KHR_materials_emissive_strength", "KHR_materials_pbrSpecularGlossiness",
-    "KHR_materials_unlit", "KHR_mesh_quantization",           "KHR_texture_transform"};
+constexpr StringView kSupportedExtensions[] = {"EXT_meshopt_compression",
+                                               "EXT_texture_webp",
+                                               "KHR_draco_mesh_compression",
+                                               "KHR_lights_punctual",
+                                               "KHR_materials_emissive_strength",
+                                               "KHR_materials_pbrSpecularGlossiness",
+                                               "KHR_materials_unlit",
+                                               "KHR_mesh_quantization",
+                                               "KHR_meshopt_compression",
+                                               "KHR_texture_transform"};
 
 enum class Component : uint32_t { Int8 = 5120, Uint8, Int16, Uint16, Uint32 = 5125, Float };
 
@@ -68,24 +77,34 @@ std::vector<T> Unpack(Bytes view, const Json& owner, const Layout& layout) {
     return values;
 }
 
+/// Gives decompressed items the meaning that their accessor declares.
+template <class T>
+Items<T> Convert(const Items<float>& given, const Json& accessor, size_t width) {
+    if (given.width != width) accessor.Reject("its compressed items have {} components, not {}", given.width, width);
+    float full = 1;
+    WithComponentType(accessor["componentType"], [&]<class Stored>(Stored) {
+        if (std::is_integral_v<Stored>) full = static_cast<float>(std::numeric_limits<Stored>::max());
+    });
+    const bool normalized = accessor["normalized"].Flag();
+    Items<T> items{given.count, width};
+    for (const float value : given.values) {
+        if constexpr (std::is_integral_v<T>) {
+            if (!(value >= 0 && value <= UINT16_MAX)) accessor.Reject("{} is not the number of a joint", value);
+            items.values.push_back(static_cast<T>(value));
+        } else {
+            items.values.push_back(normalized ? Max(value / full, -1.0f) : value);
+        }
+    }
+    return items;
+}
+
 std::vector<uint8_t> DecodeDataUri(const Json& uri) {
     constexpr std::string_view kMarker = ";base64,";
-    constexpr std::string_view kDigits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    uint8_t digitValues[256];
-    for (size_t c = 0; c < 256; ++c) digitValues[c] = static_cast<uint8_t>(kDigits.find(static_cast<char>(c)));
-
     const std::string_view text = uri.Text();
     const size_t marker = text.find(kMarker);
     if (marker == std::string_view::npos) uri.Reject("a data URI must be in base64");
     std::vector<uint8_t> bytes;
-    uint32_t bits = 0, bitCount = 0;
-    for (const char c : text.substr(marker + kMarker.size())) {
-        if (c == '=') break;
-        const uint8_t digit = digitValues[static_cast<uint8_t>(c)];
-        if (digit >= kDigits.size()) uri.Reject("not valid base64");
-        bits = bits << 6 | digit;
-        if ((bitCount += 6) >= 8) bytes.push_back(static_cast<uint8_t>(bits >> (bitCount -= 8)));
-    }
+    if (!AppendFromBase64(bytes, text.substr(marker + kMarker.size()))) uri.Reject("not valid base64");
     return bytes;
 }
 
@@ -123,9 +142,7 @@ Array<String> CheckHeader(const Json& root) {
     return missing;
 }
 
-std::optional<std::string> PathOfUri(const Json& uri) {
-    const StringView text = uri.Text();
-    if (text.StartsWith("data:")) return std::nullopt;
+std::string DecodeUri(StringView text) {
     std::string path;
     for (size_t at = 0; at < text.size(); ++at) {
         auto byte = static_cast<uint8_t>(text[at]);
@@ -137,6 +154,13 @@ std::optional<std::string> PathOfUri(const Json& uri) {
         }
         path += byte == '\\' ? '/' : static_cast<char>(byte);
     }
+    return path;
+}
+
+std::optional<std::string> PathOfUri(const Json& uri) {
+    const StringView text = uri.Text();
+    if (text.StartsWith("data:")) return std::nullopt;
+    std::string path = DecodeUri(text);
     if (path.empty() || path[0] == '/' || path.find(':') < path.find('/') || path.find('\0') != std::string::npos)
         uri.Reject("'{}' is neither a relative path nor a data URI", text);
     return path;
@@ -157,16 +181,25 @@ Bytes File::ReadBuffer(const Json& index) {
     return buffers[index.Whole()] = contents.Slice(0, size);
 }
 
-Bytes File::ReadView(const Json& index) {
-    const Json view = index.In(root["bufferViews"]);
+Bytes File::ReadRange(const Json& view) {
     const Bytes buffer = ReadBuffer(view["buffer"]);
     const uint64_t offset = view["byteOffset"].Whole(0), size = view["byteLength"].Whole();
     if (offset + size > buffer.size()) view.Reject("it runs past the {} bytes of its buffer", buffer.size());
     return buffer.Slice(offset, size);
 }
 
+Bytes File::ReadView(const Json& index) {
+    const Json view = index.In(root["bufferViews"]);
+    Json packing = view["extensions"]["EXT_meshopt_compression"];
+    if (!packing) packing = view["extensions"]["KHR_meshopt_compression"];
+    if (!packing) return ReadRange(view);
+    if (const auto known = unpackedViews.find(index.Whole()); known != unpackedViews.end()) return known->second;
+    return unpackedViews.emplace(index.Whole(), UnpackMeshopt(job, packing, ReadRange(packing))).first->second;
+}
+
 template <class T>
-Items<T> File::ReadAccessor(const Json& accessor, size_t fewest, size_t most) {
+Items<T> File::ReadAccessor(const Json& index, size_t fewest, size_t most) {
+    const Json accessor = index.In(root["accessors"]);
     constexpr size_t kWidths[] = {1, 2, 3, 4, 16};
     constexpr size_t kMostItems = size_t{1} << 26, kMostUnbackedItems = size_t{1} << 22;
     Items<T> items{accessor["count"].Whole(),
@@ -174,6 +207,8 @@ Items<T> File::ReadAccessor(const Json& accessor, size_t fewest, size_t most) {
     if (items.width < fewest || items.width > most)
         accessor["type"].Reject("expected items of {} components, and these have {}", most, items.width);
     const Json view = accessor["bufferView"];
+    const auto given = unpacked.find(index.Whole());
+    if (given != unpacked.end()) return Convert<T>(given->second, accessor, items.width);
     if (const size_t limit = view ? kMostItems : kMostUnbackedItems; items.count > limit)
         Refuse(Code::LimitExceeded, "{}: {} items are past the limit of {}", accessor.Path(), items.count, limit);
     job.Spend(items.count * items.width * sizeof(T));
@@ -203,14 +238,14 @@ Items<T> File::ReadAccessor(const Json& accessor, size_t fewest, size_t most) {
 
 Items<float> File::ReadFloats(const Json& index, size_t fewest, size_t most) {
     const Json accessor = index.In(root["accessors"]);
-    Items<float> items = ReadAccessor<float>(accessor, fewest, most);
+    Items<float> items = ReadAccessor<float>(index, fewest, most);
     for (const float value : items.values)
         if (!IsFinite(value)) accessor.Reject("it holds a number that is not finite");
     return items;
 }
 
 Items<uint32_t> File::ReadIntegers(const Json& index, size_t width) {
-    return ReadAccessor<uint32_t>(index.In(root["accessors"]), width, width);
+    return ReadAccessor<uint32_t>(index, width, width);
 }
 
 } // namespace xg::importer::gltf

@@ -18,6 +18,9 @@ Container OpenContainer(Bytes source);
 /// Refuses what is not glTF 2, and lists the required extensions that are not supported.
 Array<String> CheckHeader(const Json& root);
 
+/// Undoes percent-encoding, and turns backslashes into slashes.
+std::string DecodeUri(StringView text);
+
 /// The path that a URI names, relative to the file; nothing for a data URI. Other schemes are refused.
 std::optional<std::string> PathOfUri(const Json& uri);
 
@@ -29,6 +32,9 @@ struct Items {
 
     const T* operator[](size_t item) const { return &values[item * width]; }
 };
+
+/// Decodes a buffer view. `packing` is its EXT_meshopt_compression or KHR_meshopt_compression object.
+std::vector<uint8_t> UnpackMeshopt(Job& job, const Json& packing, Bytes packed);
 
 class File {
 public:
@@ -42,18 +48,22 @@ public:
     Bytes ReadUri(const Json& uri);
 
     Job& job;
+    /// By accessor, the items of the compressed primitive that is being read.
+    std::map<uint32_t, Items<float>> unpacked;
 
 private:
     File(Job& owner, Container container)
         : job(owner), document(container.json), binary(container.binary), root(document.Root()) {}
 
     template <class T>
-    Items<T> ReadAccessor(const Json& accessor, size_t fewest, size_t most);
+    Items<T> ReadAccessor(const Json& index, size_t fewest, size_t most);
     Bytes ReadBuffer(const Json& index);
+    Bytes ReadRange(const Json& view);
 
     JsonDocument document;
     Bytes binary;
     std::map<uint32_t, Bytes> buffers;
+    std::map<uint32_t, std::vector<uint8_t>> unpackedViews;
     std::list<std::vector<uint8_t>> decodedUris;
 
 public:

@@ -20,7 +20,7 @@ void ImportGltf(Job& job, Bytes source) {
         missing += Format("{}{}", missing.empty() ? "" : ", ", name);
     if (!missing.empty()) Refuse(Code::Unsupported, "it requires {}, which this engine does not support", missing);
 
-    const std::vector<gltf::ImportedMaterial> materials = gltf::ImportMaterials(file);
+    const std::vector<ImportedMaterial> materials = gltf::ImportMaterials(file);
     gltf::ImportModel(file, gltf::ImportMeshes(file, materials));
 }
 

@@ -1,12 +1,9 @@
 #include "../material_file.h"
+#include "../named_files.h"
 #include "parts.h"
-
-#include <set>
 
 namespace xg::importer::gltf {
 namespace {
-
-constexpr StringView kMissingTexture = "builtin:missing";
 
 TextureWrap ReadWrap(const Json& json) {
     constexpr uint32_t kClampToEdge = 33071, kMirroredRepeat = 33648;
@@ -77,9 +74,22 @@ private:
         return map;
     }
 
-    Json SourceOf(const Json& info) const { return info["index"].In(root["textures"])["source"]; }
+    Json SourceOf(const Json& info) const {
+        const Json texture = info["index"].In(root["textures"]);
+        const Json webp = texture["extensions"]["EXT_texture_webp"]["source"];
+        return webp ? webp : texture["source"];
+    }
+
+    /// Nothing for a picture that is inside the file.
+    std::optional<std::string> PathOf(const Json& image) const {
+        const Json uri = image["uri"];
+        if (!uri || uri.Text().StartsWith("data:")) return std::nullopt;
+        const std::optional<std::string> found = FindPicture(file.job, DecodeUri(uri.Text()));
+        return found ? found : PathOfUri(uri);
+    }
 
     Picture Decode(const Json& image) {
+        if (const std::optional<std::string> path = PathOf(image)) return DecodePicture(file.job, file.job.Read(*path));
         return DecodePicture(file.job, image["uri"] ? file.ReadUri(image["uri"]) : file.ReadView(image["bufferView"]));
     }
 
@@ -102,7 +112,7 @@ private:
         AssetRef<Texture>& texture = entry->second;
         if (!isNew) return texture;
         AttemptPicture(image, [&] {
-            const std::optional<std::string> path = image["uri"] ? PathOfUri(image["uri"]) : std::nullopt;
+            const std::optional<std::string> path = PathOf(image);
             const String part = Format("image{}{}", source.Whole(), linear ? "-linear" : "");
             texture = path ? PictureRef(*path, linear) : file.job.Emit(part, Decode(image).AsTexture(linear));
         });
@@ -113,7 +123,8 @@ private:
         if (!info) return {};
         TextureBinding map = ReadPlacement(info);
         const Json source = SourceOf(info);
-        if (!source) file.job.Warn("{}: the texture has no PNG or JPEG picture; showing a placeholder", info.Path());
+        if (!source)
+            file.job.Warn("{}: the texture has no PNG, JPEG or WebP picture; showing a placeholder", info.Path());
         map.texture = source ? ReadImage(source, linear) : kMissingTexture;
         return map;
     }
@@ -153,25 +164,14 @@ private:
 } // namespace
 
 std::vector<ImportedMaterial> ImportMaterials(File& file) {
-    const std::map<std::string, AssetRef<Material>> overrides = ReadMaterialOverrides(file.job);
-    std::set<std::string> overridden;
+    ModelOverrides overrides(file.job);
     MaterialReader reader(file);
     std::vector<ImportedMaterial> imported;
     for (const Json& json : file.root["materials"].Items()) {
         const String part = Format("material{}", imported.size());
-        const Material material = reader.Read(json, part);
-        imported.push_back(
-            {file.job.Emit(part, material), material.alphaMode == AlphaMode::Blend, material.normalMap.uvSet});
-        const StringView names[] = {json["name"].Text(""), part};
-        for (const StringView name : names) {
-            const auto found = overrides.find(std::string(name));
-            if (found == overrides.end()) continue;
-            imported.back().ref = found->second;
-            overridden.insert(found->first);
-        }
+        imported.push_back(EmitMaterial(file.job, overrides, json["name"].Text(""), part, reader.Read(json, part)));
     }
-    for (const auto& [name, material] : overrides)
-        if (!overridden.contains(name)) file.job.Warn("there is an override for '{}', but no such material", name);
+    overrides.WarnOfUnused();
     return imported;
 }
 

@@ -1,15 +1,10 @@
 #include "parts.h"
 
 #include <algorithm>
-#include <cmath>
 #include <numeric>
 
 namespace xg::importer::gltf {
 namespace {
-
-constexpr size_t kMostMorphTargets = 1024;
-
-uint16_t ToUnorm16(float value) { return static_cast<uint16_t>(std::lround(Clamp(value, 0.0f, 1.0f) * 65535)); }
 
 Vec3 ToVec3(const float* v) { return {v[0], v[1], v[2]}; }
 
@@ -32,40 +27,23 @@ void Unroll(PrimitiveMode mode, std::vector<uint32_t> in, Geometry& geometry) {
     }
 }
 
-struct Influence {
-    float weight;
-    uint32_t joint;
-};
-
-/// Keeps the strongest four, the very strongest first.
-VertexSkin PackSkin(std::vector<Influence>& influences) {
-    std::partial_sort(influences.begin(), influences.begin() + 4, influences.end(),
-                      [](Influence a, Influence b) { return a.weight > b.weight; });
-    const float total = influences[0].weight + influences[1].weight + influences[2].weight + influences[3].weight;
-    VertexSkin skin{.weights = {UINT16_MAX}};
-    for (size_t i = 0; i < 4 && influences[i].weight > 0; ++i) {
-        skin.joints[i] = static_cast<uint16_t>(Min<uint32_t>(influences[i].joint, UINT16_MAX));
-        if (i == 0) continue;
-        skin.weights[i] = ToUnorm16(influences[i].weight / total);
-        skin.weights[0] -= skin.weights[i];
-    }
-    return skin;
-}
-
 class PrimitiveReader {
 public:
     PrimitiveReader(File& file, const Json& json) : file(file), json(json), attributes(json["attributes"]) {}
 
     Geometry Read(uint32_t normalUvSet, size_t targetCount) {
+        const bool isDraco = static_cast<bool>(json["extensions"]["KHR_draco_mesh_compression"]);
+        if (isDraco) geometry.indices = UnpackDraco(file, json);
         const Items<float> positions = file.ReadFloats(attributes["POSITION"], 3, 3);
         const size_t vertexSize = sizeof(Vertex) + targetCount * sizeof(MorphDelta);
         file.job.Spend(positions.count * vertexSize);
         geometry.vertices.resize(positions.count);
         for (size_t i = 0; i < positions.count; ++i) geometry.vertices[i].position = ToVec3(positions[i]);
-        ReadIndices();
+        if (!isDraco) ReadIndices();
         ReadSurface();
         if (attributes["JOINTS_0"] && attributes["WEIGHTS_0"]) ReadSkin();
         for (const Json& target : json["targets"].Items()) ReadMorphTarget(target);
+        file.unpacked.clear();
 
         if (geometry.topology == Topology::Triangles) {
             if (!attributes["NORMAL"]) {

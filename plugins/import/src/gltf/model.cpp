@@ -51,19 +51,11 @@ public:
         for (const Json& json : root["animations"].Items()) clips.push_back(ReadClip(json));
 
         Model model{nodes, skins, clips, cameras, lights, morphWeights};
-        model.bounds = BoundsAtRest(model);
+        model.bounds = BoundsAtRest(file.job, model, meshOfNode);
         file.job.Emit("", model);
     }
 
 private:
-    /// Holds a list until the model has been emitted.
-    template <class T>
-    Span<const T> Keep(std::vector<T> items) {
-        const auto owner = std::make_shared<std::vector<T>>(std::move(items));
-        kept.push_back(owner);
-        return *owner;
-    }
-
     uint32_t NodeAt(const Json& index) const { return placeOf[index.Index(placeOf.size())]; }
 
     /// Which nodes the file's scene starts from. With no scene at all, everything is shown.
@@ -132,7 +124,7 @@ private:
             for (size_t joint = 0; joint < joints.size(); ++joint)
                 std::memcpy(static_cast<void*>(&inverseBinds[joint]), matrices[joint], sizeof(Mat4));
         }
-        return {Keep(std::move(joints)), Keep(std::move(inverseBinds))};
+        return {kept.Keep(std::move(joints)), kept.Keep(std::move(inverseBinds))};
     }
 
     Clip ReadClip(const Json& json) {
@@ -146,52 +138,14 @@ private:
             Channel channel{NodeAt(target["node"]),
                             ChannelTarget{target["path"].Choice({"translation", "rotation", "scale", "weights"})},
                             Interpolation{sampler["interpolation"].Choice({"LINEAR", "STEP", "CUBICSPLINE"}, 0)},
-                            Keep(file.ReadFloats(sampler["input"], 1, 1).values),
-                            Keep(file.ReadFloats(sampler["output"], 1, 4).values)};
+                            kept.Keep(file.ReadFloats(sampler["input"], 1, 1).values),
+                            kept.Keep(file.ReadFloats(sampler["output"], 1, 4).values)};
             for (const float time : channel.times) clip.duration = Max(clip.duration, time);
             if (channel.target != ChannelTarget::MorphWeights || nodes[channel.node].weightCount > 0)
                 channels.push_back(channel);
         }
-        clip.channels = Keep(std::move(channels));
+        clip.channels = kept.Keep(std::move(channels));
         return clip;
-    }
-
-    Box SkinnedBounds(const Mesh& mesh, const ModelNode& node, Span<const Mat4> matrices) const {
-        const Skin& skin = skins[node.skin];
-        file.job.Spend(mesh.vertices.size() * sizeof(Vec3) + skin.joints.size() * sizeof(Mat4)); // bounds the time
-        std::vector<Mat4> palette;
-        for (size_t joint = 0; joint < skin.joints.size(); ++joint)
-            palette.push_back(matrices[skin.joints[joint]] * skin.inverseBinds[joint]);
-        Box bounds;
-        for (size_t vertex = 0; vertex < mesh.vertices.size(); ++vertex) {
-            Vec3 position;
-            for (size_t i = 0; i < 4; ++i) {
-                const uint16_t joint = mesh.skin[vertex].joints[i];
-                if (joint >= palette.size())
-                    Refuse(Code::InvalidData, "skins[{}]: it has {} joints, and a vertex names joint {}", node.skin,
-                           palette.size(), joint);
-                position += TransformPoint(palette[joint], mesh.vertices[vertex].position) *
-                            (float(mesh.skin[vertex].weights[i]) / 65535);
-            }
-            bounds = Merge(bounds, position);
-        }
-        return bounds;
-    }
-
-    Box BoundsAtRest(const Model& model) const {
-        std::vector<NodePose> poses;
-        for (const ModelNode& node : nodes) poses.push_back(node.pose);
-        std::vector<Mat4> matrices(nodes.size());
-        ComposeNodes(model, poses, matrices);
-
-        Box bounds;
-        for (size_t index = 0; index < nodes.size(); ++index) {
-            const Mesh* mesh = meshOfNode[index];
-            if (!mesh) continue;
-            bounds = Merge(bounds, nodes[index].skin == kNoIndex ? TransformBox(matrices[index], mesh->bounds)
-                                                                 : SkinnedBounds(*mesh, nodes[index], matrices));
-        }
-        return bounds;
     }
 
     File& file;
@@ -200,7 +154,7 @@ private:
     const std::vector<Json> sources;
     std::vector<uint32_t> placeOf; ///< where each of the file's nodes went
     std::vector<const Mesh*> meshOfNode;
-    std::vector<std::shared_ptr<void>> kept;
+    Keeper kept;
     std::list<String> madeNames;
 
     std::vector<ModelNode> nodes;

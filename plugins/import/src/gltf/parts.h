@@ -1,29 +1,19 @@
 // The upper half of glTF, in the order in which a file is imported.
 #pragma once
 
-#include "../geometry.h"
+#include "../model_parts.h"
 #include "../pictures.h"
 #include "file.h"
 
 namespace xg::importer::gltf {
 
-/// What meshes need to know of a material.
-struct ImportedMaterial {
-    AssetRef<Material> ref;
-    bool blended = false;
-    uint32_t normalUvSet = 0;
-};
-
-struct ImportedMesh {
-    AssetRef<Mesh> ref;
-    std::vector<float> morphWeights;
-    MeshBuilder builder;
-    Mesh mesh; ///< points into the two above
-};
-
 std::vector<ImportedMaterial> ImportMaterials(File& file);
 std::vector<ImportedMesh> ImportMeshes(File& file, Span<const ImportedMaterial> materials);
 void ImportModel(File& file, Span<const ImportedMesh> meshes);
+
+/// Decodes a primitive of KHR_draco_mesh_compression, and gives the file the items of its accessors.
+/// Returns the corners of its triangles.
+std::vector<uint32_t> UnpackDraco(File& file, const Json& primitive);
 
 enum class PrimitiveMode : uint32_t { Points, Lines, LineLoop, LineStrip, Triangles, TriangleStrip, TriangleFan };
 
