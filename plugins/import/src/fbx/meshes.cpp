@@ -50,7 +50,7 @@ const NodeMesh* Meshes::Import(uint32_t index, StringView name, const aiScene& s
             geometries.push_back(geometry);
         }
     }
-    if (geometries.empty()) return nullptr;
+    if (geometries.empty() && model.Parts("Geometry", "Mesh").empty()) return nullptr;
 
     const std::vector<const Object*> slots = model.Parts("Material");
     const Mat4 placement = hierarchy.PlacementOfMesh(index);
@@ -60,7 +60,7 @@ const NodeMesh* Meshes::Import(uint32_t index, StringView name, const aiScene& s
         if (variant.materials == slots && variant.placement == placement) return &variant.mesh;
 
     Variant& variant = known.emplace_back(slots, placement);
-    (known.size() == 1 ? firsts : others).push_back(&variant.mesh);
+    (known.size() == 1 && !geometries.empty() ? firsts : others).push_back(&variant.mesh);
     std::vector<const aiMesh*> pieces;
     for (const unsigned piece : Span<const unsigned>(node.mMeshes, node.mNumMeshes))
         pieces.push_back(scene.mMeshes[piece]);
@@ -75,8 +75,8 @@ void Meshes::Build(Variant& variant, StringView name, const std::vector<const Ob
     };
     ImportedMesh& imported = variant.mesh.imported;
     std::optional<Deformers>& deformers = variant.mesh.deformers;
-    deformers.emplace(job, hierarchy, *geometries.front(), variant.placement);
-    if (deformers->empty()) deformers.reset();
+    if (!geometries.empty()) deformers.emplace(job, hierarchy, *geometries.front(), variant.placement);
+    if (deformers && deformers->empty()) deformers.reset();
     if (deformers && geometries.size() > 1)
         Refuse(Code::Unsupported, "node '{}': it is deformed and has several meshes; give each a node", name);
     const auto deform = [&](Geometry& geometry, Span<const uint32_t> points) { deformers->Apply(geometry, points); };

@@ -22,7 +22,7 @@ public:
     /// Null if the node has none. Nodes share a mesh unless their materials or geometric transforms differ.
     const NodeMesh* Import(uint32_t index, StringView name, const aiScene& scene, const aiNode& node);
 
-    /// Call it once all are imported. A geometry's first mesh is numbered before any variant of another.
+    /// Call it once all are imported. Variants and empty meshes are numbered last.
     void Emit();
 
 private:
