@@ -205,6 +205,7 @@ TEST_CASE("KayKit's FBX files agree with their glTF twins") {
         if (gltf->clips.empty()) {
             compareBones(Posed(*fbx), Posed(*gltf), 1e-3f);
             const auto material = UNWRAP(library.Load<Material>(Format("fbx/{}.fbx#material0", name).View()));
+            CHECK(material->doubleSided); // or a cape is not seen from the front
             CHECK(material->baseColorMap.texture.Name() ==
                   (name == "Rogue" ? "fbx/rogue_texture.png" : "fbx/knight_texture.png"));
         }

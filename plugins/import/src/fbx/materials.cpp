@@ -186,15 +186,18 @@ Surface Materials::Describe(const Object& material, const Object* geometry) cons
     return surface;
 }
 
-const ImportedMaterial& Materials::Use(const Object* material, const Object* geometry) {
+const ImportedMaterial& Materials::Use(const Object* material, const Object* geometry, bool doubleSided) {
     if (const auto known = imported.find(material); known != imported.end()) return known->second;
     const size_t number = imported.size();
-    if (material) return imported[material] = importer.Import(Describe(*material, geometry), number);
-    return imported[material] = {overrides.Choose(AI_DEFAULT_MATERIAL_NAME, Format("material{}", number), {})};
+    if (!material)
+        return imported[material] = {overrides.Choose(AI_DEFAULT_MATERIAL_NAME, Format("material{}", number), {})};
+    Surface surface = Describe(*material, geometry);
+    surface.factors.doubleSided = doubleSided;
+    return imported[material] = importer.Import(surface, number);
 }
 
 void Materials::ImportUnused() {
-    for (const Object* material : document.All("Material")) Use(material, nullptr);
+    for (const Object* material : document.All("Material")) Use(material, nullptr, false);
 }
 
 void Materials::ImportSparePictures() {

@@ -13,8 +13,8 @@ public:
     Materials(Job& job, const Document& document, ModelOverrides& overrides, NameDecoder& names);
 
     /// Materials are numbered in order of first use. Null stands for the default one, which takes a number but is no
-    /// part. `geometry` has the names of the UV sets, and may be null.
-    const ImportedMaterial& Use(const Object* material, const Object* geometry);
+    /// part. `geometry` has the names of the UV sets, and may be null. The first use decides what it is like.
+    const ImportedMaterial& Use(const Object* material, const Object* geometry, bool doubleSided);
     /// Makes parts of the materials that no mesh has.
     void ImportUnused();
     /// Makes parts of the embedded pictures that no material names as they are.

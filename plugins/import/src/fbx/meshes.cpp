@@ -59,7 +59,7 @@ const NodeMesh* Meshes::Import(uint32_t index, StringView name, const aiScene& s
     for (const Variant& variant : known)
         if (variant.materials == slots && variant.placement == placement) return &variant.mesh;
 
-    Variant& variant = known.emplace_back(slots, placement);
+    Variant& variant = known.emplace_back(slots, placement, !model["Culling"].At(0).text.starts_with("CullingOn"));
     (known.size() == 1 && !geometries.empty() ? firsts : others).push_back(&variant.mesh);
     std::vector<const aiMesh*> pieces;
     for (const unsigned piece : Span<const unsigned>(node.mMeshes, node.mNumMeshes))
@@ -93,8 +93,8 @@ void Meshes::Build(Variant& variant, StringView name, const std::vector<const Ob
             const bool hasMaterial = piece.slot >= 0 && piece.slot < static_cast<double>(variant.materials.size());
             const Object* material = hasMaterial ? variant.materials[static_cast<size_t>(piece.slot)] : nullptr;
             const Deformation deformation{piece.points, deform};
-            AddPrimitives(job, imported.builder, *pieces[0], materials.Use(material, geometry), variant.placement,
-                          deformers ? &deformation : nullptr);
+            AddPrimitives(job, imported.builder, *pieces[0], materials.Use(material, geometry, variant.doubleSided),
+                          variant.placement, deformers ? &deformation : nullptr);
             pieces = pieces.Slice(1);
         }
     }

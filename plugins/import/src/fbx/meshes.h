@@ -29,6 +29,7 @@ private:
     struct Variant {
         std::vector<const Object*> materials;
         Mat4 placement;
+        bool doubleSided = false;
         NodeMesh mesh;
     };
 
