@@ -47,8 +47,8 @@ Picture DecodeJpeg(Job& job, Bytes file) {
         if (status == 0) return;
         const bool isFatal = tj3GetErrorCode(decoder.get()) == TJERR_FATAL;
         const StringView problem = tj3GetErrorStr(decoder.get());
-        const bool isDamaged =
-            problem.Contains("remature end") || problem.Contains("bad ") || problem.Contains("instead of RST");
+        const bool isDamaged = problem.Contains("remature end") || problem.Contains("bad Huffman") ||
+                               problem.Contains("bad arithmetic") || problem.Contains("instead of RST");
         if (isFatal || isDamaged) Refuse(Code::InvalidData, "not a valid JPEG picture: {}", problem);
     };
     const auto get = [&](int parameter) { return tj3Get(decoder.get(), parameter); };
