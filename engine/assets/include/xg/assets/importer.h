@@ -9,7 +9,7 @@
 
 namespace xg {
 
-/// Part of every cache key. It rises when a cooked layout changes, or what the import module makes of a source.
+/// Of cooked files, and part of every cache key. It rises when a cooked layout changes.
 inline constexpr uint32_t kCookedVersion = 2;
 
 /// Before a path given to ImportJob::read, it means the engine's own shader headers.
