@@ -32,13 +32,14 @@ internal static class Commands
         Delete = new("Delete", () => Kernel.Do("Edits.Delete"), ImGuiKey.Delete, When: CanChangeSelected),
         Unparent = new("Move to the top level", () => Kernel.Do("Edits.Reparent", ""), When: CanChangeSelected),
         MakePrefab = new("Make a prefab...", () => AskForPrefab("scenes"), When: CanChangeSelected),
+        UnpackModel = new("Unpack the model", () => Kernel.Do("Edits.UnpackModel"), When: CanChangeSelected),
         Frame = new("Frame", () => Kernel.Do("SceneView.FrameSelection"), ImGuiKey.F, When: () => IsEditing),
         PlayOrStop = new("Play or stop", () => Kernel.Do(IsEditing ? "Session.Play" : "Session.Stop"), ImGuiKey.P, Control: true),
         Pause = new("Pause or resume", () => Kernel.Do(Kernel.State.Mode == Mode.Playing ? "Session.Pause" : "Session.Play"), ImGuiKey.P,
             Control: true, Shift: true, When: () => !IsEditing),
         Step = new("Step", () => Kernel.Do("Session.Step"), ImGuiKey.Period, Control: true);
 
-    public static readonly Command[] OnSelection = [Rename, Duplicate, Delete, Unparent, MakePrefab, Frame];
+    public static readonly Command[] OnSelection = [Rename, Duplicate, Delete, Unparent, MakePrefab, UnpackModel, Frame];
     public static readonly Command[] All =
         [NewScene, Save, SaveAs, Quit, Undo, Redo, Redo with { Key = ImGuiKey.Z, Shift = true }, SelectAll, .. OnSelection, PlayOrStop, Pause, Step];
 

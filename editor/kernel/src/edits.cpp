@@ -3,8 +3,10 @@
 #include "components.h"
 #include "references.h"
 
+#include <xg/assets/library.h>
 #include <xg/platform.h>
 #include <xg/render/spawn_model.h>
+#include <xg/scene/placed_model.h>
 #include <xg/scene/transforms.h>
 
 #include <cmath>
@@ -68,18 +70,16 @@ Result<> Edits::Create(StringView name, StringView components, Vec3 position) {
 }
 
 /// The engine's own writer makes them, from a scene that exists only for this.
-Result<std::vector<std::string>> Edits::EntriesOfModel(std::string_view asset, Vec3 position) const {
+Result<std::vector<std::string>> Edits::EntriesOfModel(std::string_view asset, Color tint) const {
     ecs::World& world = SystemOf<ecs::World>(session.Stage());
     Scenes& scenes = SystemOf<Scenes>(session.Stage());
     ecs::Entities entities(world.Id());
     XG_TRY_ASSIGN(const SceneId scratch, scenes.Create("model.scene.json"));
-    const Vec3 tidy{Tidy(position.x, 1e4), Tidy(position.y, 1e4), Tidy(position.z, 1e4)};
-    const Result<Entity> root = SpawnModel(world, AssetRef<Model>(StringView(asset)), {.transform = {tidy}});
+    const Result<Entity> root = SpawnModel(world, AssetRef<Model>(StringView(asset)), {.tint = tint});
     if (root) {
         const Array<Entity> nodes(world.Get<Pools>().Read(entities.Get<const ModelInstance>(*root)->nodes));
         for (const Entity node : nodes) entities.Add(node, SceneMember{scratch});
         entities.Add(*root, SceneMember{scratch});
-        entities.Add(*root, Name{world.Get<Pools>().Intern(StemOf(asset))});
     }
     const Result<String> text = scenes.ToJson(scratch);
     XG_TRY(scenes.Unload(scratch));
@@ -100,8 +100,32 @@ Result<> Edits::Place(StringView path, Vec3 position) {
         return Add(label, {PlacedAt(entry, position)});
     }
     if (!path.StartsWith(kAssetsFolder)) return Fail(Code::InvalidArgument, "{} is not under assets/", path);
-    XG_TRY_ASSIGN(const std::vector<std::string> entries, EntriesOfModel(path.Slice(kAssetsFolder.size()), position));
-    return Add(label, entries);
+    const StringView asset = path.Slice(kAssetsFolder.size());
+    XG_TRY_ASSIGN(const Handle<const Model> keptLoaded,
+                  SystemOf<ecs::World>(session.Stage()).Get<AssetLibrary>().Load(AssetRef<Model>(asset)));
+    const std::string entry = PlacedAt(NewEntry(Document::NewId(), StemOf(path)), position);
+    return Add(label, {json::Set(entry, {"components", "PlacedModel"}, "{\"model\": " + json::Quote(asset) + "}")});
+}
+
+Result<> Edits::UnpackModel() {
+    return session.Edit("Unpack model", kByLoading, [&](Document& document) -> Result<> {
+        const std::string id = session.Selection().empty() ? std::string() : session.Selection().back();
+        const auto* placed = ecs::Entities(session.World().Id()).Get<const PlacedModel>(session.Tree().EntityOf(id));
+        const size_t top = document.EntryOf(id);
+        if (!placed || top == Document::kNone) return Fail(Code::InvalidState, "select an entity with a PlacedModel");
+        if (!json::Find(document.Entry(top), {"prefab"}).empty())
+            return Fail(Code::Unsupported, "the model is in a prefab: open that, and unpack it there");
+        XG_TRY_ASSIGN(const std::vector<std::string> entries, EntriesOfModel(placed->model.Name(), placed->tint));
+
+        const std::map<std::string, std::string> rootId{{json::Unquote(json::Find(entries[0], {"id"})), id}};
+        const auto underRoot = [&](const std::string& other) { return Renamed(rootId, other); };
+        const json::View instance = json::Find(entries[0], {"components", Str(TypeName<ModelInstance>())});
+        const std::string root = json::Erase(document.Entry(top), properties.PlaceOf(id, TypeName<PlacedModel>()));
+        document.Set(top, json::Set(root, properties.PlaceOf(id, TypeName<ModelInstance>()), instance));
+        for (size_t node = 1; node < entries.size(); ++node)
+            document.Append(ChangeReferences(session.Types(), entries[node], underRoot));
+        return {};
+    });
 }
 
 Result<> Edits::Rename(StringView id, StringView name) {

@@ -22,13 +22,15 @@ public:
     XG_METHOD() Result<> Reparent(StringView parent);
     /// Writes the primary entity and all below it to a new file, and puts an instance in their place.
     XG_METHOD() Result<> MakePrefab(StringView path);
+    /// Replaces the primary entity's PlacedModel with an entry for each node, which can then be edited.
+    XG_METHOD() Result<> UnpackModel();
 
     /// Moves or renames a file or folder of the project, and keeps references to it working.
     XG_METHOD() Result<> MovePath(StringView from, StringView to);
 
 private:
     Result<> Add(const std::string& label, const std::vector<std::string>& entries);
-    Result<std::vector<std::string>> EntriesOfModel(std::string_view asset, Vec3 position) const;
+    Result<std::vector<std::string>> EntriesOfModel(std::string_view asset, Color tint) const;
     /// The entries of the entities and all below them, which must be whole entries and not parts of an instance.
     Result<std::set<size_t>> EntriesBelow(const std::vector<const Hierarchy::Node*>& roots) const;
 

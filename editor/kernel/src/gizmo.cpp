@@ -86,7 +86,7 @@ void Gizmo::Begin(int grip, Tool tool, const Frame& frame, Vec2 pointer) {
     drag = Drag{grip, tool, frame, pointer, pointer};
     const ecs::Entities entities(session.World().Id());
     for (const Hierarchy::Node* node : session.SelectedRoots()) {
-        const Hierarchy::Node* above = session.Tree().ParentOf(*node);
+        const Parent* above = entities.Get<Parent>(node->entity); // it may be a bone, which the tree leaves out
         const Result<Mat4> parent = above ? ComputeWorldMatrix(entities, above->entity) : Mat4();
         if (const Transform* start = entities.Get<Transform>(node->entity))
             drag->held.push_back({node->id, *start, parent ? *parent : Mat4()});

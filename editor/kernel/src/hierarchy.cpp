@@ -2,6 +2,7 @@
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/scene/placed_model.h>
 
 #include <algorithm>
 
@@ -70,7 +71,7 @@ void Hierarchy::Build(const Engine& engine, SceneId scene, const Document& docum
     const ecs::Entities& entities = SystemOf<ecs::Entities>(engine);
     std::vector<Found> all;
     entities.ForEach([&](Entity entity, const SceneMember* member) {
-        if (entity == hidden) return;
+        if (entity == hidden || entities.Has<PlacedNode>(entity)) return;
         Found& found = all.emplace_back(Found{.entity = entity});
         if (!member || member->scene != scene) return;
         found.member = *member;
@@ -101,7 +102,8 @@ void Hierarchy::Link(const ecs::Entities& entities) {
     for (auto index = static_cast<uint32_t>(nodes.size()); index-- > 0;) {
         Node& node = nodes[index];
         const Parent* link = entities.Get<Parent>(node.entity);
-        const Node* parent = link ? Find(link->entity) : nullptr;
+        const PlacedNode* bone = link ? entities.Get<PlacedNode>(link->entity) : nullptr;
+        const Node* parent = link ? Find(bone ? bone->root : link->entity) : nullptr;
         if (parent) node.parent = static_cast<uint32_t>(parent - nodes.data());
         node.nextSibling = std::exchange(parent ? nodes[node.parent].firstChild : firstRoot, index);
     }

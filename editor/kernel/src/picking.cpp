@@ -1,5 +1,7 @@
 #include "picking.h"
 
+#include <xg/reflect/pools.h>
+#include <xg/scene/placed_model.h>
 #include <xg/assets/library.h>
 #include <xg/scene/components.h>
 
@@ -29,6 +31,15 @@ float IntersectMesh(const Ray& ray, const Mesh& mesh) {
     return nearest;
 }
 
+Box OwnMeshBounds(ecs::World& world, Entity entity) {
+    const ecs::Entities entities(world.Id());
+    const auto* look = entities.Get<MeshRenderer>(entity);
+    const auto* place = entities.Get<WorldTransform>(entity);
+    if (!look || !look->mesh || !place) return {};
+    const Handle<const Mesh> mesh = world.Get<AssetLibrary>().Request(look->mesh);
+    return mesh.Get() ? TransformBox(place->matrix, mesh->bounds) : Box();
+}
+
 } // namespace
 
 OctreeHit PickMesh(ecs::World& world, const Ray& ray) {
@@ -48,12 +59,12 @@ OctreeHit PickMesh(ecs::World& world, const Ray& ray) {
 }
 
 Box MeshBounds(ecs::World& world, Entity entity) {
+    Box bounds = OwnMeshBounds(world, entity);
     const ecs::Entities entities(world.Id());
-    const auto* look = entities.Get<MeshRenderer>(entity);
-    const auto* place = entities.Get<WorldTransform>(entity);
-    if (!look || !look->mesh || !place) return {};
-    const Handle<const Mesh> mesh = world.Get<AssetLibrary>().Request(look->mesh);
-    return mesh.Get() ? TransformBox(place->matrix, mesh->bounds) : Box();
+    const auto* placed = entities.Has<PlacedNodes>(entity) ? entities.Get<ModelInstance>(entity) : nullptr;
+    for (const Entity node : world.Get<Pools>().Read(placed ? placed->nodes : List<Entity>()))
+        bounds = Merge(bounds, OwnMeshBounds(world, node));
+    return bounds;
 }
 
 } // namespace xg::editor

@@ -3,6 +3,8 @@
 #include "components.h"
 #include "entries.h"
 
+#include <xg/render/components.h>
+#include <xg/scene/placed_model.h>
 #include <xg/reflect/keyed.h>
 #include <xg/runtime/timeline.h>
 
@@ -250,7 +252,9 @@ PropertiesView Properties::Describe() const {
     PropertiesView view{StringView(session.LabelOf(primary)), StringView(json::Unquote(json::Find(entry, {"prefab"})))};
 
     std::vector<const TypeSchema*> types;
+    const bool isPlaced = ecs::Entities(session.World().Id()).Has<PlacedNodes>(primary.entity);
     xg_ecs_visit_components(session.World().Id(), primary.entity, [&](const TypeInfo& info, const void*) {
+        if (isPlaced && info.key == TypeOf<ModelInstance>().key) return; // the engine's, made from the PlacedModel
         if (const TypeSchema* type = session.Types().Find(info.name); type && IsEditable(info)) types.push_back(type);
     });
     std::ranges::sort(types, {}, [](const TypeSchema* type) {

@@ -3,6 +3,7 @@
 #include "overlays.h"
 #include "picking.h"
 
+#include <xg/scene/placed_model.h>
 #include <xg/assets/library.h>
 #include <xg/runtime/plugin_catalog.h>
 #include <xg/scene/transforms.h>
@@ -114,6 +115,7 @@ std::string SceneView::Pick(Vec2 pixel) const {
     for (const Marker& marker : Markers())
         if (const std::optional<Vec2> at = lens.Project(marker.position))
             if (Length(*at - pixel) <= (kMarkerPixels + 2) * settings.scale) found = marker.entity;
+    if (const auto* part = ecs::Entities(session.World().Id()).Get<const PlacedNode>(found)) found = part->root;
     const Hierarchy::Node* node = session.Tree().Find(found);
     if (!node) return {};
     const std::string& whole = WholeOf(*node).id;

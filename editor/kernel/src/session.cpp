@@ -4,6 +4,7 @@
 #include <xg/ecs/snapshot.h>
 #include <xg/platform.h>
 #include <xg/render/components.h>
+#include <xg/render/model_parts.h>
 #include <xg/runtime/plugin_catalog.h>
 #include <xg/runtime/project_code.h>
 #include <xg/runtime/reload.h>
@@ -69,6 +70,8 @@ void Session::Update(double seconds) {
     PollFiles();
     PollCode();
     if (game) UpdateGame(seconds);
+    // A placed model follows its file, when that is saved again.
+    if (!game && ecs::Entities(World().Id()).Count<PlacedModel>() > 0) isDerivedDataStale = true;
 }
 
 void Session::PollCode() {
@@ -120,6 +123,7 @@ Result<> Session::ShowDocument() {
 
 void Session::RebuildTree() {
     const double start = NowSeconds();
+    if (!game) Report(UpdatePlacedModels(World()));
     hierarchy.Build(ShownEngine(), game ? SceneId{1} : shownScene, document, game ? Entity() : camera);
     // Refreshing a running game's tree may take 0.5% of the time.
     constexpr double kLeastWait = 0.25, kWaitPerCost = 200;
@@ -131,6 +135,7 @@ void Session::RebuildTree() {
 
 void Session::Settle() {
     if (!std::exchange(isDerivedDataStale, false)) return;
+    Report(UpdatePlacedModels(World()));
     Report(UpdateTransforms(World()));
     (void)UpdateBounds(World()); // a box that is not finite is only left out
     Report(World().Get<HeldAssets>().Update());

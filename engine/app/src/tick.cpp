@@ -6,6 +6,7 @@
 #include <xg/base/log.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/gameplay/time_scale.h>
+#include <xg/render/model_parts.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
@@ -23,6 +24,7 @@ float Scaled(ecs::World& world, float seconds) {
 } // namespace
 
 Code Game::UpdateDerivedData() {
+    XG_TRY(UpdatePlacedModels(world));
     XG_TRY(UpdateTransforms(world));
     bounds.Update(world);
     return world.Get<HeldAssets>().Update().GetError();

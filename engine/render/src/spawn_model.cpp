@@ -1,8 +1,9 @@
+#include "model_nodes.h"
+
 #include <xg/assets/library.h>
 #include <xg/ecs/pending.h>
 #include <xg/ecs/world.h>
 #include <xg/reflect/pools.h>
-#include <xg/render/spawn_model.h>
 #include <xg/scene/membership.h>
 
 #include <map>
@@ -58,37 +59,9 @@ Light Convert(const ModelLight& light, const ModelOptions& options) {
 
 Result<Entity> Spawn(ecs::World& world, AssetRef<Model> name, const ModelOptions& options) {
     XG_TRY_ASSIGN(const Model* model, world.Get<SpawnedModels>().Load(world, name));
-    ecs::Entities entities(world.Id());
-    Pools& pools = world.Get<Pools>();
-
-    // World transforms are filled in, so that the model can be drawn before the next propagation.
     const Mat4 rootMatrix = options.transform.ToMatrix();
-    const Entity root = entities.Create(options.transform, WorldTransform{rootMatrix});
-    std::vector<Entity> nodes;
-    std::vector<Mat4> matrices;
-    for (const ModelNode& node : model->nodes) {
-        const bool atTop = node.parent == kNoIndex;
-        matrices.push_back((atTop ? rootMatrix : matrices[node.parent]) * node.pose.Matrix());
-        nodes.push_back(entities.Create(Transform{node.pose.position, node.pose.rotation, node.pose.scale},
-                                        WorldTransform{matrices.back()}, Parent{atTop ? root : nodes[node.parent]},
-                                        Name{pools.Intern(node.name)}));
-    }
-    entities.Add(root, ModelInstance{name, pools.MakeList<Entity>(nodes)});
-
-    for (size_t index = 0; index < nodes.size(); ++index) {
-        const ModelNode& node = model->nodes[index];
-        const Entity entity = nodes[index];
-        if (node.mesh) entities.Add(entity, MeshRenderer{.mesh = node.mesh, .tint = options.tint});
-        if (node.camera != kNoIndex) entities.Add(entity, Convert(model->cameras[node.camera], options));
-        if (node.light != kNoIndex && options.lights) entities.Add(entity, Convert(model->lights[node.light], options));
-        if (node.weightCount > 0)
-            entities.Add(entity,
-                         MorphWeights{pools.MakeList(model->morphWeights.Slice(node.firstWeight, node.weightCount))});
-        if (node.skin == kNoIndex) continue;
-        Skeleton skeleton{name, node.skin};
-        for (const uint32_t joint : model->skins[node.skin].joints) pools.Push(skeleton.joints, nodes[joint]);
-        entities.Add(entity, skeleton);
-    }
+    const Entity root = ecs::Entities(world.Id()).Create(options.transform, WorldTransform{rootMatrix});
+    render::MakeNodes(world, root, rootMatrix, name, *model, options);
     return root;
 }
 
@@ -107,19 +80,18 @@ void SetWeights(ecs::Entities& entities, Pools& pools, Entity entity, Span<const
 
 Result<> Pose(ecs::World& world, Entity root, StringView clipName, float time) {
     ecs::Entities entities(world.Id());
-    const ModelInstance* instance = entities.Get<const ModelInstance>(root);
-    if (!instance) return Fail(Code::InvalidArgument, "entity {} is not the root of a spawned model", root);
+    XG_TRY_ASSIGN(const ModelInstance instance, render::InstanceAt(world, root));
     SpawnedModels& spawned = world.Get<SpawnedModels>();
-    XG_TRY_ASSIGN(const Model* model, spawned.Load(world, instance->model));
+    XG_TRY_ASSIGN(const Model* model, spawned.Load(world, instance.model));
     const Clip* clip = model->FindClip(clipName);
-    if (!clip) return NoSuchClip(instance->model, *model, clipName);
+    if (!clip) return NoSuchClip(instance.model, *model, clipName);
 
     spawned.poses.resize(model->nodes.size());
     spawned.weights.resize(model->morphWeights.size());
     SampleClip(*model, *clip, time, spawned.poses, spawned.weights);
 
     Pools& pools = world.Get<Pools>();
-    const Span<const Entity> nodes = pools.Read(instance->nodes);
+    const Span<const Entity> nodes = pools.Read(instance.nodes);
     for (const Channel& channel : clip->channels) {
         if (channel.node >= nodes.size()) continue; // the model was reloaded with more
         if (channel.target == ChannelTarget::MorphWeights) {
@@ -154,6 +126,45 @@ Code WithWorld(ecs::WorldId id, Work work) {
 }
 
 } // namespace
+
+void render::MakeNodes(ecs::World& world, Entity root, const Mat4& rootMatrix, AssetRef<Model> name, const Model& model,
+                       const ModelOptions& options, Span<const Entity> reused) {
+    ecs::Entities entities(world.Id());
+    Pools& pools = world.Get<Pools>();
+    std::vector<Entity> nodes;
+    const auto make = [&](auto... components) {
+        const Entity old = nodes.size() < reused.size() ? reused[nodes.size()] : Entity();
+        if (!old) return entities.Create(components...);
+        (entities.Add(old, components), ...);
+        return old;
+    };
+
+    // World transforms are filled in, so that the model can be drawn before the next propagation.
+    std::vector<Mat4> matrices;
+    for (const ModelNode& node : model.nodes) {
+        const bool atTop = node.parent == kNoIndex;
+        matrices.push_back((atTop ? rootMatrix : matrices[node.parent]) * node.pose.Matrix());
+        nodes.push_back(make(Transform{node.pose.position, node.pose.rotation, node.pose.scale},
+                             WorldTransform{matrices.back()}, Parent{atTop ? root : nodes[node.parent]},
+                             Name{pools.Intern(node.name)}));
+    }
+    entities.Add(root, ModelInstance{name, pools.MakeList<Entity>(nodes)});
+
+    for (size_t index = 0; index < nodes.size(); ++index) {
+        const ModelNode& node = model.nodes[index];
+        const Entity entity = nodes[index];
+        if (node.mesh) entities.Add(entity, MeshRenderer{.mesh = node.mesh, .tint = options.tint});
+        if (node.camera != kNoIndex) entities.Add(entity, Convert(model.cameras[node.camera], options));
+        if (node.light != kNoIndex && options.lights) entities.Add(entity, Convert(model.lights[node.light], options));
+        if (node.weightCount > 0)
+            entities.Add(entity,
+                         MorphWeights{pools.MakeList(model.morphWeights.Slice(node.firstWeight, node.weightCount))});
+        if (node.skin == kNoIndex) continue;
+        Skeleton skeleton{name, node.skin};
+        for (const uint32_t joint : model.skins[node.skin].joints) pools.Push(skeleton.joints, nodes[joint]);
+        entities.Add(entity, skeleton);
+    }
+}
 
 Code xg_model_spawn(ecs::WorldId id, AssetId model, Sized<const ModelOptions> options, Entity* root) {
     return WithWorld(id, [&](ecs::World& world) -> Result<> {

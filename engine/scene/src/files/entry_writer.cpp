@@ -1,6 +1,7 @@
 #include "entry_writer.h"
 
 #include <xg/base/log.h>
+#include <xg/scene/placed_model.h>
 
 #include <algorithm>
 
@@ -9,6 +10,19 @@ namespace {
 
 const TypeDesc* DescOfInfo(const TypeInfo& type) {
     return type.described ? type.described : type.describe ? type.describe() : nullptr;
+}
+
+/// What the engine adds to an entity for its PlacedModel. The first is a type of the layer that draws.
+bool IsMadeForPlacedModel(const TypeInfo& type) {
+    return type.name == "xg::ModelInstance" || type.key == TypeOf<PlacedNodes>().key;
+}
+
+/// A placed model's nodes are in no file, so what hangs on one is written under the model's root.
+Entity ParentInFile(const ecs::Entities& entities, Entity child) {
+    const Parent* parent = entities.Get<Parent>(child);
+    if (!parent) return {};
+    const PlacedNode* node = entities.Get<PlacedNode>(parent->entity);
+    return node ? node->root : parent->entity;
 }
 
 } // namespace
@@ -149,10 +163,10 @@ void EntryWriter::WriteNameAndParent(const Subject& subject) {
     const StringView text = name ? world.Get<Pools>().Read(name->text) : "";
     if (text != (subject.original ? subject.original->name : "")) write("name", text);
 
-    const Parent* parent = entities.Get<Parent>(subject.entity);
-    const std::string id = parent ? IdOf(parent->entity) : "";
+    const Entity parent = ParentInFile(entities, subject.entity);
+    const std::string id = parent ? IdOf(parent) : "";
     const uint32_t inherited = subject.original ? subject.entry.prefab->Follow(subject.original->parent) : kNone;
-    if (inherited == kNone ? !id.empty() : id.empty() || parent->entity != subject.entry.parts[inherited])
+    if (inherited == kNone ? !id.empty() : id.empty() || parent != subject.entry.parts[inherited])
         write("parent", id);
 }
 
@@ -163,7 +177,9 @@ void EntryWriter::WriteComponents(const Subject& subject) {
         const Part* inherited = nullptr;
     };
     std::map<std::string_view, Sides> components;
+    const bool hasPlacedNodes = ecs::Entities(world.Id()).Has<PlacedNodes>(subject.entity);
     xg_ecs_visit_components(world.Id(), subject.entity, [&](const TypeInfo& info, const void* value) {
+        if (hasPlacedNodes && IsMadeForPlacedModel(info)) return;
         const TypeDesc* type = DescOfInfo(info);
         if (!type && warnedTypes.insert(info.key).second)
             LogWarning("{}: the component {} is not reflected, so it is not saved", file.file, info.name);
