@@ -65,8 +65,9 @@ const TypeSchema* FindComponent(const TypeRegistry& types, std::string_view key)
 }
 
 bool IsEditable(const TypeInfo& type) {
-    for (const TypeInfo* implicit : {&TypeOf<Parent>(), &TypeOf<Name>(), &TypeOf<SceneMember>(), &TypeOf<SceneId>(),
-                                     &TypeOf<PrefabInstance>(), &TypeOf<WorldTransform>(), &TypeOf<WorldBounds>(), &TypeOf<PlacedNodes>(), &TypeOf<PlacedNode>()})
+    for (const TypeInfo* implicit :
+         {&TypeOf<Parent>(), &TypeOf<Name>(), &TypeOf<SceneMember>(), &TypeOf<SceneId>(), &TypeOf<PrefabInstance>(),
+          &TypeOf<WorldTransform>(), &TypeOf<WorldBounds>(), &TypeOf<PlacedNodes>(), &TypeOf<PlacedNode>()})
         if (implicit->key == type.key) return false;
     const TypeDesc* desc = type.described ? type.described : type.describe ? type.describe() : nullptr;
     return desc && desc->kind == Kind::Struct && HasAny(desc->flags, TypeFlags::Trivial) &&

@@ -1,9 +1,9 @@
 #include "picking.h"
 
-#include <xg/reflect/pools.h>
-#include <xg/scene/placed_model.h>
 #include <xg/assets/library.h>
+#include <xg/reflect/pools.h>
 #include <xg/scene/components.h>
+#include <xg/scene/placed_model.h>
 
 #include <map>
 

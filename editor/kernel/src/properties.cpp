@@ -3,10 +3,10 @@
 #include "components.h"
 #include "entries.h"
 
-#include <xg/render/components.h>
-#include <xg/scene/placed_model.h>
 #include <xg/reflect/keyed.h>
+#include <xg/render/components.h>
 #include <xg/runtime/timeline.h>
+#include <xg/scene/placed_model.h>
 
 #include <algorithm>
 #include <cstring>

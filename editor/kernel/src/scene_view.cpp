@@ -3,9 +3,9 @@
 #include "overlays.h"
 #include "picking.h"
 
-#include <xg/scene/placed_model.h>
 #include <xg/assets/library.h>
 #include <xg/runtime/plugin_catalog.h>
+#include <xg/scene/placed_model.h>
 #include <xg/scene/transforms.h>
 
 namespace xg::editor {

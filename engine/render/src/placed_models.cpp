@@ -244,7 +244,8 @@ private:
         entities.ForEach([&](Entity entity, const BoneAttachment& attachment) {
             const Parent* parent = entities.Get<const Parent>(entity);
             const Name* name = parent ? entities.Get<const Name>(parent->entity) : nullptr;
-            const bool isInPlace = name && name->text == attachment.bone && !entities.Has<ModelInstance>(parent->entity);
+            const bool isInPlace =
+                name && name->text == attachment.bone && !entities.Has<ModelInstance>(parent->entity);
             if (parent && !isInPlace) Attach(entity, parent->entity, world.Get<Pools>().Read(attachment.bone));
         });
     }

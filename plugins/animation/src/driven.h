@@ -7,5 +7,7 @@ namespace xg::gameplay {
 
 void DriveFieldClips(ecs::World& world, TypeRegistryId types, const DrivenValues& values);
 void DriveModelNodes(ecs::World& world, const DrivenValues& values);
+/// The Parent of each BoneAttachment that is under its bone.
+void DriveAttachments(ecs::World& world, const DrivenValues& values);
 
 } // namespace xg::gameplay

@@ -166,8 +166,7 @@ void EntryWriter::WriteNameAndParent(const Subject& subject) {
     const Entity parent = ParentInFile(entities, subject.entity);
     const std::string id = parent ? IdOf(parent) : "";
     const uint32_t inherited = subject.original ? subject.entry.prefab->Follow(subject.original->parent) : kNone;
-    if (inherited == kNone ? !id.empty() : id.empty() || parent != subject.entry.parts[inherited])
-        write("parent", id);
+    if (inherited == kNone ? !id.empty() : id.empty() || parent != subject.entry.parts[inherited]) write("parent", id);
 }
 
 void EntryWriter::WriteComponents(const Subject& subject) {

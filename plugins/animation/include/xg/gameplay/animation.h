@@ -1,4 +1,4 @@
-// Plays a model's clips on the entities that SpawnModel made: skeletons, nodes and morph targets alike.
+// Plays a model's clips on the entities of a spawned or placed model: skeletons, nodes and morph targets alike.
 #pragma once
 
 #include <xg/ecs/world.h>
@@ -14,7 +14,7 @@ XG_STRUCT() struct BlendPoint {
 };
 
 XG_STRUCT() struct Playback {
-    XG_FIELD() Text clip;
+    XG_FIELD() Text clip;               ///< the model's, or another file's as "moves.glb#Run"
     XG_FIELD() List<BlendPoint> points; ///< in place of one clip, by rising `at`; they stay in step with each other
     XG_FIELD(range=(0, 100)) float speed = 1;
     XG_FIELD() bool loop = true;
@@ -29,18 +29,18 @@ XG_STRUCT() struct AnimationMarker {
 
 XG_ENUM() enum class RootMotion : uint8_t {
     Off,
-    Apply,  ///< the root node's level travel moves the entity
-    Report, ///< it is only taken out of the pose and left in `travel`, as for a Character
+    Apply,  ///< the root node's level travel moves the entity, and its turning turns it
+    Report, ///< the same, but the travel is only left in `travel`, as for a Character
 };
 
-/// Goes on the root of a spawned model.
+/// Goes on the root of a model.
 XG_STRUCT() struct Animator {
     XG_FIELD(meta=Replicated) Playback now;
     XG_FIELD(meta=Replicated) float blend = 0;
     XG_FIELD() List<AnimationMarker> markers;
     XG_FIELD() RootMotion rootMotion = RootMotion::Off;
     XG_FIELD() Text rootNode; ///< none means the highest node whose position a clip animates
-    XG_FIELD() Vec3 travel;   ///< in the latest update, along the entity's own axes
+    XG_FIELD() Vec3 travel;   ///< in the latest update, along the entity's own axes as they are after it
 
     XG_FIELD() Playback before;
     XG_FIELD() float fadeLeft = 0;
@@ -60,7 +60,7 @@ XG_STRUCT() struct AnimationEvent {
     XG_FIELD() Text name;
 };
 
-/// A resource: the markers that each Animator's strongest clip passed in the latest update.
+/// A resource: the markers that each Animator's strongest clip passed in the latest update, and the events of graphs.
 XG_STRUCT() struct AnimationEvents {
     XG_FIELD() Array<AnimationEvent> events;
 };
@@ -80,8 +80,8 @@ XG_API xg::Code xg_animation_play(xg::ecs::WorldId world, xg::Entity root, const
 
 namespace xg {
 
-/// Advances and poses every Animator, on the world's executor. An Engine calls it after each tick's modules. A clip
-/// that the model lacks is logged once, and gives the rest pose.
+/// Advances and poses every Animator and GraphAnimator, on the world's executor. An Engine calls it after each tick's
+/// modules. A clip that the model lacks is logged once, and gives the rest pose.
 inline Result<> UpdateAnimation(ecs::World& world, float seconds) {
     return Check(xg_animation_update(world.Id(), seconds));
 }

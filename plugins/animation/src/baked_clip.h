@@ -1,0 +1,69 @@
+// A clip in the form that is quickest to sample: one list of times for all bones, only the values that change, and keys
+// so close together that a straight line between two rotations is as good as an arc.
+#pragma once
+
+#include "pose_math.h"
+
+#include <xg/base/result.h>
+
+#include <vector>
+
+namespace xg::gameplay {
+
+class Retarget;
+
+/// The times at which to sample the channels so that straight lines between the samples follow them. Never empty.
+std::vector<float> SampleTimes(Span<const Channel> channels);
+
+class BakedClip {
+public:
+    /// For the model's own skeleton, or with `retarget` for the target's.
+    static Result<BakedClip> Make(const Model& model, const Clip& clip, const Model& target, Retarget* retarget);
+
+    struct Bone {
+        uint32_t node = 0;
+        /// Where its values are among those of a key, or kNoIndex for one that never changes.
+        uint32_t position = kNoIndex, rotation = kNoIndex, scale = kNoIndex;
+        NodePose start;
+    };
+
+    /// The clip at one time.
+    struct Moment {
+        const Quat *rotationsBefore, *rotationsAfter;
+        const Vec3 *vectorsBefore, *vectorsAfter;
+        float share;
+
+        XG_INLINE void Sample(const Bone& bone, NodePose& pose) const {
+            pose = bone.start;
+            if (bone.position != kNoIndex)
+                pose.position = Lerp(vectorsBefore[bone.position], vectorsAfter[bone.position], share);
+            if (bone.scale != kNoIndex) pose.scale = Lerp(vectorsBefore[bone.scale], vectorsAfter[bone.scale], share);
+            if (bone.rotation == kNoIndex) return;
+            const Float4 before = Lanes(rotationsBefore[bone.rotation]), after = Lanes(rotationsAfter[bone.rotation]);
+            pose.rotation = UnitOf(before + (after - before) * Splat4(share));
+        }
+    };
+
+    Moment At(float time) const;
+    /// Parents come first.
+    const std::vector<Bone>& Bones() const { return bones; }
+    /// Null for a node that the clip leaves alone.
+    const Bone* BoneOf(uint32_t node) const {
+        return node < boneOfNode.size() && boneOfNode[node] != kNoIndex ? &bones[boneOfNode[node]] : nullptr;
+    }
+    /// Whether it holds one pose throughout.
+    bool IsStill() const { return rotationsPerKey + vectorsPerKey == 0; }
+    const std::vector<float>& Times() const { return times; }
+
+private:
+    void AddKey(Span<const NodePose> poses);
+
+    std::vector<float> times{0};
+    std::vector<Bone> bones;
+    std::vector<uint32_t> boneOfNode;
+    uint32_t rotationsPerKey = 0, vectorsPerKey = 0;
+    std::vector<Quat> rotations;
+    std::vector<Vec3> vectors;
+};
+
+} // namespace xg::gameplay

@@ -1,0 +1,42 @@
+// Turns the LimbIk and LookIk components into goals in the space of their models.
+#pragma once
+
+#include "plan.h"
+
+#include <xg/render/components.h>
+
+namespace xg::gameplay {
+
+class GoalFinder {
+public:
+    /// Adds a job to the plan for a model that has none, or returns false.
+    using AddJob = FunctionRef<bool(Entity root, const ModelInstance& instance)>;
+
+    explicit GoalFinder(ecs::World& world) : entities(world.Id()), pools(world.Get<Pools>()) {}
+
+    /// Call it once root motion has moved the entities.
+    void AddGoals(Plan& plan, AddJob addJob);
+
+private:
+    /// What a job's goals share.
+    struct Space {
+        bool isKnown = false;
+        Mat4 fromWorld;
+        uint32_t lastLimb = kNoIndex, lastLook = kNoIndex;
+    };
+
+    uint32_t JobOf(Entity owner, Plan& plan, AddJob addJob);
+    Mat4 WorldMatrix(Entity entity) const;
+    /// False when the target is dead, or the answer is not finite.
+    bool FindAnchor(const Job& job, Space& space, Entity target, Vec3 position, bool needsRotation,
+                    Anchor& anchor) const;
+    bool FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) const;
+
+    const ecs::Entities entities;
+    const Pools& pools;
+    size_t indexedJobs = 0;
+    std::vector<uint32_t> jobByEntityIndex; ///< right only where that job's entity agrees
+    std::vector<Space> spaces;              ///< by job
+};
+
+} // namespace xg::gameplay
