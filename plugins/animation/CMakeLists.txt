@@ -1,2 +1,2 @@
 xge_link_plugin(animation)
-xge_add_tests(animation)
+xge_add_tests(animation NEEDS xge_player)

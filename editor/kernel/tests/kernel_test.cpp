@@ -377,6 +377,7 @@ TEST_CASE("a model is placed, previewed and made a prefab, and references follow
     shop.project.Write("code/notes.lua", "spawn('knight.glb') -- don't touch knight.glb here");
     REQUIRE_OK(shop->edits.Place("assets/knight.glb", {1, 0, 2}));
     const std::string knight = shop->session.Selection()[0];
+    REQUIRE_OK(shop->edits.UnpackModel());
     const auto atRest = Contents(shop);
     const Array<ClipView> clips = shop->clips.Describe();
     REQUIRE(clips.size() > 1);
@@ -402,6 +403,35 @@ TEST_CASE("a model is placed, previewed and made a prefab, and references follow
     for (int step = 0; step < 4; ++step) REQUIRE_OK(shop->session.Undo());
     CHECK(ReadFile(shop.project / "scenes/level.scene.json") == saved);
     CHECK(ReadFile(shop.project / "assets/stone.material.json") == R"({"baseColorMap": "textures/stone.png"})");
+}
+
+TEST_CASE("a placed model follows its field, holds what is attached to a bone, and can be unpacked") {
+    const Workshop shop;
+    shop.project.Write("assets/stick.gltf",
+                       R"({"asset": {"version": "2.0"}, "nodes": [{"name": "tip", "translation": [0, 7, 0]}]})");
+    const size_t before = Contents(shop).size();
+    REQUIRE_OK(shop->edits.Place("assets/knight.glb", {1, 0, 2}));
+    const std::string model = shop->session.Selection()[0];
+    CHECK(Contents(shop).size() == before + 1);
+    CHECK(shop.Get<ModelInstance>(model).nodes.size() > 1);
+    REQUIRE_OK(shop->properties.Set("PlacedModel", "model", R"("stick.gltf")"));
+    shop->session.Settle();
+    CHECK(shop.Get<ModelInstance>(model).nodes.size() == 1);
+
+    REQUIRE_OK(shop->edits.Create("flag", R"({"BoneAttachment": {"bone": "tip"}})", {1, 0, 2}));
+    const std::string flag = shop->session.Selection()[0];
+    REQUIRE_OK(shop->edits.Reparent(model));
+    shop->session.Settle();
+    CHECK(shop.Get<WorldTransform>(flag).matrix.Position() == Vec3{1, 7, 2});
+    CHECK(shop->session.Tree().ParentOf(*shop->session.Tree().Find(flag))->id == model);
+    CHECK(!Has(shop.Saved(), "ModelInstance"));
+
+    shop.Select({StringView(model)});
+    REQUIRE_OK(shop->edits.UnpackModel());
+    shop->session.Settle();
+    CHECK(Contents(shop).size() == before + 3);
+    CHECK(shop.Get<WorldTransform>(flag).matrix.Position() == Vec3{1, 7, 2});
+    CHECK(!Has(shop.Saved(), "PlacedModel"));
 }
 
 TEST_CASE("code reloads while editing and playing, and undo outlives it") {

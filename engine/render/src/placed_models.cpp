@@ -284,7 +284,10 @@ private:
     size_t nextSweep = 0;
 };
 
-bool IsInQuery(const ecs::World& world) { return ecs::internal::Worlds::Find(world.Id())->IsDeferring(); }
+bool IsInQuery(const ecs::World& world) {
+    const ecs::internal::World* state = ecs::internal::Worlds::Find(world.Id());
+    return state && state->IsDeferring();
+}
 
 } // namespace
 

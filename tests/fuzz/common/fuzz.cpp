@@ -12,6 +12,7 @@ const std::vector<Target>& Targets() {
     static const std::vector<Target> targets = {
         {"json", FuzzJson, {stored + "ledger.json", project + "project.json", project + "input.json"}},
         {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
+        {"graph", FuzzGraph, {"plugins/animation/tests/graphs"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"save", FuzzSave, {stored + "game.save"}},

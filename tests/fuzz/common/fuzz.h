@@ -23,6 +23,7 @@ std::vector<std::string> SeedFiles(const Target& target);
 
 void FuzzJson(Bytes input);
 void FuzzCsv(Bytes input);
+void FuzzGraph(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzSave(Bytes input);

@@ -189,6 +189,11 @@ public sealed class EngineCalls : Check
         AnimationEvents events = default;
         Entities.ReadResource(ref events);
         That(events.Events is []);
+        World world = Require<World>();
+        Entity figure = Entities.Create(new GraphAnimator(), new LookIk(), new PlacedModel());
+        That(Entities.Read<LookIk>(figure).BoneCount == 1);
+        Fails<EngineException>(() => world.SetAnimationNumber(figure, "speed", 1), "no GraphAnimator with a graph");
+        Fails<EngineException>(() => world.FindBone(floor, "head"), "not the root");
     }
 }
 
