@@ -75,7 +75,7 @@ Retarget::Retarget(const Model& from, const Model& to) : source(from), target(to
         source.local[match.source].position = VectorInto(parent, standing - parent.position);
         source.Compose();
     }
-    AlignLimbs();
+    if (!isPosed) AlignLimbs();
     for (Match& match : matches)
         match.offset = Inverse(source.inModel[match.source].rotation) * target.inModel[match.node].rotation;
 }

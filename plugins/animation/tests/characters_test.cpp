@@ -3,7 +3,6 @@
 
 #include <xg/base/replace.h>
 #include <xg/math/random.h>
-#include <xg/platform/system.h>
 
 using namespace test;
 
@@ -76,7 +75,7 @@ void CheckLimbsPointAlike(const Game& game, Entity a, Entity b) {
                                    {"shin.r", "foot.r"},
                                    {"spine", "chest"},
                                    {"chest", "head"}})
-        CHECK_MESSAGE(IsNear(game.Direction(a, from, to), game.Direction(b, from, to), 3e-3f), from);
+        CHECK_MESSAGE(IsNear(game.Direction(a, from, to), game.Direction(b, from, to), 3e-3f), String(from));
 }
 
 } // namespace
@@ -176,11 +175,7 @@ TEST_CASE("a graph that is saved while it plays takes effect, and a broken one d
     const LogCapture log;
     const auto await = [&](const std::string& contents, auto isDone) {
         game.folder.Write("assets/hero.animation.json", contents);
-        for (int tick = 0; tick < 4000 && !isDone(); ++tick) {
-            SleepSeconds(0.005);
-            game.Run(1);
-        }
-        REQUIRE(isDone());
+        game.Await(isDone);
     };
     game.Set("falling", 1);
     game.Run(8);
@@ -253,7 +248,7 @@ TEST_CASE_FIXTURE(Game, "a file of clips may be saved in any pose, and may have 
     for (const Entity each : {source, target}) REQUIRE_OK(PlayAnimation(World(), each, "dance"));
     Run(5);
     for (const char* bone : {"head", "hand.l", "hand.r", "foot.l"})
-        CHECK_MESSAGE(IsNear(InWorld(source, bone).rotation, InWorld(target, bone).rotation, 3e-3f), bone);
+        CHECK_MESSAGE(IsNear(InWorld(source, bone).rotation, InWorld(target, bone).rotation, 3e-3f), String(bone));
     CHECK(IsNear(At(source, "foot.r"), At(target, "foot.r"), 3e-3f));
 }
 

@@ -7,6 +7,7 @@
 #include <xg/gameplay/animation.h>
 #include <xg/gameplay/animation_graph.h>
 #include <xg/gameplay/rigging.h>
+#include <xg/platform/system.h>
 #include <xg/render/model_parts.h>
 #include <xg/render/spawn_model.h>
 #include <xg/runtime/engine.h>
@@ -107,6 +108,15 @@ struct Game {
     }
     void Run(int ticks) {
         for (int tick = 0; tick < ticks; ++tick) REQUIRE_OK(engine->Tick());
+    }
+
+    /// Reloads what has changed, and ticks, until it is so.
+    void Await(FunctionRef<bool()> isDone) {
+        for (const double end = NowSeconds() + 20; !isDone() && NowSeconds() < end; SleepSeconds(0.005)) {
+            World().Get<AssetLibrary>().Update();
+            Run(1);
+        }
+        REQUIRE(isDone());
     }
 
     template <class T>

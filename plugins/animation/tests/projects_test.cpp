@@ -110,10 +110,7 @@ TEST_CASE_FIXTURE(Level, "an old save takes a patch to a placed model") {
 TEST_CASE_FIXTURE(Level, "a placed model follows its file while the game runs") {
     Open({.watch = true});
     folder.Write("assets/short.gltf", Gltf("hand", 2));
-    for (int tick = 0; tick < 4000 && Sword().y == 1; ++tick) {
-        SleepSeconds(0.005);
-        Run(1);
-    }
+    Await([&] { return Sword().y != 1; });
     CHECK(Sword() == Vec3{5, 2, 0});
 }
 
