@@ -15,7 +15,7 @@ using namespace xg;
 
 namespace {
 
-constexpr int kCharacters = 500, kTicks = 10;
+constexpr int kCharacters = 500, kTicks = 3, kRounds = 50;
 
 constexpr StringView kGraph = R"({
   "version": 1,
@@ -43,10 +43,12 @@ struct Crowd {
                 entities.Add(knight,
                              LimbIk{.bone = pools.Intern("foot.l"), .position = place + Vec3{0.2f, 0.25f, 0.1f}});
             } else {
-                entities.Add(knight, Animator{.now = {.clip = pools.Intern("Rig_Medium_MovementBasic.glb#Running_A")}});
+                entities.Add(knight, ClipSources{pools.MakeList<AssetRef<Model>>({"Rig_Medium_MovementBasic.glb"})});
+                entities.Add(knight, Animator{.now = {.clip = pools.Intern("Running_A")}});
             }
             if (index % 10 == 0) Tick(false); // so that they are out of step
         }
+        Tick(true); // from now on, writes to transforms are tracked, as they are in any game
     }
 
     void Tick(bool withTransforms) {
@@ -82,8 +84,8 @@ void CharacterRows() {
     {
         const PluginCatalog plugins = *PluginCatalog::Open();
         Crowd layered(folder, plugins, true), plain(folder, plugins, false);
-        bench::Compare(work, "one clip", bench::AtMost(2.5), layered.Timed(false), plain.Timed(false));
-        bench::Compare(withTransforms, "one clip", bench::AtMost(2.5), layered.Timed(true), plain.Timed(true));
+        bench::Compare(work, "one clip", bench::AtMost(2.5), layered.Timed(false), plain.Timed(false), kRounds);
+        bench::Compare(withTransforms, "one clip", bench::AtMost(2.5), layered.Timed(true), plain.Timed(true), kRounds);
     }
     (void)RemovePath(folder);
 }

@@ -33,14 +33,28 @@ public:
         const Vec3 *vectorsBefore, *vectorsAfter;
         float share;
 
+        XG_INLINE Vec3 Vector(uint32_t place, Vec3 constant) const {
+            return place == kNoIndex ? constant : Lerp(vectorsBefore[place], vectorsAfter[place], share);
+        }
+        /// Very nearly of unit length.
+        XG_INLINE Float4 RoughRotation(const Bone& bone) const {
+            if (bone.rotation == kNoIndex) return Lanes(bone.start.rotation);
+            const Float4 before = Lanes(rotationsBefore[bone.rotation]), after = Lanes(rotationsAfter[bone.rotation]);
+            return before + (after - before) * Splat4(share);
+        }
+
         XG_INLINE void Sample(const Bone& bone, NodePose& pose) const {
             pose = bone.start;
-            if (bone.position != kNoIndex)
-                pose.position = Lerp(vectorsBefore[bone.position], vectorsAfter[bone.position], share);
-            if (bone.scale != kNoIndex) pose.scale = Lerp(vectorsBefore[bone.scale], vectorsAfter[bone.scale], share);
-            if (bone.rotation == kNoIndex) return;
-            const Float4 before = Lanes(rotationsBefore[bone.rotation]), after = Lanes(rotationsAfter[bone.rotation]);
-            pose.rotation = UnitOf(before + (after - before) * Splat4(share));
+            if (bone.position != kNoIndex) pose.position = Vector(bone.position, {});
+            if (bone.scale != kNoIndex) pose.scale = Vector(bone.scale, {});
+            if (bone.rotation != kNoIndex) pose.rotation = UnitOf(RoughRotation(bone));
+        }
+        /// Moves the pose that share of the way to the sample.
+        XG_INLINE void Mix(const Bone& bone, float weight, NodePose& pose) const {
+            const Float4 under = Lanes(pose.rotation);
+            pose.position = Lerp(pose.position, Vector(bone.position, bone.start.position), weight);
+            pose.scale = Lerp(pose.scale, Vector(bone.scale, bone.start.scale), weight);
+            pose.rotation = UnitOf(under + (Beside(RoughRotation(bone), under) - under) * Splat4(weight));
         }
     };
 

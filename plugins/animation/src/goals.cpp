@@ -64,7 +64,7 @@ Mat4 GoalFinder::WorldMatrix(Entity entity) const {
 
 /// A target that hangs on one of the model's own bones, as the grip of a sword does, follows this tick's pose.
 bool GoalFinder::FindAnchor(const Job& job, Space& space, Entity target, Vec3 position, bool needsRotation,
-                            Anchor& anchor) const {
+                            Anchor& anchor) {
     if (target && !entities.IsAlive(target)) return false;
     const size_t nodeCount = Min(job.nodes.size(), job.rig->RestPose().size());
     const auto parentOf = [&](Entity child) {
@@ -87,7 +87,8 @@ bool GoalFinder::FindAnchor(const Job& job, Space& space, Entity target, Vec3 po
         }
     } else {
         if (!std::exchange(space.isKnown, true)) space.fromWorld = Inverse(WorldMatrix(job.entity));
-        matrix = target ? space.fromWorld * WorldMatrix(target) : space.fromWorld;
+        if (target && std::exchange(latestTarget, target) != target) latestMatrix = WorldMatrix(target);
+        matrix = target ? space.fromWorld * latestMatrix : space.fromWorld;
     }
     anchor.position = TransformPoint(matrix, position);
     if (needsRotation) anchor.rotation = Transform::FromMatrix(matrix).rotation;
@@ -116,6 +117,7 @@ bool GoalFinder::FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) co
 
 void GoalFinder::AddGoals(Plan& plan, AddJob addJob) {
     indexedJobs = 0;
+    latestTarget = {};
     spaces.clear();
     entities.ForEach([&](Entity owner, const LookIk& look) {
         const uint32_t index = look.bone.empty() ? kNoIndex : JobOf(owner, plan, addJob);

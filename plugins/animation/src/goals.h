@@ -28,12 +28,13 @@ private:
     uint32_t JobOf(Entity owner, Plan& plan, AddJob addJob);
     Mat4 WorldMatrix(Entity entity) const;
     /// False when the target is dead, or the answer is not finite.
-    bool FindAnchor(const Job& job, Space& space, Entity target, Vec3 position, bool needsRotation,
-                    Anchor& anchor) const;
+    bool FindAnchor(const Job& job, Space& space, Entity target, Vec3 position, bool needsRotation, Anchor& anchor);
     bool FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) const;
 
     const ecs::Entities entities;
     const Pools& pools;
+    Entity latestTarget; ///< a crowd often has one target
+    Mat4 latestMatrix;
     size_t indexedJobs = 0;
     std::vector<uint32_t> jobByEntityIndex; ///< right only where that job's entity agrees
     std::vector<Space> spaces;              ///< by job

@@ -27,19 +27,12 @@ XG_INLINE Quat Nlerp(Quat from, Quat to, float share) {
     return UnitOf(Lanes(from) + (Beside(Lanes(to), Lanes(from)) - Lanes(from)) * Splat4(share));
 }
 
-/// The part of `v` at right angles to the unit axis.
-inline Vec3 Across(Vec3 v, Vec3 axis) { return v - axis * Dot(v, axis); }
-
-inline Vec3 AnyAcross(Vec3 axis) { return Normalize(Across(Abs(axis.z) < 0.9f ? Vec3{0, 0, 1} : kUp, axis)); }
-
-/// The least rotation from one unit vector to another. Opposite ones turn about what is across them of `halfTurnAxis`.
-inline Quat RotationBetween(Vec3 from, Vec3 to, Vec3 halfTurnAxis = {}) {
-    const Vec3 axis = Cross(from, to);
+/// The least rotation from one unit vector to another.
+inline Quat RotationBetween(Vec3 from, Vec3 to) {
     const float w = 1 + Dot(from, to);
-    if (w > 1e-6f) return UnitOf(Lanes({axis.x, axis.y, axis.z, w}));
-    const Vec3 given = Across(halfTurnAxis, from);
-    const Vec3 about = LengthSquared(given) > 1e-6f ? Normalize(given) : AnyAcross(from);
-    return {about.x, about.y, about.z, 0};
+    const bool isHalfTurn = !(w > 1e-6f);
+    const Vec3 axis = Cross(from, !isHalfTurn ? to : Abs(from.z) < 0.9f ? kForward : kUp);
+    return Normalize(Quat{axis.x, axis.y, axis.z, isHalfTurn ? 0 : w});
 }
 
 /// A rotation as it appears from the other side of a scale, which may mirror it.

@@ -46,27 +46,18 @@ void Poser::MixSourceClips(const Model& model, Span<const Track> tracks, Span<fl
     }
 }
 
-/// The quick way, for a pass of one clip.
+/// The quick way, for a pass of one clip. One with a root to pin must have all the weight.
 void Poser::Replace(const Track& track, const uint8_t* mask, float weight) {
     const BakedClip& clip = track.clip->Baked();
     const BakedClip::Moment moment = clip.At(track.Time());
-    const uint32_t root = track.root ? track.root->Node() : kNoIndex;
     NodePose* const all = poses.data();
     uint8_t* const moved = isMoved.data();
     for (const BakedClip::Bone& bone : clip.Bones()) {
         if (mask && !mask[bone.node]) continue;
         moved[bone.node] = 1;
-        NodePose& pose = all[bone.node];
-        if (weight == 1 && bone.node != root) {
-            moment.Sample(bone, pose);
-            continue;
-        }
-        NodePose own;
-        moment.Sample(bone, own);
-        if (bone.node == root) track.root->Pin(own, track.Time());
-        pose = {Lerp(pose.position, own.position, weight), Nlerp(pose.rotation, own.rotation, weight),
-                Lerp(pose.scale, own.scale, weight)};
+        weight == 1 ? moment.Sample(bone, all[bone.node]) : moment.Mix(bone, weight, all[bone.node]);
     }
+    if (track.root) track.root->Pin(all[track.root->Node()], track.Time());
 }
 
 XG_INLINE void Poser::AddToSum(uint32_t node, const NodePose& pose, float weight) {
@@ -153,8 +144,9 @@ void Poser::Pose(const Job& job, Plan& plan, ecs::Entities entities) {
             MixSourceClips(model, tracks, weights);
             continue;
         }
-        if (tracks.size() == 1 && tracks[0].clip && !pass.isAdditive) {
-            Replace(tracks[0], MaskOf(pass), tracks[0].weight * pass.weight);
+        const float weight = tracks[0].weight * pass.weight;
+        if (tracks.size() == 1 && tracks[0].clip && !pass.isAdditive && (weight == 1 || !tracks[0].root)) {
+            Replace(tracks[0], MaskOf(pass), weight);
         } else {
             Blend(rig, pass, tracks);
         }
