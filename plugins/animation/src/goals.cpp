@@ -107,6 +107,9 @@ bool GoalFinder::FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) co
     if (goal.bone == kNoIndex) return false;
     goal.middle = above(limb.middle, goal.bone);
     goal.upper = above(limb.upper, goal.middle);
+    const bool lacksNamedBone =
+        (goal.middle == kNoIndex && !limb.middle.empty()) || (goal.upper == kNoIndex && !limb.upper.empty());
+    if (lacksNamedBone) return false;
     if (goal.middle != kNoIndex && IsAbove(model, goal.middle, goal.bone) && IsAbove(model, goal.upper, goal.middle))
         return true;
     rig.WarnOnce(

@@ -223,8 +223,10 @@ AnimationGraph AnimationGraph::Read(GraphProblems& problems) {
 Result<AnimationGraph> AnimationGraph::Load(const CookedAsset& cooked) {
     Result<> first;
     const auto keepFirst = [&](Code code, StringView message) {
-        // The library puts the file's name in front.
-        if (first && code != Code::Ok) first = Fail(code, "at {}", message.Slice(message.Find(":") + 1));
+        if (!first || code == Code::Ok) return;
+        // The library puts the file's name in front, so the place goes last.
+        const size_t placeStart = message.Find(":") + 1, placeEnd = message.Find(": ");
+        first = Fail(code, "{} (at {})", message.Slice(placeEnd + 2), message.Slice(placeStart, placeEnd - placeStart));
     };
     GraphProblems problems("graph", AsText(cooked.bytes), keepFirst);
     AnimationGraph graph = Read(problems);
