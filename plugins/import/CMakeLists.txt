@@ -14,7 +14,7 @@ find_library(XGE_SHADERC shaderc NAMES shaderc_shared shaderc REQUIRED)
 xge_add_engine_module(import LIBRARIES
     assimp::assimp draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB
     libjpeg-turbo::turbojpeg PNG::PNG ${XGE_WEBP_DEMUX} ${XGE_WEBP} Freetype::Freetype ${XGE_SHADERC})
-xge_add_source_library(libstb FOR "TGA and BMP pictures" INCLUDES . DEFINITIONS XGE_HAS_STB)
+xge_add_source_library(libstb FOR "TGA pictures" INCLUDES . DEFINITIONS XGE_HAS_STB)
 if(TARGET xge_source_libstb)
     target_link_libraries(xge_module_import PRIVATE xge_source_libstb)
 endif()

@@ -20,12 +20,12 @@ std::optional<std::string> FindFile(const Job& job, std::string_view written, ui
 
 std::optional<std::string> FindPicture(const Job& job, std::string_view written, uint32_t codePage) {
     constexpr std::string_view kWorkingFiles[] = {".psd", ".tif", ".tiff", ".dds", ".exr"};
-    if (std::optional<std::string> found = FindFile(job, written, codePage)) return found;
     const size_t dot = std::min(written.rfind('.'), written.size());
-    if (std::ranges::count(kWorkingFiles, LowerCase(written.substr(dot))) == 0) return std::nullopt;
-    for (const char* extension : {".png", ".tga", ".jpg"})
-        if (auto found = FindFile(job, std::string(written.substr(0, dot)) + extension, codePage)) return found;
-    return std::nullopt;
+    // These cannot be read, so a copy that can is better even when the original came along.
+    if (std::ranges::count(kWorkingFiles, LowerCase(written.substr(dot))) > 0)
+        for (const char* extension : {".png", ".tga", ".jpg"})
+            if (auto found = FindFile(job, std::string(written.substr(0, dot)) + extension, codePage)) return found;
+    return FindFile(job, written, codePage);
 }
 
 } // namespace xg::importer

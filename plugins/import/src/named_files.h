@@ -8,7 +8,7 @@ namespace xg::importer {
 /// A path for Job::Read. `codePage` is tried first on a name that is not UTF-8.
 std::optional<std::string> FindFile(const Job& job, std::string_view written, uint32_t codePage = 0);
 
-/// The same. Where an artist's working file such as "wall.psd" is missing, "wall.png" and the like stand in.
+/// The same. For an artist's working file such as "wall.psd", "wall.png" and the like stand in.
 std::optional<std::string> FindPicture(const Job& job, std::string_view written, uint32_t codePage = 0);
 
 } // namespace xg::importer

@@ -7,6 +7,7 @@ namespace {
 
 bool IsPng(Bytes file) { return AsText(file).StartsWith("\x89PNG"); }
 bool IsJpeg(Bytes file) { return AsText(file).StartsWith("\xff\xd8\xff"); }
+bool IsBmp(Bytes file) { return AsText(file).StartsWith("BM"); }
 bool IsWebp(Bytes file) { return AsText(file).StartsWith("RIFF") && AsText(file.Slice(8, 4)) == "WEBP"; }
 
 } // namespace
@@ -26,6 +27,12 @@ Picture AllocatePicture(Job& job, uint32_t width, uint32_t height, size_t fileSi
     return {width, height, std::vector<uint8_t>(size)};
 }
 
+void IgnoreEmptyAlpha(Picture& picture) {
+    for (size_t alpha = 3; alpha < picture.rgba.size(); alpha += 4)
+        if (picture.rgba[alpha] != 0) return;
+    for (size_t alpha = 3; alpha < picture.rgba.size(); alpha += 4) picture.rgba[alpha] = 255;
+}
+
 bool IsPictureExtension(StringView extension) {
     constexpr StringView kExtensions[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
     return std::ranges::count(kExtensions, extension) > 0;
@@ -37,7 +44,8 @@ Picture DecodePicture(Job& job, Bytes file) {
     if (IsPng(file)) return DecodePng(job, file);
     if (IsJpeg(file)) return DecodeJpeg(job, file);
     if (IsWebp(file)) return DecodeWebp(job, file);
-    if (IsBmp(file) || MayBeTga(file)) return DecodeBmpOrTga(job, file);
+    if (IsBmp(file)) return DecodeBmp(job, file);
+    if (MayBeTga(file)) return DecodeTga(job, file);
     Refuse(Code::InvalidData, "not a PNG or JPEG picture, nor WebP, TGA or BMP");
 }
 

@@ -128,6 +128,7 @@ TEST_CASE("corrupt files never crash") {
     Corrupt<Model>("a.glb", gltf.Binary(members), 1500);
     Corrupt<Model>("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvn 0 0 1\nf 1/1/1 2/1/1 3/1/1\nl 1 2\n", 100);
     Corrupt<Model>("a.fbx", test::ReadFile(test::SourceDir() + "/tests/fuzz/cases/fbx/rig.fbx"), 300);
+    Corrupt<Texture>("a.bmp", test::ReadFile(test::SourceDir() + "/tests/fuzz/cases/import/runs.bmp"), 200);
     Corrupt<Texture>("a.png", SolidPng(0x11223344, 8), 100);
     Corrupt<Environment>("a.hdr", RunLengthHdr(), 200);
 }

@@ -75,6 +75,23 @@ TEST_CASE("OBJ as other programs write it") {
                 "line 2: v needs");
 }
 
+TEST_CASE("OBJ with what exporters leave behind keeps its faces") {
+    const std::string points = "v 0 0 0\nv 2 0 0\nv 0 1 0\n";
+    for (const std::string& text : {points + "vn -1.#IND00 -1.#IND00 -1.#IND00 # none\nf 1//1 2//1 3//1\n",
+                                    points + "vn 0 0 1\nf 1/1/1 2/2/1 3/3/1\n", "f 1 2 3\n" + points,
+                                    Replaced(points, "2 0 0", "2 0 0 0") + "f -3 -2 -1\n"}) {
+        CAPTURE(text);
+        const auto mesh = UNWRAP(Project().Import<Mesh>("a.obj#mesh0", text));
+        REQUIRE((mesh->indices.size() == 3 && mesh->primitives[0].topology == Topology::Triangles));
+        CHECK((mesh->bounds.max == Vec3{2, 1, 0} && mesh->vertices[0].normal == Vec3{0, 0, 1}));
+    }
+    const auto cloud = UNWRAP(Project().Import<Mesh>("a.obj#mesh0", points));
+    CHECK((cloud->vertices.size() == 3 && cloud->primitives[0].topology == Topology::Points));
+    for (const std::string vertex : {"4", "0", "-4"})
+        CHECK_ERROR(Project().Import<Model>("a.obj", points + "f 1 2 " + vertex + "\nf 1 2 3\n"), Code::InvalidData,
+                    "line 4: there is no vertex");
+}
+
 TEST_CASE("OBJ's parts are numbered by object, and by the library's order") {
     const Project project;
     project.Write("a.mtl", "newmtl unused\nnewmtl red\nKd 1 0 0\nnewmtl blue\nKd 0 0 1\n");
@@ -154,6 +171,13 @@ TEST_CASE("a texture is found however the artist's machine named it") {
     }
 }
 
+TEST_CASE("a working file that came along gives way to its copy") {
+    const Project project;
+    project.Write("m/wood.psd", "8BPS");
+    project.Write("m/wood.png", SolidPng(0x00ff00ff));
+    CHECK(Paint(project, "map_Kd wood.psd")->baseColorMap.texture.Name() == "m/wood.png");
+}
+
 TEST_CASE("the search prefers the name as written, and never leaves the root") {
     const Project project;
     const test::LogCapture log;
@@ -201,7 +225,6 @@ TEST_CASE("JPEG with padding, with no end, in inks, and turned") {
     for (const std::string& file : {body, body + "spare bytes, more than it reads ahead\xFF\xD9",
                                     Replaced(plain, "\xFF\xDB", std::string(3, 0) + "\xFF\xDB")})
         CHECK(UNWRAP(load(file))->pixels[0] > 250);
-    CHECK_ERROR(load(plain.substr(0, plain.size() - 40)), Code::InvalidData, "premature end");
 
     const auto orange = UNWRAP(Project().Import<Texture>("a.jpg", Jpeg(Rgba({0xff8000c0}), 1, TJPF_CMYK)));
     CHECK(Distance(Vec3{float(orange->pixels[0]), float(orange->pixels[1]), float(orange->pixels[2])}, {192, 96, 0}) <
@@ -219,6 +242,49 @@ TEST_CASE("JPEG with padding, with no end, in inks, and turned") {
         CHECK(turned->width == (orientation > 4 ? 8 : 16));
         CHECK(turned->pixels[(y * turned->width + x) * 4] > 250);
     }
+}
+
+TEST_CASE("a JPEG that is cut short shows what it has, with a warning") {
+    const std::string whole = Jpeg(Rgba(std::vector<uint32_t>(size_t{8} * 512, 0xff0000ff)), 8, TJPF_RGBA);
+    const Project project;
+    const test::LogCapture log;
+    const auto texture = UNWRAP(project.Import<Texture>("a.jpg", whole.substr(0, whole.size() - 20)));
+    CHECK((texture->height == 512 && texture->pixels[0] > 250 && texture->pixels[1] < 5));
+    CHECK(log.Contains("a.jpg: part of a JPEG picture is missing"));
+    CHECK_ERROR(project.Import<Texture>("b.jpg", whole.substr(0, 100)), Code::InvalidData, "not a valid JPEG");
+}
+
+TEST_CASE("each kind of BMP gives the same picture") {
+    using Raw = std::vector<uint8_t>;
+    const auto file = [](const std::string& header, const std::string& between, const Raw& pixels) {
+        const auto start = static_cast<uint32_t>(14 + header.size() + between.size());
+        return "BM" + BytesOf<uint32_t>({0, 0, start}) + header + between + BytesOf(pixels);
+    };
+    const auto header = [](uint32_t bits, uint32_t packing, int height = 2, uint32_t size = 40) {
+        return BytesOf<uint32_t>({size, 3, static_cast<uint32_t>(height), bits << 16 | 1, packing, 0, 0, 0, 0, 0});
+    };
+    const std::string palette = BytesOf<uint32_t>({0xff0000, 0x00ff00}), masks = BytesOf<uint32_t>({0xf800, 0x7e0, 31});
+    const Raw bits = {0x20, 0, 0, 0, 0xc0, 0, 0, 0};
+    const Raw words = {0, 0xf8, 0, 0xf8, 0xe0, 7, 0, 0, 0xe0, 7, 0xe0, 7, 0, 0xf8, 0, 0};
+    const std::string files[] = {
+        file(header(1, 0), palette, bits),
+        file(BytesOf<uint16_t>({12, 0, 3, 2, 1, 1}), BytesOf<uint8_t>({0, 0, 255, 0, 255, 0}), bits),
+        file(header(4, 0, -2), palette, {0x11, 0, 0, 0, 0, 0x10, 0, 0}),
+        file(header(8, 1), palette, {0, 2, 2, 0, 1, 1, 0, 0, 0, 3, 1, 1, 0, 0, 0, 1}),
+        file(header(4, 2), palette, {0, 3, 0, 0x10, 0, 0, 1, 0x10, 9, 0x10, 0, 1}),
+        file(header(16, 3), masks, words),
+        file(header(16, 3, 2, 52) + masks, "", words),
+        file(header(16, 3, 2, 56) + masks + std::string(4, 0), "", words),
+        file(header(24, 0), "a gap", {0, 0, 255, 0, 0, 255, 0, 255, 0, 0, 0, 0, 0, 255, 0, 0, 255, 0, 0, 0, 255}),
+    };
+    constexpr uint32_t kRed = 0xff0000ff, kGreen = 0x00ff00ff;
+    for (const std::string& bmp : files) {
+        INFO("file ", &bmp - files);
+        const Project project;
+        CHECK(Shows(*UNWRAP(project.Import<Texture>("a.bmp", bmp)), {kGreen, kGreen, kRed, kRed, kRed, kGreen}));
+        CHECK_ERROR(project.Import<Texture>("b.bmp", bmp.substr(0, bmp.size() - 4)), Code::InvalidData, "cut short");
+    }
+    CHECK_ERROR(Project().Import<Texture>("a.bmp", file(header(24, 1), "", bits)), Code::Unsupported, "compression 1");
 }
 
 TEST_CASE("WebP, TGA and BMP") {

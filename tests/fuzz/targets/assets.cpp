@@ -49,6 +49,7 @@ void LoadAndUse(const AssetLibrary& library, AssetId id, AssetKind kind) {
 
 StringView ExtensionFor(StringView text) {
     if (text.StartsWith("glTF")) return ".glb";
+    if (text.StartsWith("BM")) return ".bmp";
     if (text.StartsWith("#?")) return ".hdr";
     return text.Contains("\"asset\"") ? ".gltf" : ".json";
 }
@@ -88,7 +89,7 @@ void FuzzCooked(Bytes input) {
     });
 }
 
-/// The importers that are the engine's own: glTF, Radiance and materials.
+/// The importers that are the engine's own: glTF, Radiance, BMP and materials.
 void FuzzImport(Bytes input) {
     Import(ExtensionFor(AsText(input)), input);
     ModelSummary summary;

@@ -14,7 +14,7 @@ namespace {
 class ModelReader {
 public:
     ModelReader(Job& job, Bytes file)
-        : job(job), overrides(job), names(job, overrides.codePage), document(job, file), hierarchy(document),
+        : job(job), overrides(job), names(job, overrides.codePage), document(job, file), hierarchy(job, document),
           scene(document.All("Geometry").empty() ? nullptr : ReadScene(job, file)),
           materials(job, document, overrides, names), meshes(job, hierarchy, materials) {}
 
@@ -40,7 +40,7 @@ public:
 private:
     void AddNode(uint32_t index) {
         const Node& source = hierarchy.nodes[index];
-        job.Spend(source.object->name.size() + source.object->parts.size() * sizeof(Object::Link));
+        job.Spend(source.object->name.size());
         const StringView name = index == 0 ? StringView("RootNode") : kept.KeepText(names.Decode(source.object->name));
         ModelNode& node = nodes.emplace_back(ModelNode{name, source.parent, hierarchy.RestPoseOf(index)});
         if (!IsFinite(node.pose.position) || !IsFinite(node.pose.scale) || !IsFinite(node.pose.rotation.w))

@@ -47,7 +47,7 @@ Vec3 Magnitudes(Vec3 v) { return Max(v, -v); }
 
 Quat Node::RotationOf(Vec3 angles) const { return FromDegrees(angles, rotationOrder); }
 
-Hierarchy::Hierarchy(const Document& document) : document(document) {
+Hierarchy::Hierarchy(Job& job, const Document& document) : document(document) {
     constexpr size_t kDeepest = 1024, kMostNodes = size_t{1} << 20;
     struct Waiting {
         const Object* model;
@@ -61,6 +61,7 @@ Hierarchy::Hierarchy(const Document& document) : document(document) {
         if (depth > kDeepest)
             Refuse(Code::LimitExceeded, "a node is its own ancestor, or is past the limit of {} deep", kDeepest);
         const auto index = static_cast<uint32_t>(nodes.size());
+        job.Spend(model->parts.size() * sizeof(Object::Link)); // bounds the time, as a model may have many parents
         Add(*model, parent);
         const std::vector<const Object*> children = model->Parts("Model");
         for (size_t at = children.size(); at-- > 0;) {

@@ -39,7 +39,7 @@ struct Node {
 
 class Hierarchy {
 public:
-    explicit Hierarchy(const Document& document);
+    Hierarchy(Job& job, const Document& document);
 
     NodePose PoseOf(uint32_t index, const Motion& motion, Vec3 parentScaling) const;
     NodePose RestPoseOf(uint32_t index) const;

@@ -48,6 +48,7 @@ Take::Take(Job& job, const Document& document, const Object& stack) {
     bool isBottom = true;
     for (const Object* layer : stack.Parts("AnimationLayer")) {
         if (layer->properties.Choice("Mute")) continue;
+        job.Spend(layer->parts.size() * sizeof(Object::Link)); // bounds the time
         const Layer blending = LayerOf(layer->properties, std::exchange(isBottom, false));
         for (const Object* curveNode : layer->Parts("AnimationCurveNode"))
             ReadTrack(job, document, blending, *curveNode);

@@ -5,10 +5,18 @@
 #include <xg/platform/path.h>
 
 #include <algorithm>
+#include <charconv>
 #include <list>
 
 namespace xg::importer {
 namespace {
+
+/// The # of "1.#QNAN", as Windows programs write it, starts no comment.
+std::string_view WithoutComment(std::string_view line) {
+    size_t mark = line.find('#');
+    while (mark != std::string_view::npos && line.substr(0, mark).ends_with("1.")) mark = line.find('#', mark + 1);
+    return Trimmed(line.substr(0, mark));
+}
 
 /// An OBJ file in the one form of which Assimp skips nothing.
 struct Source {
@@ -24,23 +32,52 @@ struct Source {
                 if (libraries.size() > kMostLibraries)
                     Refuse(Code::LimitExceeded, "its material libraries are past the limit of {}", kMostLibraries);
             } else if (keyword == "v" || keyword == "vt" || keyword == "vn") {
-                AddVector(keyword, Trimmed(line.substr(0, line.find('#'))), number);
+                AddVector(keyword, WithoutComment(line), number);
             } else if (keyword == "f" || keyword == "l" || keyword == "p") {
-                AddLine(keyword, Trimmed(line.substr(0, line.find('#'))));
+                AddElement(keyword, WithoutComment(line), number);
             } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
                 choosesMaterials |= keyword == "usemtl";
                 AddLine(keyword, line);
             }
         });
+        if (lastUsed.vertex > vertexCount) RefuseVertex(lastUsed.vertex, lastUsed.line);
+        if (!hasElements) // a cloud of points
+            for (int64_t vertex = 1; vertex <= vertexCount; ++vertex) AddLine("p", std::to_string(vertex));
         text += "# Assimp refuses a very short file\n";
     }
 
 private:
     static constexpr size_t kMostLibraries = 256;
 
+    [[noreturn]] static void RefuseVertex(int64_t vertex, size_t line) {
+        Refuse(Code::InvalidData, "line {}: there is no vertex {}", line, vertex);
+    }
+
     void AddLine(std::string_view keyword, std::string_view rest) {
         // The space keeps a name's last byte from being taken for a backslash that joins two lines.
         text.append(keyword).append(" ").append(rest).append(rest.ends_with('\\') ? " \n" : "\n");
+    }
+
+    /// Each corner is "vertex/uv/normal". A vertex may be given later in the file.
+    void AddElement(std::string_view keyword, std::string_view rest, size_t line) {
+        hasElements = true;
+        text += keyword;
+        while (!rest.empty()) {
+            const std::string_view corner = TakeWord(rest);
+            int64_t vertex = 0;
+            if (std::from_chars(corner.data(), corner.data() + corner.size(), vertex).ec == std::errc()) {
+                if (vertex == 0 || vertex < -vertexCount) RefuseVertex(vertex, line);
+                if (vertex > lastUsed.vertex) lastUsed = {vertex, line};
+            }
+            text += ' ';
+            // With no UVs to name, Assimp takes the second of three numbers for the normal and loses the face.
+            if (const size_t first = corner.find('/'), last = corner.rfind('/'); !hasUvs && first != last) {
+                text.append(corner.substr(0, first + 1)).append(corner.substr(last));
+            } else {
+                text += corner;
+            }
+        }
+        text += text.ends_with('\\') ? " \n" : "\n";
     }
 
     /// Assimp drops a vertex with a count of numbers that it does not expect, which shifts all that follow.
@@ -52,16 +89,27 @@ private:
         if (count < fewest) Refuse(Code::InvalidData, "line {}: {} needs {} numbers", line, keyword, fewest);
         if (count == 1) words[1] = "0";
         if (keyword != "v") count = keyword == "vt" ? 2 : 3;
-        if (count == 5) count = 3;
+        if (count == 4 || count == 5) count = 3; // a fourth is a weight, for curves
+        vertexCount += keyword == "v";
+        hasUvs |= keyword == "vt";
         text += keyword;
         for (const std::string_view word : Span<const std::string_view>(words, count)) {
-            const bool isNumber = word.find_first_of("+-.0123456789") == 0;
+            const bool isNumber =
+                word.find_first_of("+-.0123456789") == 0 && word.find_first_of("#nN") == std::string_view::npos;
             if (!isNumber && keyword == "v") Refuse(Code::InvalidData, "line {}: v needs numbers", line);
             // Assimp does not count ".5" as a number. Exporters write "nan" for the normal of an empty face.
             text.append(word[0] == '.' ? " 0" : " ").append(isNumber ? word : "0");
         }
         text += '\n';
     }
+
+    struct Use {
+        int64_t vertex = 0;
+        size_t line = 0;
+    };
+    Use lastUsed; ///< the highest vertex that is named
+    int64_t vertexCount = 0;
+    bool hasUvs = false, hasElements = false;
 };
 
 class ObjReader {

@@ -25,6 +25,12 @@ Bytes FindExif(Bytes file) {
     return {};
 }
 
+/// The library also warns of what harms no pixel, such as spare bytes between segments.
+bool CostsPixels(StringView warning) {
+    return warning.Contains("remature end") || warning.Contains("bad Huffman") || warning.Contains("bad arithmetic") ||
+           warning.Contains("instead of RST");
+}
+
 /// Inks are stored inverted, as Photoshop writes them: 255 is none.
 void InksToLight(Picture& picture) {
     for (size_t at = 0; at < picture.rgba.size(); at += 4) {
@@ -42,14 +48,13 @@ Picture DecodeJpeg(Job& job, Bytes file) {
     whole.insert(whole.end(), {kMarker, kEndOfImage});
 
     const std::unique_ptr<void, void (*)(void*)> decoder(tj3Init(TJINIT_DECOMPRESS), tj3Destroy);
-    // The library also warns of what harms no pixel, such as spare bytes between segments.
+    String damage;
     const auto check = [&](int status) {
         if (status == 0) return;
         const bool isFatal = tj3GetErrorCode(decoder.get()) == TJERR_FATAL;
         const StringView problem = tj3GetErrorStr(decoder.get());
-        const bool isDamaged = problem.Contains("remature end") || problem.Contains("bad Huffman") ||
-                               problem.Contains("bad arithmetic") || problem.Contains("instead of RST");
-        if (isFatal || isDamaged) Refuse(Code::InvalidData, "not a valid JPEG picture: {}", problem);
+        if (isFatal) Refuse(Code::InvalidData, "not a valid JPEG picture: {}", problem);
+        if (CostsPixels(problem)) damage = problem;
     };
     const auto get = [&](int parameter) { return tj3Get(decoder.get(), parameter); };
     check(tj3Set(decoder.get(), TJPARAM_SCANLIMIT, 500));
@@ -60,6 +65,7 @@ Picture DecodeJpeg(Job& job, Bytes file) {
     const bool hasInks = get(TJPARAM_COLORSPACE) == TJCS_CMYK || get(TJPARAM_COLORSPACE) == TJCS_YCCK;
     check(tj3Decompress8(decoder.get(), whole.data(), whole.size(), picture.rgba.data(), 0,
                          hasInks ? TJPF_CMYK : TJPF_RGBA));
+    if (!damage.empty()) job.Warn("part of a JPEG picture is missing or damaged: {}", damage);
     if (hasInks) InksToLight(picture);
     return Oriented(std::move(picture), OrientationOf(FindExif(file)));
 }

@@ -6,7 +6,6 @@
 #ifdef XGE_HAS_STB
 #define STB_IMAGE_IMPLEMENTATION
 #define STB_IMAGE_STATIC
-#define STBI_ONLY_BMP
 #define STBI_ONLY_TGA
 #define STBI_NO_STDIO
 #define STBI_NO_LINEAR
@@ -20,8 +19,6 @@ namespace {
 constexpr size_t kTgaHeaderSize = 18;
 
 } // namespace
-
-bool IsBmp(Bytes file) { return AsText(file).StartsWith("BM"); }
 
 bool MayBeTga(Bytes file) {
     if (file.size() < kTgaHeaderSize) return false;
@@ -58,38 +55,30 @@ struct Feed {
 /// Does what the header's last byte asks and stb does not.
 Picture FinishTga(Picture picture, uint8_t descriptor) {
     constexpr uint8_t kAlphaBits = 0x0F, kRightToLeft = 0x10;
-    bool isInvisible = (descriptor & kAlphaBits) == 0;
-    for (size_t alpha = 3; isInvisible && alpha < picture.rgba.size(); alpha += 4)
-        isInvisible = picture.rgba[alpha] == 0;
-    for (size_t alpha = 3; isInvisible && alpha < picture.rgba.size(); alpha += 4) picture.rgba[alpha] = 255;
+    if ((descriptor & kAlphaBits) == 0) IgnoreEmptyAlpha(picture);
     return Oriented(std::move(picture), descriptor & kRightToLeft ? Orientation::Mirror : Orientation::Upright);
 }
 
 } // namespace
 
-Picture DecodeBmpOrTga(Job& job, Bytes file) {
-    const StringView format = IsBmp(file) ? "BMP" : "TGA";
+Picture DecodeTga(Job& job, Bytes file) {
     int width = 0, height = 0, channels = 0;
     if (!stbi_info_from_memory(file.data(), static_cast<int>(file.size()), &width, &height, &channels))
-        Refuse(Code::InvalidData, "not a valid {} picture, or one that is compressed in a way that is not read",
-               format);
-    const auto side = [](int64_t length) { return static_cast<uint32_t>(length < 0 ? -length : length); };
-    Picture picture = AllocatePicture(job, side(width), side(height), file.size());
+        Refuse(Code::InvalidData, "not a valid TGA picture: its header is damaged");
+    Picture picture = AllocatePicture(job, static_cast<uint32_t>(width), static_cast<uint32_t>(height), file.size());
 
     Feed feed{file};
     const stbi_io_callbacks callbacks{Feed::Read, Feed::Skip, Feed::IsAtEnd};
     const std::unique_ptr<uint8_t, void (*)(void*)> pixels(
         stbi_load_from_callbacks(&callbacks, &feed, &width, &height, &channels, 4), stbi_image_free);
-    if (!pixels) Refuse(Code::InvalidData, "not a valid {} picture: {}", format, stbi_failure_reason());
-    if (feed.ranOut || side(width) != picture.width || side(height) != picture.height)
-        Refuse(Code::InvalidData, "not a valid {} picture: the file is cut short", format);
+    if (!pixels) Refuse(Code::InvalidData, "not a valid TGA picture: {}", stbi_failure_reason());
+    if (feed.ranOut) Refuse(Code::InvalidData, "not a valid TGA picture: the file is cut short");
     std::copy_n(pixels.get(), picture.rgba.size(), picture.rgba.data());
-    if (IsBmp(file)) return picture;
     return FinishTga(std::move(picture), file[kTgaHeaderSize - 1]);
 }
 #else
-Picture DecodeBmpOrTga(Job&, Bytes) {
-    Refuse(Code::Unsupported, "this engine was built without stb, so it reads no TGA or BMP pictures");
+Picture DecodeTga(Job&, Bytes) {
+    Refuse(Code::Unsupported, "this engine was built without stb, so it reads no TGA pictures");
 }
 #endif
 
