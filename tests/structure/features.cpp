@@ -28,6 +28,7 @@ constexpr Exception kExceptions[] = {
     {"engine/reflect/*", "*Actor actor* ActorID::*", "reflection reads, writes and hashes that kind"},
     {"engine/app/include/xg/runtime/engine.h engine/app/include/xg/runtime/session.h engine/app/src/data_folder.cpp",
      "NetOptions net", "games read RunOptions::net, and a dedicated server keeps its saves apart"},
+    {"engine/app/*", "uiScale *UiScale", "the player's settings keep it for whichever plugin draws menus"},
     {"engine/*", "*IsSound", "that means undamaged"},
     {"engine/platform/src/win32/win32.cpp", "kLongNetworkPrefix", "that is a path on a file server"},
 };

@@ -35,7 +35,7 @@ target_link_libraries(xge_tool PRIVATE xge_arguments xge_export_readers xge_run_
 set_target_properties(xge_tool PROPERTIES OUTPUT_NAME xge)
 
 # What xge export copies as a game's program.
-add_executable(xge_game_program player/main.cpp)
+add_executable(xge_game_program player/main.cpp player/failure_report.cpp)
 target_link_libraries(xge_game_program PRIVATE xge_arguments xge_run_command xge)
 set_target_properties(xge_game_program PROPERTIES OUTPUT_NAME game RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/xge)
 add_dependencies(xge_player xge_tool xge_game_program)

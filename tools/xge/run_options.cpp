@@ -18,7 +18,8 @@ bool HasDisabledModule(const ScriptEngine& scripts) {
 Array<Option> DisplayOptions() {
     return {
         Option::Choice("--renderer", "vulkan|opengl|d3d12|none", "what draws; by default the first that works"),
-        Option::Choice("--quality", "low|medium|high", "how much drawing may cost"),
+        Option::Text("--gpu", "NAME", "which GPU draws: part of its name, discrete, integrated, or its number"),
+        Option::Choice("--quality", "low|integrated|medium|high", "how much drawing may cost"),
         Option::Flag("--headless", "draw offscreen, as fast as possible"),
         Option::Integer("--ticks", "stop after this many ticks"),
         Option::Integer("--threads", "how many the worker pool has; by default one for each core", 1, kMaxPoolThreads),
@@ -58,7 +59,8 @@ RunOptions ReadRunOptions(const Arguments& arguments) {
             .trace = arguments.Text("--trace"),
             .scripts = arguments.Text("--scripts"),
             .record = arguments.Text("--record"),
-            .snapshotEvery = static_cast<uint32_t>(arguments.Integer("--snapshot-every"))};
+            .snapshotEvery = static_cast<uint32_t>(arguments.Integer("--snapshot-every")),
+            .gpu = arguments.Text("--gpu")};
 }
 
 Result<> Close(const Engine& engine) { return Check(xg_engine_destroy(engine.Id())); }

@@ -57,10 +57,11 @@ Result<> App::Open(const EditorDesc& desc) {
         shell.Open(desc, options.renderer.empty() && config.renderer != "none" ? config.renderer : options.renderer));
     const String quality = options.quality.empty() ? config.quality : options.quality;
     XG_TRY(painter.Open({.backend = shell.Backend(),
-                         .quality = quality == "low"      ? Quality::Low
-                                    : quality == "medium" ? Quality::Medium
-                                    : quality == "high"   ? Quality::High
-                                                          : Quality::Auto,
+                         .quality = quality == "low"          ? Quality::Low
+                                    : quality == "integrated" ? Quality::Integrated
+                                    : quality == "medium"     ? Quality::Medium
+                                    : quality == "high"       ? Quality::High
+                                                              : Quality::Auto,
                          .validate = options.validate}));
     work.session.onWorldClosing = [this] { painter.Release(); };
     services.Add(work.session, work.properties, work.edits, work.clips, work.outline, work.files, work.view, painter,

@@ -156,34 +156,16 @@ Code Game::Close() {
     }
     announce(Moment::Closed);
     FinishAllWrites(); // a Shutdown may have changed the player's data
+    KeepScreenChoices();
     project.CloseHosts();
     data.NoteOrigin();
     return hasFailed ? Fail(Code::Failed, "the game did not shut down cleanly") : Code::Ok;
 }
 
 Code Game::OpenDisplay() {
-    const ProjectConfig& config = project.config;
-    RendererDesc desc{.backend = options.renderer.empty() ? config.renderer : options.renderer,
-                      .width = options.width ? options.width : config.window.width,
-                      .height = options.height ? options.height : config.window.height,
-                      .validate = options.validate,
-                      .vsync = config.window.vsync};
-    XG_TRY_ASSIGN(desc.quality, ParseQuality(options.quality.empty() ? config.quality : options.quality));
-    if (desc.backend == "none" && !options.screenshot.empty())
-        return Fail(Code::InvalidArgument, "a screenshot needs a renderer other than none");
-
-    if (!options.headless && desc.backend != "none") {
-        const WindowDesc wanted{.title = config.window.title.empty() ? config.name : config.window.title,
-                                .width = desc.width,
-                                .height = desc.height,
-                                .fullscreen = config.window.fullscreen};
-        XG_TRY_ASSIGN(window, Window::Create(wanted));
-        desc.window = window.Id();
-    }
-    XG_TRY_ASSIGN(renderer, Renderer::Open(desc));
-    world.Get<Input>().screenSize = screenSize = window
-                                                     ? Vec2{float(window.State().width), float(window.State().height)}
-                                                     : Vec2{float(desc.width), float(desc.height)};
+    ReadSettings();
+    XG_TRY(screen.Open(project.config, options, settings));
+    world.Get<Input>().screenSize = screenSize = screen.StartingSize();
     return Code::Ok;
 }
 

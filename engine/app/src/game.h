@@ -8,6 +8,7 @@
 #include "saves/player_store.h"
 #include "saves/renamed_files.h"
 #include "saves/save_store.h"
+#include "screen.h"
 #include "settings_file.h"
 
 #include <base/internal/handles.h>
@@ -55,6 +56,7 @@ public:
     Code UpdateDerivedData();
     bool IsIdle() const { return !runningModules; }
     bool IsReplaying() const { return ticks.isReplaying && ticks.isReplaying(ticks.self); }
+    bool IsRepeatingTick() const { return isRepeatingTick; }
     void NoteChange(StringView cause) const { ticks.noteChange(ticks.self, cause, false); }
     void NoteReload(StringView what) const { ticks.noteChange(ticks.self, what, true); }
     Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>* bytes) const {
@@ -85,13 +87,15 @@ public:
     /// Between ticks: waits for what is being written, and tells the modules how it went.
     void FinishWrites();
 
-    // Loading, and the settings (saves/saved_games.cpp).
+    // Loading (saves/saved_games.cpp), and the settings (settings.cpp).
 
     Code Load(StringView path);
     /// Whether the latest Load found its file damaged, and turned to the one before it.
     bool LoadUsedPrevious() const { return loadUsedPrevious; }
     Code Restore(const Snapshot& snapshot, bool dropUnknown = false);
     Code SaveSettings();
+    /// The settings may now be those of an earlier tick, which the screen must not follow.
+    void NoteEarlierSettings() { hasEarlierSettings = true; }
 
     // Frames (loop.cpp). A tool with a loop of its own calls the last three.
 
@@ -114,6 +118,7 @@ public:
     ecs::World world;
     std::optional<Scenes> scenes;
     Renderer renderer;
+    Screen screen{window, renderer};
     PlayerSettings settings;
     PlayerStore playerData;
     Snapshotter snapshotter;
@@ -149,8 +154,13 @@ private:
     /// With the player's data, even if that is not due yet.
     void FinishAllWrites();
 
+    void ReadSettings();
     Code LoadSettings();
     Code ApplySettings();
+    /// Between ticks: acts on the ScreenChoices that have changed.
+    void FollowScreenChoices();
+    void KeepScreenChoices();
+    void ToggleFullscreen();
     ScriptId FindBot() const;
     /// Adds the bot under --autoplay, and otherwise removes it.
     Code ToggleBot();
@@ -173,6 +183,8 @@ private:
     int64_t latestSaveTime = 0;
     uint64_t saveCount = 0, startCount = 0;
     bool isStarting = false, loadUsedPrevious = false;
+    bool isRepeatingTick = false, hasEarlierSettings = false;
+    bool usesPlayersQuality = false;
     Vec2 screenSize;
     uint64_t ticksRun = 0;
     FrameTimes frameTimes;

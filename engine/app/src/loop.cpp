@@ -1,6 +1,8 @@
 // The engine's loop, and the files that it leaves.
 #include "game.h"
 
+#include "frame_pacer.h"
+
 #include <xg/assets/library.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
@@ -28,7 +30,11 @@ bool Game::IsOver() {
 
 void Game::PollWindow() {
     Array<Key> debugKeys;
-    for (const Event& event : window.Poll()) {
+    for (const Event& event : internal::PollPromptly(window.Id())) {
+        if (screen.IsToggle(event)) {
+            ToggleFullscreen();
+            continue;
+        }
         if (!ticks.takeEvent(ticks.self, &event)) world.Get<InputQueue>().Push(event);
         if (event.kind == EventKind::CloseRequested) quitting = true;
         if (event.kind == EventKind::Resized) screenSize = event.position;
@@ -81,7 +87,17 @@ Code Game::Loop() {
         });
     };
 
-    eachFrame([&] { frameStart = NowSeconds(); });
+    const auto nextTick = [&] { return lastAdvance + clock.SecondsUntilNextTick() / pace(); };
+    const auto isShown = [&] { return window && window.State().width > 0 && renderer.Backend() != "none"; };
+    FramePacer pacer((project.config.maxCatchUp - 1) / double{project.config.tickRate});
+    bool isPaced = false, draws = true;
+
+    // The wait for the window comes first, so that input is as fresh as it can be. Ticks do not wait for it for long.
+    eachFrame([&] {
+        isPaced = isShown();
+        draws = isPaced ? pacer.Wait(renderer, nextTick()) : renderer.WaitForFrame(0);
+        frameStart = NowSeconds();
+    });
     if (window) eachFrame([&] { PollWindow(); });
     eachFrame([&] { PollChanges(); });
     eachFrame([&]() -> Code {
@@ -92,15 +108,22 @@ Code Game::Loop() {
         fraction = clock.Fraction();
         return Code::Ok;
     });
-    // The last frame shows the last tick itself, so that a screenshot does not depend on timing.
-    eachFrame([&] { return DrawFrame(options.headless || IsOver() ? 1 : fraction); });
+    eachFrame([&]() -> Code {
+        if (!options.screenshot.empty() && IsOver()) draws = true;
+        if (!draws) return Code::Ok;
+        FollowScreenChoices(); // what is drawn may have changed them too
+        // The last frame shows the last tick itself, so that a screenshot does not depend on timing.
+        return DrawFrame(options.headless || IsOver() ? 1 : fraction);
+    });
     eachFrame([&] {
         const double spent = NowSeconds() - frameStart;
-        frameTimes.Add(spent * 1000);
-        xg_profile_mark_frame();
+        if (draws) {
+            const double sinceLast = pacer.NoteFrame(frameStart, screen.Choices().frameCap);
+            frameTimes.Add((isPaced ? std::max(sinceLast, spent) : spent) * 1000);
+            xg_profile_mark_frame();
+        }
         if (IsOver()) return loop.Stop();
-        if (!hurries() && (!window || window.State().width == 0 || renderer.Backend() == "none"))
-            SleepSeconds(std::min(clock.SecondsUntilNextTick() / pace() - spent, kLongestNap));
+        if (!hurries() && !isPaced) SleepSeconds(std::min(nextTick() - NowSeconds(), kLongestNap));
     });
     return loop.Run().GetError();
 }

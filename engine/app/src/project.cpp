@@ -20,9 +20,10 @@ namespace xg::runtime {
 Result<Quality> ParseQuality(StringView name) {
     if (name.empty()) return Quality::Auto;
     if (name == "low") return Quality::Low;
+    if (name == "integrated") return Quality::Integrated;
     if (name == "medium") return Quality::Medium;
     if (name == "high") return Quality::High;
-    return Fail(Code::InvalidData, "the quality is low, medium or high, not \"{}\"", name);
+    return Fail(Code::InvalidData, "the quality is low, integrated, medium or high, not \"{}\"", name);
 }
 
 String Project::PlaceOf(StringView path) const {

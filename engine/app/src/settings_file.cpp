@@ -1,6 +1,7 @@
 #include "settings_file.h"
 
 #include "project.h"
+#include "screen.h"
 
 #include <reflect/internal/json_reader.h>
 #include <xg/base/log.h>
@@ -41,15 +42,14 @@ void SettingsFile::NoteBroken(StringView problem) {
 PlayerSettings SettingsFile::Open(StringView file) {
     path = file;
     if (!IsFile(path)) return {};
-    PlayerSettings settings = ReadWhatIsSound(path, [&](StringView problem) { NoteBroken(problem); });
-    quality = settings.quality;
-    return settings;
+    kept = ReadWhatIsSound(path, [&](StringView problem) { NoteBroken(problem); });
+    return kept;
 }
 
 Result<> SettingsFile::Write(PlayerSettings settings) {
     if (path.empty()) return {};
-    if (ParseQuality(settings.quality)) quality = settings.quality;
-    settings.quality = quality;
+    if (!ParseQuality(settings.quality)) settings.quality = kept.quality;
+    ScreenChoices::Of(settings).PutInto(settings);
     settings.version = PlayerSettings().version;
     for (BusVolume& entry : settings.volumes) entry.volume = entry.Clamped();
     XG_TRY_ASSIGN(const String text, ToJson(settings));
@@ -61,7 +61,16 @@ Result<> SettingsFile::Write(PlayerSettings settings) {
         if (old) XG_TRY(WriteFile(Format("{}.broken", path), *old));
         isBroken = false;
     }
-    return WriteTextFile(path, text);
+    XG_TRY(WriteTextFile(path, text));
+    kept = std::move(settings);
+    return {};
+}
+
+Result<> SettingsFile::WriteOnly(const ScreenChoices& choices) {
+    if (choices.AreIn(kept)) return {};
+    PlayerSettings settings = kept;
+    choices.PutInto(settings);
+    return Write(std::move(settings));
 }
 
 } // namespace xg::runtime

@@ -6,6 +6,8 @@
 
 namespace xg::runtime {
 
+struct ScreenChoices;
+
 class SettingsFile {
 public:
     /// Gives all that is sound in the file, and warns of the rest. An empty path keeps nothing.
@@ -14,11 +16,13 @@ public:
     void NoteBroken(StringView problem);
     /// Writes what Open accepts. A quality that does not exist is written as it was before.
     Result<> Write(PlayerSettings settings);
+    /// Writes these if they have changed, and leaves the rest of the file as it is.
+    Result<> WriteOnly(const ScreenChoices& choices);
 
     String path;
 
 private:
-    String quality;
+    PlayerSettings kept; ///< what the file holds
     bool isBroken = false;
 };
 

@@ -18,7 +18,10 @@ Code xg_step_tick(EngineId engine, bool isRepeated) {
 }
 
 Code xg_step_restore(EngineId engine, const Snapshot* snapshot) {
-    return Games::With(engine, [&](Game& game) { return game.Restore(*snapshot, true); });
+    return Games::With(engine, [&](Game& game) {
+        game.NoteEarlierSettings();
+        return game.Restore(*snapshot, true);
+    });
 }
 
 Code xg_step_derive(EngineId engine) {

@@ -98,17 +98,24 @@ Code Game::Tick(bool isRepeated) {
     if (runningModules) return Fail(Code::InvalidState, "a module cannot tick its own Engine");
     XG_ZONE("Tick");
     if (!writes.empty()) CollectWrites();
+    if (isRepeated)
+        NoteEarlierSettings();
+    else
+        FollowScreenChoices();
     Result<> status;
     RunModules([&] {
         status = Check(ticks.beginTick(ticks.self));
         if (!status) return;
+        isRepeatingTick = isRepeated;
         status = Check(Simulate(isRepeated));
+        isRepeatingTick = false;
         if (!isRepeated) ++ticksRun;
         ticks.endTick(ticks.self);
     });
     if (playerData.IsDue()) WritePlayerData();
     XG_TRY(status);
     XG_TRY(ticks.afterTick(ticks.self));
+    if (!isRepeated) FollowScreenChoices();
     if (!world.Get<Pools>().Usage().wantSweep) return Code::Ok;
     XG_TRY(MarkPooledValues(scripts->Id()));
     return ecs::CollectPools(world, true).GetError();

@@ -177,7 +177,7 @@ TEST_CASE("a mistake in project.json gives its file, line, column and path") {
          "project.json:1:13: version: this engine reads projects of version 1, not 2"},
         {R"({"tickRate": 0})", "project.json:1:14: tickRate: "},
         {R"({"window": {"width": -1}})", "project.json:1:22: window.width: "},
-        {R"({"quality": "ultra"})", "project.json:1:13: quality: the quality is low, medium or high"},
+        {R"({"quality": "ultra"})", "project.json:1:13: quality: the quality is low, integrated, medium or high"},
         {R"({"renderer": "../x"})", "project.json:1:14: renderer: "},
         {R"({"startScene": "no.json"})", "project.json:1:16: startScene: there is no file no.json"},
         {R"({"hosts": ["native", "cobol"]})", "project.json:1:11: hosts: "},

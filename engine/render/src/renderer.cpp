@@ -1,5 +1,6 @@
 #include "renderer.h"
 
+#include "device/open.h"
 #include "layer2d/layer2d.h"
 
 #include <xg/platform/window.h>
@@ -24,10 +25,24 @@ private:
     Add add;
 };
 
+Quality QualityFor(const gpu::AdapterFacts& adapter, bool hasWindow) {
+    // A little under the sizes that cards are sold by, since drivers keep some for themselves.
+    constexpr uint64_t kTwoGigabytes = uint64_t{1700} << 20, kFourGigabytes = uint64_t{3500} << 20;
+    const uint64_t memory = adapter.memory > 0 ? adapter.memory : kFourGigabytes;
+    switch (adapter.kind) {
+    case gpu::AdapterKind::Software: return hasWindow ? Quality::Low : Quality::Medium;
+    case gpu::AdapterKind::Integrated: return memory >= kTwoGigabytes ? Quality::Integrated : Quality::Low;
+    case gpu::AdapterKind::Discrete:
+        if (memory >= kFourGigabytes) return Quality::High;
+        return memory >= kTwoGigabytes ? Quality::Medium : Quality::Integrated;
+    default: return Quality::Medium;
+    }
+}
+
 } // namespace
 
-RendererState::RendererState(const RendererDesc& desc) : config(desc) {
-    config.backend = {};
+RendererState::RendererState(const RendererDesc& desc) : config(desc), gpuName(desc.gpu) {
+    config.backend = config.gpu = {};
     AddEngineLayers();
 }
 
@@ -46,7 +61,8 @@ void RendererState::AddEngineLayers() {
 
 Result<> RendererState::Open(StringView backend) {
     XG_TRY_ASSIGN(gpu::Device device,
-                  gpu::Device::Open({backend, config.window, config.driver, config.validate, config.vsync}));
+                  gpu::Device::Open({backend, config.window, config.driver, config.validate, config.vsync, gpuName}));
+    if (config.presentsInBackground && config.window != WindowId()) gpu::FindDevice(device.Id())->PresentInBackground();
     backendName = device.Backend();
     onDevice = std::make_unique<DeviceState>(std::move(device));
     if (!customSettings) SetQuality(config.quality);
@@ -55,6 +71,7 @@ Result<> RendererState::Open(StringView backend) {
 
 void RendererState::Close() {
     if (!onDevice) return;
+    gpu::FindDevice(DeviceId())->Settle();
     if (onDevice->world) pins = onDevice->world->Assets().Pin();
     compositor.DetachAll();
     statistics = Statistics();
@@ -88,10 +105,23 @@ Result<> RendererState::SwitchToNext() {
 Result<> RendererState::Recover() {
     LogWarning("the graphics device was lost: opening {} again", backendName);
     const String backend = backendName;
-    Close();
-    if (!Open(backend)) XG_TRY(Open({}));
+    // A backend that opens but can show nothing would otherwise be opened for ever.
+    constexpr uint32_t kFirstFrames = 2, kTriesOfABackend = 3, kTriesInAll = 9;
+    const bool wasEarly = onDevice && onDevice->device.GetStatistics().frames <= kFirstFrames;
+    earlyLosses = wasEarly && config.presentsInBackground ? earlyLosses + 1 : 0;
+    if (earlyLosses >= kTriesInAll) return Fail(Code::DeviceLost, "no graphics device can show a frame in the window");
     ++statistics.recoveries;
-    return {};
+    if (earlyLosses > 0 && earlyLosses % kTriesOfABackend == 0 && SwitchToNext()) return {};
+    Close();
+    return Open(backend) ? Result<>() : Open({});
+}
+
+bool RendererState::WaitForFrame(double seconds) const {
+    return !onDevice || gpu::FindDevice(DeviceId())->WaitForFrame(seconds);
+}
+
+void RendererState::SetVsync(bool vsync) {
+    if (std::exchange(config.vsync, vsync) != vsync && onDevice) onDevice->device.SetVsync(vsync);
 }
 
 Result<> RendererState::RequireIdle() const {
@@ -115,6 +145,7 @@ Result<> RendererState::Draw(RendererId self, ecs::WorldId world, const FrameTim
         return {};
     }
 
+    if (onDevice) gpu::FindDevice(DeviceId())->Settle(); // the frame before may have found the device lost
     for (int attempt = 0; attempt < 2; ++attempt) {
         if (!onDevice || onDevice->device.IsLost()) XG_TRY(Recover());
         drawing = true;
@@ -169,6 +200,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
                      .renderer = self,
                      .world = world,
                      .fraction = Clamp(time.fraction, 0.0f, 1.0f)};
+    if (state.world) state.world->SetScale(scale);
     if (!state.world || !state.world->AddPasses(frame, time, settings, compositor, statistics))
         graph.AddPass({.name = "clear", .colors = {{screen, gpu::Load::Clear, {0, 0, 0, 1}}}});
     const PostProcess post(state.toolkit, graph);
@@ -207,9 +239,11 @@ Result<> RendererState::Resize(uint32_t width, uint32_t height) {
 void RendererState::SetQuality(Quality level) {
     config.quality = level;
     customSettings = false;
-    if (level == Quality::Auto && onDevice && onDevice->device.IsSoftware())
-        level = config.window != WindowId() ? Quality::Low : Quality::Medium;
+    const gpu::AdapterFacts adapter = onDevice ? onDevice->device.Facts() : gpu::AdapterFacts();
+    if (level == Quality::Auto && backendName != "none") level = QualityFor(adapter, config.window != WindowId());
     settings = RenderSettings::For(level);
+    constexpr uint32_t kSoftwareHeight = 360;
+    if (level == Quality::Low && adapter.kind == gpu::AdapterKind::Software) settings.maxSceneHeight = kSoftwareHeight;
 }
 
 void RendererState::SetSettings(const RenderSettings& chosen) {

@@ -20,6 +20,10 @@ public:
     Result<Image> Screenshot() const;
     Result<> Resize(uint32_t width, uint32_t height);
 
+    bool WaitForFrame(double seconds) const;
+
+    void SetVsync(bool vsync);
+    void SetScale(float factor) { scale = factor > 0 ? Clamp(factor, 0.25f, 2.0f) : 1; }
     void SetQuality(Quality level);
     void SetSettings(const RenderSettings& chosen);
     const RenderSettings& Settings() const { return settings; }
@@ -53,7 +57,9 @@ private:
     void AddEngineLayers();
 
     RendererDesc config;
-    String backendName;
+    String backendName, gpuName;
+    float scale = 1;
+    uint32_t earlyLosses = 0; ///< devices in a row that were lost with their first frames
     RenderSettings settings;
     bool customSettings = false, drawing = false;
     RenderStatistics statistics; ///< its validation errors are those of closed devices

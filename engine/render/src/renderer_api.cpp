@@ -69,6 +69,19 @@ Code xg_renderer_set_quality(RendererId renderer, Quality quality) {
     return Renderers::With(renderer, [&](RendererState& self) { self.SetQuality(quality); });
 }
 
+Code xg_renderer_set_vsync(RendererId renderer, bool vsync) {
+    return Renderers::With(renderer, [&](RendererState& self) { self.SetVsync(vsync); });
+}
+
+Code xg_renderer_set_scale(RendererId renderer, float scale) {
+    return Renderers::With(renderer, [&](RendererState& self) { self.SetScale(scale); });
+}
+
+bool xg_renderer_wait_for_frame(RendererId renderer, double seconds) {
+    const RendererState* self = Renderers::Find(renderer);
+    return !self || self->WaitForFrame(seconds);
+}
+
 Code xg_renderer_statistics(RendererId renderer, Sized<RenderStatistics> statistics) {
     return Renderers::With(renderer, [&](RendererState& self) { statistics.Write(self.Statistics()); });
 }

@@ -198,6 +198,8 @@ TEST_CASE_FIXTURE(NullStage, "device copies go a while after their last user") {
     CHECK(renderer.Device().GetStatistics().textures == before.textures + 1);
     entities.Destroy(entity);
     for (int frame = 0; frame < 600; ++frame) Draw();
+    CHECK(renderer.Device().GetStatistics().textures == before.textures + 1); // frames do not count
+    for (const float seconds : {21.0f, 21.1f}) REQUIRE_OK(renderer.Draw(world, {.seconds = seconds}));
     CHECK(renderer.Device().GetStatistics().textures == before.textures);
     CHECK(renderer.Device().GetStatistics().buffers == before.buffers + 1); // the list of what is visible
 }

@@ -38,8 +38,31 @@ XG_STRUCT(extends=Actions) struct ActionsMethods {
     /// For a screen that waits for a new binding: a key or button pressed in this tick, or nothing.
     XG_METHOD() static StringView PressedControl(const Actions& actions) { return actions.PressedControl(); }
     /// Replaces the action's controls on the same kind of device: the gamepad, or the keyboard and mouse.
-    XG_METHOD() static Result<> Rebind(Actions& actions, StringView action, StringView control) {
-        return actions.Rebind(action, control);
+    XG_METHOD() static Result<> Rebind(Actions& actions, StringView action, StringView control, int32_t player = -1) {
+        return actions.Rebind(action, control, player);
+    }
+    /// Replaces all of the action's controls. With none, nothing triggers it. A player of -1 means every player.
+    XG_METHOD() static Result<> SetControls(Actions& actions, StringView action, Span<const String> controls,
+                                            int32_t player = -1) {
+        return actions.SetControls(action, controls, player);
+    }
+    /// Gives the action the input map's own controls again. With no name, it does so for every action.
+    XG_METHOD() static Result<> ResetBindings(Actions& actions, StringView action = {}) {
+        return actions.ResetBindings(action);
+    }
+    /// Every action, in the input map's order.
+    XG_METHOD() static Array<String> Names(const Actions& actions) { return actions.Names(); }
+    /// The actions that the control triggers.
+    XG_METHOD() static Result<Array<String>> BoundTo(const Actions& actions, StringView control, uint32_t player = 0) {
+        return actions.BoundTo(control, player);
+    }
+    /// The other actions that share a control with this one.
+    XG_METHOD() static Result<Array<String>> Conflicts(const Actions& actions, StringView action, uint32_t player = 0) {
+        return actions.Conflicts(action, player);
+    }
+    /// What to show for a control: what is printed on the key, or on that player's gamepad. It is recorded input.
+    XG_METHOD() static Result<String> Label(const Actions& actions, StringView control, uint32_t player = 0) {
+        return actions.Label(control, player);
     }
 };
 

@@ -2,6 +2,7 @@
 
 #include <xg/base/log.h>
 
+#include <algorithm>
 #include <array>
 #include <map>
 #include <memory>
@@ -59,15 +60,53 @@ public:
 
     Result<> Rebind(StringView action, StringView name, int32_t player) {
         XG_TRY_ASSIGN(const Control* control, FindControl(name));
-        if (!actions.contains(HashName(action))) return Fail(Code::NotFound, "there is no action named '{}'", action);
+        XG_TRY(Expect(action));
         Binding binding{action, {name}, player};
         for (const Control* old : ControlsOf(action, Max(player, 0)))
             if (IsPad(old) != IsPad(control)) binding.controls.Push(old->name);
+        return Override(binding);
+    }
+
+    Result<> Override(const Binding& binding) {
+        XG_TRY(Expect(binding.action));
         Array<Binding> wanted;
         for (const Binding& other : overrides)
-            if (other.action != binding.action || other.player != player) wanted.Push(other);
+            if (other.action != binding.action || other.player != binding.player) wanted.Push(other);
         wanted.Push(binding);
         return SetOverrides(std::move(wanted));
+    }
+
+    Result<> Reset(StringView action) {
+        if (action.empty()) return SetOverrides({});
+        XG_TRY(Expect(action));
+        Array<Binding> wanted;
+        for (const Binding& other : overrides)
+            if (other.action.View() != action) wanted.Push(other);
+        return SetOverrides(std::move(wanted));
+    }
+
+    /// An action that only an old settings file knows is left out.
+    Array<String> Names() const {
+        Array<String> names;
+        std::set<uint64_t> seen;
+        for (const Binding& binding : map.actions)
+            if (seen.insert(HashName(binding.action)).second) names.Push(binding.action);
+        return names;
+    }
+
+    /// The actions, other than `except`, that have any of these controls.
+    Array<String> Sharing(Span<const Control* const> controls, uint32_t player, StringView except = {}) {
+        Array<String> names;
+        for (const String& name : Names()) {
+            const Span<const Control* const> own = ControlsOf(name, player);
+            if (name.View() != except && std::ranges::find_first_of(own, controls) != own.end()) names.Push(name);
+        }
+        return names;
+    }
+
+    Result<> Expect(StringView action) const {
+        if (actions.contains(HashName(action))) return {};
+        return Fail(Code::NotFound, "there is no action named '{}'", action);
     }
 
     Span<const Control* const> ControlsOf(StringView action, uint32_t player) {
@@ -100,6 +139,7 @@ public:
     }
 
     Array<Binding> overrides;
+    InputDevicesId devices{};
 
 private:
     void Complain(const char* kind, StringView name) {
@@ -166,6 +206,46 @@ void xg_actions_overrides(ActionsId id, Array<Binding>* overrides) {
 void xg_actions_controls(ActionsId id, StringView action, uint32_t player, Array<String>* controls) {
     With(id, [&](Bindings& self) {
         for (const Control* control : self.ControlsOf(action, player)) controls->Push(control->name);
+    });
+}
+
+void xg_actions_names(ActionsId id, Array<String>* names) {
+    With(id, [&](const Bindings& self) { *names = self.Names(); });
+}
+
+Code xg_actions_bound_to(ActionsId id, StringView control, uint32_t player, Array<String>* names) {
+    return With(id, [&](Bindings& self) -> Result<> {
+        XG_TRY_ASSIGN(const Control* found, FindControl(control));
+        *names = self.Sharing({&found, 1}, player);
+        return {};
+    });
+}
+
+Code xg_actions_conflicts(ActionsId id, StringView action, uint32_t player, Array<String>* names) {
+    return With(id, [&](Bindings& self) -> Result<> {
+        XG_TRY(self.Expect(action));
+        *names = self.Sharing(self.ControlsOf(action, player), player, action);
+        return {};
+    });
+}
+
+Code xg_actions_set_controls(ActionsId id, StringView action, Span<const String> controls, int32_t player) {
+    return With(id, [&](Bindings& self) { return self.Override({action, Array<String>(controls), player}); });
+}
+
+Code xg_actions_reset(ActionsId id, StringView action) {
+    return With(id, [&](Bindings& self) { return self.Reset(action); });
+}
+
+void xg_actions_use_devices(ActionsId id, InputDevicesId devices) {
+    With(id, [&](Bindings& self) { self.devices = devices; });
+}
+
+Code xg_actions_label(ActionsId id, StringView control, uint32_t player, String* label) {
+    return With(id, [&](const Bindings& self) -> Result<> {
+        XG_TRY_ASSIGN(const Control* found, FindControl(control));
+        XG_TRY_ASSIGN(*label, found->Label(self.devices, player));
+        return {};
     });
 }
 

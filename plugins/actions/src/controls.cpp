@@ -1,20 +1,19 @@
 #include "controls.h"
 
-#include <string_view>
+#include <xg/runtime/input_devices.h>
+
+#include <iterator>
 
 namespace xg::gameplay {
 namespace {
 
-/// Names the codes from `first` on.
-template <class Code>
-void AddRun(Array<Control>& controls, Control::Device device, Code first, std::string_view names,
-            const char* prefix = "") {
-    for (auto code = static_cast<uint8_t>(first); !names.empty(); ++code) {
-        const std::string_view name = names.substr(0, names.find(' '));
-        controls.Push({device, code, Format("{}{}", prefix, name)});
-        names.remove_prefix(Min(names.size(), name.size() + 1));
-    }
-}
+struct MouseMotion {
+    StringView name, label;
+};
+
+constexpr MouseMotion kMotions[] = {{"MouseMoveLeft", "Move Mouse Left"}, {"MouseMoveRight", "Move Mouse Right"},
+                                    {"MouseMoveUp", "Move Mouse Up"},     {"MouseMoveDown", "Move Mouse Down"},
+                                    {"WheelDown", "Wheel Down"},          {"WheelUp", "Wheel Up"}};
 
 } // namespace
 
@@ -22,24 +21,12 @@ Span<const Control> AllControls() {
     static const Array<Control> kControls = [] {
         using enum Control::Device;
         Array<Control> all;
-        AddRun(all, Keys, Key::A, "A B C D E F G H I J K L M N O P Q R S T U V W X Y Z");
-        AddRun(all, Keys, Key::Digit1, "1 2 3 4 5 6 7 8 9 0", "Digit");
-        AddRun(all, Keys, Key::Enter,
-               "Enter Escape Backspace Tab Space Minus Equals LeftBracket RightBracket Backslash");
-        AddRun(all, Keys, Key::Semicolon,
-               "Semicolon Apostrophe Grave Comma Period Slash CapsLock F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12 "
-               "PrintScreen ScrollLock Pause Insert Home PageUp Delete End PageDown Right Left Down Up NumLock");
-        AddRun(all, Keys, Key::PadDivide, "Divide Multiply Minus Plus Enter 1 2 3 4 5 6 7 8 9 0 Period", "Pad");
-        AddRun(all, Keys, Key::LeftControl,
-               "LeftControl LeftShift LeftAlt LeftSuper RightControl RightShift RightAlt RightSuper");
-        AddRun(all, Keys, Key::MouseLeft, "Left Middle Right Back Forward", "Mouse");
-        AddRun(all, Motion, 0, "MouseMoveLeft MouseMoveRight MouseMoveUp MouseMoveDown WheelDown WheelUp");
-        AddRun(
-            all, Pad, PadControl::South,
-            "South East West North Back Guide Start LeftStick RightStick LeftShoulder RightShoulder "
-            "Up Down Left Right LeftStickLeft LeftStickRight LeftStickUp LeftStickDown RightStickLeft RightStickRight "
-            "RightStickUp RightStickDown LeftTrigger RightTrigger",
-            "Gamepad");
+        for (const Enumerator& key : DescOf<Key>()->enumerators)
+            if (key.value != 0) all.Push({Keys, static_cast<uint8_t>(key.value), key.name});
+        for (size_t code = 0; code < std::size(kMotions); ++code)
+            all.Push({Motion, static_cast<uint8_t>(code), kMotions[code].name});
+        for (const Enumerator& control : DescOf<PadControl>()->enumerators)
+            all.Push({Pad, static_cast<uint8_t>(control.value), Format("Gamepad{}", control.name)});
         return all;
     }();
     return kControls;
@@ -49,6 +36,12 @@ Result<const Control*> FindControl(StringView name) {
     for (const Control& control : AllControls())
         if (control.name.View() == name) return &control;
     return Fail(Code::NotFound, "there is no control named '{}'", name);
+}
+
+Result<String> Control::Label(InputDevicesId devices, uint32_t player) const {
+    if (device == Device::Motion) return String(kMotions[code].label);
+    if (device == Device::Keys) return InputDevices(devices).KeyLabel(Key{code});
+    return InputDevices(devices).PadLabel(PadControl{code}, player);
 }
 
 ActionState Control::Read(const Input& input, uint32_t player, float deadZone) const {

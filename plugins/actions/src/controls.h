@@ -13,6 +13,7 @@ struct Control {
     String name;
 
     ActionState Read(const Input& input, uint32_t player, float deadZone) const;
+    Result<String> Label(InputDevicesId devices, uint32_t player) const;
 };
 
 Span<const Control> AllControls();

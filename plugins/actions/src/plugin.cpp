@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <xg/gameplay/actions.h>
+#include <xg/runtime/input_devices.h>
 #include <xg/runtime/plugin.h>
 
 namespace xg {
@@ -22,6 +23,7 @@ public:
         settings = &setup.Get<PlayerSettings>();
         XG_TRY(setup.On(Moment::CollectSettings, [this] { settings->bindings = actions->Overrides(); }));
         XG_TRY(setup.On(Moment::RestoreSettings, [this] { return TakeSoundBindings(); }));
+        if (const InputDevices* devices = setup.Find<InputDevices>()) actions->UseDevices(devices->Id());
         return setup.Share(*actions);
     }
 

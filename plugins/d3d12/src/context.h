@@ -12,6 +12,8 @@
 #include <dxgi1_6.h>
 #include <wrl/client.h>
 
+#include <vector>
+
 namespace xg::gpu::d3d12 {
 
 using Microsoft::WRL::ComPtr;
@@ -23,7 +25,8 @@ Result<> Expect(HRESULT result, StringView call);
 
 class Context {
 public:
-    Result<> Start(const DeviceDesc& desc);
+    /// Makes a device on each adapter in turn, until `prove` succeeds with one.
+    Result<> Start(const DeviceDesc& desc, FunctionRef<Result<>()> prove);
     /// Counts and logs what the debug layer has found since the last call. Returns the total.
     uint64_t CollectErrors();
 
@@ -36,10 +39,11 @@ public:
     ComPtr<ID3D12Device> device;
     ComPtr<ID3D12CommandQueue> queue;
     String adapterName;
+    AdapterFacts facts;
 
 private:
-    Result<> CreateDevice(Driver driver);
-    bool TryAdapter(IDXGIAdapter1* adapter, bool softwareAllowed);
+    std::vector<ComPtr<IDXGIAdapter1>> ListAdapters(Driver driver) const;
+    Result<> OpenAdapter(IDXGIAdapter1* adapter);
 
     ComPtr<ID3D12InfoQueue> messages;
     ComPtr<ID3D12Fence> fence;

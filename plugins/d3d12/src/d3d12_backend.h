@@ -14,6 +14,10 @@ public:
 
     const char* AdapterName() const { return context.adapterName.c_str(); }
     uint64_t ValidationErrors() { return context.CollectErrors(); }
+    AdapterFacts DescribeAdapter() const { return context.facts; }
+    void SetVsync(bool vsync) { swapchain.SetVsync(vsync); }
+    void LeaveThread() {}
+    void AwaitWindow() { swapchain.AwaitRoom(); }
 
     Result<> Create(const backend::BufferInfo& info, Buffer& buffer) { return buffer.Create(Device(), info); }
     Result<> Create(const TextureDesc& info, Texture& texture) { return texture.Create(Device(), info); }

@@ -7,8 +7,7 @@ namespace xg::gpu::d3d12 {
 
 Result<> Backend::Start(const DeviceDesc& desc) {
     constexpr D3D12_COMMAND_LIST_TYPE kDirect = D3D12_COMMAND_LIST_TYPE_DIRECT;
-    XG_TRY(context.Start(desc));
-    XG_TRY(swapchain.Attach(desc));
+    XG_TRY(context.Start(desc, [&] { return swapchain.Attach(desc); }));
     XG_TRY(samplers.Create(Device(), D3D12_DESCRIPTOR_HEAP_TYPE_SAMPLER, kMaxSamplers));
     XG_TRY(colorViews.Create(Device(), D3D12_DESCRIPTOR_HEAP_TYPE_RTV, kMaxColorTargets));
     XG_TRY(depthView.Create(Device(), D3D12_DESCRIPTOR_HEAP_TYPE_DSV, 1));

@@ -2,6 +2,7 @@
 
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
+#include <xg/render/adapter_choice.h>
 #include <xg/render/software_driver.h>
 
 #include <algorithm>
@@ -39,12 +40,24 @@ void APIENTRY CountError(GLenum, GLenum type, GLuint, GLenum, GLsizei, const GLc
     LogError("OpenGL validation: {}", message);
 }
 
+/// OpenGL does not say what kind of GPU it is, so this goes by the name.
+AdapterKind KindByName(StringView renderer) {
+    const String name = backend::Lowercase(renderer);
+    const auto hasAny = [&](Span<const StringView> parts) {
+        return std::ranges::any_of(parts, [&](StringView part) { return name.View().Contains(part); });
+    };
+    if (hasAny({"llvmpipe", "softpipe"})) return AdapterKind::Software;
+    if (hasAny({"geforce", "quadro", "rtx", "radeon rx", "radeon (tm) rx", "radeon pro", "arc(tm) a", "arc(tm) b"}))
+        return AdapterKind::Discrete;
+    if (hasAny({"intel", "radeon", "amd", "mali", "adreno", "tegra"})) return AdapterKind::Integrated;
+    return AdapterKind::Unknown;
+}
+
 } // namespace
 
 Context::~Context() {
     if (display == EGL_NO_DISPLAY) return;
-    egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-    current = nullptr;
+    Leave();
     if (surface != EGL_NO_SURFACE) egl.DestroySurface(display, surface);
     if (context != EGL_NO_CONTEXT) egl.DestroyContext(display, context);
     const std::scoped_lock lock(displaysLock);
@@ -149,9 +162,13 @@ Result<> Context::Start(const DeviceDesc& desc) {
     XG_TRY(CreateContext(desc, window));
 
     renderer = reinterpret_cast<const char*>(gl.GetString(GL_RENDERER));
-    const bool software = renderer.View().Contains("llvmpipe") || renderer.View().Contains("softpipe");
-    if (software != (desc.driver == Driver::Software))
+    facts.kind = KindByName(renderer);
+    if ((facts.kind == AdapterKind::Software) != (desc.driver == Driver::Software))
         return Fail(Code::Unsupported, "the only OpenGL driver is {}", renderer);
+    // The system chooses OpenGL's GPU, so there is only this one to take or leave.
+    XG_TRY(backend::OpenFirstAdapter(desc.gpu, {backend::AdapterOffer{renderer, facts.kind}},
+                                     [](size_t) { return Result<>(); }));
+    if (facts.kind == AdapterKind::Discrete) facts.memory = MemoryBytes();
     if (desc.validate) {
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
@@ -159,6 +176,25 @@ Result<> Context::Start(const DeviceDesc& desc) {
     }
     library.Keep();
     return {};
+}
+
+/// Zero without GL_NVX_gpu_memory_info, which NVIDIA's and Mesa's drivers have.
+uint64_t Context::MemoryBytes() const {
+    constexpr GLenum kDedicatedKilobytes = 0x9047;
+    GLint kilobytes = 0;
+    gl.GetIntegerv(kDedicatedKilobytes, &kilobytes);
+    return gl.GetError() == GL_NO_ERROR ? static_cast<uint64_t>(kilobytes) << 10 : 0;
+}
+
+void Context::Leave() const {
+    egl.BindAPI(EGL_OPENGL_API);
+    egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    current = nullptr;
+}
+
+void Context::SetVsync(bool vsync) const {
+    Use();
+    if (HasSurface()) egl.SwapInterval(display, vsync ? 1 : 0);
 }
 
 const Gl& Context::Use() const {

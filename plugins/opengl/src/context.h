@@ -19,12 +19,16 @@ public:
     Result<> Start(const DeviceDesc& desc);
     /// Makes this context the thread's own, since another device may have drawn meanwhile.
     const Gl& Use() const;
+    /// Lets another thread use it.
+    void Leave() const;
+    void SetVsync(bool vsync) const;
     /// The failure of any call since the last check.
     Result<> CheckErrors(StringView action) const;
     bool HasSurface() const { return surface != EGL_NO_SURFACE; }
     Result<> Swap() const;
 
     String renderer;
+    AdapterFacts facts;
     uint64_t validationErrors = 0;
 
 private:
@@ -32,6 +36,7 @@ private:
     Result<> OpenDisplay(Driver driver, const NativeWindow& window);
     bool Initialize(EGLenum platform, void* native);
     Result<> CreateContext(const DeviceDesc& desc, const NativeWindow& window);
+    uint64_t MemoryBytes() const;
     Error EglFailure(StringView what) const;
 
     SharedLibrary library;

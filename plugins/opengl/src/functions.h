@@ -22,8 +22,8 @@
     F(DeleteBuffers) F(DeleteProgram) F(DeleteSamplers) F(DeleteShader) F(DeleteSync) F(DeleteTextures) F(DepthFunc) \
     F(DepthMask) F(Disable) F(DisableVertexArrayAttrib) F(DrawArraysInstancedBaseInstance) \
     F(DrawElementsInstancedBaseVertexBaseInstance) F(Enable) F(EnableVertexArrayAttrib) F(FenceSync) F(Finish) \
-    F(Flush) F(FrontFace) F(GetError) F(GetGraphicsResetStatus) F(GetProgramInfoLog) F(GetProgramiv) \
-    F(GetShaderInfoLog) F(GetShaderiv) F(GetString) F(GetTextureSubImage) F(LinkProgram) F(MapNamedBufferRange) \
+    F(Flush) F(FrontFace) F(GetError) F(GetGraphicsResetStatus) F(GetIntegerv) F(GetProgramInfoLog) \
+    F(GetProgramiv) F(GetShaderInfoLog) F(GetShaderiv) F(GetString) F(GetTextureSubImage) F(LinkProgram) F(MapNamedBufferRange) \
     F(NamedBufferStorage) F(NamedFramebufferDrawBuffers) F(NamedFramebufferReadBuffer) F(NamedFramebufferTexture) \
     F(NamedFramebufferTextureLayer) F(PixelStorei) F(PolygonOffset) F(ProvokingVertex) F(SamplerParameterf) \
     F(SamplerParameteri) F(Scissor) F(ShaderBinary) F(SpecializeShader) F(TextureStorage2D) \

@@ -48,6 +48,9 @@ public:
 
     const char* AdapterName() const { return context.renderer.c_str(); }
     uint64_t ValidationErrors() const { return context.validationErrors; }
+    AdapterFacts DescribeAdapter() const { return context.facts; }
+    void SetVsync(bool vsync) const { context.SetVsync(vsync); }
+    void LeaveThread() const { context.Leave(); }
 
     template <class Info, class Native>
     Result<> Create(const Info& info, Native& object) {

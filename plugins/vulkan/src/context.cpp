@@ -37,6 +37,21 @@ int Rank(VkPhysicalDeviceType type, Driver driver) {
     }
 }
 
+AdapterKind KindOf(VkPhysicalDeviceType type) {
+    switch (type) {
+    case VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU: return AdapterKind::Discrete;
+    case VK_PHYSICAL_DEVICE_TYPE_INTEGRATED_GPU: return AdapterKind::Integrated;
+    case VK_PHYSICAL_DEVICE_TYPE_CPU: return AdapterKind::Software;
+    default: return AdapterKind::Unknown;
+    }
+}
+
+VkPhysicalDeviceProperties PropertiesOf(VkPhysicalDevice adapter) {
+    VkPhysicalDeviceProperties properties;
+    vkGetPhysicalDeviceProperties(adapter, &properties);
+    return properties;
+}
+
 } // namespace
 
 Result<> Expect(VkResult result, const char* call) {
@@ -52,26 +67,36 @@ Result<> Expect(VkResult result, const char* call) {
     }
 }
 
+void Context::CloseAdapter() {
+    if (allocator) vmaDestroyAllocator(std::exchange(allocator, nullptr));
+    if (device) vkDestroyDevice(std::exchange(device, VK_NULL_HANDLE), nullptr);
+    if (surface) vkDestroySurfaceKHR(instance, std::exchange(surface, VK_NULL_HANDLE), nullptr);
+}
+
 Context::~Context() {
-    if (allocator) vmaDestroyAllocator(allocator);
-    if (device) vkDestroyDevice(device, nullptr);
-    if (surface) vkDestroySurfaceKHR(instance, surface, nullptr);
+    CloseAdapter();
     if (messenger) VK_FUNCTION(vkDestroyDebugUtilsMessengerEXT)(instance, messenger, nullptr);
     if (instance) vkDestroyInstance(instance, nullptr);
 }
 
-Result<> Context::Start(const DeviceDesc& desc) {
+Result<> Context::Start(const DeviceDesc& desc, FunctionRef<Result<>()> prove) {
     const auto drivers = backend::UseSoftwareDriver(desc.driver, {"VK_DRIVER_FILES", "VK_ICD_FILENAMES"},
                                                     "share/vulkan/icd.d/lvp_icd.x86_64.json");
     XG_TRY(CreateInstance(desc));
-    if (desc.window != WindowId()) {
-        uint64_t handle = 0;
-        XG_TRY(
-            xg_window_vulkan_surface(desc.window, instance, reinterpret_cast<void*>(vkGetInstanceProcAddr), &handle));
-        surface = reinterpret_cast<VkSurfaceKHR>(handle);
+    const std::vector<VkPhysicalDevice> adapters = ListAdapters(desc.driver);
+    if (adapters.empty())
+        return Error{Code::Unsupported, desc.driver == Driver::Software ? "there is no software Vulkan driver"
+                                                                        : "no GPU has a Vulkan driver"};
+    std::vector<backend::AdapterOffer> offers;
+    for (VkPhysicalDevice each : adapters) {
+        const VkPhysicalDeviceProperties facts = PropertiesOf(each);
+        offers.push_back({facts.deviceName, KindOf(facts.deviceType)});
     }
-    XG_TRY(ChooseAdapter(desc.driver));
-    return CreateDevice();
+    return backend::OpenFirstAdapter(desc.gpu, offers, [&](size_t place) -> Result<> {
+        CloseAdapter();
+        XG_TRY(OpenAdapter(adapters[place], desc.window));
+        return prove();
+    });
 }
 
 Result<> Context::CreateInstance(const DeviceDesc& desc) {
@@ -133,26 +158,40 @@ bool Context::ChooseQueues(VkPhysicalDevice candidate) {
     return true;
 }
 
-Result<> Context::ChooseAdapter(Driver driver) {
-    int best = 0;
-    String problem = driver == Driver::Software ? "there is no software Vulkan driver" : "no GPU has a Vulkan driver";
-    for (VkPhysicalDevice candidate : Enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance)) {
-        VkPhysicalDeviceProperties facts;
-        vkGetPhysicalDeviceProperties(candidate, &facts);
-        const int rank = Rank(facts.deviceType, driver);
-        if (rank <= best) continue;
-        if (facts.apiVersion < VK_API_VERSION_1_3) {
-            problem = xg::Format("{} lacks Vulkan 1.3", facts.deviceName);
-        } else if (!ChooseQueues(candidate)) {
-            problem = xg::Format("{} cannot draw to the window", facts.deviceName);
-        } else {
-            best = rank;
-            adapter = candidate;
-            properties = facts;
-        }
+/// The best first.
+std::vector<VkPhysicalDevice> Context::ListAdapters(Driver driver) const {
+    const auto rank = [&](VkPhysicalDevice each) { return Rank(PropertiesOf(each).deviceType, driver); };
+    auto adapters = Enumerate<VkPhysicalDevice>(vkEnumeratePhysicalDevices, instance);
+    std::erase_if(adapters, [&](VkPhysicalDevice each) { return rank(each) == 0; });
+    std::ranges::stable_sort(adapters, std::greater(), rank);
+    return adapters;
+}
+
+/// Each gets a new surface, since a swap chain that fails may leave one unusable.
+Result<> Context::OpenAdapter(VkPhysicalDevice candidate, WindowId window) {
+    adapter = candidate;
+    properties = PropertiesOf(adapter);
+    if (properties.apiVersion < VK_API_VERSION_1_3) return Fail(Code::Unsupported, "it lacks Vulkan 1.3");
+    if (window != WindowId()) {
+        uint64_t handle = 0;
+        XG_TRY(xg_window_vulkan_surface(window, instance, reinterpret_cast<void*>(vkGetInstanceProcAddr), &handle));
+        surface = reinterpret_cast<VkSurfaceKHR>(handle);
     }
-    if (!adapter) return Error{Code::Unsupported, problem};
-    return {};
+    if (!ChooseQueues(adapter)) return Fail(Code::Unsupported, "it cannot draw to the window");
+    return CreateDevice();
+}
+
+AdapterFacts Context::DescribeAdapter() const {
+    VkPhysicalDeviceMemoryProperties memory;
+    vkGetPhysicalDeviceMemoryProperties(adapter, &memory);
+    AdapterFacts facts{KindOf(properties.deviceType)};
+    for (const VkMemoryHeap& heap : Span(memory.memoryHeaps, memory.memoryHeapCount)) {
+        if (facts.kind == AdapterKind::Integrated)
+            facts.memory += heap.size;
+        else if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+            facts.memory = Max<uint64_t>(facts.memory, heap.size);
+    }
+    return facts;
 }
 
 Result<> Context::CreateDevice() {

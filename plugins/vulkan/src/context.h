@@ -1,6 +1,7 @@
 // The instance, the device, its queues and its allocator.
 #pragma once
 
+#include <xg/render/adapter_choice.h>
 #include <xg/render/backend.h>
 
 #define VMA_DYNAMIC_VULKAN_FUNCTIONS 0
@@ -41,7 +42,9 @@ public:
     Context& operator=(const Context&) = delete;
     ~Context();
 
-    Result<> Start(const DeviceDesc& desc);
+    /// Makes a device on each adapter in turn, until `prove` succeeds with one.
+    Result<> Start(const DeviceDesc& desc, FunctionRef<Result<>()> prove);
+    AdapterFacts DescribeAdapter() const;
     /// For validation messages and debuggers.
     void Name(VkObjectType type, void* object, StringView name) const;
     /// Lets both queues use a buffer or an image.
@@ -66,7 +69,9 @@ public:
 
 private:
     Result<> CreateInstance(const DeviceDesc& desc);
-    Result<> ChooseAdapter(Driver driver);
+    std::vector<VkPhysicalDevice> ListAdapters(Driver driver) const;
+    Result<> OpenAdapter(VkPhysicalDevice candidate, WindowId window);
+    void CloseAdapter();
     bool ChooseQueues(VkPhysicalDevice candidate);
     Result<> CreateDevice();
 

@@ -44,7 +44,6 @@ Backend::~Backend() {
     for (const Frame& frame : frames) {
         vkDestroyCommandPool(device, frame.drawing.pool, nullptr);
         vkDestroyCommandPool(device, frame.uploading.pool, nullptr);
-        vkDestroySemaphore(device, frame.acquired, nullptr);
         for (VkDescriptorPool pool : frame.descriptorPools) vkDestroyDescriptorPool(device, pool, nullptr);
     }
     vkDestroySemaphore(device, uploaded, nullptr);
@@ -62,17 +61,14 @@ Result<> Backend::CreateList(CommandList& list, const Queue& queue) const {
 }
 
 Result<> Backend::Start(const DeviceDesc& desc) {
-    XG_TRY(context.Start(desc));
-    swapchain.Attach(desc);
-    VkSemaphoreCreateInfo semaphore{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    XG_TRY(context.Start(desc, [&] { return swapchain.Attach(desc); }));
     for (Frame& frame : frames) {
         XG_TRY(CreateList(frame.drawing, context.graphics));
         XG_TRY(CreateList(frame.uploading, context.transfer));
-        VK_TRY(vkCreateSemaphore, context.device, &semaphore, nullptr, &frame.acquired);
     }
     const VkSemaphoreTypeCreateInfo timeline{VK_STRUCTURE_TYPE_SEMAPHORE_TYPE_CREATE_INFO, nullptr,
                                              VK_SEMAPHORE_TYPE_TIMELINE};
-    semaphore.pNext = &timeline;
+    const VkSemaphoreCreateInfo semaphore{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &timeline};
     VK_TRY(vkCreateSemaphore, context.device, &semaphore, nullptr, &uploaded);
     VK_TRY(vkCreateSemaphore, context.device, &semaphore, nullptr, &drawn);
     return BeginFrame();
@@ -106,7 +102,7 @@ Result<> Backend::SubmitLists(bool presenting) {
     }
     signals.Add(drawn, number);
     if (presenting) {
-        waits.Add(frame.acquired, 0, kTransferStages);
+        waits.Add(swapchain.Acquired(), 0, kTransferStages);
         signals.Add(swapchain.Copied(), 0);
     }
     XG_TRY(Send(context.graphics, commands, waits, signals));
@@ -120,8 +116,7 @@ Result<> Backend::Submit(Texture* shown, TextureState state, bool finish) {
         return broken;
     }
     EndBufferCopies();
-    const Result<bool> acquired =
-        shown ? swapchain.Acquire(CurrentFrame().acquired, shown->desc.format == Format::Rgba8Srgb) : false;
+    const Result<bool> acquired = shown ? swapchain.Acquire(shown->desc.format == Format::Rgba8Srgb) : false;
     const bool presenting = acquired && *acquired;
     if (presenting) swapchain.RecordCopy(commands, *shown, state);
 

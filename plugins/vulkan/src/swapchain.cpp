@@ -33,9 +33,38 @@ VkOffset3D Corner(uint32_t width, uint32_t height) {
 
 } // namespace
 
-Swapchain::~Swapchain() {
+Result<> Swapchain::Attach(const DeviceDesc& desc) {
+    window = desc.window;
+    vsync = desc.vsync;
+    if (window == WindowId()) return {};
+    WindowState state;
+    XG_TRY(xg_window_state(window, &state));
+    windowSize = {state.width, state.height};
+    Result<> made = CreateSemaphores();
+    if (made) made = Rebuild();
+    if (!made) Release();
+    return made;
+}
+
+Result<> Swapchain::CreateSemaphores() {
+    const VkSemaphoreCreateInfo binary{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO};
+    for (VkSemaphore& semaphore : acquired) VK_TRY(vkCreateSemaphore, context.device, &binary, nullptr, &semaphore);
+    return {};
+}
+
+void Swapchain::Release() {
+    if (std::exchange(holdsImage, false)) { // a semaphore must not go while its signal is still to come
+        const VkSemaphoreSubmitInfo wait{VK_STRUCTURE_TYPE_SEMAPHORE_SUBMIT_INFO, nullptr, Acquired(), 0,
+                                         VK_PIPELINE_STAGE_2_ALL_COMMANDS_BIT};
+        const VkSubmitInfo2 info{VK_STRUCTURE_TYPE_SUBMIT_INFO_2, nullptr, 0, 1, &wait};
+        vkQueueSubmit2(context.graphics.handle, 1, &info, VK_NULL_HANDLE);
+        vkQueueWaitIdle(context.graphics.handle);
+    }
     ReleaseSemaphores();
-    if (handle) vkDestroySwapchainKHR(context.device, handle, nullptr);
+    for (VkSemaphore& semaphore : acquired)
+        if (semaphore) vkDestroySemaphore(context.device, std::exchange(semaphore, VK_NULL_HANDLE), nullptr);
+    if (handle) vkDestroySwapchainKHR(context.device, std::exchange(handle, VK_NULL_HANDLE), nullptr);
+    stale = true;
 }
 
 void Swapchain::ReleaseSemaphores() {
@@ -74,6 +103,7 @@ Result<> Swapchain::Rebuild() {
         .clipped = VK_TRUE,
         .oldSwapchain = std::exchange(handle, VK_NULL_HANDLE)};
     const VkResult made = vkCreateSwapchainKHR(context.device, &info, nullptr, &handle);
+    if (made != VK_SUCCESS) handle = VK_NULL_HANDLE;
     vkDestroySwapchainKHR(context.device, info.oldSwapchain, nullptr);
     ReleaseSemaphores();
     if (made == VK_ERROR_OUT_OF_DATE_KHR) return {};
@@ -87,7 +117,8 @@ Result<> Swapchain::Rebuild() {
     return {};
 }
 
-Result<bool> Swapchain::Acquire(VkSemaphore acquired, bool srgb) {
+Result<bool> Swapchain::Acquire(bool srgb) {
+    if (holdsImage) return true;
     if (window == WindowId()) return false;
     WindowState state;
     XG_TRY(xg_window_state(window, &state));
@@ -99,14 +130,18 @@ Result<bool> Swapchain::Acquire(VkSemaphore acquired, bool srgb) {
     // A covered window may hand out no images at all, and the game must go on.
     constexpr uint64_t kPatienceNanoseconds = 100'000'000;
     for (int attempt = 0; attempt < 2; ++attempt) {
-        if (stale) XG_TRY(Rebuild());
+        // Another adapter or backend may do better, so this counts as a loss.
+        if (const Result<> rebuilt = stale ? Rebuild() : Result<>(); !rebuilt)
+            return Error{Code::DeviceLost, rebuilt.Message()};
         if (stale) break;
         const VkResult result =
-            vkAcquireNextImageKHR(context.device, handle, kPatienceNanoseconds, acquired, VK_NULL_HANDLE, &current);
+            vkAcquireNextImageKHR(context.device, handle, kPatienceNanoseconds, Acquired(), VK_NULL_HANDLE, &current);
         stale = result == VK_ERROR_OUT_OF_DATE_KHR || result == VK_SUBOPTIMAL_KHR;
         if (result == VK_ERROR_OUT_OF_DATE_KHR) continue;
-        XG_TRY(Expect(result, "vkAcquireNextImageKHR"));
-        return result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+        if (const Result<> given = Expect(result, "vkAcquireNextImageKHR"); !given)
+            return Error{Code::DeviceLost, given.Message()};
+        holdsImage = result == VK_SUCCESS || result == VK_SUBOPTIMAL_KHR;
+        return holdsImage;
     }
     return false;
 }
@@ -128,6 +163,8 @@ void Swapchain::RecordCopy(VkCommandBuffer commands, Texture& source, TextureSta
 }
 
 Result<> Swapchain::Present() {
+    holdsImage = false;
+    ++presents;
     const VkPresentInfoKHR info{VK_STRUCTURE_TYPE_PRESENT_INFO_KHR, nullptr, 1, &copied[current], 1, &handle, &current};
     const VkResult result = vkQueuePresentKHR(context.graphics.handle, &info);
     if (result != VK_ERROR_OUT_OF_DATE_KHR && result != VK_SUBOPTIMAL_KHR) return Expect(result, "vkQueuePresentKHR");

@@ -14,6 +14,10 @@ public:
 
     const char* AdapterName() const { return context.properties.deviceName; }
     uint64_t ValidationErrors() const { return context.validationErrors; }
+    AdapterFacts DescribeAdapter() const { return context.DescribeAdapter(); }
+    void SetVsync(bool vsync) { swapchain.SetVsync(vsync); }
+    void LeaveThread() {}
+    void AwaitWindow() { swapchain.AcquireEarly(); }
 
     Result<> Create(const backend::BufferInfo& info, Buffer& buffer) { return buffer.Create(context, info); }
     Result<> Create(const TextureDesc& info, Texture& texture) { return texture.Create(context, info); }
@@ -45,7 +49,6 @@ private:
     /// What one submission in flight holds.
     struct Frame {
         CommandList drawing, uploading;
-        VkSemaphore acquired = VK_NULL_HANDLE;
         std::vector<VkDescriptorPool> descriptorPools;
         uint32_t setsUsed = 0;
     };

@@ -1,5 +1,6 @@
 // An exported game's program: `xge run`, on the project that is packed beside it.
 #include "export/layout.h"
+#include "failure_report.h"
 #include "launch.h"
 #include "project_code.h"
 
@@ -18,9 +19,11 @@ Result<> OpenPlugins(Launcher& launcher) {
     return launcher.OpenProjectPlugins(ProjectFolder());
 }
 
-Outcome Play(Span<const String> words) {
+Outcome Play(Span<const String> words, FailureReport& report) {
     XG_TRY_ASSIGN(Launcher launcher, Launcher::Open());
     XG_TRY(UnlessForHelp(OpenPlugins(launcher), words));
+    const String& name = launcher.Catalog().Config().name;
+    if (!name.empty() && name != ProjectConfig().name) report.gameName = name;
     XG_TRY_ASSIGN(const Command run, RunCommandFor(launcher.Catalog()));
     Command play{.name = "game", .summary = "play the game", .example = "--renderer opengl"};
     for (const Option& option : run.options)
@@ -45,4 +48,11 @@ Result<Engine> OpenProject(const Arguments&, const RunOptions& given) {
 
 } // namespace xg::tool
 
-int main(int argc, char** argv) { return xg::tool::Conclude(xg::tool::Play(xg::ProgramArguments(argc, argv)), "game"); }
+int main(int argc, char** argv) {
+    const xg::Array<xg::String> words = xg::ProgramArguments(argc, argv);
+    xg::tool::FailureReport report;
+    const xg::tool::Outcome outcome = xg::tool::Play(words, report);
+    const int status = xg::tool::Conclude(outcome, "game");
+    if (!outcome.message.empty()) report.Tell(outcome.message, words);
+    return status;
+}

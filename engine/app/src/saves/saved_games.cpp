@@ -1,4 +1,4 @@
-// Loading a whole game, and the player's settings.
+// Loading a whole game.
 #include "../game.h"
 
 #include "../input_section.h"
@@ -75,29 +75,6 @@ Code Game::ToggleBot() {
         XG_TRY(scripts->Remove(saved));
     }
     return Code::Ok;
-}
-
-Code Game::LoadSettings() {
-    if (options.headless || IsReplaying()) return ApplySettings(); // these must not depend on the user's settings
-    settings = settingsFile.Open(JoinPath(data.Path(), "settings.json"));
-    if (hooks.AnnounceToAll(Moment::RestoreSettings) != Code::Ok)
-        settingsFile.NoteBroken(Format("{}: {}", settingsFile.path, xg_error_message()));
-    return ApplySettings();
-}
-
-Code Game::ApplySettings() {
-    XG_TRY(hooks.AnnounceToAll(Moment::ApplySettings));
-    XG_TRY_ASSIGN(const Quality quality, ParseQuality(settings.quality));
-    if (!settings.quality.empty() && options.quality.empty())
-        renderer.SetQuality(quality); // --quality has the last word
-    return Code::Ok;
-}
-
-Code Game::SaveSettings() {
-    XG_TRY(hooks.Announce(Moment::CollectSettings));
-    const Result<> applied = Check(ApplySettings());
-    if (!options.discardSaves) XG_TRY(settingsFile.Write(settings));
-    return applied.GetError();
 }
 
 } // namespace xg::runtime

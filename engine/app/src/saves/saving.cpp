@@ -19,7 +19,8 @@ int64_t NanosecondsSince1970() {
 
 /// Empty when nothing has been drawn, which is no reason not to save.
 Image LatestFrame(const Renderer& renderer) {
-    if (renderer.Backend() == "none") return {};
+    constexpr double kPatienceSeconds = 0.25; // a covered window may keep the device for any time
+    if (renderer.Backend() == "none" || !renderer.WaitForFrame(kPatienceSeconds)) return {};
     Result<Image> frame = renderer.Screenshot();
     return frame ? std::move(*frame) : Image();
 }

@@ -29,7 +29,7 @@ public:
     }
 
     Code SetQuality(Quality quality) const {
-        if (quality > Quality::High) return Fail(Code::InvalidArgument, "{} is not a Quality", uint32_t(quality));
+        if (quality > Quality::Integrated) return Fail(Code::InvalidArgument, "{} is not a Quality", uint32_t(quality));
         if (!engine.IsReplaying()) renderer.SetQuality(quality);
         return Code::Ok;
     }

@@ -5,8 +5,10 @@
 
 #include <script/internal/for_engine.h>
 #include <xg/runtime/cameras.h>
+#include <xg/runtime/displays.h>
 #include <xg/runtime/game_window.h>
 #include <xg/runtime/graphics.h>
+#include <xg/runtime/input_devices.h>
 #include <xg/runtime/loading.h>
 #include <xg/runtime/materials.h>
 #include <xg/runtime/meshes.h>
@@ -21,6 +23,8 @@ Code EngineAccess::ExpectMain(StringView system) const {
 }
 
 bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
+
+bool EngineAccess::IsRepeating() const { return IsReplaying() || game.IsRepeatingTick() || game.StartNumber() > 1; }
 
 bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
 
@@ -46,7 +50,7 @@ public:
             if (renamed.from.empty() || renamed.to.empty())
                 declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
                                       JoinPath(declare.Folder(), "project.json"), &renamed - renamedFiles.data()));
-        XG_TRY(declare.AddSystems<SaveSlots, PlayerData>());
+        XG_TRY(declare.AddSystems<SaveSlots, PlayerData, Displays, InputDevices>());
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
@@ -56,7 +60,7 @@ public:
         game.saveVersion = saveVersion;
         const EngineAccess engine(game);
         for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
-                               AddSaveSlots, AddPlayerData}) {
+                               AddSaveSlots, AddPlayerData, AddDisplays, AddInputDevices}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));

@@ -23,6 +23,8 @@ public:
     Code ExpectMain(StringView system) const;
     /// Nothing outside the state may change while this holds.
     bool IsReplaying() const;
+    /// The same, or else a tick or an Init is running for a second time.
+    bool IsRepeating() const;
     /// A headless run that keeps to no clock waits for its loads, so that it goes the same way each time.
     bool WaitsForLoads() const;
     /// Messages that `send` sends from a step belong to this tick. Otherwise they would count as input to the next.
@@ -114,6 +116,8 @@ Result<> ReadRecord(const SnapshotReader& reader, size_t index, T& value) {
 using AddedService = Result<std::shared_ptr<void>>;
 AddedService AddGameWindow(PluginSetup& setup, EngineAccess engine);
 AddedService AddGraphics(PluginSetup& setup, EngineAccess engine);
+AddedService AddDisplays(PluginSetup& setup, EngineAccess engine);
+AddedService AddInputDevices(PluginSetup& setup, EngineAccess engine);
 AddedService AddAssetLoader(PluginSetup& setup, EngineAccess engine);
 AddedService AddSceneLoader(PluginSetup& setup, EngineAccess engine);
 AddedService AddMeshes(PluginSetup& setup, EngineAccess engine);

@@ -7,6 +7,8 @@ namespace {
 
 static_assert(int(Key::A) == SDL_SCANCODE_A && int(Key::Backslash) == SDL_SCANCODE_BACKSLASH &&
               int(Key::PadPeriod) == SDL_SCANCODE_KP_PERIOD && int(Key::RightSuper) == SDL_SCANCODE_RGUI);
+static_assert(int(Key::NonUsBackslash) == SDL_SCANCODE_NONUSBACKSLASH &&
+              int(Key::VolumeDown) == SDL_SCANCODE_VOLUMEDOWN && int(Key::Lang9) == SDL_SCANCODE_LANG9);
 static_assert(int(Key::MouseForward) - int(Key::MouseLeft) == SDL_BUTTON_X2 - SDL_BUTTON_LEFT);
 
 void AddKey(Key key, bool down, Array<Event>& events) { events.Push(down ? Event::KeyDown(key) : Event::KeyUp(key)); }

@@ -1,8 +1,12 @@
+#include "desktop_thread.h"
 #include "events.h"
+
+#include <platform/internal/machine.h>
 
 #include <SDL3/SDL_gamepad.h>
 
 #include <algorithm>
+#include <atomic>
 
 namespace xg::sdl {
 namespace {
@@ -12,6 +16,23 @@ static_assert(int(PadControl::South) == SDL_GAMEPAD_BUTTON_SOUTH &&
 
 /// Zero where there is none. A gamepad keeps its number until it is unplugged.
 SDL_JoystickID plugged[kMaxGamepads];
+std::atomic<internal::PadModel> models[kMaxGamepads];
+
+internal::PadModel ModelOf(SDL_JoystickID id) {
+    using enum internal::PadModel;
+    switch (SDL_GetGamepadTypeForID(id)) {
+    case SDL_GAMEPAD_TYPE_XBOX360: return Xbox360;
+    case SDL_GAMEPAD_TYPE_XBOXONE: return Xbox;
+    case SDL_GAMEPAD_TYPE_PS3: return PlayStation3;
+    case SDL_GAMEPAD_TYPE_PS4: return PlayStation4;
+    case SDL_GAMEPAD_TYPE_PS5: return PlayStation5;
+    case SDL_GAMEPAD_TYPE_NINTENDO_SWITCH_PRO:
+    case SDL_GAMEPAD_TYPE_NINTENDO_SWITCH_JOYCON_LEFT:
+    case SDL_GAMEPAD_TYPE_NINTENDO_SWITCH_JOYCON_RIGHT:
+    case SDL_GAMEPAD_TYPE_NINTENDO_SWITCH_JOYCON_PAIR: return Nintendo;
+    default: return Generic;
+    }
+}
 
 uint32_t NumberOf(SDL_JoystickID id) { return static_cast<uint32_t>(std::ranges::find(plugged, id) - plugged); }
 
@@ -20,6 +41,7 @@ void Plug(SDL_JoystickID id, bool in, Array<Event>& events) {
     if (pad == kMaxGamepads || (in && (NumberOf(id) != kMaxGamepads || !SDL_OpenGamepad(id)))) return;
     if (!in) SDL_CloseGamepad(SDL_GetGamepadFromID(id));
     plugged[pad] = in ? id : 0;
+    models[pad] = in ? ModelOf(id) : internal::PadModel::None;
     events.Push(Event::Of(in ? EventKind::PadConnected : EventKind::PadDisconnected)).pad = static_cast<uint8_t>(pad);
 }
 
@@ -50,3 +72,14 @@ void TranslateGamepad(const SDL_Event& event, Array<Event>& events) {
 }
 
 } // namespace xg::sdl
+
+xg::internal::PadModel xg::internal::ModelOfPad(uint32_t pad) { return sdl::models[pad]; }
+
+void xg::internal::RumblePad(uint32_t pad, float low, float high, float seconds) {
+    if (ModelOfPad(pad) == PadModel::None) return;
+    const auto strength = [](float share) { return static_cast<uint16_t>(share * UINT16_MAX); };
+    // SDL takes zero for no end.
+    const uint32_t milliseconds = Max(static_cast<uint32_t>(seconds * 1000), 1U);
+    const uint16_t lowMotor = seconds > 0 ? strength(low) : 0, highMotor = seconds > 0 ? strength(high) : 0;
+    sdl::Post([=] { SDL_RumbleGamepad(SDL_GetGamepadFromID(sdl::plugged[pad]), lowMotor, highMotor, milliseconds); });
+}

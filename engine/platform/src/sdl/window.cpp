@@ -1,6 +1,8 @@
+#include "desktop_facts.h"
 #include "events.h"
 
 #include <base/internal/handles.h>
+#include <xg/base/log.h>
 #include <xg/platform/desktop.h>
 
 #include <SDL3/SDL_clipboard.h>
@@ -17,13 +19,131 @@ constexpr size_t kMaxWaitingEvents = 65536; // for a window that nobody polls
 constexpr const char* kOwnerProperty = "xge.owner";
 
 struct SdlWindow {
+    // For the desktop's thread.
     SDL_Window* native = nullptr;
-    Array<Event> waiting, delivered;
     bool closeRequested = false;
+
+    // For every thread, under the lock.
+    std::mutex lock;
+    Array<Event> waiting;
+    WindowState state;
+    internal::WindowPlace place;
+    float scale = 1;
+
+    // For the thread that polls.
+    Array<Event> delivered;
+    uint64_t latestPump = 0;
 
     ~SdlWindow() { SDL_DestroyWindow(native); }
 };
-using Windows = internal::Handles<WindowId, SdlWindow>;
+using WindowTable = internal::Handles<WindowId, SdlWindow>;
+
+/// Never destroyed, since the desktop's thread runs until the process ends.
+std::vector<SdlWindow*>& OpenWindows() {
+    static auto* windows = new std::vector<SdlWindow*>;
+    return *windows;
+}
+
+/// The window that polled last gets the gamepads' events.
+SdlWindow* asker = nullptr;
+
+/// Copies what other threads may ask for without a wait.
+void Publish(SdlWindow& window) {
+    const SDL_WindowFlags flags = SDL_GetWindowFlags(window.native);
+    const bool minimized = (flags & SDL_WINDOW_MINIMIZED) != 0;
+    int width = 0, height = 0;
+    if (!minimized) SDL_GetWindowSizeInPixels(window.native, &width, &height);
+    const WindowState state{.width = static_cast<uint32_t>(width),
+                            .height = static_cast<uint32_t>(height),
+                            .minimized = minimized,
+                            .focused = (flags & SDL_WINDOW_INPUT_FOCUS) != 0,
+                            .relativeMouse = SDL_GetWindowRelativeMouseMode(window.native),
+                            .closeRequested = window.closeRequested};
+    internal::WindowPlace place{SDL_GetDisplayForWindow(window.native)};
+    if (flags & SDL_WINDOW_FULLSCREEN)
+        place.coverage = SDL_GetWindowFullscreenMode(window.native) ? internal::Coverage::Fullscreen
+                                                                    : internal::Coverage::Borderless;
+    const float scale = SDL_GetWindowDisplayScale(window.native);
+
+    const std::lock_guard lock(window.lock);
+    window.state = state;
+    window.place = place;
+    window.scale = scale > 0 ? scale : 1;
+}
+
+struct Windows {
+    /// Runs work(window) on the desktop's thread, and waits for it.
+    template <class Work>
+    static Code With(WindowId id, Work work) {
+        return sdl::Call([&] {
+            const Code code = WindowTable::With(id, work);
+            if (code == Code::Ok) Publish(*WindowTable::Find(id));
+            return code;
+        });
+    }
+
+    /// Runs work(window) here, on what has been published.
+    template <class Work>
+    static Code WithPublished(WindowId id, Work work) {
+        return WindowTable::With(id, [&](SdlWindow& self) {
+            const std::lock_guard lock(self.lock);
+            work(self);
+        });
+    }
+};
+
+void Sort(const SDL_Event& event) {
+    if (event.type == SDL_EVENT_KEYMAP_CHANGED) sdl::ForgetKeyboard();
+    if (event.type >= SDL_EVENT_DISPLAY_FIRST && event.type <= SDL_EVENT_DISPLAY_LAST) sdl::ForgetDisplays();
+
+    // Outside the lock, because opening a gamepad is slow.
+    static auto* translated = new Array<Event>;
+    translated->Clear();
+    SdlWindow* owner = asker;
+    if (SDL_Window* native = SDL_GetWindowFromEvent(&event)) {
+        owner =
+            static_cast<SdlWindow*>(SDL_GetPointerProperty(SDL_GetWindowProperties(native), kOwnerProperty, nullptr));
+        sdl::Translate(event, SDL_GetWindowPixelDensity(native), *translated);
+    } else {
+        sdl::TranslateGamepad(event, *translated);
+    }
+    if (!owner) return;
+    owner->closeRequested |= event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED;
+    const std::lock_guard lock(owner->lock);
+    if (owner->waiting.size() < kMaxWaitingEvents) owner->waiting.Append(*translated);
+}
+
+/// SDL has one queue for the process: this sorts it among the windows.
+void Pump(bool mayEnterEventLoop) {
+    const auto next = [&](SDL_Event* event) {
+        if (mayEnterEventLoop) return SDL_PollEvent(event);
+        return SDL_PeepEvents(event, 1, SDL_GETEVENT, SDL_EVENT_FIRST, SDL_EVENT_POLL_SENTINEL - 1) > 0;
+    };
+    for (SDL_Event event; next(&event);) Sort(event);
+    for (SdlWindow* window : OpenWindows()) Publish(*window);
+}
+
+uint64_t RequestPump(WindowId window) {
+    return sdl::Post([window] {
+        asker = WindowTable::Find(window);
+        Pump(!sdl::IsDuringDrag());
+    });
+}
+
+/// While Windows drags a title bar or a border, it keeps the event loop to itself, and SDL calls this on a timer.
+bool SDLCALL WatchForDrag(void*, SDL_Event* event) {
+    if (event->type != SDL_EVENT_WINDOW_EXPOSED || event->window.data1 != 1) return true;
+    sdl::RunJobsDuringDrag();
+    Pump(false);
+    return true;
+}
+
+Span<const Event> TakeEvents(SdlWindow& window) {
+    const std::lock_guard lock(window.lock);
+    std::swap(window.waiting, window.delivered);
+    window.waiting.Clear();
+    return window.delivered;
+}
 
 Result<> Succeeded(bool success, StringView action) {
     if (!success) return Fail(Code::Failed, "cannot {}: {}", action, SDL_GetError());
@@ -41,6 +161,7 @@ Result<> StartVideo() {
     if (!XG_WINDOWS && !SDL_getenv("WAYLAND_DISPLAY")) SDL_SetHint(SDL_HINT_VIDEO_DRIVER, "x11");
     if (SDL_InitSubSystem(SDL_INIT_VIDEO)) {
         SDL_InitSubSystem(SDL_INIT_GAMEPAD); // if this fails, the game runs without gamepads
+        if (XG_WINDOWS) SDL_AddEventWatch(WatchForDrag, nullptr);
         return {};
     }
     return Fail(Code::Unsupported, "cannot open a window: there is no display ({}); set DISPLAY, or run headless",
@@ -60,26 +181,12 @@ SDL_Window* OpenNative(const WindowDesc& desc) {
     SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_RESIZABLE_BOOLEAN, desc.resizable);
     SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_FULLSCREEN_BOOLEAN, desc.fullscreen);
     SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_HIDDEN_BOOLEAN, desc.hidden);
+    SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_HIGH_PIXEL_DENSITY_BOOLEAN, true);
     SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_EXTERNAL_GRAPHICS_CONTEXT_BOOLEAN, true);
     SDL_SetBooleanProperty(properties, SDL_PROP_WINDOW_CREATE_WAYLAND_CREATE_EGL_WINDOW_BOOLEAN, true);
     SDL_Window* native = SDL_CreateWindowWithProperties(properties);
     SDL_DestroyProperties(properties);
     return native;
-}
-
-/// SDL has one queue for the process: this sorts it among the windows. The one that asks gets the gamepads'.
-void Pump(SdlWindow& asker) {
-    for (SDL_Event event; SDL_PollEvent(&event);) {
-        sdl::TranslateGamepad(event, asker.waiting);
-        SDL_Window* native = SDL_GetWindowFromEvent(&event);
-        if (!native) continue;
-        auto* owner =
-            static_cast<SdlWindow*>(SDL_GetPointerProperty(SDL_GetWindowProperties(native), kOwnerProperty, nullptr));
-        if (!owner) continue;
-        owner->closeRequested |= event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED;
-        if (owner->waiting.size() < kMaxWaitingEvents)
-            sdl::Translate(event, SDL_GetWindowPixelDensity(native), owner->waiting);
-    }
 }
 
 NativeWindow NativeOf(const SdlWindow& window) {
@@ -102,7 +209,7 @@ NativeWindow NativeOf(const SdlWindow& window) {
 } // namespace
 
 Code xg_window_create(Sized<const WindowDesc> given, WindowId* window) {
-    return Guard([&]() -> Result<> {
+    return sdl::Call([&]() -> Result<> {
         const WindowDesc desc = given.Read();
         XG_TRY(CheckSize(desc.width, desc.height));
         XG_TRY(StartVideo());
@@ -112,34 +219,65 @@ Code xg_window_create(Sized<const WindowDesc> given, WindowId* window) {
         opened->waiting.Reserve(kUsualEvents);
         opened->delivered.Reserve(kUsualEvents);
         SDL_SetPointerProperty(SDL_GetWindowProperties(opened->native), kOwnerProperty, opened.get());
-        *window = Windows::Adopt(std::move(opened));
+        Publish(*opened);
+        OpenWindows().push_back(opened.get());
+        *window = WindowTable::Adopt(std::move(opened));
         return {};
     });
 }
 
-Code xg_window_destroy(WindowId window) { return Windows::Take(window) ? Code::Ok : Windows::Invalid(); }
+Code xg_window_destroy(WindowId window) {
+    const auto destroy = [&] {
+        const std::unique_ptr<SdlWindow> taken = WindowTable::Take(window);
+        std::erase(OpenWindows(), taken.get());
+        if (asker == taken.get()) asker = nullptr;
+        return taken ? Code::Ok : WindowTable::Invalid();
+    };
+    return sdl::Call(destroy, sdl::Timing::AfterDrag);
+}
 
 Code xg_window_poll(WindowId window, Span<const Event>* events) {
-    return Windows::With(window, [&](SdlWindow& self) {
-        Pump(self);
-        std::swap(self.waiting, self.delivered);
-        self.waiting.Clear();
-        *events = self.delivered;
+    return WindowTable::With(window, [&](SdlWindow& self) {
+        const uint64_t pump = RequestPump(window);
+        while (!sdl::Await(pump, 3600)) continue;
+        *events = TakeEvents(self);
     });
 }
 
+Span<const Event> internal::PollPromptly(WindowId window) {
+    constexpr double kPatienceSeconds = 0.004;
+    SdlWindow* self = WindowTable::Find(window);
+    if (!self) return {};
+    if (sdl::Await(self->latestPump, 0)) {
+        self->latestPump = RequestPump(window);
+        sdl::Await(self->latestPump, kPatienceSeconds);
+    }
+    return TakeEvents(*self);
+}
+
 Code xg_window_state(WindowId window, WindowState* state) {
-    return Windows::With(window, [&](const SdlWindow& self) {
-        const SDL_WindowFlags flags = SDL_GetWindowFlags(self.native);
-        const bool minimized = (flags & SDL_WINDOW_MINIMIZED) != 0;
-        int width = 0, height = 0;
-        if (!minimized) SDL_GetWindowSizeInPixels(self.native, &width, &height);
-        *state = {.width = static_cast<uint32_t>(width),
-                  .height = static_cast<uint32_t>(height),
-                  .minimized = minimized,
-                  .focused = (flags & SDL_WINDOW_INPUT_FOCUS) != 0,
-                  .relativeMouse = SDL_GetWindowRelativeMouseMode(self.native),
-                  .closeRequested = self.closeRequested};
+    return Windows::WithPublished(window, [&](const SdlWindow& self) { *state = self.state; });
+}
+
+internal::WindowPlace internal::PlaceOfWindow(WindowId window) {
+    WindowPlace place;
+    Windows::WithPublished(window, [&](const SdlWindow& self) { place = self.place; });
+    return place;
+}
+
+Result<> internal::ShowWindowAt(WindowId window, const Placement& placement) {
+    return Check(Windows::With(window, [&](const SdlWindow& self) {
+        if (const Result<> placed = sdl::Place(self.native, placement); !placed) LogWarning("{}", placed.Message());
+        const Result<> shown = Succeeded(SDL_ShowWindow(self.native), "show the window");
+        if (placement.coverage != Coverage::Windowed) SDL_SyncWindow(self.native);
+        return shown;
+    }));
+}
+
+void internal::RequestPlacement(WindowId window, const Placement& placement) {
+    sdl::Post([window, placement] {
+        const Code code = Windows::With(window, [&](SdlWindow& self) { return sdl::Place(self.native, placement); });
+        if (code != Code::Ok) LogWarning("{}", xg_error_message());
     });
 }
 
@@ -208,46 +346,58 @@ Code xg_window_raise(WindowId window) {
 }
 
 float xg_window_scale(WindowId window) {
-    const SdlWindow* self = Windows::Find(window);
-    const float scale = self ? SDL_GetWindowDisplayScale(self->native) : 0;
-    return scale > 0 ? scale : 1;
+    float scale = 1;
+    Windows::WithPublished(window, [&](const SdlWindow& self) { scale = self.scale; });
+    return scale;
 }
 
 void xg_desktop_monitors(Array<Monitor>* monitors) {
-    int count = 0;
-    SDL_DisplayID* displays = SDL_GetDisplays(&count);
-    monitors->Clear();
-    for (int index = 0; index < count; ++index)
-        if (SDL_Rect area; SDL_GetDisplayBounds(displays[index], &area))
-            monitors->Push({{float(area.x), float(area.y)}, {float(area.w), float(area.h)}});
-    SDL_free(displays);
+    sdl::Run([&] {
+        int count = 0;
+        SDL_DisplayID* displays = SDL_GetDisplays(&count);
+        monitors->Clear();
+        for (int index = 0; index < count; ++index)
+            if (SDL_Rect area; SDL_GetDisplayBounds(displays[index], &area))
+                monitors->Push({{float(area.x), float(area.y)}, {float(area.w), float(area.h)}});
+        SDL_free(displays);
+    });
 }
 
-void xg_desktop_pointer(Vec2* position) { SDL_GetGlobalMouseState(&position->x, &position->y); }
+void xg_desktop_pointer(Vec2* position) {
+    sdl::Run([&] { SDL_GetGlobalMouseState(&position->x, &position->y); });
+}
 
 void xg_desktop_set_cursor(Cursor cursor) {
-    constexpr SDL_SystemCursor kShapes[] = {
+    static constexpr SDL_SystemCursor kShapes[] = {
         SDL_SYSTEM_CURSOR_DEFAULT,     SDL_SYSTEM_CURSOR_TEXT,      SDL_SYSTEM_CURSOR_MOVE,
         SDL_SYSTEM_CURSOR_NS_RESIZE,   SDL_SYSTEM_CURSOR_EW_RESIZE, SDL_SYSTEM_CURSOR_NESW_RESIZE,
         SDL_SYSTEM_CURSOR_NWSE_RESIZE, SDL_SYSTEM_CURSOR_POINTER,   SDL_SYSTEM_CURSOR_NOT_ALLOWED};
     static SDL_Cursor* made[std::size(kShapes)];
     const size_t index = size_t(cursor) < std::size(kShapes) ? size_t(cursor) : 0;
-    if (!made[index]) made[index] = SDL_CreateSystemCursor(kShapes[index]);
-    if (made[index]) SDL_SetCursor(made[index]);
+    sdl::Post([index] {
+        if (!made[index]) made[index] = SDL_CreateSystemCursor(kShapes[index]);
+        if (made[index]) SDL_SetCursor(made[index]);
+    });
 }
 
 void xg_desktop_set_click_through(bool enabled) { SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, enabled ? "1" : "0"); }
 
 void xg_desktop_wait(double seconds) {
-    if (seconds > 0) SDL_WaitEventTimeout(nullptr, static_cast<int32_t>(Min(seconds, 3600.0) * 1000) + 1);
+    if (!(seconds > 0)) return;
+    const auto milliseconds = static_cast<int32_t>(Min(seconds, 3600.0) * 1000) + 1;
+    sdl::Run([&] {
+        if (!sdl::IsDuringDrag()) SDL_WaitEventTimeout(nullptr, milliseconds);
+    });
 }
 
 void xg_clipboard_get(String* text) {
-    char* held = SDL_GetClipboardText();
-    *text = held;
-    SDL_free(held);
+    sdl::Run([&] {
+        char* held = SDL_GetClipboardText();
+        *text = held;
+        SDL_free(held);
+    });
 }
 
 Code xg_clipboard_set(StringView text) {
-    return Succeeded(SDL_SetClipboardText(String(text).c_str()), "copy to the clipboard").GetError();
+    return sdl::Call([&] { return Succeeded(SDL_SetClipboardText(String(text).c_str()), "copy to the clipboard"); });
 }

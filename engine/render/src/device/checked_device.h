@@ -5,11 +5,15 @@
 
 #include <xg/platform/module.h>
 
+#include <memory>
+#include <optional>
 #include <vector>
 
 namespace xg::gpu {
 
 constexpr uint32_t AlignUp(uint32_t value, uint32_t alignment) { return (value + alignment - 1) & ~(alignment - 1); }
+
+class Presenter;
 
 class CheckedDevice {
 public:
@@ -21,6 +25,7 @@ public:
     const char* BackendName() const { return backendName.c_str(); }
     const char* AdapterName() const { return api.adapter; }
     bool IsSoftware() const { return software; }
+    const AdapterFacts& Facts() const { return facts; }
     bool IsLost() const { return lost; }
     void Lose() { lost = true; }
     Statistics GetStatistics() const;
@@ -60,6 +65,16 @@ public:
     // frames.cpp
     Result<BufferRange> Transient(Bytes data);
     Result<> EndFrame(TextureId shown);
+    /// Takes effect with the next frame that is shown.
+    void SetVsync(bool vsync) { wantedVsync = vsync; }
+    /// From now on, if the backend allows it, EndFrame leaves the showing of a frame to another thread.
+    void PresentInBackground();
+    /// Whether that thread is done, after waiting at most this long.
+    bool WaitForFrame(double seconds);
+    /// Takes the device back from that thread. It comes before any other use of the backend or of a Frame.
+    void Settle() {
+        if (isPresenting) FinishPresenting();
+    }
 
 private:
     struct BufferRecord {
@@ -131,6 +146,8 @@ private:
     Result<> LimitStaging();
     void Retire(backend::ObjectKind kind, backend::Object* object) { CurrentFrame().garbage.push_back({kind, object}); }
     void Recycle(Frame& frame);
+    void StartPresenting(const TextureRecord& shown);
+    void FinishPresenting();
 
     Result<TextureRecord*> FindTexture(TextureId id);
     Result<> CheckShown(TextureId shown);
@@ -145,6 +162,11 @@ private:
     backend::Table api;
     String backendName;
     bool software = false, lost = false;
+    AdapterFacts facts;
+    std::optional<bool> wantedVsync;
+    std::unique_ptr<Presenter> presenter;
+    bool isPresenting = false;
+    uint64_t errorsBeforePresenting = 0; ///< the backend's count, which cannot be asked for meanwhile
 
     SlotMap<BufferId, BufferRecord> buffers;
     SlotMap<TextureId, TextureRecord> textures;

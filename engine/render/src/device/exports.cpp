@@ -14,6 +14,7 @@ template <class Work>
 Code Run(DeviceId id, bool unseen, Work&& work) {
     CheckedDevice* device = Devices::Find(id);
     if (!device) return Devices::Invalid();
+    device->Settle();
     if (device->IsLost()) return xg_error_set(Code::DeviceLost, "the graphics device is lost");
     const Code code = Guard([&] { return work(*device); });
     if (code != Code::Ok) device->NoteFailure(code, unseen);
@@ -40,6 +41,7 @@ template <class Id>
 Code Destroy(DeviceId id, Id resource) {
     if (resource == Id()) return Code::Ok;
     return Devices::With(id, [&](CheckedDevice& device) {
+        device.Settle();
         const Code code = device.Destroy(resource).GetError();
         if (code != Code::Ok) device.NoteFailure(code, true);
         return code;
@@ -47,6 +49,8 @@ Code Destroy(DeviceId id, Id resource) {
 }
 
 } // namespace
+
+CheckedDevice* gpu::FindDevice(DeviceId id) { return Devices::Find(id); }
 
 Code xg_gpu_device_open(Sized<const DeviceDesc> desc, DeviceId* device) {
     return Guard([&]() -> Result<> {
@@ -66,6 +70,14 @@ const char* xg_gpu_device_backend(DeviceId id) {
 const char* xg_gpu_device_adapter(DeviceId id) {
     const CheckedDevice* device = Devices::Find(id);
     return device ? device->AdapterName() : "";
+}
+
+Code xg_gpu_device_facts(DeviceId id, AdapterFacts* facts) {
+    return Devices::With(id, [&](const CheckedDevice& device) { *facts = device.Facts(); });
+}
+
+Code xg_gpu_device_set_vsync(DeviceId id, bool vsync) {
+    return Devices::With(id, [&](CheckedDevice& device) { device.SetVsync(vsync); });
 }
 
 bool xg_gpu_device_is_software(DeviceId id) {

@@ -1,5 +1,6 @@
 // A device's life, its frames, and the host memory that they borrow.
 #include "checked_device.h"
+#include "presenter.h"
 
 #include <xg/base/log.h>
 
@@ -18,9 +19,13 @@ constexpr BufferUsage kEveryUsage =
 } // namespace
 
 CheckedDevice::CheckedDevice(Module code, const backend::Table& opened, StringView name, bool isSoftware)
-    : module(std::move(code)), api(opened), backendName(name), software(isSoftware) {}
+    : module(std::move(code)), api(opened), backendName(name), software(isSoftware) {
+    if (api.describeAdapter) api.describeAdapter(api.self, &facts);
+    if (software) facts.kind = AdapterKind::Software;
+}
 
 CheckedDevice::~CheckedDevice() {
+    Settle();
     if (inPass) api.endPass(api.self, &pass.info);
     api.submit(api.self, nullptr, {}, true);
     buffers.ForEach([&](BufferId, BufferRecord& buffer) {
@@ -39,7 +44,7 @@ CheckedDevice::~CheckedDevice() {
 Statistics CheckedDevice::GetStatistics() const {
     return {.frame = finishedCounts,
             .frames = frameCount,
-            .validationErrors = misuses + api.validationErrors(api.self),
+            .validationErrors = misuses + (isPresenting ? errorsBeforePresenting : api.validationErrors(api.self)),
             .buffers = userBuffers,
             .textures = static_cast<uint32_t>(textures.size()),
             .samplers = static_cast<uint32_t>(samplers.size()),
@@ -135,16 +140,52 @@ Result<> CheckedDevice::EndFrame(TextureId shown) {
         else
             NoteFailure(code, true);
     }
-    const Result<> submitted = Check(api.submit(api.self, texture->native, texture->state, false));
+    if (const std::optional<bool> vsync = std::exchange(wantedVsync, {}); vsync && api.setVsync)
+        api.setVsync(api.self, *vsync);
+    Result<> submitted;
+    if (presenter && texture->native)
+        StartPresenting(*texture);
+    else
+        submitted = Check(api.submit(api.self, texture->native, texture->state, false));
 
     for (Chunk& chunk : CurrentFrame().chunks) buffers.Remove(std::exchange(chunk.id, {}));
     ++frameCount;
     stagedBytes = 0;
     finishedCounts = std::exchange(counts, {});
-    Recycle(CurrentFrame());
+    if (!isPresenting) Recycle(CurrentFrame());
     Error misuse = std::exchange(frameError, {});
     XG_TRY(submitted);
     return misuse;
+}
+
+void CheckedDevice::PresentInBackground() {
+    if (api.leaveThread) presenter = std::make_unique<Presenter>();
+}
+
+void CheckedDevice::StartPresenting(const TextureRecord& shown) {
+    errorsBeforePresenting = api.validationErrors(api.self);
+    api.leaveThread(api.self);
+    isPresenting = true;
+    presenter->Start([this, texture = shown.native, state = shown.state] {
+        const Result<> submitted = Check(api.submit(api.self, texture, state, false));
+        if (submitted && api.awaitWindow) api.awaitWindow(api.self);
+        api.leaveThread(api.self);
+        return submitted.GetError();
+    });
+}
+
+void CheckedDevice::FinishPresenting() {
+    const Result<> submitted = presenter->Finish();
+    isPresenting = false;
+    Recycle(CurrentFrame());
+    if (submitted.GetCode() == Code::DeviceLost) LogWarning("{}", submitted.Message());
+    if (!submitted) NoteFailure(submitted.GetError(), true);
+}
+
+bool CheckedDevice::WaitForFrame(double seconds) {
+    if (isPresenting && !presenter->Wait(seconds)) return false;
+    Settle();
+    return true;
 }
 
 } // namespace xg::gpu

@@ -20,9 +20,10 @@ constexpr StringView kPreferredBackends[] = {"vulkan", "opengl"};
 Opened OpenWith(Module module, const backend::Factory& factory, const DeviceDesc& desc) {
     backend::Table table;
     XG_TRY(factory.open(&desc, &table));
-    if (table.size < sizeof table) {
+    constexpr size_t kLeastSize = offsetof(backend::Table, describeAdapter);
+    if (table.size < kLeastSize) {
         table.destroy(table.self);
-        return Fail(Code::VersionMismatch, "its device table has {} bytes, not {}", table.size, sizeof table);
+        return Fail(Code::VersionMismatch, "its device table has {} bytes, not {}", table.size, kLeastSize);
     }
     return std::make_unique<CheckedDevice>(std::move(module), table, desc.backend, desc.driver == Driver::Software);
 }
@@ -31,6 +32,12 @@ struct Candidate {
     StringView name;
     bool loadable = true;
     Error failure;
+
+    /// Why no GPU would do matters more than that there is no software driver either, so both are kept.
+    void NoteFailure(const Error& latest) {
+        const bool isNews = failure.code != Code::Ok && failure.message != latest.message;
+        failure = {latest.code, isNews ? xg::Format("{}, and {}", failure.message, latest.message) : latest.message};
+    }
 };
 
 Opened Try(Candidate& candidate, DeviceDesc desc) {
@@ -78,7 +85,7 @@ Opened OpenDevice(const DeviceDesc& wanted) {
                 LogChoice(**device, candidates, choice == Driver::Best && driver == Driver::Software);
                 return device;
             }
-            candidate.failure = device.GetError();
+            candidate.NoteFailure(device.GetError());
         }
     }
 

@@ -7,5 +7,7 @@
 namespace xg::gpu {
 
 Result<std::unique_ptr<CheckedDevice>> OpenDevice(const DeviceDesc& desc);
+/// Null if it is not open.
+CheckedDevice* FindDevice(DeviceId id);
 
 } // namespace xg::gpu

@@ -29,7 +29,7 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     scene.settings = settings;
     scene.statistics = &statistics;
     scene.seconds = time.seconds;
-    assets.BeginFrame(world.Get<AssetLibrary>(), world.GetExecutor(), settings.anisotropy);
+    assets.BeginFrame(world.Get<AssetLibrary>(), world.GetExecutor(), settings.anisotropy, time.seconds);
     tracker.BeginFrame(moment);
     GatherCameras(screen.graph); // first, so that materials find their targets
     statistics.instanceBytes += instances.Update(world, moment, tracker);
@@ -141,9 +141,10 @@ void WorldRenderer::AddCamera(const PlacedCamera& placed, SceneView& view, const
                               const Destination& to, Compositor& compositor) {
     const Camera& camera = placed.camera;
     const FrameGraphRef graph = screen.graph;
-    const float scale = Min(float(scene.settings.maxSceneHeight) / float(screen.height), 1.0f);
+    const float scale = Min(float(scene.settings.maxSceneHeight) / float(screen.height), 1.0f) * sceneScale;
     const auto scaled = [&](uint32_t size) {
-        return camera.target ? size : Max(static_cast<uint32_t>(std::lround(float(size) * scale)), 1U);
+        return camera.target ? size
+                             : Clamp(static_cast<uint32_t>(std::lround(float(size) * scale)), 1U, gpu::kMaxTextureSize);
     };
 
     LayerFrame frame = screen;

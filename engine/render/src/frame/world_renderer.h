@@ -14,6 +14,7 @@ public:
 
     ecs::WorldId WorldId() const { return world.Id(); }
     DeviceAssets& Assets() { return assets; }
+    void SetScale(float factor) { sceneScale = factor; }
     /// While a camera's layers are adding their passes.
     const SceneView& CurrentView() const { return *currentView; }
 
@@ -42,6 +43,7 @@ private:
     PoseTracker tracker;
     SceneFrame scene;
     uint64_t latestTick = 0;
+    float sceneScale = 1;
 
     std::vector<PlacedCamera> cameras;
     std::vector<PlacedLight> lights;

@@ -1,10 +1,21 @@
 #include "resources/device_assets.h"
 
+#include <xg/platform/system.h>
+
+#include <algorithm>
+#include <cmath>
+
 namespace xg::render {
 namespace {
 
-/// Long enough that what is spawned every second or so is not uploaded every time.
-constexpr uint32_t kIdleFramesKept = 240;
+/// Long enough that what is spawned now and then is not loaded every time.
+constexpr double kUnusedSecondsKept = 20;
+
+/// How much may be kept that nothing uses.
+uint64_t UnusedBytesKept(const gpu::AdapterFacts& adapter) {
+    constexpr uint64_t kLeast = 32 << 20, kUsual = 256 << 20, kMost = 1024 << 20;
+    return adapter.memory > 0 ? Clamp(adapter.memory / 8, kLeast, kMost) : kUsual;
+}
 
 gpu::SamplerDesc Describe(const TextureSampler& sampler, uint32_t anisotropy) {
     const auto filter = [](TextureFilter f) {
@@ -55,18 +66,64 @@ DeviceAssets::~DeviceAssets() {
     for (const auto& [name, shader] : std::get<Cache<DeviceShader>>(caches)) pipelines.Forget(shader->code);
 }
 
-void DeviceAssets::BeginFrame(AssetLibrary& current, const Executor& threads, uint32_t anisotropy) {
-    library = &current;
-    executor = threads;
-    ForEachCache([this]<class Copy>(Cache<Copy>& cache) {
+void DeviceAssets::AdvanceClock(float gameSeconds) {
+    const double realSeconds = NowSeconds();
+    const double realStep = realSeconds - std::exchange(latestRealSeconds, realSeconds);
+    const double gameStep = gameSeconds - std::exchange(latestGameSeconds, double{gameSeconds});
+    if (frame++ > 0) now += std::isfinite(gameStep) ? Max(realStep, gameStep) : realStep;
+}
+
+void DeviceAssets::DropUnused() {
+    // What the frame before asked for is in use, however long ago that was.
+    const auto isUnused = [this](const auto& copy) { return copy.use_count() == 1 && copy->lastFrame + 1 < frame; };
+    // An unused material keeps its textures, so each counts for its share of them.
+    for (auto& [name, material] : std::get<Cache<DeviceMaterial>>(caches)) {
+        material->bytes = sizeof(MaterialUniforms);
+        if (!isUnused(material)) continue;
+        for (const std::shared_ptr<DeviceTexture>& map : material->maps)
+            if (map) material->bytes += map->bytes / static_cast<uint64_t>(map.use_count() - 1);
+    }
+    uint64_t unusedBytes = 0;
+    ForEachCache([&]<class Copy>(Cache<Copy>& cache) {
+        for (auto& [name, copy] : cache) {
+            // Being held by a material is no use in itself, or its parts would be kept for twice as long.
+            constexpr bool kIsPart = std::is_same_v<Copy, DeviceTexture> || std::is_same_v<Copy, DeviceShader>;
+            if (!kIsPart && copy.use_count() > 1) NoteUse(*copy);
+            if (isUnused(copy)) unusedBytes += copy->bytes;
+        }
+    });
+
+    // Over the limit, what has been unused longest goes early.
+    uint64_t lastFrameToGo = 0;
+    if (const uint64_t limit = UnusedBytesKept(device.Facts()); unusedBytes > limit) {
+        std::vector<std::pair<uint64_t, uint64_t>> framesAndBytes;
+        ForEachCache([&](auto& cache) {
+            for (auto& [name, copy] : cache)
+                if (isUnused(copy)) framesAndBytes.emplace_back(copy->lastFrame, copy->bytes);
+        });
+        std::ranges::sort(framesAndBytes);
+        for (auto next = framesAndBytes.begin(); unusedBytes > limit; ++next) {
+            lastFrameToGo = next->first;
+            unusedBytes -= next->second;
+        }
+    }
+
+    ForEachCache([&]<class Copy>(Cache<Copy>& cache) {
         std::erase_if(cache, [&](const auto& entry) {
-            Copy& copy = *entry.second;
-            copy.idleFrames = entry.second.use_count() > 1 ? 0 : copy.idleFrames + 1;
-            if (copy.idleFrames <= kIdleFramesKept) return false;
+            const Copy& copy = *entry.second;
+            const bool isDue = now - copy.lastUsed > kUnusedSecondsKept || copy.lastFrame <= lastFrameToGo;
+            if (!isDue || !isUnused(entry.second)) return false;
             if constexpr (std::is_same_v<Copy, DeviceShader>) pipelines.Forget(copy.code);
             return true;
         });
     });
+}
+
+void DeviceAssets::BeginFrame(AssetLibrary& current, const Executor& threads, uint32_t anisotropy, float gameSeconds) {
+    library = &current;
+    executor = threads;
+    AdvanceClock(gameSeconds);
+    DropUnused();
 
     bool changed = std::exchange(maxAnisotropy, anisotropy) != anisotropy;
     if (const uint64_t latest = library->Revision(); std::exchange(anyLoading, false) || latest != libraryRevision) {
@@ -86,10 +143,12 @@ void DeviceAssets::BindAllMaterials() {
 gpu::TextureId DeviceAssets::Target(AssetRef<Texture> name, uint32_t width, uint32_t height) {
     std::shared_ptr<DeviceTexture>& target = std::get<Cache<DeviceTexture>>(caches)[name.id];
     if (!target) target = std::make_shared<DeviceTexture>();
-    target->idleFrames = 0;
+    NoteUse(*target);
     if (target->targetWidth == width && target->targetHeight == height) return target->texture.Get();
 
     *target = {.targetWidth = width, .targetHeight = height};
+    NoteUse(*target);
+    target->bytes = uint64_t{width} * height * gpu::BytesPerPixel(gpu::Format::Rgba8Srgb);
     target->state = ResourceState::Ready;
     target->texture = MakeTexture(device, {.format = gpu::Format::Rgba8Srgb,
                                            .width = width,
@@ -117,6 +176,7 @@ void DeviceAssets::Upload(DeviceTexture& copy) {
     const Texture* texture = copy.source.Get();
     if (!texture || copy.state == ResourceState::Loading) return;
     constexpr gpu::Format kFormats[] = {gpu::Format::Rgba8Srgb, gpu::Format::Rgba8, gpu::Format::Rgba16F};
+    copy.bytes = texture->pixels.size();
     copy.texture = MakeTexture(device, {.format = kFormats[static_cast<uint32_t>(texture->format)],
                                         .width = texture->width,
                                         .height = texture->height,
@@ -137,6 +197,7 @@ void DeviceAssets::Upload(DeviceMaterial& copy) {
     copy.value = material ? *material : Material();
     for (uint32_t map = 0; map < kMapCount; ++map) {
         const AssetRef<Texture> name = (copy.value.*kMaterialMaps[map]).texture;
+        if (copy.maps[map]) NoteUse(*copy.maps[map]); // it may be swapped in again
         copy.maps[map] = name ? Get<DeviceTexture>(name) : nullptr;
     }
     copy.shader = copy.value.shader ? Get<DeviceShader>(copy.value.shader) : nullptr;
@@ -181,6 +242,8 @@ void DeviceAssets::Upload(DeviceMesh& copy) {
     copy.vertices = MakeBuffer(device, gpu::BufferUsage::Vertex, AsBytes(mesh->vertices), name);
     copy.indices = MakeBuffer(device, gpu::BufferUsage::Index, AsBytes(mesh->indices), name);
     copy.skin = MakeBuffer(device, gpu::BufferUsage::Vertex, AsBytes(mesh->skin), name);
+    copy.bytes = AsBytes(mesh->vertices).size() + AsBytes(mesh->indices).size() + AsBytes(mesh->skin).size() +
+                 AsBytes(mesh->morphDeltas).size();
     copy.morphs = {};
     if (!mesh->morphDeltas.empty()) {
         const Vec4 heading{static_cast<float>(mesh->vertices.size())};
@@ -197,7 +260,10 @@ void DeviceAssets::Upload(DeviceMesh& copy) {
 }
 
 void DeviceAssets::Upload(DeviceEnvironment& copy) {
-    if (copy.state == ResourceState::Ready) copy.maps = FilterEnvironment(device, *copy.source, executor);
+    if (copy.state != ResourceState::Ready) return;
+    copy.maps = FilterEnvironment(device, *copy.source, executor);
+    if (const Result<gpu::TextureDesc> cube = device.Describe(copy.maps.reflections.Get()))
+        copy.bytes = uint64_t{cube->width} * cube->height * cube->layers * gpu::BytesPerPixel(cube->format) * 4 / 3;
 }
 
 } // namespace xg::render

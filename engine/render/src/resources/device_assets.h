@@ -22,7 +22,9 @@ struct DeviceAsset {
     Handle<const T> source;
     ResourceState state = ResourceState::Loading; ///< of the source, when it was copied
     uint32_t version = 0;
-    uint32_t idleFrames = 0;
+    double lastUsed = 0; ///< on the clock of its DeviceAssets
+    uint64_t lastFrame = 0;
+    uint64_t bytes = 0; ///< roughly, on the device
 };
 
 struct DeviceTexture : DeviceAsset<Texture> {
@@ -73,8 +75,8 @@ public:
     DeviceAssets(const DeviceAssets&) = delete;
     DeviceAssets& operator=(const DeviceAssets&) = delete;
 
-    /// Drops what has long been unused, and copies what has loaded or changed.
-    void BeginFrame(AssetLibrary& current, const Executor& threads, uint32_t anisotropy);
+    /// Drops what is unused and old or in the way, and copies what has loaded or changed.
+    void BeginFrame(AssetLibrary& current, const Executor& threads, uint32_t anisotropy, float gameSeconds);
 
     template <class Copy>
     const std::shared_ptr<Copy>& Get(AssetRef<typename Copy::Source> name);
@@ -96,6 +98,13 @@ private:
     }
     template <class Copy>
     bool Follow(Copy& copy);
+    template <class T>
+    void NoteUse(DeviceAsset<T>& copy) const {
+        copy.lastUsed = now;
+        copy.lastFrame = frame;
+    }
+    void AdvanceClock(float gameSeconds);
+    void DropUnused();
 
     void Upload(DeviceTexture& copy);
     void Upload(DeviceShader& copy);
@@ -115,6 +124,9 @@ private:
     uint32_t maxAnisotropy = 1;
     uint64_t libraryRevision = 0, revision = 0;
     bool anyLoading = false;
+    /// Each frame adds the time that has passed for the player or in the game, whichever is more.
+    double now = 0, latestRealSeconds = 0, latestGameSeconds = 0;
+    uint64_t frame = 0;
     // Materials come last, since copying one may add to the caches before it.
     std::tuple<Cache<DeviceTexture>, Cache<DeviceShader>, Cache<DeviceMesh>, Cache<DeviceEnvironment>,
                Cache<DeviceModel>, Cache<DeviceMaterial>>
@@ -131,7 +143,7 @@ const std::shared_ptr<Copy>& DeviceAssets::Get(AssetRef<typename Copy::Source> n
         if (waits) (void)copy->source.Wait(); // the library logs a failure
         if (!Follow(*copy)) Upload(*copy);    // its placeholder
     }
-    copy->idleFrames = 0;
+    NoteUse(*copy);
     return copy;
 }
 

@@ -47,7 +47,9 @@ struct RunOptions {
     bool discardSaves = false;
     /// The command line, where plugins find the options that they added.
     CommandArguments arguments;
-    ReservedOwning<256> reserved{};
+    /// The GPU to draw with, as in gpu::DeviceDesc.
+    String gpu;
+    ReservedOwning<232> reserved{};
 };
 
 struct EngineDesc {

@@ -10,6 +10,7 @@ inline constexpr uint32_t kProjectVersion = 1;
 XG_STRUCT(unregistered) struct WindowConfig {
     /// Empty means the project's name.
     XG_FIELD() String title;
+    /// With the height, the size at 96 dots an inch. A denser display gets a window of more pixels.
     XG_FIELD(range=(1, 16384)) uint32_t width = 1280;
     XG_FIELD(range=(1, 16384)) uint32_t height = 720;
     XG_FIELD() bool fullscreen = false;
@@ -50,7 +51,7 @@ XG_STRUCT(unregistered) struct ProjectConfig {
     XG_FIELD() uint64_t seed = 1;
     /// vulkan, opengl, d3d12 or none. Empty means the first that works.
     XG_FIELD() String renderer;
-    /// low, medium or high. Empty means low on a software driver, and otherwise high.
+    /// low, integrated, medium or high. Empty chooses by the kind of GPU and its memory.
     XG_FIELD() String quality;
     /// Script hosts to load. "native" is the project's C++, and is implied by a code folder.
     XG_FIELD() Array<String> hosts;

@@ -1,4 +1,4 @@
-// Windows on the desktop. Make, poll and destroy them all on the main thread.
+// Windows on the desktop. Make, poll and destroy them all on one thread. Any thread may ask for a window's state.
 #pragma once
 
 #include <xg/base/handle.h>

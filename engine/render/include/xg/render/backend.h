@@ -132,13 +132,23 @@ struct Table {
 
     /// Shows a texture, if one is given, leaving its state as it is. With `finish`, waits until the GPU is idle.
     Code (*submit)(void* self, Texture* shown, TextureState, bool finish) = nullptr;
+
+    // The rest are optional.
+
+    void (*describeAdapter)(void* self, AdapterFacts*) = nullptr;
+    void (*setVsync)(void* self, bool vsync) = nullptr;
+    /// The next call may come from another thread. Without this, every call comes from the one that opened the device.
+    void (*leaveThread)(void* self) = nullptr;
+    /// Follows a `submit` that showed a texture, and returns when the window can take the next one without a wait.
+    void (*awaitWindow)(void* self) = nullptr;
 };
 
 /// What a backend's module offers: `XG_MODULE(name, xg::gpu::backend::Adapter<Impl>::kFactory)`.
 struct Factory {
     static constexpr const char* kInterfaceName = "xg.gpu.Backend";
     uint32_t size = sizeof(Factory);
-    /// The driver asked for is Hardware or Software, never Best.
+    /// The driver asked for is Hardware or Software, never Best. With a window, it succeeds only on an adapter that
+    /// has made a swap chain for it.
     Code (*open)(Sized<const DeviceDesc> desc, Table* table) = nullptr;
 };
 
@@ -248,6 +258,18 @@ private:
         table.submit = [](void* self, Texture* shown, TextureState state, bool finish) {
             return Guard([&] { return Self(self).Submit(static_cast<Native*>(shown), state, finish); });
         };
+        FillOptional(table);
+    }
+
+    static void FillOptional(Table& table) {
+        if constexpr (requires(Impl& impl) { impl.DescribeAdapter(); })
+            table.describeAdapter = [](void* self, AdapterFacts* facts) { *facts = Self(self).DescribeAdapter(); };
+        if constexpr (requires(Impl& impl) { impl.SetVsync(true); })
+            table.setVsync = [](void* self, bool vsync) { Self(self).SetVsync(vsync); };
+        if constexpr (requires(Impl& impl) { impl.LeaveThread(); })
+            table.leaveThread = [](void* self) { Self(self).LeaveThread(); };
+        if constexpr (requires(Impl& impl) { impl.AwaitWindow(); })
+            table.awaitWindow = [](void* self) { Self(self).AwaitWindow(); };
     }
 };
 

@@ -26,6 +26,18 @@ struct DeviceDesc {
     Driver driver = Driver::Best;
     bool validate = false; ///< adds the graphics API's own checks to the device's
     bool vsync = true;
+    /// Part of a GPU's name in any case, "discrete", "integrated", or one digit: its place in the order of preference,
+    /// from 0. Empty takes the first that works.
+    StringView gpu;
+};
+
+enum class AdapterKind : uint32_t { Unknown, Discrete, Integrated, Software };
+
+struct AdapterFacts {
+    AdapterKind kind = AdapterKind::Unknown;
+    /// In bytes, or zero if the driver does not say. An integrated GPU's includes what it may share with the system.
+    uint64_t memory = 0;
+    Reserved<32> reserved{};
 };
 
 } // namespace xg::gpu
@@ -35,6 +47,8 @@ XG_API xg::Code xg_gpu_device_open(xg::Sized<const xg::gpu::DeviceDesc> desc, xg
 XG_API xg::Code xg_gpu_device_close(xg::gpu::DeviceId device);
 XG_API const char* xg_gpu_device_backend(xg::gpu::DeviceId device);
 XG_API const char* xg_gpu_device_adapter(xg::gpu::DeviceId device);
+XG_API xg::Code xg_gpu_device_facts(xg::gpu::DeviceId device, xg::gpu::AdapterFacts* facts);
+XG_API xg::Code xg_gpu_device_set_vsync(xg::gpu::DeviceId device, bool vsync);
 XG_API bool xg_gpu_device_is_software(xg::gpu::DeviceId device);
 XG_API bool xg_gpu_device_is_lost(xg::gpu::DeviceId device);
 XG_API xg::Code xg_gpu_device_inject_loss(xg::gpu::DeviceId device);
@@ -87,6 +101,12 @@ public:
     explicit operator bool() const { return id != DeviceId(); }
     StringView Backend() const { return xg_gpu_device_backend(id); }
     StringView Adapter() const { return xg_gpu_device_adapter(id); }
+    AdapterFacts Facts() const {
+        AdapterFacts facts;
+        xg_gpu_device_facts(id, &facts);
+        return facts;
+    }
+    void SetVsync(bool vsync) const { xg_gpu_device_set_vsync(id, vsync); }
     bool IsSoftware() const { return xg_gpu_device_is_software(id); }
     /// A lost device fails with DeviceLost from then on. Close it, open another, and make the resources again.
     bool IsLost() const { return xg_gpu_device_is_lost(id); }

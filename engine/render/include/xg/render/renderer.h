@@ -19,6 +19,9 @@ struct RendererDesc {
     gpu::Driver driver = gpu::Driver::Best;
     bool validate = false;
     bool vsync = true;
+    StringView gpu; ///< as in gpu::DeviceDesc
+    /// Draw then leaves the wait for the window to another thread. See WaitForFrame.
+    bool presentsInBackground = false;
 };
 
 /// Things that moved in the latest tick are drawn `fraction` of the way from where they were.
@@ -57,6 +60,9 @@ XG_API xg::FrameGraphId xg_renderer_graph(xg::RendererId renderer);
 XG_API xg::Code xg_renderer_settings(xg::RendererId renderer, xg::Sized<xg::RenderSettings> settings);
 XG_API xg::Code xg_renderer_set_settings(xg::RendererId renderer, xg::Sized<const xg::RenderSettings> settings);
 XG_API xg::Code xg_renderer_set_quality(xg::RendererId renderer, xg::Quality quality);
+XG_API xg::Code xg_renderer_set_vsync(xg::RendererId renderer, bool vsync);
+XG_API xg::Code xg_renderer_set_scale(xg::RendererId renderer, float scale);
+XG_API bool xg_renderer_wait_for_frame(xg::RendererId renderer, double seconds);
 XG_API xg::Code xg_renderer_statistics(xg::RendererId renderer, xg::Sized<xg::RenderStatistics> statistics);
 /// Takes the layer over, even when it fails.
 XG_API xg::Code xg_renderer_add_layer(xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, const xg::LayerTable* table, xg::LayerId* layer);
@@ -88,6 +94,10 @@ public:
         return Draw(world.Id(), time);
     }
 
+    /// With `presentsInBackground`, waits at most this long for the window to be ready for another frame, and says
+    /// whether it is. Until then, whatever uses the device waits.
+    bool WaitForFrame(double seconds) const { return xg_renderer_wait_for_frame(id, seconds); }
+
     /// The latest frame, in sRGB.
     Result<Image> Screenshot() const {
         Image image;
@@ -115,6 +125,9 @@ public:
     }
     void SetSettings(const RenderSettings& settings) const { xg_renderer_set_settings(id, &settings); }
     void SetQuality(Quality quality) const { xg_renderer_set_quality(id, quality); }
+    void SetVsync(bool vsync) const { xg_renderer_set_vsync(id, vsync); }
+    /// Multiplies the size that the scene is drawn at, from 0.25 to 2, whatever the quality. Screen layers keep theirs.
+    void SetScale(float scale) const { xg_renderer_set_scale(id, scale); }
 
     RenderStatistics GetStatistics() const {
         RenderStatistics statistics;

@@ -5,10 +5,11 @@
 namespace xg {
 
 XG_ENUM() enum class Quality : uint8_t {
-    Auto, ///< High; but on a software driver, Low in a window and Medium offscreen
+    Auto, ///< by the kind of GPU and its memory; on a software driver, Low in a window and Medium offscreen
     Low,
     Medium,
     High,
+    Integrated, ///< between Low and Medium, for a GPU that shares the system's memory
 };
 
 XG_ENUM() enum class AntiAliasing : uint8_t { None, Fxaa, Msaa };
@@ -27,7 +28,8 @@ XG_STRUCT() struct RenderSettings {
     XG_FIELD() float lodError = 1; ///< how many pixels a simpler mesh may stray by; zero always draws full detail
 
     static constexpr RenderSettings For(Quality quality) {
-        if (quality == Quality::Low) return {360, AntiAliasing::None, false, 1024, 1, 0, false, 1, 2};
+        if (quality == Quality::Low) return {720, AntiAliasing::None, false, 1024, 1, 0, false, 1, 2};
+        if (quality == Quality::Integrated) return {1080, AntiAliasing::Fxaa, false, 1024, 2, 1, false, 2, 1.5f};
         if (quality == Quality::Medium) return {16384, AntiAliasing::Fxaa, true, 1024, 3, 2, true, 1, 1};
         return {};
     }

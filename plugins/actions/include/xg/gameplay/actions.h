@@ -31,6 +31,7 @@ struct ActionState {
 };
 
 enum class ActionsId : uint64_t {};
+enum class InputDevicesId : uint64_t;
 
 } // namespace xg
 
@@ -46,6 +47,16 @@ XG_API void xg_actions_controls(xg::ActionsId actions, xg::StringView action, ui
                                 xg::Array<xg::String>* controls);
 XG_API void xg_actions_hold(xg::ActionsId actions, xg::InputQueue* queue, xg::StringView action, bool down,
                             uint32_t player);
+XG_API void xg_actions_names(xg::ActionsId actions, xg::Array<xg::String>* names);
+XG_API xg::Code xg_actions_bound_to(xg::ActionsId actions, xg::StringView control, uint32_t player,
+                                    xg::Array<xg::String>* names);
+XG_API xg::Code xg_actions_conflicts(xg::ActionsId actions, xg::StringView action, uint32_t player,
+                                     xg::Array<xg::String>* names);
+XG_API xg::Code xg_actions_set_controls(xg::ActionsId actions, xg::StringView action,
+                                        xg::Span<const xg::String> controls, int32_t player);
+XG_API xg::Code xg_actions_reset(xg::ActionsId actions, xg::StringView action);
+XG_API void xg_actions_use_devices(xg::ActionsId actions, xg::InputDevicesId devices);
+XG_API xg::Code xg_actions_label(xg::ActionsId actions, xg::StringView control, uint32_t player, xg::String* label);
 /// Empty when nothing was pressed.
 XG_API const char* xg_input_pressed_control(const xg::Input* input);
 
@@ -88,6 +99,40 @@ public:
     Result<> Rebind(StringView action, StringView control, int32_t player = kAnyPlayer) {
         return Check(xg_actions_rebind(id.Get(), action, control, player));
     }
+    /// Replaces all of the action's controls. With none, nothing triggers it.
+    Result<> SetControls(StringView action, Span<const String> controls, int32_t player = kAnyPlayer) {
+        return Check(xg_actions_set_controls(id.Get(), action, controls, player));
+    }
+    /// Gives the action the map's own controls again. With no name, it does so for every action.
+    Result<> ResetBindings(StringView action = {}) { return Check(xg_actions_reset(id.Get(), action)); }
+
+    /// Every action, in the map's order.
+    Array<String> Names() const {
+        Array<String> names;
+        xg_actions_names(id.Get(), &names);
+        return names;
+    }
+    /// The actions that the control triggers.
+    Result<Array<String>> BoundTo(StringView control, uint32_t player = 0) const {
+        Array<String> names;
+        XG_TRY(xg_actions_bound_to(id.Get(), control, player, &names));
+        return names;
+    }
+    /// The other actions that share a control with this one.
+    Result<Array<String>> Conflicts(StringView action, uint32_t player = 0) const {
+        Array<String> names;
+        XG_TRY(xg_actions_conflicts(id.Get(), action, player, &names));
+        return names;
+    }
+    /// What to show for a control: what is printed on the key, or on that player's gamepad. It is recorded input.
+    Result<String> Label(StringView control, uint32_t player = 0) const {
+        String label;
+        XG_TRY(xg_actions_label(id.Get(), control, player, &label));
+        return label;
+    }
+    /// Without this, a Label is as on a US keyboard and an Xbox gamepad. An Engine calls it.
+    void UseDevices(InputDevicesId devices) { xg_actions_use_devices(id.Get(), devices); }
+
     /// What Rebind has changed, to keep with the player's settings.
     Array<Binding> Overrides() const {
         Array<Binding> overrides;

@@ -1,0 +1,53 @@
+#include "presenter.h"
+
+#include <xg/platform/system.h>
+
+#include <chrono>
+
+namespace xg::gpu {
+
+Presenter::Presenter() : thread([this] { Serve(); }) {}
+
+Presenter::~Presenter() {
+    {
+        const std::lock_guard lock(mutex);
+        isStopping = true;
+    }
+    changed.notify_all();
+    thread.join();
+}
+
+void Presenter::Start(std::function<Code()> work) {
+    const std::lock_guard lock(mutex);
+    job = std::move(work);
+    changed.notify_all();
+}
+
+bool Presenter::Wait(double seconds) {
+    std::unique_lock lock(mutex);
+    if (!(seconds > 0)) return !job;
+    return changed.wait_for(lock, std::chrono::duration<double>(seconds < 1e6 ? seconds : 1e6), [&] { return !job; });
+}
+
+Result<> Presenter::Finish() {
+    std::unique_lock lock(mutex);
+    changed.wait(lock, [&] { return !job; });
+    return std::exchange(outcome, {});
+}
+
+void Presenter::Serve() {
+    SetThreadName("xge present");
+    std::unique_lock lock(mutex);
+    for (;;) {
+        changed.wait(lock, [&] { return job || isStopping; });
+        if (!job) return;
+        lock.unlock();
+        Result<> done = Check(Guard(job));
+        lock.lock();
+        outcome = std::move(done);
+        job = nullptr;
+        changed.notify_all();
+    }
+}
+
+} // namespace xg::gpu
