@@ -3,6 +3,8 @@
 
 #include "after_all.h"
 
+#include <xg/platform/system.h>
+
 #include <cstdio>
 #include <vector>
 
@@ -22,6 +24,7 @@ void NoteSkip(const char* reason) {
 
 int main(int argc, char** argv) {
     constexpr int kSkipStatus = 77;
+    xg::SetEnvironment("XGE_NO_DIALOGS", "1"); // for the games that tests start
     const int status = doctest::Context(argc, argv).run();
     for (const auto release : releases) release();
     return status == 0 && skipped ? kSkipStatus : status;
