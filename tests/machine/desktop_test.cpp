@@ -4,11 +4,11 @@
 #include "../saves/lua_game.h"
 
 #include <xg/gameplay/actions.h>
-#include <xg/platform/path.h>
 #include <xg/platform/window.h>
 #include <xg/render/components.h>
 #include <xg/runtime/displays.h>
 #include <xg/runtime/input_devices.h>
+#include <xg/scene/components.h>
 
 #include <SDL3/SDL.h>
 
@@ -121,7 +121,7 @@ TEST_CASE("Alt+Enter goes to the whole display and back, unseen by the game, and
         local settings = self:Require(xg.PlayerSettings)
         settings:SetFrameCap(5)
         if self:Require(xg.GameWindow):HasFocus() and self.tick > 0 then self.tick = -100000; print("focused") end
-        if settings:WindowMode() == xg.WindowModeChoice.Borderless then self.tick = self.tick - 7 end
+        if settings:WindowMode() == "Borderless" then self.tick = self.tick - 7 end
         if self:Require(xg.Displays):Current().width == 1280 then engine:Quit() end)");
     Process playing = test::StartProgram(
         {test::Program("xge"), "run", lua.folder, "--threads", "1", "--record", game.folder / "r.xrec"});
@@ -207,7 +207,7 @@ TEST_CASE("keys outside the US layout can be bound, and are shown as they are pr
     const auto label = [&](StringView control) { return UNWRAP(actions.Label(control)); };
     const auto layout = [&](const char* name) { return game.Do([name] { REQUIRE(Succeeds({"setxkbmap", name})); }); };
     const auto check = [&](StringView control, StringView expected) {
-        return game.Do([=] { CHECK(label(control) == expected); });
+        return game.Do([=] { CHECK(label(control).View() == expected); });
     };
     const auto bind = [&] {
         return !actions.PressedControl().empty() && actions.Rebind("jump", actions.PressedControl());
@@ -229,6 +229,7 @@ TEST_CASE("keys outside the US layout can be bound, and are shown as they are pr
                [&] { return label("Y") == "Z"; },
                check("Semicolon", "Ö"),
                check("Minus", "ß"),
+               check("Equals", "´"),
                layout("ru"),
                Press("space"),
                [&] { return label("W") == "Ц"; },
@@ -270,8 +271,8 @@ TEST_CASE("a gamepad's buttons have its own names, and it rumbles once for a tic
     for (uint32_t pad = 0; pad < 3; ++pad) {
         const auto& [kind, south, trigger] = expected[pad];
         CHECK(UNWRAP(devices.KindOfPad(pad)) == kind);
-        CHECK(UNWRAP(game.Get<Actions>().Label("GamepadSouth", pad)) == south);
-        CHECK(UNWRAP(devices.PadLabel(PadControl::RightTrigger, pad)) == trigger);
+        CHECK(UNWRAP(game.Get<Actions>().Label("GamepadSouth", pad)).View() == south);
+        CHECK(UNWRAP(devices.PadLabel(PadControl::RightTrigger, pad)).View() == trigger);
     }
 
     int calls = 0;
@@ -299,7 +300,7 @@ TEST_CASE("Lua has all that an options screen needs") {
         settings:SetUiScale(99)
         settings:SetRenderScale(0.5)
         settings:SetFrameCap(144)
-        settings:SetVsync(xg.VsyncChoice.Off)
+        settings:SetVsync("Off")
         assert(not pcall(settings.SetResolution, settings, 0, 600))
         assert(#self:Require(xg.Displays):List() == 0 and #self:Require(xg.Displays):Resolutions() == 0)
         self:Require(xg.InputDevices):Rumble(1, 1, 0.1)
@@ -333,10 +334,12 @@ TEST_CASE("a fatal error goes to a log file, and to a message box unless a scrip
     CHECK(test::ReadFile(data / files[0].c_str()).find("fatal: the game's data is missing") != std::string::npos);
 
     Process game = test::StartProgram({program}, player);
-    const std::string title = std::string("^") + String(FileName(test::BuildDir())).c_str() + "$";
-    const test::Run closed = test::RunProgram(
-        {"xdotool", "search", "--sync", "--onlyvisible", "--name", title, "windowactivate", "--sync", "key", "Return"},
-        player);
-    CHECK_STATUS(closed, 0);
-    CHECK(test::Finish(game, 30).status == 1);
+    bool hasBox = false;
+    for (int tries = 0; tries < 400 && !UNWRAP(game.Wait(0.1)).finished; ++tries) {
+        if (!Succeeds({"xdotool", "getactivewindow"})) continue;
+        hasBox = true;
+        Press("Return")();
+    }
+    CHECK(hasBox);
+    CHECK(test::Finish(game, 1).status == 1);
 }

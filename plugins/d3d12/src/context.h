@@ -1,6 +1,7 @@
 // The adapter, the device, its queue and its fence.
 #pragma once
 
+#include <xg/base/function.h>
 #include <xg/render/backend.h>
 
 #ifndef NOMINMAX

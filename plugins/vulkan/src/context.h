@@ -1,6 +1,7 @@
 // The instance, the device, its queues and its allocator.
 #pragma once
 
+#include <xg/base/function.h>
 #include <xg/render/adapter_choice.h>
 #include <xg/render/backend.h>
 

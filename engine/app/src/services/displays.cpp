@@ -1,6 +1,7 @@
 #include "game.h"
 #include "service.h"
 
+#include <xg/platform/desktop.h>
 #include <xg/runtime/displays.h>
 
 #include <algorithm>

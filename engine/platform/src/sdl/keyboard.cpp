@@ -2,6 +2,7 @@
 #include "desktop_facts.h"
 
 #include <SDL3/SDL_keyboard.h>
+#include <SDL3/SDL_loadso.h>
 
 #include <array>
 
@@ -32,10 +33,44 @@ String LabelOf(Key key) {
     return isCapital || isDigit || plain.empty() ? shifted : plain;
 }
 
+void* X11Display() {
+    SDL_Window** windows = SDL_GetWindows(nullptr);
+    const SDL_PropertiesID properties = windows && windows[0] ? SDL_GetWindowProperties(windows[0]) : 0;
+    SDL_free(static_cast<void*>(windows));
+    return SDL_GetPointerProperty(properties, SDL_PROP_WINDOW_X11_DISPLAY_POINTER, nullptr);
+}
+
+/// On X11, SDL gives the US character for a key that only adds an accent to the next, so this asks the server.
+void LabelDeadKeys(Labels& labels) {
+    constexpr std::pair<Key, uint32_t> kKeycodes[] = {
+        {Key::Minus, 20},      {Key::Equals, 21}, {Key::LeftBracket, 34}, {Key::RightBracket, 35}, {Key::Semicolon, 47},
+        {Key::Apostrophe, 48}, {Key::Grave, 49},  {Key::Backslash, 51},   {Key::Slash, 61}};
+    // In the order of their keysyms, from dead_grave on.
+    constexpr const char* kAccents[] = {"`", "´", "^", "~", "¯", "˘", "˙", "¨", "˚", "˝", "ˇ", "¸", "˛"};
+    constexpr uintptr_t kDeadGrave = 0xFE50;
+    constexpr uint32_t kCoreKeyboard = 0x100;
+
+    void* display = X11Display();
+    SDL_SharedObject* x11 = display ? SDL_LoadObject("libX11.so.6") : nullptr;
+    if (!x11) return;
+    const auto getState = reinterpret_cast<int (*)(void*, uint32_t, void*)>(SDL_LoadFunction(x11, "XkbGetState"));
+    const auto toKeysym =
+        reinterpret_cast<uintptr_t (*)(void*, uint32_t, int, int)>(SDL_LoadFunction(x11, "XkbKeycodeToKeysym"));
+    alignas(8) uint8_t state[64] = {}; // an XkbStateRec, which starts with the layout in use
+    if (getState && toKeysym && getState(display, kCoreKeyboard, state) == 0) {
+        for (const auto& [key, keycode] : kKeycodes) {
+            const uintptr_t accent = toKeysym(display, keycode, state[0], 0) - kDeadGrave;
+            if (accent < std::size(kAccents)) labels[size_t(key)] = kAccents[accent];
+        }
+    }
+    SDL_UnloadObject(x11);
+}
+
 Labels ReadLabels() {
     Labels labels;
     for (size_t code = 0; code < labels.size(); ++code)
         if (TypesCharacter(Key(code))) labels[code] = LabelOf(Key(code));
+    LabelDeadKeys(labels);
     return labels;
 }
 

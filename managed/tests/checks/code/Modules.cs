@@ -189,6 +189,12 @@ public sealed class EngineCalls : Check
         AnimationEvents events = default;
         Entities.ReadResource(ref events);
         That(events.Events is []);
+
+        PlayerSettings settings = Require<PlayerSettings>();
+        settings.SetResolution(800, 600);
+        settings.SetWindowMode(WindowModeChoice.Borderless);
+        That(settings.Resolution().Width == 800 && settings.WindowMode() == WindowModeChoice.Borderless);
+        That(Require<Displays>().List() is [] && Require<InputDevices>().KeyLabel(Key.NonUsBackslash) == "<");
     }
 }
 
