@@ -148,7 +148,7 @@ Result<> Context::CreateContext(const DeviceDesc& desc, const NativeWindow& wind
     if (context == EGL_NO_CONTEXT) return EglFailure("the driver lacks OpenGL 4.6");
     if (!egl.MakeCurrent(display, surface, surface, context)) return EglFailure("the OpenGL context cannot be used");
     current = this;
-    if (windowed) egl.SwapInterval(display, desc.vsync ? 1 : 0);
+    SetVsync(desc.vsync);
     return {};
 }
 
@@ -192,14 +192,18 @@ void Context::Leave() const {
     current = nullptr;
 }
 
-void Context::SetVsync(bool vsync) const {
-    Use();
-    if (HasSurface()) egl.SwapInterval(display, vsync ? 1 : 0);
+const Gl& Context::Use() const {
+    if (std::exchange(current, this) == this) return gl;
+    // Taking the window's surface may wait for the desktop, so that is left to the thread that presents.
+    egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);
+    usesSurface = false;
+    return gl;
 }
 
-const Gl& Context::Use() const {
-    if (std::exchange(current, this) != this) egl.MakeCurrent(display, surface, surface, context);
-    return gl;
+void Context::UseSurface() const {
+    Use();
+    if (!std::exchange(usesSurface, true)) egl.MakeCurrent(display, surface, surface, context);
+    if (std::exchange(isVsyncNew, false)) egl.SwapInterval(display, vsync ? 1 : 0);
 }
 
 Result<> Context::CheckErrors(StringView action) const {

@@ -19,9 +19,14 @@ public:
     Result<> Start(const DeviceDesc& desc);
     /// Makes this context the thread's own, since another device may have drawn meanwhile.
     const Gl& Use() const;
+    /// The same, for drawing to the window.
+    void UseSurface() const;
     /// Lets another thread use it.
     void Leave() const;
-    void SetVsync(bool vsync) const;
+    void SetVsync(bool wanted) {
+        vsync = wanted;
+        isVsyncNew = true;
+    }
     /// The failure of any call since the last check.
     Result<> CheckErrors(StringView action) const;
     bool HasSurface() const { return surface != EGL_NO_SURFACE; }
@@ -45,6 +50,8 @@ private:
     EGLDisplay display = EGL_NO_DISPLAY;
     EGLContext context = EGL_NO_CONTEXT;
     EGLSurface surface = EGL_NO_SURFACE;
+    bool vsync = true;
+    mutable bool usesSurface = true, isVsyncNew = false;
 };
 
 } // namespace xg::gpu::opengl

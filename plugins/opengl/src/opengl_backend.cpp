@@ -49,7 +49,7 @@ public:
     const char* AdapterName() const { return context.renderer.c_str(); }
     uint64_t ValidationErrors() const { return context.validationErrors; }
     AdapterFacts DescribeAdapter() const { return context.facts; }
-    void SetVsync(bool vsync) const { context.SetVsync(vsync); }
+    void SetVsync(bool vsync) { context.SetVsync(vsync); }
     void LeaveThread() const { context.Leave(); }
 
     template <class Info, class Native>
@@ -182,6 +182,7 @@ private:
         WindowState state;
         XG_TRY(xg_window_state(window, &state));
         if (state.width == 0 || state.height == 0) return {};
+        context.UseSurface();
         // Some drivers learn a window's new size only from a viewport set while its framebuffer is bound.
         gl.BindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
         gl.Viewport(0, 0, Int(state.width), Int(state.height));
