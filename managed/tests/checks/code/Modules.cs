@@ -194,6 +194,12 @@ public sealed class EngineCalls : Check
         That(Entities.Read<LookIk>(figure).BoneCount == 1);
         Fails<EngineException>(() => world.SetAnimationNumber(figure, "speed", 1), "no GraphAnimator with a graph");
         Fails<EngineException>(() => world.FindBone(floor, "head"), "not the root");
+
+        PlayerSettings settings = Require<PlayerSettings>();
+        settings.SetResolution(800, 600);
+        settings.SetWindowMode(WindowModeChoice.Borderless);
+        That(settings.Resolution().Width == 800 && settings.WindowMode() == WindowModeChoice.Borderless);
+        That(Require<Displays>().List() is [] && Require<InputDevices>().KeyLabel(Key.NonUsBackslash) == "<");
     }
 }
 
