@@ -3,11 +3,13 @@
 
 #include "rows.h"
 
+#include <Jolt/Core/Factory.h>
 #include <Jolt/Core/JobSystemSingleThreaded.h>
 #include <Jolt/Core/TempAllocator.h>
 #include <Jolt/Physics/Body/BodyCreationSettings.h>
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/PhysicsSystem.h>
+#include <Jolt/RegisterTypes.h>
 #include <xg/physics.h>
 
 using namespace xg;
@@ -87,7 +89,10 @@ double TimeWhileActive() {
 } // namespace
 
 void PhysicsRows() {
-    // The engine's side runs first, and starts Jolt for both.
+    // The engine's module has its own copy of the same library.
+    JPH::RegisterDefaultAllocator();
+    JPH::Factory::sInstance = new JPH::Factory();
+    JPH::RegisterTypes();
     bench::Compare("a tick with 5,000 active bodies", "Jolt alone", bench::AtMost(1.15), TimeWhileActive<WithEngine>,
                    TimeWhileActive<Bare>, 7);
 

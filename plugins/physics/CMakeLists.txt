@@ -1,21 +1,24 @@
 xge_link_plugin(physics FOLDER linked USES actors)
 
-if(WIN32)
+# Every system compiles the same Jolt, so that hashes, recordings and saves agree between them.
+xge_add_source_library(jolt-physics FOR "physics" UNITY INCLUDES .
+    SOURCES Jolt/*.cpp Jolt/[^O]*/*.cpp Jolt/ObjectStream/SerializableObject.cpp Jolt/Physics/*/*.cpp Jolt/Physics/*/*/*.cpp
+    DEFINITIONS JPH_CROSS_PLATFORM_DETERMINISTIC JPH_NO_DEBUG)
+set(jolt xge_source_jolt-physics)
+if(NOT TARGET ${jolt})
     return()
 endif()
-find_package(Jolt CONFIG REQUIRED)
+if(NOT MSVC)
+    # Jolt has run-time type information of its own. It is optimised in every build, and checked by its maker.
+    target_compile_options(${jolt} PUBLIC -fno-rtti PRIVATE -O3 -g0 -fno-exceptions -fno-sanitize=all)
+endif()
+if(MINGW)
+    # Not AVX, whose registers MinGW spills to a stack that is not aligned for them. The results are the same.
+    target_compile_options(${jolt} PUBLIC -msse4.2 -mpopcnt)
+endif()
 
-# Jolt's own target defines features that its library was built without, and RegisterTypes aborts over the mismatch.
-get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
-list(FILTER definitions EXCLUDE REGEX "[<>]") # all that depend on the configuration
-set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};JPH_NO_DEBUG" IMPORTED_GLOBAL ON)
-# It also has no run-time type information for classes that derive from its own to refer to.
-set_property(TARGET Jolt::Jolt APPEND PROPERTY INTERFACE_COMPILE_OPTIONS -fno-rtti)
-
-xge_add_engine_module(physics LIBRARIES Jolt::Jolt)
+xge_add_engine_module(physics LIBRARIES ${jolt})
 xge_reflect(xge_module_physics HEADERS src/records.h)
-# It stays loaded, because the world may hold resources that its code made and must destroy.
-target_link_options(xge_module_physics PRIVATE LINKER:-z,nodelete)
 xge_add_tests(physics NEEDS xge_player)
 if(TARGET physics_tests)
     target_include_directories(physics_tests SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})

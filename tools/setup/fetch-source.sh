@@ -5,7 +5,7 @@ root=$(cd "$(dirname "$0")/../.." && pwd)
 source "$root/tools/setup/toolchain.sh"
 source "$root/tools/setup/debian.sh"
 
-read -r name suite repository tag < <(awk -v name="$1" '$1 == name' "${XGE_SOURCES:-$root/tools/setup/sources.txt}") ||
+read -r name suite repository tag inside < <(awk -v name="$1" '$1 == name' "${XGE_SOURCES:-$root/tools/setup/sources.txt}") ||
     fail "sources.txt does not list $1"
 folder=$cache/sources/$name-$suite-$tag
 
@@ -24,10 +24,20 @@ unpack_debian_source() {
     done
 }
 
+# Keeps only the library's own folder, which is then laid out as its maker's repository is.
+unpack_from_other_package() {
+    local whole=$folder/.whole
+    mkdir "$whole"
+    name=${inside%%/*} folder=$whole unpack_debian_source
+    mv "$whole/${inside#*/}"/* "$folder"
+    rm -r "$whole"
+}
+
 clone_tag() {
     git -c advice.detachedHead=false clone --quiet --depth 1 --branch "$tag" -- "$repository" "$folder"
 }
 
 if [[ $suite != - ]] && is_debian; then fetch=unpack_debian_source; else fetch=clone_tag; fi
+if [[ $fetch == unpack_debian_source && -n $inside ]]; then fetch=unpack_from_other_package; fi
 once "$folder" "the source of $name" $fetch >&2
 echo "$folder"

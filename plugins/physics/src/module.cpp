@@ -10,12 +10,13 @@ constexpr uint64_t kHandleKind = HashName("xg::PhysicsId");
 
 void IgnoreTrace(const char*, ...) {}
 
-/// Jolt's factory belongs to the process, and stays.
+/// The module and Jolt's factory stay for good, because a world may hold resources that this code must destroy.
 void StartJolt() {
     static std::once_flag started;
     std::call_once(started, [] {
+        ModuleId neverUnloaded{};
+        xg_module_load("physics", &neverUnloaded);
         JPH::Trace = IgnoreTrace; // Jolt's default Trace stops the program
-        if (JPH::Factory::sInstance) return;
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory();
         JPH::RegisterTypes();

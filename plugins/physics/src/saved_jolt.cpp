@@ -11,7 +11,10 @@
 namespace xg::physics {
 namespace {
 
-static_assert(kJoltVersion >> 8 == 0x0505, "compare this file with the SaveState functions of the new Jolt");
+static_assert(kJoltRelease >= 0x050400, "physics needs Jolt 5.4 or later");
+
+/// Jolt 5.6 moved friction from each point of a contact to the whole. The tests find any other change of layout.
+constexpr bool kHasFrictionAtPoints = kJoltVersion == kJolt55;
 
 constexpr float kLargestImpulse = 1e15f;
 constexpr float kShortestStep = 1e-9f;
@@ -128,9 +131,11 @@ private:
         const auto points = Read<uint16_t>();
         Require(points >= 1 && points <= kMostContactPoints, "a contact has too few or too many points");
         Expect(IsUnit(Read<Vec3>()));
+        if (!kHasFrictionAtPoints) Numbers(2 + 1, kLargestImpulse);
         for (uint32_t point = 0; point < points && !fault; ++point) {
             Numbers(3 + 3, kFarthestDerived); // on each body
-            Numbers(1 + 2, kLargestImpulse);  // along the normal, and of friction
+            Numbers(1, kLargestImpulse);      // along the normal
+            if (kHasFrictionAtPoints) Numbers(2, kLargestImpulse);
         }
     }
 

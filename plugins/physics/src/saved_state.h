@@ -8,7 +8,10 @@ namespace xg::physics {
 
 class Simulation;
 
-inline constexpr uint32_t kJoltVersion = JPH_VERSION_MAJOR << 16 | JPH_VERSION_MINOR << 8 | JPH_VERSION_PATCH;
+inline constexpr uint32_t kJoltRelease = JPH_VERSION_MAJOR << 16 | JPH_VERSION_MINOR << 8;
+inline constexpr uint32_t kJolt55 = 0x050500;
+/// Names the layout of Jolt's state, which 5.4 and 5.5 share.
+inline constexpr uint32_t kJoltVersion = kJoltRelease < kJolt55 ? kJolt55 : kJoltRelease;
 
 struct SavedState {
     Array<BodyRecord> bodies;

@@ -26,10 +26,7 @@ TEST_CASE_FIXTURE(ExportedProject,
                   "exporting again keeps all that the maker added, and drops the engine's stale files") {
     Configure(R"("physics": {"enabled": true},)");
     Packed();
-    std::vector<std::string> stale = {"lib/xge/libxge_physics.so", "licenses/jolt-physics.txt"};
-    for (const String& name : UNWRAP(ListFolder(out + "/lib")))
-        if (name.View().StartsWith("libJolt")) stale.emplace_back(JoinPath("lib", name).c_str());
-    REQUIRE(stale.size() == 3);
+    const std::vector<std::string> stale = {"lib/xge/libxge_physics.so", "licenses/jolt-physics.txt"};
     for (const std::string& name : stale) REQUIRE(IsFile(out + "/" + name));
     SUBCASE("with a manifest") {}
     SUBCASE("from before manifests") { REQUIRE_OK(RemovePath(out + "/.xge-export")); }
