@@ -18,6 +18,7 @@ if(MINGW)
 endif()
 
 xge_add_engine_module(physics LIBRARIES ${jolt})
+target_include_directories(xge_module_physics PRIVATE linked)
 xge_reflect(xge_module_physics HEADERS src/records.h)
 xge_add_tests(physics NEEDS xge_player)
 if(TARGET physics_tests)

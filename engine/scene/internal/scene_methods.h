@@ -5,6 +5,7 @@
 #include <xg/scene/names.h>
 #include <xg/scene/octree.h>
 #include <xg/scene/scenes.h>
+#include <xg/scene/teleport.h>
 #include <xg/scene/transforms.h>
 
 namespace xg {
@@ -28,6 +29,11 @@ XG_STRUCT(extends=ecs::World) struct HierarchyMethods {
     /// The entity's pose in the world at this moment, without waiting for the end of the tick.
     XG_METHOD() static Result<Mat4> WorldMatrix(ecs::World& world, Entity entity) {
         return ComputeWorldMatrix(world, entity);
+    }
+    /// Puts the entity at a position in the world, with all that is below it. It is never drawn on the way, and it
+    /// pushes, carries and triggers nothing there.
+    XG_METHOD() static Result<> Teleport(ecs::World& world, Entity entity, Vec3 position) {
+        return xg::Teleport(world, entity, position);
     }
     /// The first entity with this Name, or null.
     XG_METHOD() static Entity FindByName(ecs::World& world, StringView name) { return xg::FindByName(world, name); }

@@ -17,7 +17,7 @@ void Prediction::NoteMoves(float seconds) {
     for (const auto& [id, replica] : replicas.owned)
         if (const auto* character = home.entities.Get<const Character>(replica->entity);
             character && replica->isPredicted)
-            current.moments[id].move = {character->move, character->jump};
+            current.moments[id].move = {character->move, character->jump, character->crouch};
 }
 
 void Prediction::Capture(Entity entity, Moment& moment) const {
@@ -96,6 +96,7 @@ void Prediction::Repeat(Entity entity, float stepSeconds, Moment& moment) const 
     } else if (auto* character = home.entities.Get<Character>(entity)) {
         character->move = moment.move.velocity;
         character->jump = moment.move.jump;
+        character->crouch = moment.move.crouch;
     }
     if (home.physics && home.entities.Has<Character>(entity)) (void)home.physics->StepCharacter(entity, stepSeconds);
     Capture(entity, moment);

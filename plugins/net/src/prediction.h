@@ -27,6 +27,7 @@ private:
     struct Move {
         Vec3 velocity;
         float jump = 0;
+        bool crouch = false;
     };
     /// One predicted entity in one tick.
     struct Moment {

@@ -5,6 +5,7 @@
 #include <xg/physics/components.h>
 #include <xg/reflect/dynamic_object.h>
 #include <xg/scene/scenes.h>
+#include <xg/scene/teleport.h>
 #include <xg/scene/transforms.h>
 
 namespace xg::net {
@@ -12,6 +13,19 @@ namespace {
 
 uint64_t MemberKey(SceneId scene, Entity instance, uint64_t key) {
     return Mix(Mix(instance ? 0 : scene.value, KeyOf(instance)), key);
+}
+
+uint32_t TeleportsIn(const Schema& schema, const State& state) {
+    uint32_t count = 0;
+    schema.ForEachPart(state, [&](TypeIndex type, const Layout&, View values) {
+        if (schema.types[type].info->key == TypeOf<Teleported>().key) count = static_cast<uint32_t>(values.lanes[0]);
+    });
+    return count;
+}
+
+uint32_t TeleportsOf(const ecs::Entities& entities, Entity entity) {
+    const auto* teleported = entities.Get<const Teleported>(entity);
+    return teleported ? teleported->count : 0;
 }
 
 } // namespace
@@ -147,13 +161,19 @@ void Replicas::Interpolate(Replica& replica) {
     const auto from = to != first && to[-1].state->form == to->state->form ? to - 1 : to;
     // After a gap in updates, the blend starts from the value on screen, so that the object does not jump.
     const double start = to->state->afterRest ? tickOf(*to) - 1 : Max(tickOf(*from), tickOf(*to) - playhead.delay);
-    const auto amount = static_cast<float>(from == to ? 0 : Max((playhead.tick - start) / (tickOf(*to) - start), 0.0));
+    const uint32_t teleportsBefore = TeleportsIn(schema, *from->state);
+    const bool isTeleport = teleportsBefore != TeleportsIn(schema, *to->state);
+    const bool holds = from == to || isTeleport;
+    const auto amount = static_cast<float>(holds ? 0 : Max((playhead.tick - start) / (tickOf(*to) - start), 0.0));
     schema.ForEachPart(*to->state, [&](TypeIndex type, const Layout& layout, View end) {
         if (!layout.interpolates) return;
         const View begin = schema.PartOf(from->state.get(), type);
         if (void* object = Locate(replica, type)) layout.Blend(begin ? begin : end, end, amount, GetContext(), object);
         replica.isBlended = true;
     });
+    // The first teleport brings the component, which the earlier state lacks.
+    if (auto* teleported = isTeleport ? home.entities.Get<Teleported>(replica.entity) : nullptr)
+        teleported->count = teleportsBefore;
 }
 
 void Replicas::Apply(const Playhead& at) {
@@ -182,12 +202,14 @@ void Replicas::Apply(const Playhead& at) {
         } else {
             owned.erase(replica->id);
         }
+        const uint32_t teleports = TeleportsOf(home.entities, replica->entity);
         if (!isOwned || !replica->isPredicted || !replica->applied) Write(*replica);
         // Characters are predicted, and other owned entities if the game can simulate them again. A rigid body never
         // is, since it cannot be stepped alone.
         replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(replica->entity) &&
                                (home.resimulate || (home.physics && home.entities.Has<Character>(replica->entity)));
         if (!replica->isPredicted) Interpolate(*replica);
+        if (TeleportsOf(home.entities, replica->entity) != teleports) (void)DrawAsJump(home.entities, replica->entity);
         return !(replica->isActive = replica->isBlended);
     });
     IgnoreOwnWrites();

@@ -25,6 +25,34 @@ XG_STRUCT(extends=Physics) struct PhysicsMethods {
         XG_TRY(physics.Overlap(shape, place, found, filter));
         return found;
     }
+    /// Changes the velocity of a dynamic body at once, by the impulse over its mass.
+    XG_METHOD() static Result<> AddImpulse(Physics& physics, Entity entity, Vec3 impulse) {
+        return physics.AddImpulse(entity, impulse);
+    }
+    /// An impulse at a point in the world, which also spins the body.
+    XG_METHOD() static Result<> AddImpulseAt(Physics& physics, Entity entity, Vec3 impulse, Vec3 point) {
+        return physics.AddImpulseAt(entity, impulse, point);
+    }
+    /// Changes the spin of a dynamic body at once, as its inertia allows.
+    XG_METHOD() static Result<> AddAngularImpulse(Physics& physics, Entity entity, Vec3 impulse) {
+        return physics.AddAngularImpulse(entity, impulse);
+    }
+    /// Pushes a dynamic body during the next step.
+    XG_METHOD() static Result<> AddForce(Physics& physics, Entity entity, Vec3 force) {
+        return physics.AddForce(entity, force);
+    }
+    /// A force at a point in the world, which also turns the body.
+    XG_METHOD() static Result<> AddForceAt(Physics& physics, Entity entity, Vec3 force, Vec3 point) {
+        return physics.AddForceAt(entity, force, point);
+    }
+    /// Turns a dynamic body during the next step.
+    XG_METHOD() static Result<> AddTorque(Physics& physics, Entity entity, Vec3 torque) {
+        return physics.AddTorque(entity, torque);
+    }
+    /// A hinge's angle, a slider's travel, a cone's lean or a distance. It is zero until the joint has taken hold.
+    XG_METHOD() static Result<float> JointPosition(const Physics& physics, Entity entity) {
+        return physics.JointPosition(entity);
+    }
     /// Whether the entity's body is being simulated. One that has come to rest sleeps.
     XG_METHOD() static bool IsAwake(const Physics& physics, Entity entity) { return physics.IsAwake(entity); }
     /// What began and ended in the latest step, sorted by entity.

@@ -19,7 +19,7 @@ public:
         XG_TRY(DeclarePhysicsToEditor(declare));
         if (!config.enabled) XG_TRY(declare.AddSceneCheck(WarnOfBodies));
         XG_TRY((declare.AddSystems<PhysicsMethods, PhysicsGraphMethods>()));
-        return declare.AddTypes<Collider, RigidBody, Character, Joint>();
+        return declare.AddTypes<Collider, RigidBody, Character, Joint, HeightField>();
     }
 
     Result<> Create(PluginSetup& setup) {

@@ -24,7 +24,7 @@ public:
         : entities(world.Id()), gravity(pull), values(driven) {}
 
     void Run() {
-        entities.ForEach<ecs::With<SceneMember>, ecs::With<Collider>, ecs::Without<Character>>(
+        entities.ForEach<ecs::With<SceneMember>, ecs::Without<Character>>(
             [&](Entity entity, const Transform& now, const RigidBody& body) { Consider(entity, now, body); });
         entities.ForEach<ecs::With<SceneMember>>(
             [&](Entity entity, const Transform& now, const Character& walker) { Consider(entity, now, walker); });
@@ -62,6 +62,7 @@ private:
         given.velocity = walker.velocity;
         given.grounded = walker.grounded;
         given.ground = walker.ground;
+        given.carried = walker.carried;
         values.Drive(entity, pose);
         values.Drive(entity, given);
     }

@@ -89,7 +89,7 @@ constexpr PhysicsTable kTable{
     .draw = [](PhysicsId id) { return With(id, [](WorldLink& link) { link.simulation->Draw(link.world); }); },
     .addSection =
         [](PhysicsId id, SnapshotterId snapshotter) {
-            const SnapshotSection section = MakeSection("physics", 1, Section{id});
+            const SnapshotSection section = MakeSection("physics", 2, Section{id});
             return xg_snapshotter_add(snapshotter, &section);
         },
     .stepCharacter =
@@ -99,6 +99,20 @@ constexpr PhysicsTable kTable{
     .rebuild =
         [](PhysicsId id, FunctionRef<void()> prepare) {
             return With(id, [&](WorldLink& link) { return link.Rebuild(prepare); });
+        },
+    .push =
+        [](PhysicsId id, Entity entity, bool isImpulse, Vec3 linear, const Vec3* point, Vec3 angular) {
+            const Push push{isImpulse, linear, angular, point != nullptr, point ? *point : Vec3{}};
+            return With(id, [&](WorldLink& link) { return link.Apply(entity, push); });
+        },
+    .jointPosition =
+        [](PhysicsId id, Entity entity, float* position) {
+            return With(id, [&](WorldLink& link) -> Code {
+                if (!ecs::Entities(link.world.Id()).Has<Joint>(entity))
+                    return Fail(Code::InvalidArgument, "entity {} has no Joint", entity);
+                *position = link.simulation->JointPosition(entity);
+                return Code::Ok;
+            });
         },
 };
 

@@ -1,7 +1,9 @@
+#include "joint_lines.h"
 #include "simulation.h"
 
 #include <Jolt/Physics/Collision/CastResult.h>
 #include <Jolt/Physics/Collision/CollideShape.h>
+#include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
 #include <Jolt/Physics/Collision/RayCast.h>
 #include <Jolt/Physics/Collision/ShapeCast.h>
 #include <xg/render/debug_draw.h>
@@ -47,7 +49,8 @@ public:
 };
 
 Result<ShapeRef> QueryShape(Shapes& shapes, const Collider& shape, const Transform& place) {
-    if (shape.shape == Shape::Mesh) return Fail(Code::InvalidArgument, "a query cannot use Shape::Mesh; use Convex");
+    if (IsHollow(shape.shape))
+        return Fail(Code::InvalidArgument, "a query cannot use Shape::Mesh or HeightField; use Convex");
     if (!IsSane(place)) return Fail(Code::InvalidArgument, "the query's transform is not finite");
     return shapes.Make(shape, place.scale);
 }
@@ -57,18 +60,33 @@ JPH::Mat44 CenterOfMassOf(const JPH::Shape& shape, const Transform& place) {
         .PreTranslated(shape.GetCenterOfMass());
 }
 
-void DrawTriangles(const JPH::Body& body, Color color, DebugDraw& lines) {
-    struct Leaves final : JPH::TransformedShapeCollector {
-        void AddHit(const JPH::TransformedShape& leaf) override { shape = leaf; } // a collider has only one leaf
-        JPH::TransformedShape shape;
-    } leaves;
-    body.GetTransformedShape().CollectTransformedShapes(JPH::AABox::sBiggest(), leaves);
+void DrawTriangles(const JPH::TransformedShape& leaf, const JPH::AABox& bounds, Color color, DebugDraw& lines) {
     constexpr int kBatch = JPH::Shape::cGetTrianglesMinTrianglesRequested;
     JPH::Shape::GetTrianglesContext context;
     Vec3 corners[kBatch * 3];
-    leaves.shape.GetTrianglesStart(context, JPH::AABox::sBiggest(), JPH::Vec3::sZero());
-    while (const int count = leaves.shape.GetTrianglesNext(context, kBatch, reinterpret_cast<JPH::Float3*>(corners)))
+    leaf.GetTrianglesStart(context, bounds, JPH::Vec3::sZero());
+    while (const int count = leaf.GetTrianglesNext(context, kBatch, reinterpret_cast<JPH::Float3*>(corners))) {
+        if (lines.vertices.size() >= 2 * DebugDraw::kMaxLines) return;
         for (int at = 0; at < count * 3; ++at) lines.Line(corners[at], corners[at % 3 == 2 ? at - 2 : at + 1], color);
+    }
+}
+
+void DrawBody(const JPH::Body& body, Color color, DebugDraw& lines) {
+    JPH::AABox bounds = body.GetWorldSpaceBounds();
+    bounds.ExpandBy(JPH::Vec3::sOne());
+    JPH::AllHitCollisionCollector<JPH::TransformedShapeCollector> leaves;
+    body.GetTransformedShape().CollectTransformedShapes(bounds, leaves);
+    for (const JPH::TransformedShape& leaf : leaves.mHits) {
+        const Vec3 centre = FromJolt(leaf.mShapePositionCOM);
+        if (leaf.mShape->GetSubType() == JPH::EShapeSubType::Box) {
+            const Box box = Box::Around({}, FromJolt(leaf.mShape->GetLocalBounds().GetExtent()));
+            lines.Outline(box, color, Mat4::Compose(centre, FromJolt(leaf.mShapeRotation)));
+        } else if (leaf.mShape->GetSubType() == JPH::EShapeSubType::Sphere) {
+            lines.Outline(Sphere{centre, leaf.mShape->GetInnerRadius()}, color);
+        } else {
+            DrawTriangles(leaf, bounds, color, lines);
+        }
+    }
 }
 
 } // namespace
@@ -77,6 +95,10 @@ Result<PhysicsHit> Simulation::Cast(const Collider* shape, const Transform& from
                                     const PhysicsFilter& wanted) const {
     if (!IsSane(from.position) || !IsSane(travel)) return Fail(Code::InvalidArgument, "the cast is not finite");
     const Filter filter(wanted, bodies);
+    const auto partAt = [&](JPH::BodyID id, JPH::SubShapeID within) {
+        const PartRecord* part = PartAt(*Find(id), within);
+        return part ? part->entity : bodies[id.GetIndex()].entity;
+    };
     const JPH::NarrowPhaseQuery& query = system.GetNarrowPhaseQueryNoLock();
     if (!shape) {
         const JPH::RRayCast ray(ToJolt(from.position), ToJolt(travel));
@@ -87,7 +109,7 @@ Result<PhysicsHit> Simulation::Cast(const Collider* shape, const Transform& from
         const JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
         return PhysicsHit{bodies[hit.mBodyID.GetIndex()].entity, FromJolt(point),
                           FromJolt(Find(hit.mBodyID)->GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point)),
-                          hit.mFraction * Length(travel)};
+                          hit.mFraction * Length(travel), partAt(hit.mBodyID, hit.mSubShapeID2)};
     }
     XG_TRY_ASSIGN(const ShapeRef swept, QueryShape(shapes, *shape, from));
     Nearest<JPH::CastShapeCollector> nearest;
@@ -96,7 +118,8 @@ Result<PhysicsHit> Simulation::Cast(const Collider* shape, const Transform& from
     if (!nearest.found) return PhysicsHit();
     const JPH::ShapeCastResult& hit = nearest.best;
     return PhysicsHit{bodies[hit.mBodyID2.GetIndex()].entity, FromJolt(hit.mContactPointOn2),
-                      Normalize(-FromJolt(hit.mPenetrationAxis)), hit.mFraction * Length(travel)};
+                      Normalize(-FromJolt(hit.mPenetrationAxis)), hit.mFraction * Length(travel),
+                      partAt(hit.mBodyID2, hit.mSubShapeID2)};
 }
 
 Result<> Simulation::Overlap(const Collider& shape, const Transform& place, const PhysicsFilter& wanted,
@@ -117,29 +140,22 @@ Result<> Simulation::Overlap(const Collider& shape, const Transform& place, cons
 }
 
 void Simulation::Draw(ecs::World& world) const {
-    constexpr Color kStatic{0.6f, 0.6f, 0.6f}, kAwake{0.1f, 1, 0.1f}, kAsleep{0.1f, 0.3f, 1}, kTrigger{1, 0.8f, 0},
-        kJoint{1, 0, 1};
+    constexpr Color kStatic{0.6f, 0.6f, 0.6f}, kAwake{0.1f, 1, 0.1f}, kAsleep{0.1f, 0.3f, 1}, kTrigger{1, 0.8f, 0};
     auto& lines = world.Get<DebugDraw>();
     for (uint32_t slot = 0; slot < bodies.size(); ++slot) {
-        const auto& [entity, sequence, kind, collider, rigidBody, character, local, pose] = bodies[slot];
-        if (!entity) continue;
+        if (!bodies[slot].entity) continue;
         const JPH::Body& body = *Find(IdOf(slot));
         const Color color = body.IsSensor() ? kTrigger : body.IsStatic() ? kStatic : body.IsActive() ? kAwake : kAsleep;
-        if (collider.shape == Shape::Box) {
-            lines.Outline(Box::Around(collider.offset, collider.size / 2), color, pose.ToMatrix());
-        } else if (collider.shape == Shape::Sphere) {
-            lines.Outline(Sphere{FromJolt(body.GetCenterOfMassPosition()), body.GetShape()->GetInnerRadius()}, color);
-        } else {
-            DrawTriangles(body, color, lines);
-        }
+        DrawBody(body, color, lines);
     }
     for (const JointRecord& joint : joints) {
-        const auto place = [&](const JointEnd& end) {
+        const auto spaceOf = [&](const JointEnd& end) {
             const JPH::Body* body = Find(JPH::BodyID(end.body));
-            return body ? FromJolt(body->GetCenterOfMassTransform() * ToJolt(end.point)) : end.point;
+            return body ? body->GetCenterOfMassTransform() : JPH::Mat44::sIdentity();
         };
-        lines.Outline(Sphere{place(joint.ends[0]), 0.08f}, kJoint);
-        lines.Line(place(joint.ends[0]), place(joint.ends[1]), kJoint);
+        const auto& [own, far] = joint.ends;
+        DrawJoint(lines, joint.joint, FromJolt(spaceOf(own) * ToJolt(own.point)),
+                  FromJolt(spaceOf(far) * ToJolt(far.point)), FromJolt(spaceOf(far).Multiply3x3(ToJolt(far.axis))));
     }
 }
 

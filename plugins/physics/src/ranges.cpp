@@ -5,12 +5,13 @@ namespace xg::physics {
 bool MovesInRange(const BodyRecord& record) {
     const RigidBody& body = record.body;
     const Character& character = record.character;
-    return IsSane(record.pose) && IsSane(Abs(body.velocity) + Abs(body.angularVelocity) + Abs(body.force) +
-                                         Abs(body.torque) + Abs(character.move) + Abs(character.velocity) +
-                                         Abs(Vec3{character.jump, character.gravityScale, body.gravityScale}));
+    return IsSane(record.pose) &&
+           IsSane(Abs(body.velocity) + Abs(body.angularVelocity) + Abs(body.force) + Abs(body.torque) +
+                  Abs(character.move) + Abs(character.velocity) + Abs(character.carried) +
+                  Abs(Vec3{character.jump, character.gravityScale, body.gravityScale}));
 }
 
-Result<> CheckRanges(const BodyRecord& record) {
+Result<> CheckRanges(const BodyRecord& record, const SharedDetails& details) {
     if (!MovesInRange(record)) return Fail(Code::InvalidArgument, "its position, velocity or force is not finite");
 
     // These are far wider than the ranges that the editor offers. A NaN is refused even in a field that the body does
@@ -39,7 +40,10 @@ Result<> CheckRanges(const BodyRecord& record) {
     for (const auto& [name, value, min, max] : fields)
         if (!(value >= min && value <= max))
             return Fail(Code::InvalidArgument, "its {} is {}, which is out of range", name, value);
-    if (collider.shape > Shape::Mesh) return Fail(Code::InvalidArgument, "its shape is unknown");
+    if (collider.shape > Shape::HeightField) return Fail(Code::InvalidArgument, "its shape is unknown");
+    for (const PartRecord& part : PartsOf(details))
+        if (const Result<> checked = CheckRanges({.collider = part.collider, .pose = part.place}); !checked)
+            return Fail(Code::InvalidArgument, "its part {}: {}", part.entity, checked.Message());
     return {};
 }
 
@@ -50,6 +54,12 @@ Result<> CheckRanges(const Joint& joint) {
     const bool keepsApart = joint.limited && joint.kind == JointKind::Distance;
     if (!(joint.min <= (keepsApart ? kFarthestDerived : kInfinity) && joint.max <= kInfinity))
         return Fail(Code::InvalidArgument, "its limits, {} and {}, are out of range", joint.min, joint.max);
+    if (joint.kind > JointKind::Cone || joint.motor > JointMotor::Position)
+        return Fail(Code::InvalidArgument, "its kind or its motor is unknown");
+    if (joint.motor != JointMotor::Off && (joint.kind == JointKind::Fixed || joint.kind == JointKind::Distance))
+        return Fail(Code::InvalidArgument, "only a hinge, a slider or a cone has a motor");
+    if (!(Abs(joint.target) <= kFastest && joint.strength >= 0 && joint.twist >= 0 && IsSane(joint.aim)))
+        return Fail(Code::InvalidArgument, "its target, strength, twist or aim is out of range");
     return {};
 }
 

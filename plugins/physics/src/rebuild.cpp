@@ -23,10 +23,11 @@ bool IsAlike(const BodyRecord& present, const BodyRecord& wanted) {
 std::vector<Entity> WorldLink::FindAltered() {
     std::vector<Entity> altered;
     const auto check = [&](Entity entity) {
-        BodyRecord record;
-        const bool hasBody = Describe(entity, record);
+        const std::optional<Blueprint> blueprint = Describe(entity);
         const uint32_t slot = simulation->SlotOf(entity);
-        if (slot == Simulation::kNoSlot ? hasBody : !hasBody || !IsAlike(simulation->bodies[slot], record))
+        if (slot == Simulation::kNoSlot ? blueprint.has_value()
+                                        : !blueprint || !IsAlike(simulation->bodies[slot], blueprint->record) ||
+                                              !AreSame(simulation->details[slot], blueprint->details))
             altered.push_back(entity);
     };
     for (const BodyRecord& record : simulation->bodies)
@@ -36,6 +37,7 @@ std::vector<Entity> WorldLink::FindAltered() {
     };
     entities.ForEach<ecs::With<Collider>>(checkNew);
     entities.ForEach<ecs::With<Character>>(checkNew);
+    entities.ForEach<ecs::With<RigidBody>, ecs::Without<Collider>>(checkNew);
     return altered;
 }
 

@@ -19,17 +19,17 @@ struct ByIndex {
 class Refusals {
 public:
     /// Logs the reason, unless it is the one that this entity was given last.
-    void Note(Entity entity, const Error& why, bool usesMesh) {
+    void Note(Entity entity, const Error& why, bool usesAssets) {
         String& known = reasons[entity];
         if (known != why.message) LogError("entity {} has no body: {}", entity, why.message);
         known = why.message;
         if (why.code == Code::LimitExceeded) needRoom.insert(entity);
-        if (usesMesh) useMeshes.insert(entity);
+        if (usesAssets) useAssets.insert(entity);
     }
     /// For one that is about to be tried again.
     void Reconsider(Entity entity) {
         needRoom.erase(entity);
-        useMeshes.erase(entity);
+        useAssets.erase(entity);
     }
     void Forget(Entity entity) {
         Reconsider(entity);
@@ -38,7 +38,7 @@ public:
 
     std::map<Entity, String, ByIndex> reasons;
     std::set<Entity, ByIndex> needRoom;
-    std::set<Entity, ByIndex> useMeshes;
+    std::set<Entity, ByIndex> useAssets;
 };
 
 } // namespace xg::physics

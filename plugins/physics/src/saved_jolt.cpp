@@ -4,6 +4,7 @@
 #include "saved_state.h"
 #include "simulation.h"
 
+#include <Jolt/Physics/Constraints/MotorSettings.h>
 #include <Jolt/Physics/StateRecorder.h>
 
 #include <cstring>
@@ -139,6 +140,14 @@ private:
         }
     }
 
+    /// The joint's record then replaces these.
+    void Motors(int count, int targets) {
+        for (int motor = 0; motor < count; ++motor)
+            Require(Read<uint32_t>() <= static_cast<uint32_t>(JPH::EMotorState::Position),
+                    "a motor is of no known kind");
+        Numbers(targets, kFarthestDerived);
+    }
+
     void CheckConstraints() {
         Require(Read<uint32_t>() == simulation.joints.size(), "the number of joints is wrong");
         for (uint32_t index = 0; index < simulation.joints.size(); ++index) {
@@ -147,8 +156,13 @@ private:
             const JointKind kind = simulation.joints[index].joint.kind;
             if (kind == JointKind::Hinge) {
                 Numbers(1 + 2 + 3 + 1, kLargestImpulse); // motor, rotation, point, limits
-                Require(Read<uint32_t>() == 0, "a hinge has a motor");
-                Numbers(2, 0); // the motor's targets
+                Motors(1, 2);
+            } else if (kind == JointKind::Slider) {
+                Numbers(1 + 2 + 3 + 1, kLargestImpulse); // motor, position, rotation, limits
+                Motors(1, 2);
+            } else if (kind == JointKind::Cone) {
+                Numbers(3 + 3 + 3, kLargestImpulse); // point, limits, motors
+                Motors(2, 3 + 4);
             } else if (kind == JointKind::Distance) {
                 Numbers(1, kLargestImpulse);
                 Numbers(3, kLongestNormal);

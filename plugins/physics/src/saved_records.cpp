@@ -48,6 +48,8 @@ Result<> CheckBodies(const SavedState& saved) {
         if (!body.entity) continue;
         indices.push_back(body.entity.index);
         if (body.kind > BodyKind::Character) return Damaged("the body of entity {} is of no known kind", body.entity);
+        if (body.kind == BodyKind::Dynamic && IsWhollyLocked(body.body))
+            return Damaged("the body of entity {} is dynamic, but cannot move", body.entity);
     }
     if (HasRepeats(indices)) return Damaged("an entity has two bodies");
 
@@ -82,17 +84,21 @@ Result<> CheckRecords(const SavedState& saved) {
     return {};
 }
 
-void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(const BodyRecord&)> checkMesh) {
+void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(uint32_t slot)> checkAssets) {
     for (uint32_t slot = 0; slot < saved.bodies.size(); ++slot) {
         BodyRecord& body = saved.bodies[slot];
         if (!body.entity) continue;
-        Result<> checked = CheckRanges(body);
+        Result<> checked = CheckRanges(body, saved.details[slot]);
+        if (checked &&
+            !IsFinite(Length(body.stride.shift + body.lastStride.shift) + body.stride.turn + body.lastStride.turn))
+            checked = Fail(Code::InvalidData, "its latest move is not finite");
         if (checked && body.kind == BodyKind::Character && body.collider != CapsuleOf(body.character))
             checked = Fail(Code::InvalidData, "its shape is not its character's");
-        if (checked) checked = checkMesh(body);
+        if (checked) checked = checkAssets(slot);
         if (checked) continue;
         LogWarning("the saved body of entity {} is left out: {}", body.entity, checked.Message());
         body = VacancyAfter(body);
+        saved.details[slot] = nullptr;
         saved.freeSlots.Push(slot);
         saved.jolt.Clear();
     }

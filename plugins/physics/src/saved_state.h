@@ -1,8 +1,9 @@
 // A snapshot's physics, and the checks for one that came from a file.
 #pragma once
 
-#include "jolt.h"
-#include "records.h"
+#include "details.h"
+
+#include <vector>
 
 namespace xg::physics {
 
@@ -15,6 +16,7 @@ inline constexpr uint32_t kJoltVersion = kJoltRelease < kJolt55 ? kJolt55 : kJol
 
 struct SavedState {
     Array<BodyRecord> bodies;
+    std::vector<SharedDetails> details; ///< by slot
     Array<uint32_t> freeSlots;
     Array<JointRecord> joints;
     Array<TouchRecord> touches;
@@ -32,8 +34,13 @@ Error Damaged(StringView why, const Args&... args) {
 Result<> CheckRecords(const SavedState& saved);
 /// Leaves out, with a warning, the bodies, joints and contacts whose numbers are out of range, which a game can have
 /// saved. Their components decide what happens to them in the next step. Call it after CheckRecords.
-/// So it does with a body whose mesh `checkMesh` refuses, as when a patch has removed that.
-void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(const BodyRecord&)> checkMesh);
+/// So it does with a body whose assets `checkAssets` refuses, as when a patch has removed one.
+void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(uint32_t slot)> checkAssets);
+
+// saved_details.cpp
+Result<> WriteDetails(const SnapshotWriter& writer, Span<const SharedDetails> details);
+/// Call it once `saved` has its bodies.
+Result<> ReadDetails(const SnapshotReader& reader, SavedState& saved);
 
 // saved_jolt.cpp
 /// Reads Jolt's state, after the version, as Jolt would. `rebuilt` has been made from the same snapshot's records.

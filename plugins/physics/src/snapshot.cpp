@@ -41,6 +41,7 @@ Result<SavedState> Read(const SnapshotReader& reader, uint32_t maxBodies) {
         return Fail(Code::LimitExceeded, "it holds {} bodies, more than physics.maxBodies", count);
     SavedState saved;
     XG_TRY(reader.ReadAll("bodies", saved.bodies));
+    XG_TRY(ReadDetails(reader, saved));
     XG_TRY(reader.ReadAll("free", saved.freeSlots));
     XG_TRY(reader.ReadAll("joints", saved.joints));
     XG_TRY(reader.ReadAll("touches", saved.touches));
@@ -54,6 +55,7 @@ Result<SavedState> Read(const SnapshotReader& reader, uint32_t maxBodies) {
 
 Result<> Simulation::Capture(const SnapshotWriter& writer) const {
     XG_TRY(writer.WriteAll<BodyRecord>("bodies", bodies));
+    XG_TRY(WriteDetails(writer, details));
     XG_TRY(writer.WriteAll<uint32_t>("free", freeSlots));
     XG_TRY(writer.WriteAll<JointRecord>("joints", joints));
     XG_TRY(writer.WriteAll<TouchRecord>("touches", touches));
@@ -67,12 +69,14 @@ Result<> Simulation::Capture(const SnapshotWriter& writer) const {
         {"jolt", DescOf<uint8_t>(), recorder.written.data(), recorder.written.size(), {}, RecordRole::Unhashed});
 }
 
-void Simulation::KeepOnly(Span<const BodyRecord> wanted) {
+void Simulation::KeepOnly(Span<const BodyRecord> wanted, std::vector<SharedDetails>& wantedDetails) {
     while (!joints.empty()) RemoveJoint(joints.size() - 1);
     for (uint32_t slot = 0; slot < bodies.size(); ++slot) {
         const BodyRecord& present = bodies[slot];
         const bool stays = slot < wanted.size() && present.sequence == wanted[slot].sequence &&
-                           present.pose.scale == wanted[slot].pose.scale && Build(present) == Build(wanted[slot]);
+                           present.pose.scale == wanted[slot].pose.scale && Build(present) == Build(wanted[slot]) &&
+                           AreSame(details[slot], wantedDetails[slot]);
+        if (stays) wantedDetails[slot] = details[slot]; // Jolt's body points into these
         if (present.entity && !stays) Destroy(slot);
     }
     // Jolt takes back the nodes of its trees only when it rebuilds them, as a step does.
@@ -83,12 +87,14 @@ void Simulation::KeepOnly(Span<const BodyRecord> wanted) {
 
 Result<> Simulation::Restore(const SnapshotReader& reader) {
     XG_TRY_ASSIGN(SavedState saved, Read(reader, system.GetMaxBodies()));
-    const auto checkMesh = [&](const BodyRecord& body) {
-        return UsesMesh(body.collider) ? Check(ShapeOf(body).GetError()) : Result<>();
+    const auto checkAssets = [&](uint32_t slot) {
+        const bool usesAssets = UsesAssets(saved.bodies[slot], saved.details[slot]);
+        return usesAssets ? Check(shapes.Make(saved.bodies[slot], saved.details[slot]).GetError()) : Result<>();
     };
-    if (reader.wasDecoded) DropWhatIsOutOfRange(saved, checkMesh);
+    if (reader.wasDecoded) DropWhatIsOutOfRange(saved, checkAssets);
     const bool isReused = !bodies.empty();
-    KeepOnly(saved.bodies);
+    KeepOnly(saved.bodies, saved.details);
+    details = std::move(saved.details);
     bodies = std::move(saved.bodies);
     freeSlots = std::move(saved.freeSlots);
     joints = std::move(saved.joints);
@@ -98,7 +104,7 @@ Result<> Simulation::Restore(const SnapshotReader& reader) {
 
     for (uint32_t slot = 0; slot < bodies.size(); ++slot) {
         if (!bodies[slot].entity || Find(IdOf(slot))) continue;
-        const Result<ShapeRef> shape = ShapeOf(bodies[slot]);
+        const Result<ShapeRef> shape = shapes.Make(bodies[slot], details[slot]);
         if (!shape)
             return Fail(Code::InvalidData, "the body of entity {} cannot be made: {}", bodies[slot].entity,
                         shape.Message());
@@ -107,7 +113,16 @@ Result<> Simulation::Restore(const SnapshotReader& reader) {
     }
     AdmitArrivals();
     for (const JointRecord& joint : joints) InstantiateJoint(joint);
-    return RestoreJolt(saved.jolt, !reader.wasDecoded);
+    XG_TRY(RestoreJolt(saved.jolt, !reader.wasDecoded));
+    for (size_t index = 0; index < joints.size(); ++index) SetMotor(index);
+
+    // Any may have been waiting to be looked at.
+    disturbed.clear();
+    departures.clear();
+    for (uint32_t slot = 0; slot < bodies.size(); ++slot)
+        if (bodies[slot].entity && (bodies[slot].collider.trigger || bodies[slot].collider.reportContacts))
+            Disturb(IdOf(slot));
+    return {};
 }
 
 Result<> Simulation::RestoreJolt(Bytes state, bool isTrusted) {

@@ -19,14 +19,27 @@ bool NeedsNewBody(const BodyRecord& present, const BodyRecord& wanted) {
     return Build(present) != Build(wanted) || (rescaled && present.kind != BodyKind::Character);
 }
 
+Blueprint StartingAs(const BodyRecord& former, Blueprint blueprint) {
+    blueprint.record.pose.position = former.pose.position;
+    blueprint.record.pose.rotation = former.pose.rotation;
+    blueprint.record.teleports = former.teleports;
+    blueprint.record.lastStride = former.lastStride;
+    return blueprint;
+}
+
+void SortByIndex(std::vector<Entity>& entities) {
+    std::ranges::sort(entities, ByIndex());
+    entities.erase(std::unique(entities.begin(), entities.end()), entities.end());
+}
+
 } // namespace
 
 WorldLink::WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool)
     : world(home), config(settings), shapes(home), entities(home), jobs(pool) {}
 
 Result<> WorldLink::Prepare(const SnapshotReader& reader) {
-    replacedMeshes.merge(shapes.TakeReplacedMeshes());
-    if (!spare || reader.wasDecoded || !replacedMeshes.empty()) spare = NewSimulation();
+    replacedAssets.merge(shapes.TakeReplacedAssets());
+    if (!spare || reader.wasDecoded || !replacedAssets.empty()) spare = NewSimulation();
     Result<> restored = spare->Restore(reader);
     if (!restored) spare.reset();
     return restored;
@@ -36,17 +49,22 @@ void WorldLink::Adopt() {
     std::swap(simulation, spare);
     distrustsRecords = true;
     // The restored bodies have the new shapes, and only those that they replace have the old.
-    if (!std::exchange(replacedMeshes, {}).empty()) spare.reset();
+    if (!std::exchange(replacedAssets, {}).empty()) spare.reset();
 }
 
 void WorldLink::GatherChanges() {
     touched = std::exchange(toRemake, {});
     const auto note = [&](Entity entity) { touched.push_back(entity); };
-    for (const ecs::Changes& changes : {lostColliders.Poll(), lostBodies.Poll(), lostCharacters.Poll()})
+    for (const ecs::Changes& changes : {lostColliders.Poll(), lostFields.Poll()})
         std::ranges::for_each(changes.removed, note);
+    for (const ecs::Changes& changes : {lostBodies.Poll(), lostCharacters.Poll()})
+        lostCarriers.insert(lostCarriers.end(), changes.removed.begin(), changes.removed.end());
+    std::ranges::for_each(lostCarriers, note);
     for (const ecs::Changes& changes : {lostTransforms.Poll(), lostParents.Poll()})
         for (const Entity entity : changes.removed)
-            if (entities.Has<Collider>(entity)) note(entity);
+            if (entities.Has<Collider>(entity) || entities.Has<RigidBody>(entity)) note(entity);
+    movedCompounds.ForEach(note);
+    changedFields.ForEach(note);
     changedColliders.ForEach(note);
     changedBodies.ForEach(note);
     carriedColliders.ForEach(note);
@@ -57,76 +75,82 @@ void WorldLink::GatherChanges() {
             if (record.entity) note(record.entity);
     GatherRefused();
     GatherReshaped();
+    if (simulation->HasCompounds() || entities.Count<Collider, Parent>() > 0) GatherRelatives();
+    lostCarriers.clear();
+}
+
+void WorldLink::GatherRelatives() {
+    std::vector<Entity> carriers = lostCarriers;
+    for (const Entity entity : touched) {
+        if (const Entity owner = simulation->OwnerOf(entity)) carriers.push_back(owner);
+        const bool hasParent = entities.Has<Parent>(entity);
+        if (const Entity carrier = hasParent ? blueprints.CarrierOf(entity) : Entity()) carriers.push_back(carrier);
+        if (entities.Has<RigidBody>(entity) || (hasParent && entities.Has<Character>(entity)))
+            carriers.push_back(entity);
+    }
+    SortByIndex(carriers);
+    for (const Entity carrier : carriers) {
+        touched.push_back(carrier);
+        if (const uint32_t slot = simulation->SlotOf(carrier); slot != Simulation::kNoSlot)
+            for (const PartRecord& part : PartsOf(simulation->details[slot])) touched.push_back(part.entity);
+        blueprints.ForEachColliderBelow(carrier,
+                                        [&](Entity child, const Collider&, const Mat4&) { touched.push_back(child); });
+    }
 }
 
 void WorldLink::GatherReshaped() {
-    replacedMeshes.merge(shapes.TakeReplacedMeshes());
-    if (replacedMeshes.empty()) return;
+    replacedAssets.merge(shapes.TakeReplacedAssets());
+    if (replacedAssets.empty()) return;
     spare.reset();
-    for (const BodyRecord& record : simulation->bodies)
-        if (record.entity && HasOldShape(record)) touched.push_back(record.entity);
+    for (uint32_t slot = 0; slot < simulation->bodies.size(); ++slot)
+        if (simulation->bodies[slot].entity && HasOldShape(slot)) touched.push_back(simulation->bodies[slot].entity);
 }
 
-bool WorldLink::HasOldShape(const BodyRecord& record) const {
-    return UsesMesh(record.collider) && replacedMeshes.contains(record.collider.mesh.id);
+bool WorldLink::HasOldShape(uint32_t slot) const {
+    return AnyAssetOf(simulation->bodies[slot], simulation->details[slot],
+                      [&](AssetId asset) { return replacedAssets.contains(asset); });
 }
 
 void WorldLink::GatherRefused() {
     if (distrustsRecords)
         for (const auto& [entity, reason] : refusals.reasons) touched.push_back(entity);
-    if (refusals.useMeshes.empty()) return;
+    if (refusals.useAssets.empty()) return;
     const uint64_t revision = world.Get<AssetLibrary>().Revision();
     if (std::exchange(assetRevision, revision) != revision)
-        touched.insert(touched.end(), refusals.useMeshes.begin(), refusals.useMeshes.end());
+        touched.insert(touched.end(), refusals.useAssets.begin(), refusals.useAssets.end());
 }
 
-bool WorldLink::Describe(Entity entity, BodyRecord& record) {
-    const auto* local = entities.Get<const Transform>(entity);
-    const auto* collider = entities.Get<const Collider>(entity);
-    const auto* character = entities.Get<const Character>(entity);
+std::optional<Blueprint> WorldLink::Describe(Entity entity) {
     refusals.Reconsider(entity);
-    if (!local || (!collider && !character)) {
+    std::optional<Blueprint> blueprint = blueprints.Read(entity);
+    if (!blueprint) {
         refusals.Forget(entity);
-        return false;
+    } else if (const Result<> checked = CheckRanges(blueprint->record, blueprint->details); !checked) {
+        refusals.Note(entity, checked.GetError(), false);
+        blueprint.reset();
     }
-    record = {.entity = entity, .local = *local, .pose = *local};
-    if (const auto* placed = entities.Has<Parent>(entity) ? entities.Get<const WorldTransform>(entity) : nullptr)
-        record.pose = Transform::FromMatrix(placed->matrix);
-    if (character) {
-        record.kind = BodyKind::Character;
-        record.character = *character;
-        record.collider = CapsuleOf(*character);
-    } else {
-        record.collider = *collider;
-        if (const auto* body = entities.Get<const RigidBody>(entity)) {
-            record.kind = body->motion == Motion::Dynamic ? BodyKind::Dynamic : BodyKind::Kinematic;
-            record.body = *body;
-        }
-    }
-    const Result<> checked = CheckRanges(record);
-    if (!checked) refusals.Note(entity, checked.GetError(), false);
-    return static_cast<bool>(checked);
+    return blueprint;
 }
 
 // All that goes is removed first, so that which slots the newcomers get does not depend on what was reported.
 bool WorldLink::RemoveStaleBodies() {
-    std::ranges::sort(touched, ByIndex());
-    touched.erase(std::unique(touched.begin(), touched.end()), touched.end());
+    SortByIndex(touched);
     bool changedStructure = false;
     wanted.clear();
+    remade.clear();
     for (const Entity entity : touched) {
-        BodyRecord record;
-        const bool hasBody = Describe(entity, record);
-        uint32_t slot = simulation->SlotAtIndex(entity.index);
-        if (slot != Simulation::kNoSlot) {
+        std::optional<Blueprint> blueprint = Describe(entity);
+        if (const uint32_t slot = simulation->SlotAtIndex(entity.index); slot != Simulation::kNoSlot) {
             const BodyRecord& present = simulation->bodies[slot];
             const bool isStale = present.entity == entity
-                                     ? !hasBody || NeedsNewBody(present, record) || HasOldShape(present)
+                                     ? !blueprint || NeedsNewBody(present, blueprint->record) || HasOldShape(slot) ||
+                                           !AreSame(simulation->details[slot], blueprint->details)
                                      : !entities.IsAlive(present.entity);
+            if (isStale && present.kind == BodyKind::Kinematic) remade[present.entity] = present;
             if (isStale) simulation->Remove(slot);
             changedStructure |= isStale;
         }
-        if (hasBody) wanted.push_back(record);
+        if (blueprint) wanted.push_back(std::move(*blueprint));
     }
     return changedStructure;
 }
@@ -134,26 +158,52 @@ bool WorldLink::RemoveStaleBodies() {
 void WorldLink::WantThoseThatNeededRoom() {
     const size_t known = wanted.size();
     while (!refusals.needRoom.empty() && wanted.size() - known < simulation->Room())
-        if (BodyRecord record; Describe(*refusals.needRoom.begin(), record)) wanted.push_back(record);
-    std::ranges::inplace_merge(wanted, wanted.begin() + static_cast<ptrdiff_t>(known), ByIndex(), &BodyRecord::entity);
+        if (std::optional<Blueprint> blueprint = Describe(*refusals.needRoom.begin()))
+            wanted.push_back(std::move(*blueprint));
+    std::ranges::inplace_merge(wanted, wanted.begin() + static_cast<ptrdiff_t>(known), ByIndex(),
+                               [](const Blueprint& blueprint) { return blueprint.record.entity; });
 }
 
 bool WorldLink::AddAndSteerBodies(float seconds) {
     bool changedStructure = false;
-    for (BodyRecord& record : wanted) {
-        if (simulation->SlotOf(record.entity) != Simulation::kNoSlot) continue;
-        if (const Result<> added = simulation->Add(record)) {
-            refusals.Forget(record.entity);
+    for (const Blueprint& blueprint : wanted) {
+        const Entity entity = blueprint.record.entity;
+        if (simulation->SlotOf(entity) != Simulation::kNoSlot) continue;
+        const auto former = remade.find(entity);
+        const bool movesOn = former != remade.end() && blueprint.record.kind == BodyKind::Kinematic;
+        if (const Result<> added = simulation->Add(movesOn ? StartingAs(former->second, blueprint) : blueprint)) {
+            refusals.Forget(entity);
             changedStructure = true;
         } else {
-            refusals.Note(record.entity, added.GetError(), UsesMesh(record.collider));
-            record.entity = {};
+            refusals.Note(entity, added.GetError(), UsesAssets(blueprint.record, blueprint.details));
         }
     }
     simulation->AdmitArrivals();
-    for (const BodyRecord& record : wanted)
-        if (record.entity) simulation->Steer(simulation->SlotOf(record.entity), record, seconds);
+
+    struct Write {
+        uint32_t slot;
+        const BodyRecord* record;
+        bool isTeleport;
+    };
+    std::vector<Write> writes;
+    for (const Blueprint& blueprint : wanted)
+        if (const uint32_t slot = simulation->SlotOf(blueprint.record.entity); slot != Simulation::kNoSlot)
+            writes.push_back({slot, &blueprint.record, false});
+    for (const Write& write : writes) simulation->NoteStride(write.slot, *write.record);
+    for (Write& write : writes) write.isTeleport = simulation->IsTeleport(write.slot, *write.record, seconds);
+    teleported.clear();
+    for (const Write& write : writes) {
+        simulation->Steer(write.slot, *write.record, seconds, write.isTeleport);
+        if (write.isTeleport) teleported.push_back(write.slot);
+    }
     return changedStructure;
+}
+
+void WorldLink::FinishTeleports() {
+    for (const uint32_t slot : teleported) {
+        if (simulation->bodies[slot].kind == BodyKind::Character) simulation->Arrive(slot, scratch);
+        (void)DrawAsJump(world, simulation->bodies[slot].entity);
+    }
 }
 
 void WorldLink::ReconcileJoints() {
@@ -161,7 +211,7 @@ void WorldLink::ReconcileJoints() {
     for (size_t index = simulation->joints.size(); index-- > 0;) {
         const JointRecord& record = simulation->joints[index];
         const auto* joint = entities.Get<const Joint>(record.entity);
-        if (joint && *joint == record.joint) {
+        if (joint && simulation->Retune(index, *joint)) {
             touched.push_back(record.entity);
         } else {
             simulation->RemoveJoint(index);
@@ -220,8 +270,7 @@ Result<> WorldLink::StepCharacter(Entity entity, float seconds) {
     distrustsRecords |= AddAndSteerBodies(seconds);
     const uint32_t slot = simulation->SlotOf(entity);
     if (slot == Simulation::kNoSlot) return {};
-    simulation->FindGround(slot, scratch);
-    simulation->Walk(slot, seconds, scratch);
+    simulation->Walk(slot, seconds, scratch, true);
     WriteBack(slot);
     RemoveRunaways();
     return {};
@@ -235,14 +284,15 @@ Result<> WorldLink::Step(float seconds) {
     XG_TRY(UpdateTransforms(world));
     GatherChanges();
     bool changedStructure = RemoveStaleBodies();
-    replacedMeshes.clear();
+    replacedAssets.clear();
     WantThoseThatNeededRoom();
     changedStructure |= AddAndSteerBodies(seconds);
+    FinishTeleports();
     if (!jointChanges.Poll().empty() || changedStructure || distrustsRecords) ReconcileJoints();
     distrustsRecords = false;
 
     for (const auto& [slot, character] : simulation->characters) {
-        simulation->Walk(slot, seconds, scratch);
+        simulation->Walk(slot, seconds, scratch, false);
         WriteBack(slot);
     }
     RemoveRunaways();
@@ -253,12 +303,14 @@ Result<> WorldLink::Step(float seconds) {
         const JPH::BodyID id = moved[index];
         BodyRecord& record = simulation->bodies[id.GetIndex()];
         JPH::Body& body = *simulation->Find(id);
+        record.lastStride = std::exchange(record.stride, {});
         if (record.kind == BodyKind::Dynamic) {
             record.pose.position = FromJolt(body.GetPosition());
             record.pose.rotation = FromJolt(body.GetRotation());
             record.body.velocity = FromJolt(body.GetLinearVelocity());
             record.body.angularVelocity = FromJolt(body.GetAngularVelocity());
             record.body.force = record.body.torque = {};
+            if (IsAtSpeedLimit(record.body)) WarnOfSpeed(record.entity);
             WriteBack(id.GetIndex());
         } else if (record.kind == BodyKind::Kinematic) { // it has arrived
             body.SetLinearVelocity(JPH::Vec3::sZero());
@@ -269,6 +321,7 @@ Result<> WorldLink::Step(float seconds) {
     // Discards the change events from the writes above, so that the next step does not take them for the game's.
     changedColliders.ForEachBlock([](auto) {});
     changedBodies.ForEachBlock([](auto) {});
+    movedCompounds.ForEachBlock([](auto) {});
     return stepped;
 }
 

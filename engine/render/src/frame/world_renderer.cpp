@@ -25,7 +25,8 @@ WorldRenderer::WorldRenderer(Toolkit& kit, ecs::WorldId id, bool waitsForAssets)
 
 bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, const RenderSettings& settings,
                               Compositor& compositor, RenderStatistics& statistics) {
-    const Moment moment{time.tick, time.tick > latestTick ? time.tick - latestTick : 0, screen.fraction};
+    const Moment moment{time.tick, time.tick > latestTick ? time.tick - latestTick : 0, screen.fraction,
+                        world.Find<xg::scene::Jumps>()};
     scene.settings = settings;
     scene.statistics = &statistics;
     scene.seconds = time.seconds;

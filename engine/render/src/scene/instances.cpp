@@ -70,7 +70,7 @@ void Instances::Refresh(Entity entity) {
     const bool isNew = slot == kNoSlot;
     if (isNew) {
         slot = Acquire(entity);
-        records[slot].motion.Snap(Affine::From(transform->matrix));
+        records[slot].motion.Start(Affine::From(transform->matrix), moment.JumpsOf(entity));
     }
     const Record& record = records[slot];
     const bool mirrored = isNew ? record.motion.current.Mirrors() : record.group->key.mirrored;
@@ -85,7 +85,8 @@ void Instances::Move(uint32_t slot, const Mat4& matrix) {
     Record& record = records[slot];
     const Affine pose = Affine::From(matrix);
     if (pose == record.motion.current) return;
-    record.motion.Advance(pose, moment.ticksPassed);
+    if (record.movedAt + moment.ticksPassed < moment.tick) record.motion.Rest();
+    record.motion.Advance(pose, moment.ticksPassed, moment.JumpsOf(record.entity));
     record.movedAt = moment.tick;
 
     if (pose.Mirrors() != record.group->key.mirrored && drawn[slot].deformation.jointCount == 0) {

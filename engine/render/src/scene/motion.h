@@ -3,6 +3,7 @@
 
 #include "resources/shader_data.h"
 
+#include <scene/internal/jumps.h>
 #include <xg/ecs/entities.h>
 #include <xg/scene/components.h>
 
@@ -15,6 +16,9 @@ struct Moment {
     uint64_t tick = 0;
     uint64_t ticksPassed = 0; ///< since the frame before
     float fraction = 1;
+    const scene::Jumps* jumps = nullptr;
+
+    uint32_t JumpsOf(Entity entity) const { return jumps ? jumps->CountOf(entity) : 0; }
 };
 
 inline Affine Mix(const Affine& from, const Affine& to, float amount) {
@@ -26,26 +30,41 @@ inline Affine Mix(const Affine& from, const Affine& to, float amount) {
 struct Motion {
     Affine previous, current;
 
+    void Start(const Affine& pose, uint32_t jumpCount) {
+        Snap(pose);
+        stride = {};
+        jumps = jumpCount;
+    }
     void Snap(const Affine& pose) { previous = current = pose; }
 
-    void Advance(const Affine& pose, uint64_t ticks) {
-        if (ticks == 0 || IsJump(pose, static_cast<float>(ticks))) return Snap(pose);
+    void Advance(const Affine& pose, uint64_t ticks, uint32_t jumpCount) {
+        if (ticks == 0 || jumpCount != jumps) return Start(pose, jumpCount);
+        const Vec3 before = std::exchange(stride, (pose.Position() - current.Position()) / static_cast<float>(ticks));
+        if (IsLeap(before) || IsSharpTurn(pose)) return Snap(pose);
         // Ticks that no frame saw are taken to have shared the movement evenly.
         previous = ticks == 1 ? current : Mix(current, pose, 1 - 1 / static_cast<float>(ticks));
         current = pose;
     }
+    /// For a tick in which it did not move.
+    void Rest() { stride = {}; }
 
     Affine At(float fraction) const { return fraction >= 1 ? current : Mix(previous, current, fraction); }
 
 private:
-    /// A teleport would be drawn somewhere it never was, and a sharp turn would shrink half-way.
-    bool IsJump(const Affine& pose, float ticks) const {
-        constexpr float kLongestStep = 10;
-        if (!(LengthSquared(pose.Position() - current.Position()) <= kLongestStep * kLongestStep * ticks * ticks))
-            return true;
+    /// A long stride is taken for a teleport, unless it continues the one before.
+    bool IsLeap(Vec3 before) const {
+        constexpr float kLongestStride = 10;
+        const float square = LengthSquared(stride);
+        return !(square <= kLongestStride * kLongestStride || LengthSquared(stride - before) <= square / 4);
+    }
+    /// It would shrink half-way.
+    bool IsSharpTurn(const Affine& pose) const {
         return Dot(pose.rows[0].Xyz(), current.rows[0].Xyz()) < 0 ||
                Dot(pose.rows[1].Xyz(), current.rows[1].Xyz()) < 0 || Dot(pose.rows[2].Xyz(), current.rows[2].Xyz()) < 0;
     }
+
+    Vec3 stride; ///< its latest move, for each tick
+    uint32_t jumps = 0;
 };
 
 /// Interpolates the few entities that are read every frame: cameras, lights and joints.
@@ -62,9 +81,9 @@ public:
         auto& [motion, seenAt] = entry->second;
         const Affine pose = Affine::From(transform.matrix);
         if (isNew) {
-            motion.Snap(pose);
+            motion.Start(pose, moment.JumpsOf(entity));
         } else if (seenAt != frame && (moment.ticksPassed > 0 || pose != motion.current)) {
-            motion.Advance(pose, moment.ticksPassed);
+            motion.Advance(pose, moment.ticksPassed, moment.JumpsOf(entity));
         }
         seenAt = frame;
         return motion.At(moment.fraction).Matrix();

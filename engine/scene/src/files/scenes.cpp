@@ -9,6 +9,7 @@
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/scene/stable_ids.h>
+#include <xg/scene/teleport.h>
 
 #include <algorithm>
 
@@ -233,9 +234,9 @@ using scene::SceneFiles;
 Code xg_scenes_create(ecs::WorldId world, TypeRegistryId types, StringView folder, ScenesId* scenes) {
     return Guard([&]() -> Result<> {
         if (!xg_ecs_world_executor(world)) return Fail(Code::InvalidHandle, "the world is null or destroyed");
-        for (const TypeInfo* type :
-             {&TypeOf<Transform>(), &TypeOf<Parent>(), &TypeOf<Bounds>(), &TypeOf<Name>(), &TypeOf<WorldTransform>(),
-              &TypeOf<WorldBounds>(), &TypeOf<SceneMember>(), &TypeOf<PrefabInstance>(), &TypeOf<LoadedScenes>()})
+        for (const TypeInfo* type : {&TypeOf<Transform>(), &TypeOf<Parent>(), &TypeOf<Bounds>(), &TypeOf<Name>(),
+                                     &TypeOf<WorldTransform>(), &TypeOf<WorldBounds>(), &TypeOf<SceneMember>(),
+                                     &TypeOf<PrefabInstance>(), &TypeOf<LoadedScenes>(), &TypeOf<Teleported>()})
             XG_TRY(xg_types_add(types, type, 0, nullptr));
         *scenes = Handles::Adopt(std::make_unique<SceneFiles>(world, types, folder));
         return {};

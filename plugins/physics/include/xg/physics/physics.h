@@ -23,7 +23,8 @@ XG_STRUCT(unregistered) struct PhysicsHit {
     XG_FIELD() Entity entity; ///< null for a miss
     XG_FIELD() Vec3 point, normal;
     XG_FIELD() float distance = 0;
-    Reserved<16> reserved{};
+    XG_FIELD() alignas(8) Entity part; ///< the entity with the Collider, which in a compound body may be a child
+    Reserved<8> reserved{};
 
     explicit operator bool() const { return static_cast<bool>(entity); }
 };
@@ -47,6 +48,10 @@ struct PhysicsTable {
     Code (*addSection)(PhysicsId physics, SnapshotterId snapshotter) = nullptr;
     Code (*stepCharacter)(PhysicsId physics, Entity entity, float seconds) = nullptr;
     Code (*rebuild)(PhysicsId physics, FunctionRef<void()> prepare) = nullptr;
+    /// An impulse or a force, of which the linear part acts at `point`, or at the centre of mass when that is null.
+    Code (*push)(PhysicsId physics, Entity entity, bool isImpulse, Vec3 linear, const Vec3* point,
+                 Vec3 angular) = nullptr;
+    Code (*jointPosition)(PhysicsId physics, Entity entity, float* position) = nullptr;
 };
 
 /// Queries see the bodies as the latest step left them. Several threads may query at once.
@@ -92,7 +97,7 @@ public:
         table->cast(id, nullptr, &start, travel, &filter, &hit);
         return hit;
     }
-    /// The same for a shape, which may not be a Shape::Mesh.
+    /// The same for a shape, which may not be a Shape::Mesh or a height field.
     Result<PhysicsHit> CastShape(const Collider& shape, const Transform& from, Vec3 travel,
                                  const PhysicsFilter& filter = {}) const {
         PhysicsHit hit;
@@ -105,6 +110,21 @@ public:
         return Check(table->overlap(id, &shape, &place, &filter, &found));
     }
 
+    // For a dynamic body, in world space. An impulse changes its velocities at once. A force acts over the next step.
+    Result<> AddImpulse(Entity entity, Vec3 impulse) { return Push(entity, true, impulse, nullptr, {}); }
+    Result<> AddImpulseAt(Entity entity, Vec3 impulse, Vec3 point) { return Push(entity, true, impulse, &point, {}); }
+    Result<> AddAngularImpulse(Entity entity, Vec3 impulse) { return Push(entity, true, {}, nullptr, impulse); }
+    Result<> AddForce(Entity entity, Vec3 force) { return Push(entity, false, force, nullptr, {}); }
+    Result<> AddForceAt(Entity entity, Vec3 force, Vec3 point) { return Push(entity, false, force, &point, {}); }
+    Result<> AddTorque(Entity entity, Vec3 torque) { return Push(entity, false, {}, nullptr, torque); }
+
+    /// A hinge's angle, a slider's travel, a cone's lean or a distance. It is zero until the joint has taken hold.
+    Result<float> JointPosition(Entity entity) const {
+        float position = 0;
+        XG_TRY(table->jointPosition(id, entity, &position));
+        return position;
+    }
+
     bool IsAwake(Entity entity) const { return table->isAwake(id, entity); }
 
     /// Adds every shape and joint to the world's DebugDraw.
@@ -115,6 +135,10 @@ public:
 
 private:
     Physics() = default;
+
+    Result<> Push(Entity entity, bool isImpulse, Vec3 linear, const Vec3* point, Vec3 angular) {
+        return Check(table->push(id, entity, isImpulse, linear, point, angular));
+    }
 
     Module module;
     const PhysicsTable* table = nullptr;
