@@ -248,6 +248,16 @@ TEST_CASE_FIXTURE(Level, "a body that only settled follows a patch, and one that
         CHECK(Get<Physics>().CastRay({0, 9, 0}, {0, -20, 0}).entity == Find("floor"));
         SaveAndRestart();
     }
+    SUBCASE("a body gains a part, and the floor a hill") {
+        const char* hill = R"("Collider": {"shape": "HeightField"}, "HeightField": {"heights": [2, 2, 2, 2]},)";
+        WriteScene(Join({level, Thing("lid", {0, 1, 0}, R"("Collider": {},)", R"("parent": "crate",)"),
+                         Thing("hill", {20, 0, 0}, hill)}));
+        Load();
+        const PhysicsHit hit = Get<Physics>().CastRay({0, 9, 0}, {0, -20, 0});
+        CHECK((hit.entity == Find("crate") && hit.part == Find("lid")));
+        CHECK(Get<Physics>().CastRay({20, 9, 0}, {0, -20, 0}).entity == Find("hill"));
+        SaveAndRestart();
+    }
     SUBCASE("the floor is raised") {
         WriteScene(Join({Floor(1.4f), Thing("crate", {0, 2, 0}, kBody), pushed, walker}));
         Load();

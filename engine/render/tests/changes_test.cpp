@@ -3,6 +3,7 @@
 
 #include <xg/ecs/snapshot.h>
 #include <xg/math/random.h>
+#include <xg/scene/teleport.h>
 
 using namespace test;
 
@@ -169,7 +170,17 @@ TEST_CASE_FIXTURE(Stage, "between ticks things are drawn part of the way") {
     move(50);
     Draw({6});
     move(-50);
-    CHECK(drawnAt(7, 0.5f, 0)); // teleported
+    CHECK(drawnAt(7, 0.5f, 0)); // a leap
+    REQUIRE_OK(Teleport(entities, mover, Edit<Transform>(mover).position + kRight * (0.8f * sign)));
+    CHECK(drawnAt(8, 0.25f, 0.8f));
+    move(-0.8f);
+    CHECK(drawnAt(9, 0.5f, 0.4f));
+    move(-60);
+    Draw({10});
+    move(40);
+    Draw({11});
+    move(40);
+    CHECK(drawnAt(12, 0.5f, 0)); // fast, but steady
 }
 
 TEST_CASE_FIXTURE(NullStage, "a simpler level is drawn once its error is under a pixel") {

@@ -1,5 +1,7 @@
 #include "party.h"
 
+#include <xg/scene/teleport.h>
+
 using namespace test;
 
 namespace {
@@ -98,5 +100,61 @@ TEST_CASE("a client that keeps to its pace runs as many ticks as the server, wha
             for (owed += clockError * client.network->Status().pace; owed >= 1; --owed, ++ticks) client.Tick();
         }
         CHECK(std::abs(ticks - 3000) < 15);
+    }
+}
+
+TEST_CASE("a client predicts a crouch, and keeps it through a correction") {
+    Walk walk(false);
+    for (Machine* machine : {&walk.party.server, &walk.client}) {
+        machine->entities.Create(Transform{{-7, 2, 0}}, Collider{.size = {10, 2, 80}});
+        machine->play = [machine, play = machine->play] {
+            play();
+            if (const Entity entity = machine->Only<Stick>(); machine->network->Simulates(entity))
+                machine->entities.Get<Character>(entity)->crouch = machine->entities.Get<const Stick>(entity)->push < 0;
+        };
+    }
+    walk.push = -1;
+    walk.party.Run(20);
+    Walk::PlaceOn(walk.party.server).z = 5;
+    walk.party.Run(60);
+    CHECK(Walk::PlaceOn(walk.client).x < -5);
+    walk.push = 0;
+    walk.party.Run(60);
+    CHECK(walk.client.entities.Get<const Character>(walk.client.Only<Stick>())->crouching);
+    CHECK(Walk::PlaceOn(walk.client) == Walk::PlaceOn(walk.party.server));
+}
+
+TEST_CASE("a predicted character stays on a lift that the server moves") {
+    Walk walk(false);
+    Machine& server = walk.party.server;
+    const Entity lift = server.entities.Create(Transform{{0, 5, 0}}, Collider{.size = {4, 0.5f, 4}},
+                                               RigidBody{.motion = Motion::Kinematic}, Health{});
+    walk.party.Run(60);
+    walk.client.entities.Add(walk.client.Only<Health>(), Collider{.size = {4, 0.5f, 4}});
+    Walk::PlaceOn(server).y = 5.3f;
+    walk.party.Run(60);
+    for (int tick = 0; tick < 300; ++tick) {
+        server.entities.Get<Transform>(lift)->position += Vec3{0, 1, 0.5f} * (tick % 200 < 100 ? kTick : -kTick);
+        walk.party.Run(1);
+        const Vec3 shown = walk.client.entities.Get<const Transform>(walk.client.Only<Health>())->position;
+        REQUIRE_MESSAGE(Abs(Walk::PlaceOn(walk.client).y - shown.y - 0.27f) < 0.1f, "tick ", tick);
+    }
+}
+
+TEST_CASE("a client never shows an entity part of the way through a teleport") {
+    Party party;
+    Machine& client = party.Join(kBadLink);
+    const Entity mover = party.server.entities.Create(Health{}, Transform{});
+    party.server.play = [&] { party.server.entities.Get<Transform>(mover)->position.z += 0.1f; };
+    party.Run(100);
+    for (int jump = 1; jump <= 10; ++jump) {
+        REQUIRE_OK(Teleport(party.server.world, mover, {float(jump), 0, 0}));
+        float shown = 0;
+        for (int tick = 0; tick < 40; ++tick) {
+            party.Run(1);
+            shown = client.entities.Get<const Transform>(client.Only<Health>())->position.x;
+            REQUIRE(Min(Abs(shown - float(jump)), Abs(shown - float(jump - 1))) < 0.01f);
+        }
+        CHECK(Abs(shown - float(jump)) < 0.01f);
     }
 }

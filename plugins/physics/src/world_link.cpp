@@ -114,6 +114,7 @@ bool WorldLink::HasOldShape(uint32_t slot) const {
 void WorldLink::GatherRefused() {
     if (distrustsRecords)
         for (const auto& [entity, reason] : refusals.reasons) touched.push_back(entity);
+    if (!touched.empty()) touched.insert(touched.end(), refusals.haveParts.begin(), refusals.haveParts.end());
     if (refusals.useAssets.empty()) return;
     const uint64_t revision = world.Get<AssetLibrary>().Revision();
     if (std::exchange(assetRevision, revision) != revision)
@@ -126,7 +127,7 @@ std::optional<Blueprint> WorldLink::Describe(Entity entity) {
     if (!blueprint) {
         refusals.Forget(entity);
     } else if (const Result<> checked = CheckRanges(blueprint->record, blueprint->details); !checked) {
-        refusals.Note(entity, checked.GetError(), false);
+        refusals.Note(entity, checked.GetError(), false, !PartsOf(blueprint->details).empty());
         blueprint.reset();
     }
     return blueprint;
@@ -175,7 +176,8 @@ bool WorldLink::AddAndSteerBodies(float seconds) {
             refusals.Forget(entity);
             changedStructure = true;
         } else {
-            refusals.Note(entity, added.GetError(), UsesAssets(blueprint.record, blueprint.details));
+            refusals.Note(entity, added.GetError(), UsesAssets(blueprint.record, blueprint.details),
+                          !PartsOf(blueprint.details).empty());
         }
     }
     simulation->AdmitArrivals();

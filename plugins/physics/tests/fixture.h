@@ -5,6 +5,7 @@
 #include <xg/ecs.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/physics.h>
+#include <xg/scene/teleport.h>
 
 using namespace xg;
 
@@ -39,7 +40,8 @@ struct SavedPlayground : Playground {
     explicit SavedPlayground(const PhysicsConfig& config, uint32_t threads = 1) : Playground(config, threads) {
         REQUIRE_OK(ecs::AddWorldSection(snapshotter, world));
         REQUIRE_OK(physics.AddSectionTo(snapshotter));
-        REQUIRE_OK((types.Add<Transform, WorldTransform, Parent, Collider, RigidBody, Character, Joint>()));
+        REQUIRE_OK((types.Add<Transform, WorldTransform, Parent, Collider, RigidBody, Character, Joint, HeightField,
+                              Teleported>()));
     }
 
     Array<uint8_t> Save() const { return UNWRAP(UNWRAP(snapshotter.Capture()).Encode()); }

@@ -178,6 +178,12 @@ public sealed class EngineCalls : Check
         That(hit.Entity == floor && Maths.Abs(hit.Distance - 4.5f) < 0.01f);
         That(physics.CastRay(Vec3.Up * 5, Vec3.Up * -10, new() { Ignore = floor }).Entity.IsNull);
         That(physics.Overlap(new Collider(), new Transform()) is [var only] && only == floor);
+        Entity crate = Entities.Create(new Transform(), new Collider(), new RigidBody { Mass = 2, LockX = true });
+        Require<World>().Teleport(crate, Vec3.Up * 9);
+        physics.AddImpulse(crate, new(4, 6, 0));
+        That(Entities.Get<RigidBody>(crate).Velocity == Vec3.Up * 3);
+        That(Entities.Get<Transform>(crate).Position == Vec3.Up * 9);
+        Entities.Destroy(crate);
         That(Require<Engine>().SavePath("slöt").Contains("slöt"));
         Fails<EngineException>(() => Require<Scenes>().Spawn("absent.scene.json"), "absent.scene.json");
 
