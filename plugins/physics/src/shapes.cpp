@@ -116,9 +116,9 @@ Result<ShapeRef> Shapes::FromSurface(const Collider& collider, const Details* de
 
 Result<Collider> Shapes::FitToModel(const Collider& collider) {
     // The cache wants a shape, and then watches the model.
-    XG_TRY(FromAsset(collider.model, Shape::Box, {}, [](const Model&) -> Result<ShapeRef> {
-               return ShapeRef(new JPH::SphereShape(1));
-           }).GetError());
+    const auto anyShape = [](const Model&) -> Result<ShapeRef> { return ShapeRef(new JPH::SphereShape(1)); };
+    if (const Result<ShapeRef> watched = FromAsset(collider.model, Shape::Box, {}, anyShape); !watched)
+        return watched.GetError();
     XG_TRY_ASSIGN(const Handle<const Model> model, world.Get<AssetLibrary>().Load(collider.model));
     return FitToBounds(collider, model->bounds);
 }
