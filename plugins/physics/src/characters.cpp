@@ -138,6 +138,8 @@ void Simulation::Walk(uint32_t slot, float seconds, JPH::TempAllocator& scratch,
     JPH::CharacterVirtual::ExtendedUpdateSettings settings;
     settings.mWalkStairsStepUp = {0, state.stepHeight, 0};
     settings.mStickToFloorStepDown = {0, -state.stepHeight, 0};
+    // It looks for the tread from above the step's edge, since a bevel there is too steep to count as one.
+    settings.mWalkStairsStepForwardTest = Max(settings.mWalkStairsStepForwardTest, state.radius);
     const float heightBefore = character.GetPosition().GetY();
     character.SetLinearVelocity(ToJolt(velocity - frame));
     character.SetListener(rides ? &ride : nullptr);

@@ -127,7 +127,8 @@ void PassOn(const JPH::Body& body, const Hits& hits, size_t count, JPH::CollideS
         bool isBuried = false, isContinued = false;
         if (!facets.empty() && facets[index].IsFlat()) {
             const Facet& facet = facets[index];
-            const bool isTilted = facet.Tilt().Length() > kSmallestTilt;
+            // Jolt straightens the normal at a mesh's inner edge, but leaves a ball's point of contact on that edge.
+            const bool isTilted = facet.Tilt().Length() > kSmallestTilt || facet.hit->mShape1Face.empty();
             for (const Facet& floor : facets) {
                 const bool isLevel = facet.normal.Dot(floor.normal) > 0.9999f;
                 if (isLevel && isTilted && facet.Covers(floor)) {

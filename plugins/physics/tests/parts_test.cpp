@@ -192,8 +192,8 @@ TEST_CASE("colliders fit whole models, and a character climbs KayKit's stairs") 
                 AssetLibraryDesc{.root = String(test::MoreFilesDir() + "/kaykit/dungeon")});
             const Box bounds = UNWRAP(assets.Load<Model>(name))->bounds;
             const Entity stairs = ground.entities.Create(Transform{}, Collider{.shape = Shape::Mesh, .model = name});
-            const Entity hero =
-                ground.entities.Create(Transform{{0, 0, bounds.max.z + 1}}, Character{.move = {0, 0, -speed}});
+            const Entity hero = ground.entities.Create(Transform{{0, 0, bounds.max.z + 1}},
+                                                       Character{.stepHeight = 0.5f, .move = {0, 0, -speed}});
             for (int tick = 0; tick < int(900 / speed) && ground.Place(hero).z > bounds.min.z + 0.3f; ++tick)
                 ground.Run(1);
             CHECK(ground.Place(hero).z < bounds.min.z + 0.31f);
