@@ -140,6 +140,8 @@ void Simulation::Walk(uint32_t slot, float seconds, JPH::TempAllocator& scratch,
     settings.mStickToFloorStepDown = {0, -state.stepHeight, 0};
     // It looks for the tread from above the step's edge, since a bevel there is too steep to count as one.
     settings.mWalkStairsStepForwardTest = Max(settings.mWalkStairsStepForwardTest, state.radius);
+    // A shorter step would not clear its own padding, and a slow walker would drop back.
+    settings.mWalkStairsMinStepForward = Max(settings.mWalkStairsMinStepForward, state.radius / 4);
     const float heightBefore = character.GetPosition().GetY();
     character.SetLinearVelocity(ToJolt(velocity - frame));
     character.SetListener(rides ? &ride : nullptr);
