@@ -4,6 +4,7 @@
 #include "zoo.h"
 
 #include <xg/platform.h>
+#include <xg/reflect/pools.h>
 
 #include <limits>
 
@@ -11,11 +12,20 @@ namespace {
 
 struct Zoo : SavedPlayground {
     Zoo() : SavedPlayground({.maxBodies = 16}) {
+        const float heights[] = {0, 0.2f, 0.1f, 0};
+        entities.Create(Transform{{9, 0.1f, 9}}, Collider{.shape = Shape::HeightField, .size = {4, 1, 4}},
+                        HeightField{.heights = world.Get<Pools>().MakeList<float>(heights)});
+        const Entity cart = Drop({9, 0.9f, 9}), arm = Drop({9, 4, 9});
+        entities.Create(Transform{{1, 0, 0}}, Parent{cart}, Collider{.shape = Shape::Sphere});
+        entities.Add(
+            cart,
+            Joint{.kind = JointKind::Slider, .body = cart, .motor = JointMotor::Speed, .target = -1, .strength = 9});
+        entities.Add(arm, Joint{.kind = JointKind::Cone, .body = arm, .other = cart, .motor = JointMotor::Position});
         test::BuildZoo(entities, [&](int ticks) { Run(ticks); });
         save = Save();
         // The section is last, and Jolt's record ends it, before the checksum.
         const StringView text = AsText(save);
-        section = text.Find("physics\1");
+        section = text.Find("physics\2");
         jolt = text.Find(StringView("\0\5\5\0", 4), text.Find("\4jolt"));
         end = save.size() - sizeof(uint64_t);
         REQUIRE(section < jolt);
@@ -143,7 +153,9 @@ TEST_CASE_FIXTURE(Zoo, "many components may be at the edge of their ranges at on
             entities.ForEach([&](Character& c) {
                 stretch(c.radius, c.height, c.maxSlope, c.stepHeight, c.strength, c.move.x, c.jump);
             });
-            entities.ForEach([&](Joint& j) { stretch(j.anchor.x, j.axis.y, j.otherAnchor.z, j.min, j.max); });
+            entities.ForEach([&](Joint& j) {
+                stretch(j.anchor.x, j.axis.y, j.otherAnchor.z, j.min, j.max, j.target, j.strength, j.twist, j.aim.x);
+            });
             (void)physics.Step(0.05f);
         }
         REQUIRE(CountNotFinite() == 0);
