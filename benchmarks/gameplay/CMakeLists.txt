@@ -1,2 +1,4 @@
 target_link_libraries(bench_gameplay PRIVATE Jolt::Jolt)
 add_dependencies(bench_gameplay xge_module_physics xge_module_import)
+target_link_libraries(bench_gameplay PRIVATE xge_source_recastnavigation)
+add_dependencies(bench_gameplay xge_module_navigation)

@@ -3,5 +3,6 @@
 int main(int argc, char** argv) {
     bench::Begin("Gameplay", argc, argv);
     PhysicsRows();
+    NavigationRows();
     AnimationRows();
 }

@@ -3,4 +3,5 @@
 #include "bench.h"
 
 void PhysicsRows();
+void NavigationRows();
 void AnimationRows();

@@ -1,5 +1,5 @@
 # Fuzz targets. The tests replay their seeds and the kept cases; the fuzz preset also links them with libFuzzer.
-if(NOT TARGET keepsake OR NOT TARGET xge_module_net OR NOT TARGET xge_module_lua)
+if(NOT TARGET keepsake OR NOT TARGET xge_module_net OR NOT TARGET xge_module_lua OR NOT TARGET xge_module_navigation)
     return()
 endif()
 
@@ -10,7 +10,7 @@ target_include_directories(fuzz_targets PUBLIC common)
 target_include_directories(fuzz_targets SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
 target_link_libraries(fuzz_targets PUBLIC keepsake PRIVATE xge_generator_parts xge_export_readers ZLIB::ZLIB)
 set_source_files_properties(common/fuzz.cpp PROPERTIES COMPILE_DEFINITIONS XGE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
-add_dependencies(fuzz_targets xge_module_net xge_module_lua)
+add_dependencies(fuzz_targets xge_module_net xge_module_lua xge_module_navigation)
 xge_add_tests(fuzz FOLDER . LIBRARIES fuzz_targets)
 
 if(XGE_SANITIZE MATCHES fuzzer)

@@ -12,7 +12,7 @@ namespace {
 
 /// As words of a name or of a text, in any case. Comments may use them.
 constexpr Text kFeatures = "physics audio sound sounds net network animation animations ui particle particles actions "
-                           "actor actors";
+                           "actor actors navigation";
 
 struct Exception {
     Text paths, names; ///< as patterns

@@ -2,8 +2,10 @@
 
 #include <xg/base/log.h>
 #include <xg/ecs.h>
+#include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/platform/progress.h>
+#include <xg/runtime/scene_cooking.h>
 #include <xg/scene/held_assets.h>
 #include <xg/scene/stable_ids.h>
 
@@ -40,18 +42,34 @@ Array<String> UnmetNeeds(ecs::World& world, Scenes& scenes, StringView path, con
     return std::move(warnings.lines);
 }
 
+Result<> WriteCooked(StringView folder, StringView name, Bytes contents) {
+    if (!NormalizePath(name).View().StartsWith("cooked/"))
+        return Fail(Code::InvalidArgument, "a plugin cooked {}, which is not in cooked/", name);
+    const String path = JoinPath(folder, NormalizePath(name));
+    XG_TRY(CreateFolders(ParentPath(path)));
+    return WriteFile(path, contents, WriteMode::Cache);
+}
+
 } // namespace
 
-Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& project, Span<const String> paths) {
+Array<SceneProblem> CheckProjectScenes(StringView folder, const PluginCatalog& project, Span<const String> paths,
+                                       StringView cookInto) {
     ecs::World world;
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = JoinPath(folder, "assets")});
     Scenes scenes(world, project.Types(), folder);
     Array<SceneProblem> problems;
     if (const Result<> added = world.Get<AssetLibrary>().AddKindsOf(project.AssetKinds().Id()); !added)
         problems.Push({added.GetCode(), added.Message()});
+    const auto write = [&](StringView name, Bytes contents) -> Code {
+        const Result<> written = WriteCooked(cookInto, name, contents);
+        if (!written) problems.Push({written.GetCode(), written.Message()});
+        return written.GetError();
+    };
+    SceneCooking* cooking = cookInto.empty() ? nullptr : &world.Emplace<SceneCooking>(SceneCooking{.write = write});
     Progress progress("checking", "scenes");
     for (const String& path : paths) {
         progress.Report(static_cast<uint64_t>(&path - paths.data()), paths.size());
+        if (cooking) cooking->scene = path;
         problems.Append(scenes.Validate(path));
         problems.Append(CheckStableIds(scenes, path));
         for (const String& need : UnmetNeeds(world, scenes, path, project))

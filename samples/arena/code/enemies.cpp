@@ -20,7 +20,8 @@ void Enemies::Update(float dt) {
     if (!playing || !stage->network.HasAuthority()) return;
     if ((wait -= dt) <= 0)
         if (const Result<> done = SendNext(); !done) LogError("{}", done.Message());
-    stage->entities.ForEach([&](Slime& slime, RigidBody& body, Transform& place) { Steer(slime, body, place, dt); });
+    stage->entities.ForEach(
+        [&](Slime& slime, NavAgent& agent, RigidBody& body, Transform& place) { Steer(slime, agent, body, place, dt); });
 }
 
 Result<> Enemies::SendNext() {
@@ -51,10 +52,16 @@ Result<> Enemies::Spawn(StringView kind, Vec3 position) {
     return Send(Cue{CueKind::Arrival, position}, Route::ToSiblings());
 }
 
-void Enemies::Steer(Slime& slime, RigidBody& body, Transform& place, float dt) {
+void Enemies::Steer(Slime& slime, NavAgent& agent, RigidBody& body, Transform& place, float dt) {
     if ((slime.stunned -= dt) > 0) return;
     const Entity hero = stage->NearestHero(place.position);
-    const Vec3 toHero = (stage->PositionOf(hero) - place.position) * Vec3{1, 0, 1}, way = Normalize(toHero);
+    agent.hasGoal = true;
+    agent.goal = stage->PositionOf(hero);
+    agent.speed = slime.speed;
+
+    // The agent only advises, since a slime bounces. Where its path ends or it is off the mesh, it goes straight.
+    const Vec3 toHero = (agent.goal - place.position) * Vec3{1, 0, 1};
+    const Vec3 way = Normalize(agent.velocity != Vec3{} ? agent.velocity : toHero);
     Vec3 wish = way * slime.speed;
     float grip = 5;
 
@@ -69,17 +76,14 @@ void Enemies::Steer(Slime& slime, RigidBody& body, Transform& place, float dt) {
     if (slime.untilCharge < -0.6f) slime.untilCharge = slime.chargeEvery;
     if (slime.untilCharge >= 0) place.rotation = Slerp(place.rotation, Quat::LookAlong(way), 10 * dt);
 
-    // It goes round the level's obstacles, and hops when anything else stops it.
-    const float radius = place.scale.x / 2;
-    const PhysicsHit obstacle = physics->CastRay(place.position, way * (radius + 0.8f), {.layers = 1});
-    if (obstacle && slime.untilCharge >= 0) wish = Cross(obstacle.normal, kUp) * Length(wish);
+    // It hops when a prop or another slime stops it.
     if (!slime.fuming && Length(body.velocity) < 0.6f && GetRandom().Chance(0.15f))
         body.velocity = wish + kUp * 6 + Cross(way, kUp) * GetRandom().Between(-3, 3);
     body.velocity += (wish - body.velocity) * Vec3{1, 0, 1} * grip * dt;
 
-    if (Length(toHero) > radius + 0.55f) return;
+    if (Length(toHero) > place.scale.x / 2 + 0.55f) return;
     Send(HeartsChange{hero, -1}, Route::ToSpecificNode("../player"));
-    body.velocity = way * -5 + kUp * 2;
+    body.velocity = Normalize(toHero) * -5 + kUp * 2;
     slime.stunned = 0.5f;
 }
 

@@ -3,6 +3,7 @@
 #include "messages.h"
 #include "stage.h"
 
+#include <xg/navigation.h>
 #include <xg/physics.h>
 #include <xg/runtime/script_module.h>
 
@@ -15,7 +16,7 @@ XG_STRUCT() struct Wave {
     XG_FIELD(tooltip="a prefab that comes first") xg::String leader;
 };
 
-/// Sends the waves that project.json lists through the gates, and steers each slime at the nearest hero.
+/// Sends the waves that project.json lists through the gates, and leads each slime to the nearest hero.
 XG_STRUCT() class Enemies : public xg::ScriptModule {
 public:
     XG_FIELD() xg::Array<Wave> waves;
@@ -30,7 +31,7 @@ public:
 private:
     xg::Result<> SendNext();
     xg::Result<> Spawn(xg::StringView kind, xg::Vec3 position);
-    void Steer(Slime& slime, xg::RigidBody& body, xg::Transform& place, float dt);
+    void Steer(Slime& slime, xg::NavAgent& agent, xg::RigidBody& body, xg::Transform& place, float dt);
     xg::Result<> OnBlow(const Blow& blow);
 
     Stage* stage = nullptr;

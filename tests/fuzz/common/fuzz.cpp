@@ -22,6 +22,7 @@ const std::vector<Target>& Targets() {
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},
         {"packet", FuzzPacket, {stored + "settings.json"}}, // any bytes are a script of faults
+        {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"export",
          FuzzExport,

@@ -30,7 +30,7 @@ struct Plan {
 };
 
 /// A game with a mistake in project.json, or with a scene that would not load, is not worth shipping.
-Result<Plan> CheckAndSelect(StringView project, StringView library, StringView scratch) {
+Result<Plan> CheckAndSelect(StringView project, StringView library, StringView scratch, StringView unpacked) {
     Plan plan;
     Array<SceneProblem> problems;
     const auto isError = [](const SceneProblem& problem) { return problem.code != Code::Ok; };
@@ -43,7 +43,7 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
         Array<String> scenes;
         for (const StringView file : plan.selection.files)
             if (file.EndsWith(".scene.json")) scenes.Push(file);
-        problems.Append(CheckProjectScenes(project, catalog, scenes));
+        problems.Append(CheckProjectScenes(project, catalog, scenes, JoinPath(unpacked, kPackedProject)));
         return Code::Ok;
     }));
     if (std::ranges::none_of(problems, isError))
@@ -157,7 +157,7 @@ Outcome Run(const Arguments& arguments) {
     StagedFolder staged(out);
     XG_TRY(staged.Open());
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
-    XG_TRY_ASSIGN(const Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
+    XG_TRY_ASSIGN(const Plan plan, CheckAndSelect(project, library, staged.Scratch("git"), staged.Scratch("unpacked")));
     const String pack = JoinPath(staged.Path(), kExportedPack);
     XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
     XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));

@@ -1,0 +1,26 @@
+xge_link_plugin(navigation FOLDER linked USES physics network)
+
+# The crowd itself is only for the benchmark: its state cannot be put in a snapshot.
+xge_add_source_library(recastnavigation FOR "navigation"
+    SOURCES Recast/Source/*.cpp Detour/Source/*.cpp DetourCrowd/Source/*.cpp
+    INCLUDES Recast/Include Detour/Include DetourCrowd/Include
+    DEFINITIONS DT_POLYREF64 RC_DISABLE_ASSERTS)
+if(NOT TARGET xge_source_recastnavigation)
+    return()
+endif()
+target_compile_options(xge_source_recastnavigation PRIVATE
+    "SHELL:$<IF:$<CXX_COMPILER_ID:MSVC>,/FI,-include> \"${CMAKE_CURRENT_SOURCE_DIR}/src/same_everywhere.h\""
+    $<$<BOOL:${XGE_SANITIZE}>:-fno-sanitize=undefined>)
+target_link_libraries(xge_source_recastnavigation PRIVATE xge)
+
+xge_add_engine_module(navigation LIBRARIES xge_source_recastnavigation)
+target_include_directories(xge_module_navigation SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+xge_reflect(xge_module_navigation HEADERS src/walker_state.h)
+if(NOT WIN32) # It stays loaded, because the world may hold resources that its code made and must destroy.
+    target_link_options(xge_module_navigation PRIVATE LINKER:-z,nodelete)
+endif()
+
+xge_add_tests(navigation THREADED NEEDS xge_player)
+if(TARGET navigation_tests)
+    target_include_directories(navigation_tests SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+endif()
