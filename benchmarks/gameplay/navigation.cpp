@@ -1,5 +1,5 @@
-// The same agents walk between the same places of Recast's dungeon, in the engine and in Detour's crowd alone. Both have
-// the same size of cell, the same quality of avoidance and one thread, and both find every path on the clock.
+// The same agents walk between the same places of Recast's dungeon, in the engine and in Detour's crowd alone. Both
+// have the same size of cell, the same quality of avoidance and one thread, and both find every path on the clock.
 #include "rows.h"
 
 #include <DetourCrowd.h>
@@ -47,7 +47,8 @@ public:
         Random random{7};
         const auto anywhere = [&] {
             for (;;)
-                if (const NavPoint point = *navigation.NearestPoint(random.Between(bounds.min, bounds.max), 1); point.found)
+                if (const NavPoint point = *navigation.NearestPoint(random.Between(bounds.min, bounds.max), 1);
+                    point.found)
                     return point.position;
         };
         std::vector<Trip> trips;
@@ -62,7 +63,8 @@ public:
     double Time(const std::vector<Trip>& trips) {
         entities.DestroyAll<ecs::With<NavAgent>>();
         (void)navigation.Step(kStep);
-        for (const Trip& trip : trips) entities.Create(Transform{trip.from}, NavAgent{.hasGoal = true, .goal = trip.to});
+        for (const Trip& trip : trips)
+            entities.Create(Transform{trip.from}, NavAgent{.hasGoal = true, .goal = trip.to});
         return bench::Seconds([&] {
             for (int tick = 0; tick < kTicks; ++tick) (void)navigation.Step(kStep);
         });
@@ -80,7 +82,8 @@ public:
     Bare(Span<const Vec3> corners, const Box& bounds) {
         rcContext context(false);
         const int count = static_cast<int>(corners.size()), triangles = count / 3;
-        const int height = static_cast<int>(kHeight / kLayer + 0.01f), climb = static_cast<int>(kClimb / kLayer + 0.01f);
+        const int height = static_cast<int>(kHeight / kLayer + 0.01f),
+                  climb = static_cast<int>(kClimb / kLayer + 0.01f);
         int width = 0, depth = 0;
         rcCalcGridSize(&bounds.min.x, &bounds.max.x, kCell, &width, &depth);
         std::vector<int> indices(corners.size());
@@ -155,8 +158,8 @@ private:
         dtPolyRef path[kLongest];
         int length = 0;
         query.findNearestPoly(&goal.x, crowd.getQueryHalfExtents(), filter, &agent.targetRef, agent.targetPos);
-        query.findPath(agent.corridor.getFirstPoly(), agent.targetRef, agent.npos, agent.targetPos, filter, path, &length,
-                       kLongest);
+        query.findPath(agent.corridor.getFirstPoly(), agent.targetRef, agent.npos, agent.targetPos, filter, path,
+                       &length, kLongest);
         if (length == 0) return;
         agent.corridor.setCorridor(agent.targetPos, path, length);
         agent.targetState = DT_CROWDAGENT_TARGET_VALID;

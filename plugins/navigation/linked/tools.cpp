@@ -34,7 +34,8 @@ Result<> DrawPreview(StringView folder, ecs::World& world, DebugDraw& lines) {
 Result<> DrawOverlay(const Project& project, const OverlayFrame& frame) {
     DebugDraw& lines = *frame.lines;
     frame.ForEach<NavObstacle>([&](const NavObstacle& obstacle, const Mat4& place) {
-        if (obstacle.size != Vec3{}) lines.Outline(Box::Around(obstacle.offset, obstacle.size / 2), kObstacleColor, place);
+        if (obstacle.size != Vec3{})
+            lines.Outline(Box::Around(obstacle.offset, obstacle.size / 2), kObstacleColor, place);
     });
     frame.ForEach<NavArea>([&](const NavArea& area, const Mat4& place) {
         lines.Outline(Box::Around(area.offset, area.size / 2), kAreaColor, place);
@@ -82,8 +83,9 @@ Result<> DeclareToTools(Declarations& declare, const Project& project) {
                               [&project](const OverlayFrame& frame) { return DrawOverlay(project, frame); }));
     XG_TRY(declare.AddInspector(Inspect));
     if (!project.config.enabled) return declare.AddSceneCheck(WarnOfAgents);
-    return declare.AddSceneCheck(
-        [&project](ecs::World& world, FunctionRef<void(StringView)> warn) { return CheckAndCook(project, world, warn); });
+    return declare.AddSceneCheck([&project](ecs::World& world, FunctionRef<void(StringView)> warn) {
+        return CheckAndCook(project, world, warn);
+    });
 }
 
 } // namespace xg::navigation

@@ -8,7 +8,8 @@ namespace xg::navigation {
 
 class Agents {
 public:
-    Agents(ecs::WorldId home, Level& surfaces, float pull) : world(home), entities(home), level(surfaces), gravity(pull) {}
+    Agents(ecs::WorldId home, Level& surfaces, float pull)
+        : world(home), entities(home), level(surfaces), gravity(pull) {}
 
     /// Gives each agent a walker, and each walker its orders.
     void Read(FunctionRef<bool(Entity)> isRemote);

@@ -41,7 +41,7 @@ Disc DiscOf(const Walker& walker) {
 
 bool IsSane(const WalkerState& state) {
     const auto isSmall = [](Vec3 v) { return IsInWorld(v / 4); };
-    const Vec3 vectors[] = {state.feet, state.position, state.velocity, state.wish,    state.restingPlace,
+    const Vec3 vectors[] = {state.feet, state.position, state.velocity, state.wish,      state.restingPlace,
                             state.end,  state.landing,  state.takeOff,  state.wallCenter};
     const float amounts[] = {state.stalled, state.stopDistance, state.sinceSearch, state.jumpHeight, state.jumpTime};
     return std::ranges::all_of(vectors, isSmall) && IsFinite(state.goal) &&

@@ -66,7 +66,9 @@ Code Create(ecs::WorldId world, Sized<const NavigationConfig> given, Sized<const
 constexpr NavigationTable kTable{
     .create = Create,
     .destroy =
-        [](NavigationId id) { delete static_cast<Guarded*>(xg_handle_destroy(kHandleKind, static_cast<uint64_t>(id))); },
+        [](NavigationId id) {
+            delete static_cast<Guarded*>(xg_handle_destroy(kHandleKind, static_cast<uint64_t>(id)));
+        },
     .step =
         [](NavigationId id, float seconds, FunctionRef<bool(Entity)> isRemote) {
             return With(id, [&](Navigator& navigator) { return navigator.Step(seconds, isRemote); });

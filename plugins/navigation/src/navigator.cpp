@@ -39,8 +39,8 @@ Result<> Navigator::Step(float seconds, FunctionRef<bool(Entity)> isRemote) {
 Result<> Navigator::Attach(StringView kind, Span<const Vec3> points) {
     for (const Vec3 point : points)
         if (!IsInWorld(point))
-            return Fail(Code::InvalidArgument, "({}, {}, {}) is not within {} m of the origin", point.x, point.y, point.z,
-                        kWorldReach);
+            return Fail(Code::InvalidArgument, "({}, {}, {}) is not within {} m of the origin", point.x, point.y,
+                        point.z, kWorldReach);
     XG_TRY_ASSIGN(const size_t index, level.KindNamed(kind));
     XG_TRY(Refresh());
     probe.Attach(level.surfaces[index]);

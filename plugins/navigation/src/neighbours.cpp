@@ -8,7 +8,8 @@ namespace {
 
 /// In the agents' mean radius. An agent sees two cells far.
 constexpr float kCellRadii = 5;
-/// More than fit in a cell side by side. It keeps a heap of agents in one place from costing the square of their number.
+/// More than fit in a cell side by side. It keeps a heap of agents in one place from costing the square of their
+/// number.
 constexpr uint32_t kMostOfCell = 32;
 
 } // namespace

@@ -12,7 +12,8 @@ constexpr int kLocalPolygons = 64;
 constexpr size_t kShortcutPolygons = 1024;
 
 struct ClosestSpot final : dtPolyQuery {
-    ClosestSpot(const Probe& asker, Vec3 from, Probe::Measure measure) : probe(asker), point(from), distanceOf(measure) {}
+    ClosestSpot(const Probe& asker, Vec3 from, Probe::Measure measure)
+        : probe(asker), point(from), distanceOf(measure) {}
 
     void process(const dtMeshTile*, dtPoly**, dtPolyRef* polygons, int count) override {
         for (const dtPolyRef polygon : Span<const dtPolyRef>(polygons, static_cast<size_t>(count))) {

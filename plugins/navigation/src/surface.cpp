@@ -67,8 +67,8 @@ Result<> Surface::Add(const std::shared_ptr<const Piece>& piece) {
         widest = Max(widest, CountBetween(first, last));
     });
     if (widest > kMaxTiles || total > kMaxTrianglesOfPiece)
-        return Fail(Code::LimitExceeded, "it is too large: a navigation mesh has at most {} tiles of {:.1} m", kMaxTiles,
-                    kind.TileWidth());
+        return Fail(Code::LimitExceeded, "it is too large: a navigation mesh has at most {} tiles of {:.1} m",
+                    kMaxTiles, kind.TileWidth());
 
     forEachTriangle([&](uint32_t triangle, TilePlace first, TilePlace last) {
         for (int32_t z = first.z; z <= last.z; ++z) {

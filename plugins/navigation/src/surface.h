@@ -1,5 +1,5 @@
-// The mesh of one kind of agent. It is a function of the level alone: whatever changes led to a level, its polygons have
-// the same names and the same order of neighbours. So a snapshot need not hold it.
+// The mesh of one kind of agent. It is a function of the level alone: whatever changes led to a level, its polygons
+// have the same names and the same order of neighbours. So a snapshot need not hold it.
 #pragma once
 
 #include "kind.h"

@@ -25,7 +25,8 @@ struct Solid {
 Box BoundsOf(const Share& share) {
     Box bounds;
     for (const size_t triangle : share.triangles)
-        for (size_t corner = 0; corner < 3; ++corner) bounds = Merge(bounds, share.piece->corners[triangle * 3 + corner]);
+        for (size_t corner = 0; corner < 3; ++corner)
+            bounds = Merge(bounds, share.piece->corners[triangle * 3 + corner]);
     return bounds;
 }
 
@@ -208,7 +209,8 @@ private:
                                     .polyCount = polygons.npolys};
         if (detail) {
             // Recast lifts these by one more layer.
-            for (int vertex = 0; vertex < detail->nverts; ++vertex) detail->verts[vertex * 3 + 1] += Correction() - layer;
+            for (int vertex = 0; vertex < detail->nverts; ++vertex)
+                detail->verts[vertex * 3 + 1] += Correction() - layer;
             parts.detailMeshes = detail->meshes;
             parts.detailVerts = detail->verts;
             parts.detailVertsCount = detail->nverts;

@@ -44,7 +44,8 @@ bool IsSoundDetail(const dtPolyDetail& detail, const dtPoly& polygon, size_t ver
     if (uint64_t{detail.vertBase} + detail.vertCount > vertexCount) return false;
     if (uint64_t{detail.triBase} + detail.triCount > triangles.size()) return false;
     bool hasBorder = false;
-    for (const DetailTriangle& triangle : Span<const DetailTriangle>(triangles).Slice(detail.triBase, detail.triCount)) {
+    for (const DetailTriangle& triangle :
+         Span<const DetailTriangle>(triangles).Slice(detail.triBase, detail.triCount)) {
         for (int corner = 0; corner < 3; ++corner) {
             if (triangle.corners[corner] >= polygon.vertCount + detail.vertCount) return false;
             hasBorder |= (dtGetDetailTriEdgeFlags(triangle.borderEdges, corner) & DT_DETAIL_EDGE_BOUNDARY) != 0;

@@ -212,8 +212,8 @@ void Walker::Fly(float seconds) {
         // A body that a ledge has held up hurries, so as to come down in the right place.
         const float fastest = Max(orders.agent.speed, 2 * FlatDistance(takeOff, landing) / arc.seconds);
         move = Limit(Flat(landing - feet) / timeLeft, fastest);
-        const bool isThere = FlatDistance(feet, landing) <= orders.radius &&
-                             Abs(feet.y - landing.y) <= orders.surface->kind.height / 4;
+        const bool isThere =
+            FlatDistance(feet, landing) <= orders.radius && Abs(feet.y - landing.y) <= orders.surface->kind.height / 4;
         isJumping = !(isThere && jumpTime >= arc.seconds / 2) && jumpTime < arc.seconds + kJumpOvertime;
     }
     velocity = wish = Limit(move, orders.agent.speed);

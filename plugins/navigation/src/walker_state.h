@@ -16,8 +16,8 @@ XG_STRUCT(unregistered) struct WalkerState {
     XG_FIELD() Vec3 feet;     ///< where the entity was left or last seen
     XG_FIELD() Vec3 position; ///< on the mesh, in the first polygon of its corridor
     XG_FIELD() Vec3 velocity;
-    XG_FIELD() Vec3 wish;          ///< the velocity that it would take if it were alone
-    XG_FIELD() float stalled = 0;  ///< seconds for which it has made little way, less those since
+    XG_FIELD() Vec3 wish;              ///< the velocity that it would take if it were alone
+    XG_FIELD() float stalled = 0;      ///< seconds for which it has made little way, less those since
     XG_FIELD() bool isDriving = false; ///< it has set its body moving
 
     // Its order.

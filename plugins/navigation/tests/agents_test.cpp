@@ -154,7 +154,7 @@ TEST_CASE("agents get past each other") {
         };
         CHECK(crossing(2, 0, 0, onRing(2), opposite(onRing(2))) > 0.69f);
         CHECK(crossing(16, 0, 0, onRing(16), opposite(onRing(16))) > 0.65f);
-        CHECK(crossing(12, 0.4f, 2, inRanks, opposite(inRanks)) > 0.55f);      // both ways through a door
+        CHECK(crossing(12, 0.4f, 2, inRanks, opposite(inRanks)) > 0.55f);    // both ways through a door
         CHECK(crossing(2, 5, 1.2f, onRing(2), opposite(onRing(2))) > 0.55f); // a passage with room for one
     }
 }

@@ -55,7 +55,9 @@ struct Yard {
     }
 
     NavPath Path(Vec3 from, Vec3 to, StringView kind = {}) { return UNWRAP(navigation.FindPath(from, to, kind)); }
-    bool Reaches(Vec3 from, Vec3 to, StringView kind = {}) { return Path(from, to, kind).status == NavPathStatus::Complete; }
+    bool Reaches(Vec3 from, Vec3 to, StringView kind = {}) {
+        return Path(from, to, kind).status == NavPathStatus::Complete;
+    }
     Vec3 Place(Entity entity) const { return entities.Get<const Transform>(entity)->position; }
     const NavAgent& Agent(Entity entity) const { return *entities.Get<const NavAgent>(entity); }
     Text Intern(StringView text) { return world.Get<Pools>().Intern(text); }

@@ -24,13 +24,13 @@ constexpr const char* kScript = R"(
 local Patrol = xg.Module("game.Patrol")
 function Patrol:Init()
     self.navigation = self:Require(xg.Navigation)
-    self.guard = self:Require(xg.Scenes):FindByName("guard")
+    self.guard = self:Require(xg.World):FindByName("guard")
     self.navigation:MoveTo(self.guard, xg.Vec3(5, 0, 0))
     local path = self.navigation:FindPath(xg.Vec3(-5, 0, 0), xg.Vec3(50, 0, 0))
     print(path.status, #path.points > 2, self.navigation:CastRay(xg.Vec3(-5, 0, 0), xg.Vec3(9, 0, 0)).blocked)
 end
 function Patrol:Update()
-    if self.guard:Get(xg.NavAgent).status == "Arrived" and not self.told then
+    if xg.entities:Get(self.guard, xg.NavAgent).status == "Arrived" and not self.told then
         self.told = true
         print("the guard has arrived")
     end
@@ -43,7 +43,8 @@ struct Game {
         SetEnvironment("XGE_DATA", folder / "data");
         folder.Write("game/project.json", R"({"name": "Patrol", "renderer": "none", "hosts": ["lua"],
             "startScene": "scenes/main.scene.json", "modules": [{"type": "game::Patrol"}],
-            "physics": {"enabled": true}, "navigation": )" + navigation + "}");
+            "physics": {"enabled": true}, "navigation": )" +
+                                              navigation + "}");
         folder.Write("game/scripts/patrol.lua", kScript);
         WriteScene(SceneWithWallAt("0"));
     }
@@ -98,7 +99,8 @@ TEST_CASE("a Lua game finds its way, from the cache, from a save, and in an expo
 
 TEST_CASE("the mesh follows a scene that is edited while the game runs") {
     Game game;
-    Engine engine = UNWRAP(Engine::Create({.folder = game.folder / "game", .options = {.headless = true, .watch = true}}));
+    Engine engine =
+        UNWRAP(Engine::Create({.folder = game.folder / "game", .options = {.headless = true, .watch = true}}));
     Navigation& navigation = *engine.Scripts().GetSystem<Navigation>(ScriptId::Root);
     const auto isBlocked = [&] { return UNWRAP(navigation.CastRay({-5, 0, 0}, {9, 0, 0})).blocked; };
     CHECK(isBlocked());
@@ -113,8 +115,8 @@ TEST_CASE("the mesh follows a scene that is edited while the game runs") {
 TEST_CASE("the editor's overlay draws the project's mesh, though its Engine has no navigation") {
     Game game(R"({"kinds": [{"radius": 2}]})");
     const ProjectConfig bare{.startScene = "scenes/main.scene.json"};
-    const Engine stage = UNWRAP(
-        Engine::Create({.folder = game.folder / "game", .config = &bare, .options = {.renderer = "none", .headless = true}}));
+    const Engine stage = UNWRAP(Engine::Create(
+        {.folder = game.folder / "game", .config = &bare, .options = {.renderer = "none", .headless = true}}));
     ecs::World& world = *stage.Scripts().GetSystem<ecs::World>(ScriptId::Root);
     DebugDraw lines;
     REQUIRE_OK(PluginCatalog(stage).DrawOverlays({.world = world.Id(), .lines = &lines}, {}));

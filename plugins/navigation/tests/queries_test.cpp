@@ -54,7 +54,8 @@ TEST_CASE("paths among random walls keep clear of them, and are nearly the short
         }
         const std::vector<Box> tight = Grown(walls, 0.15f), loose = Grown(walls, 0.6f);
         for (int trip = 0; trip < 40; ++trip) {
-            const Vec3 from = random.Between({-20, 0, -20}, {20, 0, 20}), to = random.Between({-20, 0, -20}, {20, 0, 20});
+            const Vec3 from = random.Between({-20, 0, -20}, {20, 0, 20}),
+                       to = random.Between({-20, 0, -20}, {20, 0, 20});
             const float shortest = ShortestAmong(loose, from, to);
             if (shortest == kInfinity) continue;
             INFO("level ", level, ", trip ", trip);
@@ -231,9 +232,8 @@ TEST_CASE("every shape of collider is ground") {
     CHECK(Abs(UNWRAP(yard.navigation.NearestPoint({0, 2.2f, 0})).position.y) < 0.01f);
 
     for (const Shape shape : {Shape::Sphere, Shape::Capsule, Shape::Convex, Shape::Mesh}) {
-        const Entity pillar =
-            yard.entities.Create(Transform{.position = {0, 1.9f, 0}, .scale = {-4, 4, 4}},
-                                 Collider{.shape = shape, .height = 1, .mesh = "builtin:cylinder"});
+        const Entity pillar = yard.entities.Create(Transform{.position = {0, 1.9f, 0}, .scale = {-4, 4, 4}},
+                                                   Collider{.shape = shape, .height = 1, .mesh = "builtin:cylinder"});
         CHECK(UNWRAP(yard.navigation.CastRay({-8, 0, 0}, {16, 0, 0})).blocked);
         CHECK(Abs(yard.Path({-8, 0, 0}, {8, 0, 0}).length - 16.7f) < 0.3f);
         yard.entities.Destroy(pillar);
@@ -251,6 +251,10 @@ TEST_CASE("a level past the limits is refused by name, and a wide floor is not")
     CHECK(log.Contains("it is too large: a navigation mesh has at most 262144 tiles"));
     CHECK(log.Contains("is not within 50000 m of the origin"));
 
+    CHECK_ERROR(yard.navigation.NearestPoint({}, 1001), Code::InvalidArgument, "within 0 to 1000 m");
+    NavigationConfig crowded;
+    crowded.kinds.Resize(17);
+    CHECK_ERROR(Navigation::Create(yard.world, crowded), Code::LimitExceeded, "16 kinds and 62 areas");
     CHECK_ERROR(Navigation::Create(yard.world, {.kinds = {{.name = "a"}, {.name = "a"}}}), Code::InvalidData,
                 "navigation.kinds[1]: \"a\" is listed twice");
     CHECK_ERROR(Navigation::Create(yard.world, {.kinds = {{.areas = {{.name = "mud"}}}}}), Code::InvalidData,

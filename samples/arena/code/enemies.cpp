@@ -20,8 +20,9 @@ void Enemies::Update(float dt) {
     if (!playing || !stage->network.HasAuthority()) return;
     if ((wait -= dt) <= 0)
         if (const Result<> done = SendNext(); !done) LogError("{}", done.Message());
-    stage->entities.ForEach(
-        [&](Slime& slime, NavAgent& agent, RigidBody& body, Transform& place) { Steer(slime, agent, body, place, dt); });
+    stage->entities.ForEach([&](Slime& slime, NavAgent& agent, RigidBody& body, Transform& place) {
+        Steer(slime, agent, body, place, dt);
+    });
 }
 
 Result<> Enemies::SendNext() {

@@ -21,7 +21,7 @@ const std::vector<Target>& Targets() {
         {"recording", FuzzRecording, {project + "play.xrec"}},
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},
-        {"packet", FuzzPacket, {stored + "settings.json"}}, // any bytes are a script of faults
+        {"packet", FuzzPacket, {stored + "settings.json"}},   // any bytes are a script of faults
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"export",

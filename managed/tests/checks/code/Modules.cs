@@ -178,6 +178,13 @@ public sealed class EngineCalls : Check
         That(hit.Entity == floor && Maths.Abs(hit.Distance - 4.5f) < 0.01f);
         That(physics.CastRay(Vec3.Up * 5, Vec3.Up * -10, new() { Ignore = floor }).Entity.IsNull);
         That(physics.Overlap(new Collider(), new Transform()) is [var only] && only == floor);
+        Navigation navigation = Require<Navigation>();
+        NavPath path = navigation.FindPath(Vec3.Up, Vec3.Right * 30);
+        That(path.Status == NavPathStatus.Partial && path.Points[^1].X > 4);
+        Entity agent = Entities.Create(new Transform(), new NavAgent());
+        navigation.MoveTo(agent, Vec3.Right);
+        That(Entities.Read<NavAgent>(agent).Status == NavStatus.Moving);
+        Entities.Destroy(agent);
         That(Require<Engine>().SavePath("slöt").Contains("slöt"));
         Fails<EngineException>(() => Require<Scenes>().Spawn("absent.scene.json"), "absent.scene.json");
 

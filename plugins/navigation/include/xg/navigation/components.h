@@ -27,8 +27,8 @@ XG_STRUCT() struct NavAgent {
     XG_FIELD(range=(0, 1000)) float turnSpeed = 10;
     XG_FIELD(range=(0, 1000)) float stopDistance = 0.1f; ///< it has arrived when this much of its path is left
     XG_FIELD(range=(-100, 100)) float lift = 0;          ///< how far its Transform is above its feet
-    XG_FIELD() bool avoids = true;                       ///< when false, it walks on and other agents make way
-    XG_FIELD() bool steers = true;                       ///< when false, the game moves it, as `velocity` advises
+    XG_FIELD() bool avoids = true;                      ///< when false, it walks on and other agents make way
+    XG_FIELD() bool steers = true;                      ///< when false, the game moves it, as `velocity` advises
 
     // What the game asks for.
     XG_FIELD() bool hasGoal = false; ///< it goes to `goal` only while this is true
@@ -75,7 +75,7 @@ XG_STRUCT() struct NavLink {
 XG_STRUCT(unregistered) struct NavAreaCost {
     XG_FIELD() String name;
     XG_FIELD(range=(0.01, 1000)) float cost = 1; ///< of each metre; a metre of plain ground costs 1
-    XG_FIELD() bool blocked = false;             ///< agents keep out, as from an obstacle
+    XG_FIELD() bool blocked = false;            ///< agents keep out, as from an obstacle
     ReservedOwning<16> reserved{};
 };
 
@@ -96,9 +96,9 @@ XG_STRUCT(unregistered) struct NavKind {
 /// The "navigation" of project.json.
 XG_STRUCT(unregistered) struct NavigationConfig {
     XG_FIELD() bool enabled = false;
-    XG_FIELD() Array<NavKind> kinds;                ///< with none, there is one that has the defaults
-    XG_FIELD() Array<NavAreaCost> areas;            ///< where two overlap, the later in this list counts
-    XG_FIELD() Array<uint8_t> ignoredLayers;        ///< colliders on these physics layers are no part of the level
+    XG_FIELD() Array<NavKind> kinds;         ///< with none, there is one that has the defaults
+    XG_FIELD() Array<NavAreaCost> areas;     ///< where two overlap, the later in this list counts
+    XG_FIELD() Array<uint8_t> ignoredLayers; ///< colliders on these physics layers are no part of the level
     /// How many polygons the agents' searches may visit in a tick. Agents that are left over wait for the next.
     XG_FIELD(range=(1, 100000000)) uint32_t searchBudget = 8192;
 };

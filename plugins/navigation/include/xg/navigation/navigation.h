@@ -41,7 +41,7 @@ XG_STRUCT(unregistered) struct NavHit {
 };
 
 struct NavigationDesc {
-    WorkerPoolId pool{};  ///< with none, all work is on the caller's thread
+    WorkerPoolId pool{};   ///< with none, all work is on the caller's thread
     float gravity = 9.81f; ///< for jumps
     /// Holds files that Cook made, whose tiles then need no building. It may be missing.
     StringView cookedFolder;
@@ -101,14 +101,14 @@ public:
     /// Sends the agent to a place. Its status is Moving until it is Arrived or Blocked.
     XG_METHOD() Result<> MoveTo(Entity agent, Vec3 goal) {
         if (!IsFinite(goal)) return Fail(Code::InvalidArgument, "the goal of entity {} is not finite", agent);
-        XG_TRY_ASSIGN(NavAgent* ordered, Order(agent, NavStatus::Moving));
+        XG_TRY_ASSIGN(NavAgent * ordered, Order(agent, NavStatus::Moving));
         ordered->hasGoal = true;
         ordered->goal = goal;
         return {};
     }
     /// Sends the agent after another entity, wherever that goes.
     XG_METHOD() Result<> Follow(Entity agent, Entity target) {
-        XG_TRY_ASSIGN(NavAgent* ordered, Order(agent, NavStatus::Moving));
+        XG_TRY_ASSIGN(NavAgent * ordered, Order(agent, NavStatus::Moving));
         ordered->target = target;
         return {};
     }
