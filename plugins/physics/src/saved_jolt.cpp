@@ -4,6 +4,7 @@
 #include "saved_state.h"
 #include "simulation.h"
 
+#include <Jolt/Physics/Constraints/MotorSettings.h>
 #include <Jolt/Physics/StateRecorder.h>
 
 #include <cstring>
@@ -11,7 +12,10 @@
 namespace xg::physics {
 namespace {
 
-static_assert(kJoltVersion >> 8 == 0x0505, "compare this file with the SaveState functions of the new Jolt");
+static_assert(kJoltRelease >= 0x050400, "physics needs Jolt 5.4 or later");
+
+/// Jolt 5.6 moved friction from each point of a contact to the whole. The tests find any other change of layout.
+constexpr bool kHasFrictionAtPoints = kJoltVersion == kJolt55;
 
 constexpr float kLargestImpulse = 1e15f;
 constexpr float kShortestStep = 1e-9f;
@@ -128,10 +132,20 @@ private:
         const auto points = Read<uint16_t>();
         Require(points >= 1 && points <= kMostContactPoints, "a contact has too few or too many points");
         Expect(IsUnit(Read<Vec3>()));
+        if (!kHasFrictionAtPoints) Numbers(2 + 1, kLargestImpulse);
         for (uint32_t point = 0; point < points && !fault; ++point) {
             Numbers(3 + 3, kFarthestDerived); // on each body
-            Numbers(1 + 2, kLargestImpulse);  // along the normal, and of friction
+            Numbers(1, kLargestImpulse);      // along the normal
+            if (kHasFrictionAtPoints) Numbers(2, kLargestImpulse);
         }
+    }
+
+    /// The joint's record then replaces these.
+    void Motors(int count, int targets) {
+        for (int motor = 0; motor < count; ++motor)
+            Require(Read<uint32_t>() <= static_cast<uint32_t>(JPH::EMotorState::Position),
+                    "a motor is of no known kind");
+        Numbers(targets, kFarthestDerived);
     }
 
     void CheckConstraints() {
@@ -142,8 +156,13 @@ private:
             const JointKind kind = simulation.joints[index].joint.kind;
             if (kind == JointKind::Hinge) {
                 Numbers(1 + 2 + 3 + 1, kLargestImpulse); // motor, rotation, point, limits
-                Require(Read<uint32_t>() == 0, "a hinge has a motor");
-                Numbers(2, 0); // the motor's targets
+                Motors(1, 2);
+            } else if (kind == JointKind::Slider) {
+                Numbers(1 + 2 + 3 + 1, kLargestImpulse); // motor, position, rotation, limits
+                Motors(1, 2);
+            } else if (kind == JointKind::Cone) {
+                Numbers(3 + 3 + 3, kLargestImpulse); // point, limits, motors
+                Motors(2, 3 + 4);
             } else if (kind == JointKind::Distance) {
                 Numbers(1, kLargestImpulse);
                 Numbers(3, kLongestNormal);
