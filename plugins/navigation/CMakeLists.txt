@@ -16,9 +16,6 @@ target_link_libraries(xge_source_recastnavigation PRIVATE xge)
 xge_add_engine_module(navigation LIBRARIES xge_source_recastnavigation)
 target_include_directories(xge_module_navigation SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
 xge_reflect(xge_module_navigation HEADERS src/walker_state.h)
-if(NOT WIN32) # It stays loaded, because the world may hold resources that its code made and must destroy.
-    target_link_options(xge_module_navigation PRIVATE LINKER:-z,nodelete)
-endif()
 
 xge_add_tests(navigation THREADED NEEDS xge_player)
 if(TARGET navigation_tests)

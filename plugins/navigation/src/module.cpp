@@ -56,6 +56,11 @@ struct Section {
 Code Create(ecs::WorldId world, Sized<const NavigationConfig> given, Sized<const NavigationDesc> desc,
             NavigationId* id) {
     return Guard([&]() -> Code {
+        // It stays loaded, because the world may hold resources that its code made and must destroy.
+        [[maybe_unused]] static const Code kept = [] {
+            ModuleId neverUnloaded{};
+            return xg_module_load("navigation", &neverUnloaded);
+        }();
         const NavigationConfig config = given.Read();
         XG_TRY(CheckConfig(config));
         *id = NavigationId{xg_handle_create(kHandleKind, new Guarded{{world, config, desc.Read()}})};

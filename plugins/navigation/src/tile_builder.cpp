@@ -183,7 +183,7 @@ private:
         const float low = blocks ? 0 : -layer, high = blocks ? kind.height - spare : 2 * layer;
         ForEachColumn(volume.Bounds(), [&](int x, int z, int column) {
             const rcCompactCell& cell = ground.cells[column];
-            for (unsigned span = cell.index; span < cell.index + cell.count; ++span) {
+            for (unsigned span = cell.index; span - cell.index < cell.count; ++span) {
                 if (ground.areas[span] == kBlockedArea) continue;
                 const Vec3 feet = bounds.min + Vec3{(static_cast<float>(x) + 0.5f) * kind.cell,
                                                     ground.spans[span].y * layer + Correction() + low,

@@ -11,7 +11,7 @@ void Watch::Poll(Changes& changes) {
     reshapedObstacles.ForEach(noteMarker);
     for (const ecs::Changes& heard : {heightFields.Poll(), bodies.Poll(), characters.Poll(), agents.Poll(),
                                       blockers.Poll(), parents.Poll(), transforms.Poll(), entities.Poll()})
-        for (const Span<const Entity> some : {heard.removed, heard.added, heard.changed})
+        for (const Span<const Entity>& some : {heard.removed, heard.added, heard.changed})
             changes.regrouped.insert(changes.regrouped.end(), some.begin(), some.end());
 }
 
