@@ -185,6 +185,12 @@ public sealed class EngineCalls : Check
         navigation.MoveTo(agent, Vec3.Right);
         That(Entities.Read<NavAgent>(agent).Status == NavStatus.Moving);
         Entities.Destroy(agent);
+        Entity crate = Entities.Create(new Transform(), new Collider(), new RigidBody { Mass = 2, LockX = true });
+        Require<World>().Teleport(crate, Vec3.Up * 9);
+        physics.AddImpulse(crate, new(4, 6, 0));
+        That(Entities.Get<RigidBody>(crate).Velocity == Vec3.Up * 3);
+        That(Entities.Get<Transform>(crate).Position == Vec3.Up * 9);
+        Entities.Destroy(crate);
         That(Require<Engine>().SavePath("slöt").Contains("slöt"));
         Fails<EngineException>(() => Require<Scenes>().Spawn("absent.scene.json"), "absent.scene.json");
 
