@@ -121,7 +121,7 @@ void Crowd::SettleQueues() {
         Walker& walker = walkers[index];
         if (!walker.hasPath || walker.link || walker.needsSearch || walker.stalled < kPatience / 2) continue;
         const Neighbours& nearby = neighbours[index];
-        for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < walker.orders.radius; ++at) {
+        for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < walker.orders.radius / 4; ++at) {
             const Walker& other = walkers[nearby.indices[at]];
             if (!other.rests || Distance(other.end, walker.end) > walker.orders.radius + other.orders.radius) continue;
             walker.Rest();

@@ -10,6 +10,15 @@ namespace {
 
 constexpr float kFurthestNearest = 1000;
 
+/// Detour also lists the corners of polygons that a straight way only brushes.
+void AppendCorners(Span<const Vec3> points, Array<Vec3>& corners) {
+    for (size_t at = 0; at < points.size(); ++at) {
+        const bool isEnd = at == 0 || at + 1 == points.size();
+        if (isEnd || Distance(Normalize(points[at] - corners.Last()), Normalize(points[at + 1] - points[at])) > 1e-4f)
+            corners.Push(points[at]);
+    }
+}
+
 } // namespace
 
 Result<> Navigator::Refresh() {
@@ -54,7 +63,7 @@ NavPath Navigator::Trace(Vec3 from, Vec3 to) {
     const Route route = search.Find(probe, start, to);
     path.status = route.isPartial ? NavPathStatus::Partial : NavPathStatus::Complete;
     for (const Leg& leg : route.legs) {
-        path.points.Append(probe.FindCorners(leg.corridor, leg.start, leg.end).points);
+        AppendCorners(probe.FindCorners(leg.corridor, leg.start, leg.end).points, path.points);
         if (leg.jump) path.links.Push(leg.jump->link);
     }
     for (size_t at = 1; at < path.points.size(); ++at) path.length += Distance(path.points[at - 1], path.points[at]);

@@ -47,12 +47,11 @@ float Search::Funnel::CostTo(Vec3 point) const {
     return cost + through(isRight ? right : isLeft ? left : apex) * costOfMetre;
 }
 
-uint32_t& Search::SlotOf(dtPolyRef polygon) {
-    const dtNavMesh& mesh = *probe->surface->Mesh();
-    const size_t tile = mesh.decodePolyIdTile(polygon), index = mesh.decodePolyIdPoly(polygon);
-    if (tile >= slots.size()) slots.resize(tile + 1);
-    if (index >= slots[tile].size()) slots[tile].resize(index + 1, kNone);
-    return slots[tile][index];
+uint32_t& Search::SlotOf(Door door) {
+    const auto [group, index] = door;
+    if (group >= slots.size()) slots.resize(size_t{group} + 1);
+    if (index >= slots[group].size()) slots[group].resize(size_t{index} + 1, kNone);
+    return slots[group][index];
 }
 
 Search::Node Search::Standing(const Spot& spot, float cost) const {
@@ -68,8 +67,8 @@ void Search::Offer(Node node) {
                         ? node.funnel.CostTo(aim.position)
                         : node.cost + Distance(node.entry, aim.position) * probe->surface->LeastCost();
     if (!IsFinite(node.estimate)) return;
-    uint32_t& slot = SlotOf(node.polygon);
-    if (slot >= nodes.size() || nodes[slot].polygon != node.polygon) {
+    uint32_t& slot = SlotOf(node.door);
+    if (slot >= nodes.size() || nodes[slot].door != node.door) {
         slot = static_cast<uint32_t>(nodes.size());
         nodes.push_back(node);
     } else if (!nodes[slot].isClosed && node.estimate < nodes[slot].estimate) {
@@ -80,17 +79,27 @@ void Search::Offer(Node node) {
     open.emplace(node.estimate, slot);
 }
 
+// The funnel cannot measure a way that circles a corner, so a way must not come back to where it lately was.
+bool Search::HasJustLeft(const Node& node, dtPolyRef polygon) const {
+    constexpr int kRemembered = 8;
+    uint32_t at = node.parent;
+    for (int count = 0; count < kRemembered && at != kNone; ++count, at = nodes[at].parent)
+        if (nodes[at].polygon == polygon) return true;
+    return false;
+}
+
 void Search::Expand(uint32_t index) {
     const Node node = nodes[index];
     const dtMeshTile* tile = nullptr;
     const dtPoly* polygon = nullptr;
     probe->surface->Mesh()->getTileAndPolyByRefUnsafe(node.polygon, &tile, &polygon);
+    const uint32_t group = probe->surface->Mesh()->decodePolyIdTile(node.polygon) + 1;
 
     for (unsigned at = polygon->firstLink; at != DT_NULL_LINK; at = tile->links[at].next) {
         const dtLink& link = tile->links[at];
-        if (node.parent != kNone && link.ref == nodes[node.parent].polygon) continue;
+        if (HasJustLeft(node, link.ref)) continue;
         const Portal portal = PortalOf(*tile, *polygon, link);
-        Node next{.polygon = link.ref, .funnel = node.funnel, .parent = index};
+        Node next{.door = {group, at}, .polygon = link.ref, .funnel = node.funnel, .parent = index};
         next.funnel.Narrow(portal.left, portal.right);
         next.entry = Crossing(portal, next.funnel.apex, aim.position);
         next.cost = next.funnel.CostTo(next.entry);
@@ -101,6 +110,7 @@ void Search::Expand(uint32_t index) {
     for (const Jump& jump : probe->surface->JumpsFrom(node.polygon)) {
         const float flight = Distance(jump.from.position, jump.to.position) * jump.cost;
         Node next = Standing(jump.to, node.funnel.CostTo(jump.from.position) + flight);
+        next.door = {0, static_cast<uint32_t>(&jump - probe->surface->Jumps().data()) + 1};
         next.parent = index;
         next.jump = &jump;
         Offer(next);

@@ -18,7 +18,7 @@ struct Leg {
 struct Route {
     std::vector<Leg> legs; ///< at least one
     bool isPartial = false;
-    size_t visited = 0; ///< polygons
+    size_t visited = 0; ///< ways into polygons
 };
 
 class Search {
@@ -37,7 +37,11 @@ private:
         void Narrow(Vec3 nextLeft, Vec3 nextRight);
         float CostTo(Vec3 point) const;
     };
+    /// A way into a polygon: a tile's number plus one and one of its links, or zero and a jump's number plus one. One
+    /// node for a whole polygon would settle on the first way in, which may be the worse one for going on.
+    using Door = std::pair<uint32_t, uint32_t>;
     struct Node {
+        Door door;
         dtPolyRef polygon = 0;
         Funnel funnel;
         Vec3 entry;     ///< where the way comes into the polygon
@@ -49,9 +53,10 @@ private:
     };
     using Open = std::pair<float, uint32_t>;
 
-    uint32_t& SlotOf(dtPolyRef polygon);
+    uint32_t& SlotOf(Door door);
     Node Standing(const Spot& spot, float cost) const;
     void Offer(Node node);
+    bool HasJustLeft(const Node& node, dtPolyRef polygon) const;
     void Expand(uint32_t index);
     uint32_t NearestNode(Vec3 goal) const;
     std::vector<Leg> LegsTo(uint32_t last, Vec3 end);
@@ -60,7 +65,7 @@ private:
     Spot aim;
     std::vector<Node> nodes;
     std::priority_queue<Open, std::vector<Open>, std::greater<>> open;
-    /// For each polygon of each tile, where its node may be. What earlier searches left does no harm.
+    /// For each door, where its node may be. What earlier searches left does no harm.
     std::vector<std::vector<uint32_t>> slots;
 };
 

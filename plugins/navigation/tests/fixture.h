@@ -8,6 +8,7 @@
 #include <xg/physics.h>
 #include <xg/scene/transforms.h>
 
+#include <algorithm>
 #include <optional>
 
 using namespace xg;

@@ -2,6 +2,7 @@
 #include "../../../tests/projects/project.h"
 
 #include <xg/navigation.h>
+#include <xg/platform/file.h>
 #include <xg/platform/system.h>
 #include <xg/runtime/plugin_catalog.h>
 
