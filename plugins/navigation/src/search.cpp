@@ -32,8 +32,16 @@ void Search::Funnel::Narrow(Vec3 nextLeft, Vec3 nextRight) {
     const bool turnsRight = Side(apex, right, nextLeft) > 0 && Side(apex, right, nextRight) > 0;
     const bool turnsLeft = Side(apex, left, nextLeft) < 0 && Side(apex, left, nextRight) < 0;
     if (turnsRight || turnsLeft) {
-        const Vec3 corner = turnsRight ? right : left;
-        *this = {corner, nextLeft, nextRight, cost + Distance(apex, corner) * costOfMetre, costOfMetre};
+        const auto turnAt = [&](Vec3 corner) {
+            cost += Distance(apex, corner) * costOfMetre;
+            apex = corner;
+        };
+        const bool isRight = turnsRight && (!turnsLeft || Distance(right, nextRight) < Distance(left, nextLeft));
+        turnAt(isRight ? right : left);
+        // From there the portal may be seen from behind, and then the way turns at its own end too.
+        if (Side(apex, nextLeft, nextRight) <= 0) turnAt(isRight ? nextRight : nextLeft);
+        left = nextLeft;
+        right = nextRight;
         return;
     }
     if (Side(apex, left, nextLeft) >= 0) left = nextLeft;

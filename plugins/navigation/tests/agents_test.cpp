@@ -280,7 +280,7 @@ TEST_CASE("a game that is restored in mid-walk goes on to the same hashes, on an
     // The Windows build runs this test too. A new version of Recast, or of the steering, changes the number.
     Array<Vec3> places;
     first.entities.ForEach<ecs::With<NavAgent>>([&](const Transform& place) { places.Push(place.position); });
-    CHECK(Format("{:x}", HashName(AsText(AsBytes(places)))) == "0000000000000000");
+    CHECK(Format("{:x}", HashName(AsText(AsBytes(places)))) == "85638fc56c94dac9");
 
     const auto replay = [&](Bustle& game, int index, const Snapshot& snapshot) {
         REQUIRE_OK(game.snapshotter.Restore(snapshot, {.types = game.types.Id()}));

@@ -43,7 +43,7 @@ std::vector<Box> Grown(std::vector<Box> boxes, float by) {
 TEST_CASE("paths among random walls keep clear of them, and are nearly the shortest") {
     Random random{21};
     float sum = 0, count = 0;
-    for (int level = 0; level < 4; ++level) {
+    for (int level = 0; level < 10; ++level) {
         Yard yard;
         yard.Floor(44, 44);
         std::vector<Box> walls;
@@ -63,7 +63,7 @@ TEST_CASE("paths among random walls keep clear of them, and are nearly the short
             REQUIRE(path.status == NavPathStatus::Complete);
             CHECK(Distance(path.points[0], from) < 0.01f);
             CHECK(Distance(path.points[path.points.size() - 1], to) < 0.01f);
-            CHECK(path.length <= shortest * 1.08f + 0.1f);
+            CHECK(path.length <= shortest * 1.1f);
             for (size_t at = 1; at < path.points.size(); ++at)
                 for (const Box& wall : tight)
                     CHECK(Intersect(Ray{path.points[at - 1], path.points[at] - path.points[at - 1]}, wall) > 1);
@@ -71,7 +71,7 @@ TEST_CASE("paths among random walls keep clear of them, and are nearly the short
             ++count;
         }
     }
-    CHECK(count > 80);
+    CHECK(count > 200);
     CHECK(sum / count < 1.005f);
 }
 
