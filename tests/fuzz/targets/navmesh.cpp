@@ -1,6 +1,8 @@
 #include "../../../plugins/navigation/tests/damaged_mesh.h"
 #include "fuzz.h"
 
+#include <xg/platform/path.h>
+
 namespace fuzz {
 
 void FuzzNavmesh(Bytes input) {
