@@ -142,10 +142,20 @@ void Simulation::Walk(uint32_t slot, float seconds, JPH::TempAllocator& scratch,
     settings.mWalkStairsStepForwardTest = Max(settings.mWalkStairsStepForwardTest, state.radius);
     // A shorter step would not clear its own padding, and a slow walker would drop back.
     settings.mWalkStairsMinStepForward = Max(settings.mWalkStairsMinStepForward, state.radius / 4);
-    const float heightBefore = character.GetPosition().GetY();
+    const Vec3 placeBefore = FromJolt(character.GetPosition());
+    const float heightBefore = placeBefore.y;
     character.SetLinearVelocity(ToJolt(velocity - frame));
     character.SetListener(rides ? &ride : nullptr);
     character.ExtendedUpdate(seconds, ToJolt(gravity), settings, obstacles.trees, obstacles.layers, {}, {}, scratch);
+    // On stairs whose treads are shorter than its radius, that look meets the next step. So it then looks nearer.
+    const Vec3 wanted = (velocity - frame) * Vec3{seconds, 0, seconds};
+    const bool isHeldUp = Dot(FromJolt(character.GetPosition()) - placeBefore, wanted) < LengthSquared(wanted) / 2;
+    if (isHeldUp && state.stepHeight > 0 && character.CanWalkStairs(ToJolt(velocity - frame))) {
+        const JPH::Vec3 ahead = ToJolt(Normalize(wanted));
+        const float shortLook = JPH::CharacterVirtual::ExtendedUpdateSettings().mWalkStairsStepForwardTest;
+        character.WalkStairs(seconds, settings.mWalkStairsStepUp, ahead * settings.mWalkStairsMinStepForward,
+                             ahead * shortLook, JPH::Vec3::sZero(), obstacles.trees, obstacles.layers, {}, {}, scratch);
+    }
     character.SetListener(nullptr);
 
     velocity = FromJolt(character.GetLinearVelocity());
