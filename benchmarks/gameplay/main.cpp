@@ -3,6 +3,7 @@
 int main(int argc, char** argv) {
     bench::Begin("Gameplay", argc, argv);
     PhysicsRows();
+    NavigationRows();
     AnimationRows();
     CharacterRows();
 }

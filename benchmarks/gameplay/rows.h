@@ -3,5 +3,6 @@
 #include "bench.h"
 
 void PhysicsRows();
+void NavigationRows();
 void AnimationRows();
 void CharacterRows();

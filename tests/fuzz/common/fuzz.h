@@ -40,6 +40,7 @@ void FuzzImport(Bytes input);
 void FuzzFbx(Bytes input);
 void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
+void FuzzNavmesh(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.
 Engine OpenTablesGame();
