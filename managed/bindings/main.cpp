@@ -9,6 +9,7 @@
 #include <xg/reflect/json.h>
 #include <xg/runtime/host_maps.h>
 #include <xg/runtime/host_support.h>
+#include <xg/runtime/local.h>
 #include <xg/runtime/player_data.h>
 #include <xg/runtime/script_host.h>
 
@@ -95,7 +96,7 @@ void WriteStructs(CSharpWriter& out) {
     STRUCT(RunOptions, watch);
     STRUCT(HostContext, id, folder, options, types, scripts, pools, world, engine);
     STRUCT(CodeHost, self, destroy, declare, link, forEachType, isSource, build, swap, discard, forEachOutsideSource,
-           fingerprint, registerSystem);
+           fingerprint, registerSystem, fork);
     STRUCT(HostSystem, size, self, destroy, call, store, load);
 }
 
@@ -125,6 +126,7 @@ void WriteFunctions(CSharpWriter& out) {
     EACH(FUNCTION, xg_timers_write_value, xg_timers_offer_methods);
     EACH(FUNCTION, xg_host_define, xg_host_define_container, xg_host_find_type, xg_host_register_system,
          xg_host_resource, xg_host_is_closing);
+    EACH(FUNCTION, xg_engine_scripts, xg_simulation_world);
     EACH(FUNCTION, xg_player_data_get, xg_player_data_set);
 }
 

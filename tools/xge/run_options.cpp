@@ -1,5 +1,7 @@
 #include "run_options.h"
 
+#include <xg/runtime/local.h>
+
 namespace xg::tool {
 namespace {
 
@@ -23,6 +25,7 @@ Array<Option> DisplayOptions() {
         Option::Integer("--ticks", "stop after this many ticks"),
         Option::Integer("--threads", "how many the worker pool has; by default one for each core", 1, kMaxPoolThreads),
         Option::Size("--size", "of the window or the offscreen picture"),
+        Option::Text("--language", "NAME", "show text in this one, whatever the settings or the recording say"),
         Option::Flag("--validate", "turn the graphics API's validation on"),
         Option::Flag("--watch", "reload code and assets that change"),
         Option::Text("--screenshot", "FILE.png", "write the last frame"),
@@ -58,7 +61,8 @@ RunOptions ReadRunOptions(const Arguments& arguments) {
             .trace = arguments.Text("--trace"),
             .scripts = arguments.Text("--scripts"),
             .record = arguments.Text("--record"),
-            .snapshotEvery = static_cast<uint32_t>(arguments.Integer("--snapshot-every"))};
+            .snapshotEvery = static_cast<uint32_t>(arguments.Integer("--snapshot-every")),
+            .arguments = arguments};
 }
 
 Result<> Close(const Engine& engine) { return Check(xg_engine_destroy(engine.Id())); }
@@ -66,7 +70,7 @@ Result<> Close(const Engine& engine) { return Check(xg_engine_destroy(engine.Id(
 Result<> PlayToEnd(Engine& engine) {
     XG_TRY(engine.Run());
     const ScriptEngine scripts = engine.Scripts();
-    const uint64_t errors = scripts.ErrorCount();
+    const uint64_t errors = scripts.ErrorCount() + xg_local_error_count(engine.Id());
     // Under --watch, an error that has been mended since does not count.
     const bool hasFailed = engine.Options().watch ? HasDisabledModule(scripts) : errors > 0;
     XG_TRY(Close(engine));

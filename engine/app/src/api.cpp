@@ -41,9 +41,10 @@ Code xg_engine_run(EngineId engine) {
 }
 
 Code xg_engine_tick(EngineId engine) {
-    return Games::With(engine, [](Game& game) {
+    return Games::With(engine, [](Game& game) -> Code {
         game.reloader.Poll();
-        return game.Tick();
+        XG_TRY(game.Tick());
+        return game.local.Update(1 / game.project.config.tickRate, 1);
     });
 }
 
@@ -101,7 +102,7 @@ Code xg_engine_load_game(EngineId engine, StringView path) {
     return Games::With(engine, [&](Game& game) {
         const auto announce = [&game, file = String(path)](const Error& outcome) {
             const bool ok = outcome.code == Code::Ok;
-            game.scripts->SendToAll(GameLoaded{.ok = ok,
+            game.TellModules(GameLoaded{.ok = ok,
                                                .error = outcome.message,
                                                .slot = game.data.SlotOf(file),
                                                .missing = !ok && !game.Saves().Exists(file),

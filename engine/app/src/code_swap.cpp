@@ -177,17 +177,18 @@ private:
 Code SwapCode(Game& game, Host& host, Version next, InitHistory& history) {
     game.beforeCodeSwap();
     game.FinishWrites(); // a captured state may refer to the old code
-    return Guard([&] { return CodeSwap(game, host, history).Run(next); });
+    return game.local.RestartAround([&] { return Guard([&] { return CodeSwap(game, host, history).Run(next); }); });
 }
 
 Code SwapFiles(Game& game, InitHistory& history, FunctionRef<void()> swap) {
     if (game.project.hosts.empty()) return Guard(swap);
     game.beforeCodeSwap();
-    return Guard([&] {
+    const auto restartCode = [&] {
         CodeSwap restart(game, *game.project.hosts.front(), history);
         restart.swapFiles = swap;
         return restart.Run(Version::Same);
-    });
+    };
+    return game.local.RestartAround([&] { return Guard(restartCode); });
 }
 
 } // namespace xg::runtime

@@ -48,21 +48,19 @@ Code CheckOutputs(const RunOptions& options) {
     return Code::Ok;
 }
 
-/// A world keeps the first description of a type that it meets. That of a game built against earlier headers may lack
-/// fields, which snapshots would then leave out.
-Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world) {
-    ecs::internal::World& state = *ecs::internal::Worlds::Find(world.Id());
-    for (size_t index = 0; const TypeSchema* type = xg_types_at(types.Id(), index); ++index)
-        if (HasAny(type->desc->flags, TypeFlags::Reserves)) XG_TRY(state.Register(type->info));
-    return Code::Ok;
-}
-
 Code RunInZone(StringView name, FunctionRef<Code()> work) {
     XG_ZONE(name);
     return work();
 }
 
 } // namespace
+
+Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world) {
+    ecs::internal::World& state = *ecs::internal::Worlds::Find(world.Id());
+    for (size_t index = 0; const TypeSchema* type = xg_types_at(types.Id(), index); ++index)
+        if (HasAny(type->desc->flags, TypeFlags::Reserves)) XG_TRY(state.Register(type->info));
+    return Code::Ok;
+}
 
 Game::~Game() {
     // A plugin's sections and callbacks refer to its object, and that to the parts.
@@ -132,6 +130,7 @@ Code Game::Start() {
     XG_TRY(started);
     XG_TRY(options.load.empty() ? UpdateDerivedData() : Load(options.load));
     XG_TRY(hooks.Announce(Moment::Started));
+    XG_TRY(local.Begin());
     if (options.headless) world.Get<AssetLibrary>().WaitForAll();
     return Code::Ok;
 }
@@ -149,6 +148,7 @@ Code Game::Close() {
     FinishWrites();
     reloader.Close();
     project.DropModules();
+    hasFailed |= !local.Close();
     if (scripts) {
         const uint64_t errors = scripts->ErrorCount();
         scripts->Clear();

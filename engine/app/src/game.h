@@ -2,6 +2,7 @@
 
 #include "data_folder.h"
 #include "frame_times.h"
+#include "local/local.h"
 #include "plugins/hooks.h"
 #include "project.h"
 #include "reloader.h"
@@ -34,6 +35,10 @@ struct SaveRequest {
     bool thumbnail = true;
 };
 
+/// A world keeps the first description of a type that it meets. That of a game built against earlier headers may lack
+/// fields, which snapshots would then leave out.
+Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world);
+
 /// The state behind an Engine: every part of one running project.
 class Game {
 public:
@@ -59,6 +64,17 @@ public:
     void NoteReload(StringView what) const { ticks.noteChange(ticks.self, what, true); }
     Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>* bytes) const {
         return ticks.fromOutside ? ticks.fromOutside(ticks.self, name, read, bytes) : read(bytes);
+    }
+    Code AddInput(StringView name, Array<uint8_t>* bytes) const {
+        return ticks.addInput ? ticks.addInput(ticks.self, name, bytes) : Code::Ok;
+    }
+    /// Runs modules, with requests that must wait held back until they are done.
+    void RunModules(FunctionRef<void()> work);
+    /// Sends the outcome of a request to the shared modules and the local ones.
+    template <class Message>
+    void TellModules(const Message& message) const {
+        scripts->SendToAll(message);
+        if (local.ScriptsId() != ScriptEngineId()) ScriptEngine(local.ScriptsId()).SendToAll(message);
     }
     /// Tells the modules how their request went.
     using Announce = Function<void(const Error& outcome)>;
@@ -123,6 +139,7 @@ public:
     LoadReport lastLoad;
     WorldLoad* waitingLoad = nullptr; ///< takes the world's place in the next restore
     Reloader reloader{*this};
+    Local local{*this};
     Engine self{EngineId{}};
     std::atomic<bool> quitting = false;
     /// Stops the background work that uses the game's types, before a reload replaces them.
@@ -136,9 +153,7 @@ private:
     Code Start();
 
     Code Simulate(bool isRepeated);
-    /// Runs modules, with requests that must wait held back until they are done.
-    void RunModules(FunctionRef<void()> work);
-    /// The same for work that runs Inits.
+    /// RunModules, for work that runs Inits.
     void StartModules(FunctionRef<void()> work);
 
     /// Captures the game, and gives the rest of the work, which any thread may do.

@@ -29,7 +29,7 @@ bool Game::IsOver() {
 void Game::PollWindow() {
     Array<Key> debugKeys;
     for (const Event& event : window.Poll()) {
-        if (!ticks.takeEvent(ticks.self, &event)) world.Get<InputQueue>().Push(event);
+        if (!ticks.takeEvent(ticks.self, &event)) local.TakeWindowEvent(event);
         if (event.kind == EventKind::CloseRequested) quitting = true;
         if (event.kind == EventKind::Resized) screenSize = event.position;
         if (event.kind == EventKind::KeyDown && HasDebugKeys()) debugKeys.Push(event.key);
@@ -53,6 +53,7 @@ void Game::PollChanges() {
 Code Game::DrawModules(float fraction) {
     world.Get<Canvas>().Clear();
     RunModules([&] { scripts->Draw(fraction); });
+    XG_TRY(local.Draw(fraction));
     XG_TRY(hooks.Announce(Moment::Draw));
     reloader.DrawErrors(world.Get<Canvas>(), world.Get<Input>().screenSize);
     return Code::Ok;
@@ -69,7 +70,7 @@ Code Game::DrawFrame(float fraction) {
 
 Code Game::Loop() {
     FixedStepClock clock(project.config.tickRate, project.config.maxCatchUp);
-    double frameStart = NowSeconds(), lastAdvance = frameStart;
+    double frameStart = NowSeconds(), lastAdvance = frameStart, lastLocalUpdate = frameStart;
     const auto hurries = [&] { return options.headless && hooks.GetPacing().tiedTo.empty(); };
     const auto pace = [&] { return hooks.GetPacing().pace; };
     float fraction = 1;
@@ -83,6 +84,7 @@ Code Game::Loop() {
 
     eachFrame([&] { frameStart = NowSeconds(); });
     if (window) eachFrame([&] { PollWindow(); });
+    if (window) eachFrame([&] { return local.FilterWindowEvents(float(frameStart - lastAdvance)); });
     eachFrame([&] { PollChanges(); });
     eachFrame([&]() -> Code {
         const double elapsed = frameStart - std::exchange(lastAdvance, frameStart);
@@ -91,6 +93,10 @@ Code Game::Loop() {
             XG_TRY(Tick());
         fraction = clock.Fraction();
         return Code::Ok;
+    });
+    eachFrame([&] {
+        const double elapsed = frameStart - std::exchange(lastLocalUpdate, frameStart);
+        return hurries() ? local.Update(1 / project.config.tickRate, 1) : local.Update(float(elapsed), fraction);
     });
     // The last frame shows the last tick itself, so that a screenshot does not depend on timing.
     eachFrame([&] { return DrawFrame(options.headless || IsOver() ? 1 : fraction); });
@@ -131,7 +137,7 @@ Result<String> Game::Report() {
 }}
 )",
                   ticksRun, hash, world.Get<ecs::Entities>().Count(), backend, statistics.drawCalls,
-                  statistics.validationErrors, scripts->ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
+                  statistics.validationErrors, scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
                   frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
 }
 

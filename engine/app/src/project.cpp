@@ -143,6 +143,8 @@ void Project::CheckSettings() {
         Complain("renderer", Fail(Code::InvalidData, "\"{}\" is not a renderer's name", config.renderer));
     if (!config.startScene.empty() && !IsFile(JoinPath(folder, config.startScene)))
         Complain("startScene", Fail(Code::NotFound, "there is no file {}", config.startScene));
+    if (!local.scene.empty() && !IsFile(JoinPath(folder, local.scene)))
+        Complain("local.scene", Fail(Code::NotFound, "there is no file {}", local.scene));
 }
 
 Host& Project::AddHost(StringView name, const HostContext& context) {
@@ -203,6 +205,8 @@ Code Project::Instantiate(HostContext context, bool withBot) {
     context.catalog = plugins.id;
     LoadHosts(context);
 
+    Plan(scripts, local.modules, SIZE_MAX, "local.modules"); // only to find their mistakes
+    DropModules();
     Plan(scripts, config.modules, SIZE_MAX, "modules");
     if (withBot && config.bot.empty())
         Complain("bot", Fail(Code::NotFound, "--autoplay needs the project to name its bot's module type"));

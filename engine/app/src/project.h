@@ -2,6 +2,7 @@
 
 #include "hosts/host.h"
 #include "hosts/native_code.h"
+#include "local/local_config.h"
 #include "plugins/catalog.h"
 #include "project_text.h"
 
@@ -46,6 +47,7 @@ public:
 
     String folder;
     ProjectConfig config;
+    LocalConfig local;
     Array<SceneProblem> problems;
     Error unreadable;              ///< the first of them in the engine's own keys of project.json
     bool isOwnedByCatalog = false; ///< it came from xg_catalog_open

@@ -104,7 +104,8 @@ void Reloader::ReloadChanged(PluginFiles& source) {
 void Reloader::PollScenes() {
     if (!sceneChangedAt || NowSeconds() - *sceneChangedAt < kQuietSeconds) return;
     sceneChangedAt.reset();
-    sceneErrors = Check(Guard([&] { return ReloadScenes(game); })).Message();
+    const auto reload = [&] { return Guard([&] { return ReloadScenes(game); }); };
+    sceneErrors = Check(game.local.RestartAround(reload)).Message();
     if (sceneErrors.empty()) return;
     ++status.failures;
     LogError("the scenes were not reloaded, and the game runs on: {}", sceneErrors);

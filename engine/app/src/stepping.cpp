@@ -17,6 +17,10 @@ Code xg_step_tick(EngineId engine, bool isRepeated) {
     return Games::With(engine, [&](Game& game) { return game.Tick(isRepeated); });
 }
 
+Code xg_step_advance_input(EngineId engine) {
+    return Games::With(engine, [](Game& game) { return game.local.AdvanceInput(); });
+}
+
 Code xg_step_restore(EngineId engine, const Snapshot* snapshot) {
     return Games::With(engine, [&](Game& game) { return game.Restore(*snapshot, true); });
 }

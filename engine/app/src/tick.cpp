@@ -66,7 +66,7 @@ Code Game::WhenIdle(Function<Code()> work, Announce announce) {
 
 Code Game::WhenIdle(StringView request, Function<Code()> work) {
     return WhenIdle(std::move(work), [this, name = String(request)](const Error& outcome) {
-        if (outcome.code != Code::Ok) scripts->SendToAll(RequestFailed{name, outcome.message});
+        if (outcome.code != Code::Ok) TellModules(RequestFailed{name, outcome.message});
     });
 }
 
@@ -75,6 +75,7 @@ Code Game::Simulate(bool isRepeated) {
     const auto describe = [&] {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
+    XG_TRY(local.AdmitSettings());
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
     XG_TRY(hooks.RunPhase(Phase::Input, describe));
@@ -105,6 +106,7 @@ Code Game::Tick(bool isRepeated) {
         status = Check(Simulate(isRepeated));
         if (!isRepeated) ++ticksRun;
         ticks.endTick(ticks.self);
+        local.AfterTick();
     });
     if (playerData.IsDue()) WritePlayerData();
     XG_TRY(status);

@@ -95,7 +95,8 @@ RecordingHeader History::MakeHeader(StringView path) const {
             .screenSize = firstScreenSize,
             .headless = options.headless,
             .autoplay = options.autoplay,
-            .beginsWithGame = playsFile ? recorded.beginsWithGame : options.load.empty()};
+            .beginsWithGame = playsFile ? recorded.beginsWithGame : options.load.empty(),
+            .isInputFiltered = !playsFile || recorded.isInputFiltered};
 }
 
 TimelineState History::State() const {
@@ -215,8 +216,7 @@ Code History::BeginTick() {
     uint64_t hash = 0;
     if (!isCatchingUp) XG_TRY(Checkpoint(hash));
 
-    // Also in a replay, so that a bot's queue is left as it was.
-    game.world->Get<InputQueue>().Advance(game.world->Get<Input>());
+    XG_TRY(game.stepper.AdvanceInput());
     const std::lock_guard lock(trackLock);
     if (IsReplaying()) {
         XG_TRY(FeedRecordedInput());
@@ -254,6 +254,20 @@ Code History::FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> re
     XG_TRY(read(&bytes));
     const std::lock_guard lock(trackLock);
     if (isTicking) current.values.Push({0, name, bytes});
+    return Code::Ok;
+}
+
+Code History::AddInput(StringView name, Array<uint8_t>& bytes) {
+    if (!isTicking || scripts->MustWait()) return Code::Ok;
+    if (playsFile && !recorded.isInputFiltered) return Code::Unsupported;
+    if (IsReplaying()) {
+        bytes.Clear();
+        if (valuesTaken < current.values.size() && current.values[valuesTaken].name.View() == name)
+            bytes = current.values[valuesTaken++].bytes;
+    } else if (!bytes.empty()) {
+        const std::lock_guard lock(trackLock);
+        current.values.Push({0, name, bytes});
+    }
     return Code::Ok;
 }
 

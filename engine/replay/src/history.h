@@ -51,6 +51,7 @@ public:
     /// A live game then takes a snapshot. A replay goes back, to show the same input with the new code or assets.
     void NoteReload(StringView what);
     Code FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> read, Array<uint8_t>& bytes);
+    Code AddInput(StringView name, Array<uint8_t>& bytes);
 
     /// Whether ticks come from the track. What they ask of the Engine, such as saving or quitting, is then not done.
     bool IsReplaying() const { return playsFile || isCatchingUp; }

@@ -55,6 +55,9 @@ public:
                                 Array<uint8_t>* bytes) {
             return Guard([&] { return Of(self).FromOutside(name, read, *bytes); });
         };
+        source.addInput = [](void* self, StringView name, Array<uint8_t>* bytes) {
+            return Guard([&] { return Of(self).AddInput(name, *bytes); });
+        };
         return Check(xg_declare_tick_source(declare.Id(), &source));
     }
 

@@ -24,6 +24,8 @@ XG_STRUCT() struct RecordingHeader {
     XG_FIELD() bool headless = false;
     XG_FIELD() bool autoplay = false;
     XG_FIELD() bool beginsWithGame = false; ///< its first snapshot is what starting the project gives
+    /// Plugins took what they use out of each Input, and recorded what it meant. Otherwise they must work that out.
+    XG_FIELD() bool isInputFiltered = false;
 };
 
 /// From Timeline::FromOutside.

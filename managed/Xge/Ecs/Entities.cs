@@ -15,10 +15,10 @@ public sealed unsafe class Entities
     private readonly ScriptHost host;
     private readonly WorldId world;
 
-    internal Entities(ScriptHost host)
+    internal Entities(ScriptHost host, WorldId world)
     {
         this.host = host;
-        world = host.Context.World;
+        this.world = world;
     }
 
     public int Count => (int)Native.xg_ecs_entity_count(world);
@@ -137,6 +137,10 @@ public sealed unsafe class Entities
     public Blocks Blocks([UnscopedRef] params ReadOnlySpan<Term> terms) => new(Shared(terms), terms, host.Types);
 
     public int CountOf(params ReadOnlySpan<Term> terms) => (int)Native.xg_ecs_query_count(Shared(terms));
+
+    /// <summary>Null while the world has none.</summary>
+    internal T* FindResource<T>()
+        where T : unmanaged, IComponent => (T*)Native.xg_ecs_resource_find(world, host.Types[T.Key].Info);
 
     /// <summary>A tick's length at the pace of the TimeScale, as the engine's own steps get it.</summary>
     internal float Scaled(float seconds)

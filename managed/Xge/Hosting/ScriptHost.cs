@@ -28,6 +28,7 @@ public sealed unsafe class ScriptHost
 
     internal readonly CHostContext Context;
     internal readonly Entities Entities;
+    internal readonly SharedEntities Shared;
     internal readonly Pools Pools;
     internal readonly LentFields Lent = new();
     internal readonly Settler Settler = new();
@@ -41,7 +42,8 @@ public sealed unsafe class ScriptHost
     {
         this.code = code;
         Context = context;
-        Entities = new(this);
+        Entities = new(this, context.World);
+        Shared = new(new(this, Native.xg_simulation_world(context.Engine)));
         Pools = new(context.Pools);
     }
 
@@ -66,6 +68,7 @@ public sealed unsafe class ScriptHost
             table->ForEachType = &ForEachType;
             table->Fingerprint = &Fingerprint;
             table->RegisterSystem = &RegisterSystem;
+            table->Fork = &Fork;
             if (code is FixedCode)
                 return Code.Ok;
             table->IsSource = &IsSource;
@@ -178,6 +181,13 @@ public sealed unsafe class ScriptHost
                 throw new EngineException(Code.Unsupported, $"{offered.Model.Name} cannot be made again");
             host.Modules[module].RegisterAgain(offered, create());
         });
+    }
+
+    [UnmanagedCallersOnly]
+    private static Code Fork(void* self, CHostContext* context, CCodeHost* twin)
+    {
+        TypeModel[] types = Handles.Get<ScriptHost>(self).code.Types;
+        return Create(Native.AbiVersion, context, twin, () => new FixedCode(types));
     }
 
     [UnmanagedCallersOnly]

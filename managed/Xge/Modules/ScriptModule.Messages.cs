@@ -17,10 +17,14 @@ public abstract unsafe partial class ScriptModule
     /// </summary>
     [MethodImpl(MethodImplOptions.AggressiveInlining)]
     protected bool Send<T>(T message, in Route route)
+        where T : struct, IReflected => Send(Scripts, Id, message, route);
+
+    /// <summary>
+    /// For a local module: every shared module that handles the message gets it in the next tick, as recorded input.
+    /// </summary>
+    protected bool SendToSimulation<T>(T message)
         where T : struct, IReflected =>
-        RuntimeHelpers.IsReferenceOrContainsReferences<T>()
-            ? SendCopy(message, route)
-            : Send(Host.Types[T.Key], Unsafe.AsPointer(ref message), route);
+        Send(Native.xg_engine_scripts(Host.Context.Engine), ScriptId.Root, message, Route.ToAll);
 
     /// <summary>For the code generated from <see cref="OnMessageAttribute"/>.</summary>
     [EditorBrowsable(EditorBrowsableState.Never)]
@@ -50,16 +54,23 @@ public abstract unsafe partial class ScriptModule
         return true;
     }
 
-    private bool SendCopy<T>(T message, in Route route)
+    [MethodImpl(MethodImplOptions.AggressiveInlining)]
+    private bool Send<T>(ScriptEngineId tree, ScriptId sender, T message, in Route route)
+        where T : struct, IReflected =>
+        RuntimeHelpers.IsReferenceOrContainsReferences<T>()
+            ? SendCopy(tree, sender, message, route)
+            : Send(tree, sender, Host.Types[T.Key], Unsafe.AsPointer(ref message), route);
+
+    private bool SendCopy<T>(ScriptEngineId tree, ScriptId sender, T message, in Route route)
         where T : struct, IReflected
     {
         BoundType sent = Host.Types[T.Key];
         using var copy = new NativeObject(sent.Desc);
         message.StoreFields(copy.Value.Fields);
-        return Send(sent, copy.Value.Address, route);
+        return Send(tree, sender, sent, copy.Value.Address, route);
     }
 
-    private bool Send(BoundType sent, void* message, in Route route)
+    private static bool Send(ScriptEngineId tree, ScriptId sender, BoundType sent, void* message, in Route route)
     {
         using var path = new Utf8(route.Path, stackalloc byte[Utf8.StackBytes]);
         var filter = new Filter { Test = route.Filter };
@@ -72,7 +83,7 @@ public abstract unsafe partial class ScriptModule
         };
         if (filter.Test != null)
             native.Filter = new((delegate* unmanaged<void*, ScriptId, bool>)&Passes, Unsafe.AsPointer(ref filter));
-        Code code = Native.xg_message_send(Scripts, Id, &native, sent.Info, sent.IsTrivial, message);
+        Code code = Native.xg_message_send(tree, sender, &native, sent.Info, sent.IsTrivial, message);
         filter.Failure?.Throw();
         return code == Code.Ok;
     }

@@ -22,6 +22,9 @@ public abstract unsafe partial class ScriptModule
     public Entities Entities => Host.Entities;
     public Pools Pools => Host.Pools;
 
+    /// <summary>The simulation's entities. In a local module, <see cref="Entities"/> are the local ones.</summary>
+    protected SharedEntities Shared => Host.Shared;
+
     /// <summary>The module's own seeded stream, which snapshots hold.</summary>
     protected ref RandomStream Random => ref *Native.xg_script_random(Scripts, Id);
 

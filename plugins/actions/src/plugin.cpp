@@ -2,7 +2,7 @@
 
 #include <optional>
 #include <xg/gameplay/actions.h>
-#include <xg/runtime/plugin.h>
+#include <xg/runtime/plugin_local.h>
 
 namespace xg {
 namespace {
@@ -22,6 +22,7 @@ public:
         settings = &setup.Get<PlayerSettings>();
         XG_TRY(setup.On(Moment::CollectSettings, [this] { settings->bindings = actions->Overrides(); }));
         XG_TRY(setup.On(Moment::RestoreSettings, [this] { return TakeSoundBindings(); }));
+        XG_TRY(ShareWithLocal(setup, *actions));
         return setup.Share(*actions);
     }
 

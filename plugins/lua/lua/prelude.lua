@@ -4,7 +4,7 @@
 local native = ...
 local Raise, TypeName = native.Raise, native.TypeName
 
-local xg = { entities = native.entities, Type = native.Type, Copy = native.Copy }
+local xg = { entities = native.entities, shared = native.shared, Type = native.Type, Copy = native.Copy }
 _G.xg = setmetatable(xg, {
     __index = function(_, name)
         xg[name] = native.FindType("xg.ecs." .. name) or native.Type("xg." .. name)

@@ -20,7 +20,16 @@ public:
         xg_host_read_settings(context.id, DescOf<Settings>(), &settings);
     }
 
+    /// For local modules: a Vm of its own, so that they share no variable with the simulation.
+    Host(const HostContext& given, const Host& original) : Host(given) {
+        settings = original.settings;
+        settings.annotations.Clear();
+        running = original.running;
+    }
+
     Result<> AddSection() { return section.AddTo(context); }
+
+    Result<> KeepPooledValues() { return section.KeepPooledValues(context); }
 
     Result<> Build() {
         XG_TRY_ASSIGN(spare, CompileScripts(folder));
@@ -84,13 +93,10 @@ Code Guarded(void* self) {
     return Guard([&] { return (static_cast<Host*>(self)->*kMethod)(); });
 }
 
-Code Create(const HostContext* context, CodeHost* table) {
-    return Guard([&]() -> Result<> {
-        auto host = std::make_unique<Host>(*context);
-        XG_TRY(host->Build());
-        host->Swap();
-        XG_TRY(host->AddSection());
-        *table = {.self = host.release(),
+Code Fork(void* self, const HostContext* context, CodeHost* table);
+
+CodeHost TableOf(std::unique_ptr<Host> host) {
+        return {.self = host.release(),
                   .destroy = [](void* self) { delete static_cast<Host*>(self); },
                   .declare = Guarded<&Host::Declare>,
                   .link = Guarded<&Host::Link>,
@@ -106,7 +112,26 @@ Code Create(const HostContext* context, CodeHost* table) {
                   .registerSystem =
                       [](void* self, ScriptId module, const TypeSchema* type) {
                           return Guard([&] { return static_cast<Host*>(self)->RegisterSystem(module, *type); });
-                      }};
+                      },
+.fork = Fork};
+}
+
+Code Fork(void* self, const HostContext* context, CodeHost* table) {
+    return Guard([&]() -> Result<> {
+        auto twin = std::make_unique<Host>(*context, *static_cast<const Host*>(self));
+        XG_TRY(twin->KeepPooledValues());
+        *table = TableOf(std::move(twin));
+        return {};
+    });
+}
+
+Code Create(const HostContext* context, CodeHost* table) {
+    return Guard([&]() -> Result<> {
+        auto host = std::make_unique<Host>(*context);
+        XG_TRY(host->Build());
+        host->Swap();
+        XG_TRY(host->AddSection());
+        *table = TableOf(std::move(host));
         return {};
     });
 }

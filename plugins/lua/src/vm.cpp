@@ -3,6 +3,7 @@
 #include "data.h"
 #include "kept/kept.h"
 #include "player_data.h"
+#include "shared.h"
 #include "timers.h"
 
 namespace xg::lua {
@@ -92,7 +93,7 @@ Result<> Vm::Load(Span<const Chunk> chunks) {
     luaL_openlibs(L);
     lua_newtable(L);
     for (const auto open : {OpenLibrary, OpenOrder, OpenObjects, OpenArrays, OpenTypes, OpenEntities, OpenQueries,
-                            OpenModules, OpenObservers, OpenSystems, OpenPlayerData, OpenTimers, OpenKept})
+                            OpenModules, OpenObservers, OpenSystems, OpenPlayerData, OpenTimers, OpenKept, OpenShared})
         open(*this, L);
     OpenData(*this, L);
     lua_pushboolean(L, settings.trusted);

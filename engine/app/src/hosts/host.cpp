@@ -8,6 +8,8 @@
 
 namespace xg::runtime {
 
+void HostDeleter::operator()(Host* host) const { HostHandles::Take(host->context.id); }
+
 Code Host::Attach(const CodeHost& offered) {
     table = CopyTable(offered);
     if (!table.forEachType) return Fail(Code::InvalidArgument, "the script host {} has no forEachType", name);
@@ -17,6 +19,29 @@ Code Host::Attach(const CodeHost& offered) {
     };
     const ScriptHost source{.name = name, .self = this, .forEachType = forEachType};
     return xg_scripts_add_host(context.scripts, &source);
+}
+
+Result<OwnedHost> Host::Fork(ScriptEngineId scripts, ecs::WorldId world) const {
+    if (name == "native") {
+        Result<> status;
+        ForEachType([&](const ScriptType* type) {
+            if (status) status = Check(xg_scripts_add_type(scripts, type));
+        });
+        XG_TRY(status);
+    }
+    if (!table.fork) return OwnedHost();
+    const HostId id = HostHandles::Adopt(std::make_unique<Host>(name, context, declared, api));
+    OwnedHost twin(HostHandles::Find(id));
+    twin->context.id = id;
+    twin->context.scripts = scripts;
+    twin->context.world = world;
+    twin->readSettings = [](const TypeDesc*, void*) {};
+    twin->findAssetType = findAssetType;
+    twin->isTwin = true;
+    CodeHost offered;
+    XG_TRY(table.fork(table.self, &twin->context, &offered));
+    XG_TRY(twin->Attach(offered));
+    return twin;
 }
 
 void Host::Close() {
@@ -62,6 +87,11 @@ Code Host::ExpectDeclaring() const {
 
 Code Host::Define(const TypeDef& def, Span<const MethodDef> methods, const TypeSchema** schema) {
     XG_TRY(ExpectDeclaring());
+    if (isTwin) {
+        const TypeSchema* known = xg_types_find(context.types, def.name);
+        if (schema) *schema = known;
+        return known ? Code::Ok : Fail(Code::NotFound, "{} was not declared when the code first ran", def.name);
+    }
     if (api.Find(def.name)) return Fail(Code::AlreadyExists, "{} is the name of an engine type", def.name);
     XG_TRY_ASSIGN(const TypeInfo* type, declared.Define(Owner(), def, methods));
     const TypeSchema* added = nullptr;

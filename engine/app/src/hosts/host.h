@@ -11,6 +11,12 @@
 
 namespace xg::runtime {
 
+class Host;
+struct HostDeleter {
+    void operator()(Host* host) const;
+};
+using OwnedHost = std::unique_ptr<Host, HostDeleter>;
+
 /// One language of a project: what the engine keeps for a CodeHost.
 class Host {
 public:
@@ -21,6 +27,9 @@ public:
     Code Attach(const CodeHost& offered);
     /// Destroys the table. Its library and its types stay.
     void Close();
+
+    /// Gives another tree this host's module types. The result runs them there, and is null if no host is needed.
+    Result<OwnedHost> Fork(ScriptEngineId scripts, ecs::WorldId world) const;
 
     /// Takes its types out of the registry.
     void Withdraw();
@@ -72,13 +81,9 @@ private:
     Code (*beforeTick)(void* self) = nullptr;
     std::unordered_set<uint64_t> moduleTypes; ///< the hashes of their names
     bool isDeclaring = false;
+    bool isTwin = false; ///< the host that it was forked from has defined its types
 };
 
 using HostHandles = internal::Handles<HostId, Host>;
-
-struct HostDeleter {
-    void operator()(Host* host) const { HostHandles::Take(host->context.id); }
-};
-using OwnedHost = std::unique_ptr<Host, HostDeleter>;
 
 } // namespace xg::runtime

@@ -64,7 +64,7 @@ Code Game::RequestSave(const SaveRequest& request) {
     if (!isFromModule) return Save(request);
 
     const auto announce = [this, slot = data.SlotOf(request.path)](const Error& outcome) {
-        if (!isClosing) scripts->SendToAll(GameSaved{outcome.code == Code::Ok, outcome.message, slot});
+        if (!isClosing) TellModules(GameSaved{outcome.code == Code::Ok, outcome.message, slot});
     };
     const auto begin = [this, request, announce]() -> Code {
         XG_TRY_ASSIGN(Function<Code()> write, BeginSave(request));
@@ -98,7 +98,7 @@ void Game::WritePlayerData() {
         data.NoteOrigin();
         if (outcome.code == Code::Ok) return;
         LogError("the player's data is not written: {}", outcome.message);
-        if (!isClosing) scripts->SendToAll(RequestFailed{"PlayerData", outcome.message});
+        if (!isClosing) TellModules(RequestFailed{"PlayerData", outcome.message});
     });
 }
 

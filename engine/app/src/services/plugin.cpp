@@ -8,9 +8,11 @@
 #include <xg/runtime/game_window.h>
 #include <xg/runtime/graphics.h>
 #include <xg/runtime/loading.h>
+#include <xg/runtime/local.h>
 #include <xg/runtime/materials.h>
 #include <xg/runtime/meshes.h>
 #include <xg/runtime/player_data.h>
+#include <xg/runtime/plugin_local.h>
 #include <xg/runtime/save_slots.h>
 
 namespace xg::runtime {
@@ -46,7 +48,10 @@ public:
             if (renamed.from.empty() || renamed.to.empty())
                 declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
                                       JoinPath(declare.Folder(), "project.json"), &renamed - renamedFiles.data()));
-        XG_TRY(declare.AddSystems<SaveSlots, PlayerData>());
+        LocalConfig& local = Catalogs::Find(declare.Id())->project.local;
+        XG_TRY(declare.ReadSettings("local", local));
+        if (!local.scene.empty()) XG_TRY(declare.UseFile(local.scene));
+        XG_TRY((declare.AddSystems<SaveSlots, PlayerData, Simulation>()));
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
@@ -59,6 +64,8 @@ public:
                                AddSaveSlots, AddPlayerData}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
+        XG_TRY(ShareWithLocal(setup, setup.Get<SaveSlots>()));
+        XG_TRY(ShareWithLocal(setup, setup.Get<PlayerData>()));
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));
     }
 

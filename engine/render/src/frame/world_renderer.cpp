@@ -1,5 +1,6 @@
 #include "frame/world_renderer.h"
 
+#include <render/internal/local_cameras.h>
 #include <render/internal/screen_space.h>
 #include <xg/scene/octree.h>
 
@@ -61,13 +62,22 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
 void WorldRenderer::GatherCameras(FrameGraphRef graph) {
     cameras.clear();
     targets.clear();
+    bool isScreenTaken = false;
+    if (const auto* local = world.Find<LocalCameras>(); local && local->world != ecs::WorldId()) {
+        // Their ids mean nothing in this world, so layers are given none. The index still orders them.
+        const ecs::Entities others(local->world);
+        others.ForEach([&](Entity entity, const Camera& camera, const WorldTransform& transform) {
+            if (camera.active || camera.target) cameras.push_back({{entity.index, 0}, camera, transform.matrix});
+            isScreenTaken |= camera.active && !camera.target;
+        });
+    }
     entities.ForEach([&](Entity entity, const Camera& camera, const WorldTransform& transform) {
-        if (camera.active || camera.target) cameras.push_back({entity, camera, tracker.Follow(entity, transform)});
+        if ((camera.active && !isScreenTaken) || camera.target) cameras.push_back({entity, camera, tracker.Follow(entity, transform)});
     });
     // Those with a target come first, a target at a time, so that the screen shows this frame's pictures.
     const auto rank = [](const PlacedCamera& placed) {
         const Camera& camera = placed.camera;
-        return std::tuple(!camera.target, camera.target.id, camera.order, placed.entity.index);
+        return std::tuple(!camera.target, camera.target.id, camera.order, !placed.entity, placed.entity.index);
     };
     std::sort(cameras.begin(), cameras.end(),
               [&](const PlacedCamera& a, const PlacedCamera& b) { return rank(a) < rank(b); });

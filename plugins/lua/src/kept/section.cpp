@@ -26,7 +26,10 @@ Result<> StateSection::AddTo(const HostContext& context) {
     const SnapshotSection section = MakeSection(stored::kSection, stored::kVersion, Part{vm});
     XG_TRY(xg_snapshotter_add_last(sections, &section));
     snapshotter = sections;
+    return KeepPooledValues(context);
+}
 
+Result<> StateSection::KeepPooledValues(const HostContext& context) {
     Function<void()> mark = [this] {
         if (vm) vm->kept->Survey(Entry(*vm, {}));
     };

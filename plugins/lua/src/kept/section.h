@@ -18,6 +18,8 @@ public:
     ~StateSection();
 
     Result<> AddTo(const HostContext& context);
+    /// The part of that which a Vm needs even if no snapshot holds it.
+    Result<> KeepPooledValues(const HostContext& context);
 
 private:
     std::optional<Vm>& vm;

@@ -62,6 +62,10 @@ struct CodeHost {
     /// Makes a system of one of the host's types, and registers it for the module. A load or a reload asks for each
     /// one that was registered outside an Init.
     Code (*registerSystem)(void* self, ScriptId module, const TypeSchema* type) = nullptr;
+
+    /// Makes a second host for local modules, which runs this one's running version on the world and tree of `context`.
+    /// It adds nothing to snapshots, and is destroyed before each swap. Without it, the language has no local modules.
+    Code (*fork)(void* self, const HostContext* context, CodeHost* twin) = nullptr;
 };
 
 /// The table of an engine module that project.json names under "hosts".

@@ -40,6 +40,8 @@ struct TickSource {
     /// Calls read(bytes) and keeps them with the tick, or gives those that were kept.
     Code (*fromOutside)(void* self, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
                         Array<uint8_t>* bytes) = nullptr;
+    /// As xg_engine_add_input.
+    Code (*addInput)(void* self, StringView name, Array<uint8_t>* bytes) = nullptr;
 };
 
 struct LoopState {
@@ -58,6 +60,7 @@ XG_API xg::Code xg_declare_tick_source(xg::PluginCatalogId catalog, const xg::Ti
 
 XG_API void xg_step_state(xg::EngineId engine, xg::LoopState* state);
 XG_API xg::Code xg_step_tick(xg::EngineId engine, bool isRepeated);
+XG_API xg::Code xg_step_advance_input(xg::EngineId engine);
 XG_API xg::Code xg_step_restore(xg::EngineId engine, const xg::Snapshot* snapshot);
 XG_API xg::Code xg_step_derive(xg::EngineId engine);
 XG_API xg::Code xg_step_when_idle(xg::EngineId engine, xg::StringView request, xg::Function<xg::Code()>* work);
@@ -81,6 +84,8 @@ public:
     Result<> Tick() const { return Check(xg_step_tick(id, false)); }
     /// One that has been simulated before. Steps are told so, and it does not count towards RunOptions::ticks.
     Result<> RepeatTick() const { return Check(xg_step_tick(id, true)); }
+    /// For `beginTick`: makes the tick's Input from the events that wait, less those that plugins use.
+    Result<> AdvanceInput() const { return Check(xg_step_advance_input(id)); }
     /// Leaves out what this build does not know, and drops what the modules ask for as they start again.
     Result<> Restore(const Snapshot& snapshot) const { return Check(xg_step_restore(id, &snapshot)); }
     /// Brings world transforms, bounds and held assets up to date, as the end of a tick does.
