@@ -22,7 +22,10 @@ Code xg_step_advance_input(EngineId engine) {
 }
 
 Code xg_step_restore(EngineId engine, const Snapshot* snapshot) {
-    return Games::With(engine, [&](Game& game) { return game.Restore(*snapshot, true); });
+    return Games::With(engine, [&](Game& game) {
+        game.NoteEarlierSettings();
+        return game.Restore(*snapshot, true);
+    });
 }
 
 Code xg_step_derive(EngineId engine) {

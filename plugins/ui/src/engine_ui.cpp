@@ -50,7 +50,7 @@ void EngineUi::Prepare(WorldUi& ui) {
     }
     const String& language = forcedLanguage.empty() ? settings.language : forcedLanguage;
     if (ui.language != language) ui.language = language;
-    ui.scale = 1; // TODO(merge): settings.UiScale()
+    ui.scale = settings.UiScale();
     if (!ui.surface.hasOwnTheme) ui.surface.SetTheme(theme);
 }
 

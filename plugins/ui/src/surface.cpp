@@ -114,7 +114,7 @@ void Surface::Draw() {
     Canvas& canvas = content.GetCanvas();
     if (std::exchange(needsPainting, false) || now != painted) {
         content.ForgetTranslations(true);
-        picture.Record(canvas, [&] { Painter(*this, canvas).Paint(); });
+        (void)picture.Record(canvas, [&] { Painter(*this, canvas).Paint(); });
         painted = now;
     }
     picture.AddTo(canvas);

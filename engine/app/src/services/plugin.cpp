@@ -5,8 +5,10 @@
 
 #include <script/internal/for_engine.h>
 #include <xg/runtime/cameras.h>
+#include <xg/runtime/displays.h>
 #include <xg/runtime/game_window.h>
 #include <xg/runtime/graphics.h>
+#include <xg/runtime/input_devices.h>
 #include <xg/runtime/loading.h>
 #include <xg/runtime/local.h>
 #include <xg/runtime/materials.h>
@@ -23,6 +25,8 @@ Code EngineAccess::ExpectMain(StringView system) const {
 }
 
 bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
+
+bool EngineAccess::IsRepeating() const { return IsReplaying() || game.IsRepeatingTick() || game.StartNumber() > 1; }
 
 bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
 
@@ -51,7 +55,7 @@ public:
         LocalConfig& local = Catalogs::Find(declare.Id())->project.local;
         XG_TRY(declare.ReadSettings("local", local));
         if (!local.scene.empty()) XG_TRY(declare.UseFile(local.scene));
-        XG_TRY((declare.AddSystems<SaveSlots, PlayerData, Simulation>()));
+        XG_TRY((declare.AddSystems<SaveSlots, PlayerData, Displays, InputDevices, Simulation>()));
         return declare.AddSystems<GameWindow, Graphics, AssetLoader, SceneLoader, Cameras, Meshes, Materials>();
     }
 
@@ -61,11 +65,13 @@ public:
         game.saveVersion = saveVersion;
         const EngineAccess engine(game);
         for (const auto add : {AddGameWindow, AddGraphics, AddAssetLoader, AddSceneLoader, AddMeshes, AddMaterials,
-                               AddSaveSlots, AddPlayerData}) {
+                               AddSaveSlots, AddPlayerData, AddDisplays, AddInputDevices}) {
             XG_TRY_ASSIGN(services.emplace_back(), add(setup, engine));
         }
         XG_TRY(ShareWithLocal(setup, setup.Get<SaveSlots>()));
         XG_TRY(ShareWithLocal(setup, setup.Get<PlayerData>()));
+        XG_TRY(ShareWithLocal(setup, setup.Get<Displays>()));
+        XG_TRY(ShareWithLocal(setup, setup.Get<InputDevices>()));
         return setup.Share(cameras.emplace(setup.Get<ecs::World>().Id()));
     }
 

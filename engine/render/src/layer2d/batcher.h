@@ -53,9 +53,10 @@ private:
         Vec2 low, high;
     };
 
+    void AddMarks(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas);
     void SetView(const CanvasView& view, Vec2 screenSize);
     void AddSprite(const Sprite& sprite);
-    void AddTriangles(const Drawing& drawing, const Drawing::Triangles& mesh);
+    void AddTriangles(const Marks& drawing, const Drawing::Triangles& mesh);
     void AddText(const Drawing::TextBlock& block, GlyphAtlas& atlas);
     void AddGlyphs(const Drawing::TextBlock& block, const Coat& coat, GlyphAtlas& atlas);
     void AddIcons(const Drawing::TextBlock& block);
