@@ -103,11 +103,11 @@ Code xg_engine_load_game(EngineId engine, StringView path) {
         const auto announce = [&game, file = String(path)](const Error& outcome) {
             const bool ok = outcome.code == Code::Ok;
             game.TellModules(GameLoaded{.ok = ok,
-                                               .error = outcome.message,
-                                               .slot = game.data.SlotOf(file),
-                                               .missing = !ok && !game.Saves().Exists(file),
-                                               .usedPrevious = game.LoadUsedPrevious(),
-                                               .leftOut = ok ? game.lastLoad.leftOut : Array<String>()});
+                                        .error = outcome.message,
+                                        .slot = game.data.SlotOf(file),
+                                        .missing = !ok && !game.Saves().Exists(file),
+                                        .usedPrevious = game.LoadUsedPrevious(),
+                                        .leftOut = ok ? game.lastLoad.leftOut : Array<String>()});
         };
         return game.WhenIdle([&game, file = String(path)] { return game.Load(file); }, announce);
     });

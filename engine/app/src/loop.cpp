@@ -160,8 +160,8 @@ Result<String> Game::Report() {
 }}
 )",
                   ticksRun, hash, world.Get<ecs::Entities>().Count(), backend, statistics.drawCalls,
-                  statistics.validationErrors, scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
-                  frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
+                  statistics.validationErrors, scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(),
+                  frameTimes.Count(), frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
 }
 
 Code Game::WriteResults() {

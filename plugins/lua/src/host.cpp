@@ -96,24 +96,23 @@ Code Guarded(void* self) {
 Code Fork(void* self, const HostContext* context, CodeHost* table);
 
 CodeHost TableOf(std::unique_ptr<Host> host) {
-        return {.self = host.release(),
-                  .destroy = [](void* self) { delete static_cast<Host*>(self); },
-                  .declare = Guarded<&Host::Declare>,
-                  .link = Guarded<&Host::Link>,
-                  .forEachType =
-                      [](void* self, FunctionRef<void(const ScriptType*)> visit) {
-                          static_cast<Host*>(self)->ForEachType(visit);
-                      },
-                  .isSource = [](void*, StringView path) { return IsScript(path); },
-                  .build = Guarded<&Host::Build>,
-                  .swap = [](void* self) { static_cast<Host*>(self)->Swap(); },
-                  .discard = [](void* self) { static_cast<Host*>(self)->Discard(); },
-                  .fingerprint = [](void* self) { return static_cast<Host*>(self)->fingerprint; },
-                  .registerSystem =
-                      [](void* self, ScriptId module, const TypeSchema* type) {
-                          return Guard([&] { return static_cast<Host*>(self)->RegisterSystem(module, *type); });
-                      },
-.fork = Fork};
+    return {
+        .self = host.release(),
+        .destroy = [](void* self) { delete static_cast<Host*>(self); },
+        .declare = Guarded<&Host::Declare>,
+        .link = Guarded<&Host::Link>,
+        .forEachType = [](void* self,
+                          FunctionRef<void(const ScriptType*)> visit) { static_cast<Host*>(self)->ForEachType(visit); },
+        .isSource = [](void*, StringView path) { return IsScript(path); },
+        .build = Guarded<&Host::Build>,
+        .swap = [](void* self) { static_cast<Host*>(self)->Swap(); },
+        .discard = [](void* self) { static_cast<Host*>(self)->Discard(); },
+        .fingerprint = [](void* self) { return static_cast<Host*>(self)->fingerprint; },
+        .registerSystem =
+            [](void* self, ScriptId module, const TypeSchema* type) {
+                return Guard([&] { return static_cast<Host*>(self)->RegisterSystem(module, *type); });
+            },
+        .fork = Fork};
 }
 
 Code Fork(void* self, const HostContext* context, CodeHost* table) {

@@ -94,7 +94,8 @@ Result<int> SendToSimulation(Vm& vm, lua_State* L) {
 void OpenShared(Vm&, lua_State* L) {
     lua_newtable(L);
     AddFunctions(
-        L, {{"IsAlive", Native<IsAlive>}, {"Get", Native<Get>}, {"Resource", Native<Resource>}, {"With", Native<With>}});
+        L,
+        {{"IsAlive", Native<IsAlive>}, {"Get", Native<Get>}, {"Resource", Native<Resource>}, {"With", Native<With>}});
     SetRaw(L, -2, "shared");
     GetRaw(L, -1, "module");
     AddFunctions(L, {{"SendToSimulation", Native<SendToSimulation>}});

@@ -84,7 +84,8 @@ void EngineUi::FollowEditing(Span<WorldUi* const> all) {
     const WindowId id = window->Id();
     for (WorldUi* ui : all) {
         Surface& surface = ui->surface;
-        const Node* field = surface.now.hasKeys && ui->controller.IsEnabled() ? surface.tree.Find(surface.now.edited) : nullptr;
+        const Node* field =
+            surface.now.hasKeys && ui->controller.IsEnabled() ? surface.tree.Find(surface.now.edited) : nullptr;
         if (!field) continue;
         if (!gameTookText) {
             gameTookText = xg_window_takes_text(id);

@@ -20,7 +20,8 @@ public:
     Result<> Create(PluginSetup& setup) {
         ui::EngineUi& self = engineUi.emplace(setup, theme, themePath);
         XG_TRY(FilterInput(setup, [&self](const InputBatch& batch) { self.Filter(batch); }));
-        XG_TRY(setup.AddStep({.name = "ui", .phase = Phase::Input}, [&self](const Step& step) { return self.StepShared(step); }));
+        XG_TRY(setup.AddStep({.name = "ui", .phase = Phase::Input},
+                             [&self](const Step& step) { return self.StepShared(step); }));
         XG_TRY(OnLocal(setup, LocalMoment::BeforeUpdate, [&self] { self.StepLocal(); }));
         XG_TRY(ShareWithLocal(setup, setup.Get<StringTable>()));
         return setup.On(Moment::Draw, [&self] { self.Draw(); });

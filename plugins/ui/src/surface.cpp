@@ -48,7 +48,8 @@ void Surface::Follow() {
     for (size_t index = 0; index < followed.size(); ++index) {
         const Result<ScreenPoint> shown = project(*tree.followers[index]->Get<UiFollow>());
         std::optional<Vec2> point;
-        if (shown && shown->depth > 0 && IsFinite(shown->pixel.x + shown->pixel.y)) point = shown->pixel / pixelsPerUnit;
+        if (shown && shown->depth > 0 && IsFinite(shown->pixel.x + shown->pixel.y))
+            point = shown->pixel / pixelsPerUnit;
         needsPlacing |= std::exchange(followed[index], point) != point;
     }
 }

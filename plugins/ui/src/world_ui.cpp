@@ -106,7 +106,9 @@ Code RequestScroll(ecs::WorldId world, Entity entity, std::optional<Vec2> offset
 
 } // namespace
 
-Code xg_ui_scroll_to(ecs::WorldId world, Entity view, const Vec2* offset) { return RequestScroll(world, view, *offset); }
+Code xg_ui_scroll_to(ecs::WorldId world, Entity view, const Vec2* offset) {
+    return RequestScroll(world, view, *offset);
+}
 
 Code xg_ui_reveal(ecs::WorldId world, Entity element) { return RequestScroll(world, element, std::nullopt); }
 

@@ -83,7 +83,8 @@ Code xg_setup_input_filter(EngineId engine, Function<Code(const InputBatch*)>* f
 
 Code xg_setup_local_moment(EngineId engine, LocalMoment moment, PluginAction* action) {
     if (moment > LocalMoment::AfterUpdate) return Fail(Code::InvalidArgument, "{} is not a LocalMoment", moment);
-    return WhileCreating(engine, [&](LocalState& state) { state.moments[size_t(moment)].push_back(std::move(*action)); });
+    return WhileCreating(engine,
+                         [&](LocalState& state) { state.moments[size_t(moment)].push_back(std::move(*action)); });
 }
 
 Code xg_setup_local_system(EngineId engine, const TypeInfo* type, void* system) {

@@ -39,7 +39,8 @@ Code Local::FilterWindowEvents(float seconds) {
 Code Local::AdvanceInput() {
     auto& queue = game.world.Get<InputQueue>();
     auto& input = game.world.Get<Input>();
-    if (!game.IsReplaying()) return state->gate.Advance(queue, input, game.window ? 0 : 1 / game.project.config.tickRate);
+    if (!game.IsReplaying())
+        return state->gate.Advance(queue, input, game.window ? 0 : 1 / game.project.config.tickRate);
     queue.Advance(input); // so that a bot's queue is left as it was
     return Code::Ok;
 }

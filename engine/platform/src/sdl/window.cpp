@@ -334,7 +334,8 @@ void xg_window_composition(WindowId window, String* text) {
 
 char32_t xg_window_key_character(WindowId window, Key key) {
     SDL_Keycode code = SDLK_UNKNOWN;
-    Windows::With(window, [&](const SdlWindow&) { code = SDL_GetKeyFromScancode(SDL_Scancode(key), SDL_KMOD_NONE, false); });
+    Windows::With(window,
+                  [&](const SdlWindow&) { code = SDL_GetKeyFromScancode(SDL_Scancode(key), SDL_KMOD_NONE, false); });
     return key < Key::MouseLeft && code >= ' ' && code <= 0x10FFFF && code != SDLK_DELETE ? code : 0;
 }
 

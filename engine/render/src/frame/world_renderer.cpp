@@ -72,7 +72,8 @@ void WorldRenderer::GatherCameras(FrameGraphRef graph) {
         });
     }
     entities.ForEach([&](Entity entity, const Camera& camera, const WorldTransform& transform) {
-        if ((camera.active && !isScreenTaken) || camera.target) cameras.push_back({entity, camera, tracker.Follow(entity, transform)});
+        if ((camera.active && !isScreenTaken) || camera.target)
+            cameras.push_back({entity, camera, tracker.Follow(entity, transform)});
     });
     // Those with a target come first, a target at a time, so that the screen shows this frame's pictures.
     const auto rank = [](const PlacedCamera& placed) {

@@ -3,9 +3,9 @@
 namespace xg::ui {
 
 void Painter::PaintTick(Vec2 center, float size, Color color) {
-    shapes.Stroke({center + Vec2{-0.25f, 0.02f} * size, center + Vec2{-0.07f, 0.2f} * size,
-                   center + Vec2{0.26f, -0.18f} * size},
-                  size / 9, color);
+    shapes.Stroke(
+        {center + Vec2{-0.25f, 0.02f} * size, center + Vec2{-0.07f, 0.2f} * size, center + Vec2{0.26f, -0.18f} * size},
+        size / 9, color);
 }
 
 void Painter::PaintSlider(const Node& node, State state) {
@@ -74,7 +74,8 @@ void Painter::PaintTabs(const Node& node) {
         const Look& look = style[node.isEnabled ? state : State::Disabled];
         shapes.Frame(rect, look);
         if (node.isEnabled || isSelected)
-            shapes.Frame({{rect.position.x + 6, EndOf(rect).y - 3}, {rect.size.x - 12, 3}}, {.fill = look.accent, .radius = 1.5f});
+            shapes.Frame({{rect.position.x + 6, EndOf(rect).y - 3}, {rect.size.x - 12, 3}},
+                         {.fill = look.accent, .radius = 1.5f});
         Caption title = content.Item(node, look, tabs.titles, size_t(index++));
         title.style.pivot.x = 0.5f;
         PaintLine(title, Inset(rect, {4, 0}));
@@ -122,7 +123,8 @@ void Painter::PaintControl(const Node& node, State state) {
     if (node.role == Role::Tabs) PaintTabs(node);
     if (node.role != Role::Dropdown) return;
     const UiDropdown& dropdown = *node.Get<UiDropdown>();
-    PaintLine(content.Item(node, look, dropdown.options, size_t(dropdown.selected)), TextArea(node, node.rect, content));
+    PaintLine(content.Item(node, look, dropdown.options, size_t(dropdown.selected)),
+              TextArea(node, node.rect, content));
     const Vec2 center{EndOf(node.rect).x - look.padding.x - 6, CenterOf(node.rect).y};
     shapes.Stroke({center + Vec2{-5, -2.5f}, center + Vec2{0, 2.5f}, center + Vec2{5, -2.5f}}, 2, look.accent);
 }

@@ -29,8 +29,8 @@ void Painter::PaintLine(const Caption& caption, const UiRect& area) {
 }
 
 void Painter::PaintLabel(const Node& node, const Look& look) {
-    const bool onlyStylesText = node.role == Role::Field || node.role == Role::Dropdown || node.role == Role::Tabs ||
-                                node.role == Role::List;
+    const bool onlyStylesText =
+        node.role == Role::Field || node.role == Role::Dropdown || node.role == Role::Tabs || node.role == Role::List;
     if (!node.Get<UiLabel>() || onlyStylesText) return;
     Caption caption = content.Label(node, look);
     if (caption.text.empty()) return;
@@ -59,7 +59,8 @@ void Painter::PaintOwn(const Node& node, const Look& look) {
     if (const Color background = node.Element().background; background.a > 0)
         canvas.AddRect(rect.position, rect.size, background);
     if (const UiImage* image = node.Get<UiImage>())
-        canvas.AddSprite({.texture = image->texture, .position = rect.position, .size = rect.size, .color = image->tint});
+        canvas.AddSprite(
+            {.texture = image->texture, .position = rect.position, .size = rect.size, .color = image->tint});
     if (node.Get<UiBar>()) PaintBar(node, look);
 }
 

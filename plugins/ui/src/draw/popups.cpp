@@ -10,9 +10,12 @@ void Painter::PaintMenu(const Node& node) {
     for (int32_t place = 0; place < shape.shown; ++place) {
         const int32_t option = now.menu.first + place;
         const bool isSelected = option == dropdown.selected;
-        const State state = option == now.menu.highlighted ? State::Hovered : isSelected ? State::Selected : State::Normal;
+        const State state = option == now.menu.highlighted ? State::Hovered
+                            : isSelected                   ? State::Selected
+                                                           : State::Normal;
         const Look& look = theme["menu.row"][state];
-        const UiRect rect{shape.rows.position + Vec2{0, float(place) * shape.rowHeight}, {shape.rows.size.x, shape.rowHeight}};
+        const UiRect rect{shape.rows.position + Vec2{0, float(place) * shape.rowHeight},
+                          {shape.rows.size.x, shape.rowHeight}};
         shapes.Frame(rect, look);
         UiRect area = Inset(rect, look.padding);
         area.size.x -= isSelected ? kTickRoom - look.padding.x : 0;
@@ -34,7 +37,8 @@ void Painter::PaintKeyboard(const Node& field) {
             const Vec2 center = CenterOf(shape.keys[row][column]);
             shapes.Frame(shape.keys[row][column], look);
             const auto write = [&](StringView text) {
-                canvas.AddText(text, center, {.font = look.font, .size = look.textSize, .color = look.text, .pivot = {0.5f, 0.5f}});
+                canvas.AddText(text, center,
+                               {.font = look.font, .size = look.textSize, .color = look.text, .pivot = {0.5f, 0.5f}});
             };
             const auto stroke = [&](std::initializer_list<Vec2> offsets) {
                 std::vector<Vec2> points;
@@ -79,7 +83,9 @@ void Painter::PaintCarried() {
         // A row of texts, or one whose entity now shows another row.
         const Look& look = theme["item"].Normal();
         shapes.Frame(rect, look);
-        if (isRow) PaintLine(content.Item(*source, look, source->Get<UiList>()->items, size_t(drag.row)), Inset(rect, {10, 0}));
+        if (isRow)
+            PaintLine(content.Item(*source, look, source->Get<UiList>()->items, size_t(drag.row)),
+                      Inset(rect, {10, 0}));
     }
     isCarrying = false;
 }
@@ -94,7 +100,8 @@ void Painter::PaintTooltip(const Node& node) {
     const Vec2 size = content.Measure(caption, look.size.x) + look.padding * 2;
     const UiRect owner = Overlap(node.rect, node.clip);
     const bool fitsBelow = EndOf(owner).y + 2 * kGap + size.y <= surface.screen.y;
-    const Vec2 wanted{CenterOf(owner).x - size.x / 2, fitsBelow ? EndOf(owner).y + kGap : owner.position.y - kGap - size.y};
+    const Vec2 wanted{CenterOf(owner).x - size.x / 2,
+                      fitsBelow ? EndOf(owner).y + kGap : owner.position.y - kGap - size.y};
     const Vec2 corner = Max(Min(wanted, surface.screen - size - Vec2{kGap, kGap}), Vec2{kGap, kGap});
     shapes.Frame({corner, size}, look);
     canvas.AddText(caption.text, corner + look.padding, caption.style, caption.effects);

@@ -4,7 +4,8 @@ namespace xg::ui {
 namespace {
 
 /// A quarter of a circle, in steps of 18 degrees.
-constexpr Vec2 kArc[] = {{1, 0}, {0.9511f, 0.3090f}, {0.8090f, 0.5878f}, {0.5878f, 0.8090f}, {0.3090f, 0.9511f}, {0, 1}};
+constexpr Vec2 kArc[] = {{1, 0}, {0.9511f, 0.3090f}, {0.8090f, 0.5878f}, {0.5878f, 0.8090f}, {0.3090f, 0.9511f},
+                         {0, 1}};
 constexpr auto kLoopSize = uint32_t(4 * std::size(kArc));
 
 Color Faded(Color color, float share = 0) { return {color.r, color.g, color.b, color.a * share}; }
@@ -12,7 +13,9 @@ Color Faded(Color color, float share = 0) { return {color.r, color.g, color.b, c
 } // namespace
 
 UiRect Shapes::OnPixels(const UiRect& rect) const {
-    const auto snap = [&](Vec2 point) { return Vec2{Floor(point.x / pixel + 0.5f), Floor(point.y / pixel + 0.5f)} * pixel; };
+    const auto snap = [&](Vec2 point) {
+        return Vec2{Floor(point.x / pixel + 0.5f), Floor(point.y / pixel + 0.5f)} * pixel;
+    };
     return {snap(rect.position), snap(EndOf(rect)) - snap(rect.position)};
 }
 
@@ -93,8 +96,9 @@ void Shapes::Frame(const UiRect& given, const Look& look) {
     } else if (hasBorder) {
         const float width = Max(Floor(look.borderWidth / pixel + 0.5f), 1.0f) * pixel;
         const Color inside = look.fill.a > 0 ? look.fill : Faded(look.border);
-        Rounded(rect, look.radius,
-                {{-half, Faded(look.border)}, {half, look.border}, {width - half, look.border}, {width + half, inside}});
+        Rounded(
+            rect, look.radius,
+            {{-half, Faded(look.border)}, {half, look.border}, {width - half, look.border}, {width + half, inside}});
     } else if (look.radius > 0) {
         Rounded(rect, look.radius, {{-half, Faded(look.fill)}, {half, look.fill}});
     } else {

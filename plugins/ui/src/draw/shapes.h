@@ -7,7 +7,8 @@ namespace xg::ui {
 /// Draws looks and marks on a Canvas whose view is in units, with edges that are smooth at any size.
 class Shapes {
 public:
-    Shapes(Canvas& target, Content& shown, float pixelsPerUnit) : canvas(target), content(shown), pixel(1 / pixelsPerUnit) {}
+    Shapes(Canvas& target, Content& shown, float pixelsPerUnit)
+        : canvas(target), content(shown), pixel(1 / pixelsPerUnit) {}
 
     /// The shadow, and then the picture or the fill and border.
     void Frame(const UiRect& rect, const Look& look);

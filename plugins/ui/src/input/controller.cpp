@@ -41,7 +41,8 @@ bool Controller::IsStop(const Node& node) const {
         return node.role == Role::List ? std::any_of<const Node*>(&node, node.end, accepts) : accepts(node);
     }
     // A container takes the focus only if nothing in it does.
-    if (node.role == Role::Scroll && surface.MostOffset(node, kAcross) + surface.MostOffset(node, kDown) == 0) return false;
+    if (node.role == Role::Scroll && surface.MostOffset(node, kAcross) + surface.MostOffset(node, kDown) == 0)
+        return false;
     return (node.role != Role::Slot && node.role != Role::Scroll) || !FirstStop(&node + 1, node.end);
 }
 
@@ -115,7 +116,8 @@ void Controller::End(float seconds, bool isMouseDown) {
     }
     if (IsEnabled() && !isFresh) DragHeld();
     for (const Node* view : tree.scrollers)
-        if (const std::optional<uint32_t> first = view->role == Role::List ? surface.TakeNewFirstRow(*view) : std::nullopt)
+        if (const std::optional<uint32_t> first =
+                view->role == Role::List ? surface.TakeNewFirstRow(*view) : std::nullopt)
             Emit({.kind = UiEventKind::Scrolled, .entity = view->entity, .index = int32_t(*first)});
     sinceClick += seconds;
     sinceEdit = sinceEdit + seconds < 2 * kBlinkSeconds ? sinceEdit + seconds : 0;

@@ -48,7 +48,8 @@ float CostOfMove(const UiRect& from, const UiRect& to, Vec2 direction, bool byCe
 const Node* Controller::NextStop(const Node& from, bool backward) const {
     const size_t count = tree.nodes.size(), start = &from - tree.nodes.data();
     for (size_t step = 1; step <= count; ++step)
-        if (const Node& node = tree.nodes[(start + (backward ? count - step : step)) % count]; IsStop(node)) return &node;
+        if (const Node& node = tree.nodes[(start + (backward ? count - step : step)) % count]; IsStop(node))
+            return &node;
     return nullptr;
 }
 
@@ -74,7 +75,8 @@ bool Controller::Navigate(const Node& from, Intent intent) {
         for (const Node* view = ViewAround(from); view && !next; view = ViewAround(*view))
             next = StopToward(from, direction, view);
         // The rest of a view shows before the focus leaves it.
-        const bool hasRest = !next && ScrollAround(from.role == Role::List ? from.parent : &from, direction * kUnitsInStep);
+        const bool hasRest =
+            !next && ScrollAround(from.role == Role::List ? from.parent : &from, direction * kUnitsInStep);
         if (hasRest) return true;
         if (!next) next = StopToward(from, direction, nullptr);
     }

@@ -12,21 +12,28 @@ constexpr float kRepeatDelay = 0.4f, kRepeatInterval = 0.05f, kStickUnitsInSecon
 constexpr float kLongestStep = 0.1f;
 
 constexpr std::pair<Key, Intent> kKeys[] = {
-    {Key::Left, Intent::Left},      {Key::Right, Intent::Right},   {Key::Up, Intent::Up},
-    {Key::Down, Intent::Down},      {Key::Tab, Intent::Next},      {Key::PageUp, Intent::PageUp},
-    {Key::PageDown, Intent::PageDown}, {Key::Home, Intent::Home},  {Key::End, Intent::End},
-    {Key::Enter, Intent::Accept},   {Key::PadEnter, Intent::Accept}, {Key::Space, Intent::Accept},
+    {Key::Left, Intent::Left},         {Key::Right, Intent::Right},     {Key::Up, Intent::Up},
+    {Key::Down, Intent::Down},         {Key::Tab, Intent::Next},        {Key::PageUp, Intent::PageUp},
+    {Key::PageDown, Intent::PageDown}, {Key::Home, Intent::Home},       {Key::End, Intent::End},
+    {Key::Enter, Intent::Accept},      {Key::PadEnter, Intent::Accept}, {Key::Space, Intent::Accept},
     {Key::Escape, Intent::Cancel}};
 
-constexpr std::pair<PadControl, Intent> kPadControls[] = {
-    {PadControl::Left, Intent::Left},         {PadControl::LeftStickLeft, Intent::Left},
-    {PadControl::Right, Intent::Right},       {PadControl::LeftStickRight, Intent::Right},
-    {PadControl::Up, Intent::Up},             {PadControl::LeftStickUp, Intent::Up},
-    {PadControl::Down, Intent::Down},         {PadControl::LeftStickDown, Intent::Down},
-    {PadControl::LeftTrigger, Intent::PageUp}, {PadControl::RightTrigger, Intent::PageDown},
-    {PadControl::LeftShoulder, Intent::PreviousTab}, {PadControl::RightShoulder, Intent::NextTab},
-    {PadControl::South, Intent::Accept},      {PadControl::East, Intent::Cancel},
-    {PadControl::West, Intent::Pick},         {PadControl::North, Intent::Other}};
+constexpr std::pair<PadControl, Intent> kPadControls[] = {{PadControl::Left, Intent::Left},
+                                                          {PadControl::LeftStickLeft, Intent::Left},
+                                                          {PadControl::Right, Intent::Right},
+                                                          {PadControl::LeftStickRight, Intent::Right},
+                                                          {PadControl::Up, Intent::Up},
+                                                          {PadControl::LeftStickUp, Intent::Up},
+                                                          {PadControl::Down, Intent::Down},
+                                                          {PadControl::LeftStickDown, Intent::Down},
+                                                          {PadControl::LeftTrigger, Intent::PageUp},
+                                                          {PadControl::RightTrigger, Intent::PageDown},
+                                                          {PadControl::LeftShoulder, Intent::PreviousTab},
+                                                          {PadControl::RightShoulder, Intent::NextTab},
+                                                          {PadControl::South, Intent::Accept},
+                                                          {PadControl::East, Intent::Cancel},
+                                                          {PadControl::West, Intent::Pick},
+                                                          {PadControl::North, Intent::Other}};
 
 template <class T, size_t N>
 Intent IntentOf(const std::pair<T, Intent> (&table)[N], T pressed) {
@@ -43,7 +50,8 @@ bool Repeats(const Command& command) {
 Array<Event> PressesIn(const Input& input) {
     Array<Event> events;
     for (uint32_t code = uint32_t(Key::A); code < uint32_t(Key::LeftControl); ++code)
-        if (input.WasPressed(Key(code)) && IntentOf(kKeys, Key(code)) == Intent::None) events.Push(Event::KeyDown(Key(code)));
+        if (input.WasPressed(Key(code)) && IntentOf(kKeys, Key(code)) == Intent::None)
+            events.Push(Event::KeyDown(Key(code)));
     for (const char32_t character : input.Typed()) events.Push(Event::Text(character));
     for (const bool moves : {true, false}) {
         for (const auto& [key, intent] : kKeys)
@@ -197,7 +205,8 @@ void Router::Route(Span<Controller* const> controllers, const InputBatch& batch)
     }
     ChooseKeyTarget();
     for (size_t index = 0; index < batch.events.size(); ++index) {
-        const InputReach reach = batch.reach[index] == InputReach::Nobody ? InputReach::Nobody : Handle(batch.events[index]);
+        const InputReach reach =
+            batch.reach[index] == InputReach::Nobody ? InputReach::Nobody : Handle(batch.events[index]);
         batch.reach[index] = std::max(batch.reach[index], reach);
     }
     const float seconds = Clamp(batch.seconds, 0.0f, kLongestStep);

@@ -25,7 +25,9 @@ size_t SizeOfCodePoints(StringView text, size_t count) {
     return offset;
 }
 
-bool IsRightToLeft(const TextMap& map) { return !map.cells.empty() && map.cells[0].before > map.size.x - 0.5f && map.size.x > 1; }
+bool IsRightToLeft(const TextMap& map) {
+    return !map.cells.empty() && map.cells[0].before > map.size.x - 0.5f && map.size.x > 1;
+}
 
 void TextEditor::Reset(StringView replacement) {
     text = replacement;

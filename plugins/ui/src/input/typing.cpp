@@ -157,7 +157,9 @@ bool Controller::ActOnKeyboard(const Node& field, Intent intent) {
     case Intent::Up:
     case Intent::Down: wrap(keyboard.row, intent == Intent::Down, before.keys.size()); break;
     case Intent::NextTab:
-    case Intent::PreviousTab: wrap(keyboard.page, intent == Intent::NextTab, surface.content.theme->keyboard.size()); break;
+    case Intent::PreviousTab:
+        wrap(keyboard.page, intent == Intent::NextTab, surface.content.theme->keyboard.size());
+        break;
     default: return true;
     }
     // The new row or page may have other keys: it takes the one that is most nearly in line.

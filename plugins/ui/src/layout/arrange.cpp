@@ -123,7 +123,8 @@ private:
         if (node.role == Role::Dropdown) {
             const List<Text> options = node.Get<UiDropdown>()->options;
             for (size_t index = 0; index < options.size(); ++index)
-                size = Max(size, On(content.Measure(content.Item(node, look, options, index)), axis) + margins + kSlack);
+                size =
+                    Max(size, On(content.Measure(content.Item(node, look, options, index)), axis) + margins + kSlack);
         } else if (node.role == Role::Tabs && axis == kAcross) {
             const Look& tab = content.Part(node, "tabs.tab").Normal();
             const List<Text> titles = node.Get<UiTabs>()->titles;
@@ -189,7 +190,7 @@ private:
         if (const uint32_t columns = GridColumns(node)) {
             const float share = (room - gap * float(columns - 1)) / float(columns);
             const float cell = Max(share, Tallest(ChildrenOf(node), axis));
-            for (uint32_t count = 0; Node & child : ChildrenOf(node)) {
+            for (uint32_t count = 0; Node& child : ChildrenOf(node)) {
                 const uint32_t column = count++ % columns;
                 child.startsLine = column == 0;
                 PlaceIn(child, start + float(column) * (cell + gap), cell, cell);

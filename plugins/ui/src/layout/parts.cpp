@@ -156,7 +156,8 @@ FieldLine LineOf(Surface& surface, const Node& node, const Look& look) {
     line.caret = line.anchor = shown.size();
     append(text.Slice(caret));
     if (isEdited && now.composition.empty())
-        line.anchor = field.secret ? CountCodePoints(text.Slice(0, now.editor.anchor)) * kDot.size() : now.editor.anchor;
+        line.anchor =
+            field.secret ? CountCodePoints(text.Slice(0, now.editor.anchor)) * kDot.size() : now.editor.anchor;
 
     line.map = surface.content.GetCanvas().MapText(shown, line.caption.style);
     const float hidden = line.map.size.x - line.area.size.x;

@@ -51,10 +51,10 @@ private:
 };
 
 Role RoleOf(const Node& node) {
-    const void* const marks[] = {node.Get<UiTextField>(),  node.Get<UiDropdown>(), node.Get<UiCheckbox>(),
-                                 node.Get<UiSlider>(),     node.Get<UiTabs>(),     node.Get<UiList>(),
-                                 node.Get<UiButton>(),     node.Get<UiDraggable>(), node.Get<UiDropTarget>(),
-                                 node.Get<UiScroll>(),     node.Get<UiModal>()};
+    const void* const marks[] = {node.Get<UiTextField>(), node.Get<UiDropdown>(),  node.Get<UiCheckbox>(),
+                                 node.Get<UiSlider>(),    node.Get<UiTabs>(),      node.Get<UiList>(),
+                                 node.Get<UiButton>(),    node.Get<UiDraggable>(), node.Get<UiDropTarget>(),
+                                 node.Get<UiScroll>(),    node.Get<UiModal>()};
     return Role(std::ranges::find_if(marks, [](const void* mark) { return mark != nullptr; }) - marks);
 }
 

@@ -13,11 +13,11 @@ namespace xg::ui {
 /// What an element does. With several components, the first in this list counts.
 enum class Role : uint8_t { Field, Dropdown, Checkbox, Slider, Tabs, List, Button, Item, Slot, Scroll, Modal, None };
 
-using Components = std::tuple<const UiElement*, const UiLabel*, const UiImage*, const UiBar*, const UiButton*,
-                              const UiSlider*, const UiLayout*, const UiText*, const UiStyle*, const UiControl*,
-                              const UiScroll*, const UiTextField*, const UiCheckbox*, const UiDropdown*, const UiTabs*,
-                              const UiList*, const UiTooltip*, const UiModal*, const UiDraggable*, const UiDropTarget*,
-                              const UiFollow*>;
+using Components =
+    std::tuple<const UiElement*, const UiLabel*, const UiImage*, const UiBar*, const UiButton*, const UiSlider*,
+               const UiLayout*, const UiText*, const UiStyle*, const UiControl*, const UiScroll*, const UiTextField*,
+               const UiCheckbox*, const UiDropdown*, const UiTabs*, const UiList*, const UiTooltip*, const UiModal*,
+               const UiDraggable*, const UiDropTarget*, const UiFollow*>;
 
 struct Node {
     /// Null when the entity has none.
@@ -45,9 +45,9 @@ struct Node {
     int32_t row = -1;     ///< of that list
 
     // From Arrange, in units.
-    Vec2 natural;    ///< its size before stretching, growing and limits
-    UiRect unmoved;  ///< before scrolling and following
-    Vec2 content;    ///< how far its children reach from the start of its inner area
+    Vec2 natural;   ///< its size before stretching, growing and limits
+    UiRect unmoved; ///< before scrolling and following
+    Vec2 content;   ///< how far its children reach from the start of its inner area
     bool startsLine = false;
 
     // From Place.

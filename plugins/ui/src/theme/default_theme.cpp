@@ -8,7 +8,8 @@ struct Palette {
     Color well = Color::FromSrgb(0x11151d), panel = Color::FromSrgb(0x1b212c), popup = Color::FromSrgb(0x262e3d);
     Color control = Color::FromSrgb(0x2e3748), hovered = Color::FromSrgb(0x3b465b), pressed = Color::FromSrgb(0x242b39);
     Color line = Color::FromSrgb(0x323b4c), edge = Color::FromSrgb(0x46526a), brightEdge = Color::FromSrgb(0x6b7a99);
-    Color accent = Color::FromSrgb(0x3b76e8), brightAccent = Color::FromSrgb(0x5590ff), ring = Color::FromSrgb(0x9cc0ff);
+    Color accent = Color::FromSrgb(0x3b76e8), brightAccent = Color::FromSrgb(0x5590ff),
+          ring = Color::FromSrgb(0x9cc0ff);
     Color deepAccent = Color::FromSrgb(0x294a86), danger = Color::FromSrgb(0xc43d45);
     Color text = Color::FromSrgb(0xe9edf5), dimText = Color::FromSrgb(0x9aa6bb), offText = Color::FromSrgb(0x667086);
     Color shade = {0, 0, 0, 0.6f};
@@ -47,7 +48,8 @@ private:
             label[state].text = {};
         Add("heading", {.textSize = 32, .bold = true});
         Add("caption", {.text = dimText, .textSize = 18});
-        const Look card{.fill = panel, .border = line, .borderWidth = 1, .radius = 14, .shadow = shade, .shadowSize = 18};
+        const Look card{
+            .fill = panel, .border = line, .borderWidth = 1, .radius = 14, .shadow = shade, .shadowSize = 18};
         Add("panel", card);
         Look dialog = card;
         dialog.border = edge;
@@ -119,7 +121,8 @@ private:
         Add("field.placeholder", {.text = offText});
 
         Add("checkbox", {.radius = 8, .padding = {4, 4}, .size = {34, 36}});
-        Style& box = Add("checkbox.box", {.fill = well, .border = brightEdge, .borderWidth = 1.5f, .radius = 6, .size = {26, 26}});
+        Style& box = Add("checkbox.box",
+                         {.fill = well, .border = brightEdge, .borderWidth = 1.5f, .radius = 6, .size = {26, 26}});
         box[State::Hovered].border = box[State::Pressed].border = ring;
         box[State::Selected].fill = accent;
         box[State::Selected].border = brightAccent;
@@ -127,7 +130,8 @@ private:
         Add("slider", {.radius = 8, .padding = {4, 0}, .size = {240, 36}});
         Add("slider.track", {.fill = control, .radius = 3, .size = {0, 6}});
         Add("slider.fill", {.fill = brightAccent, .radius = 3})[State::Disabled].fill = offText;
-        Style& knob = Add("slider.knob", {.fill = text, .radius = 11, .shadow = shade, .shadowSize = 4, .size = {22, 22}});
+        Style& knob =
+            Add("slider.knob", {.fill = text, .radius = 11, .shadow = shade, .shadowSize = 4, .size = {22, 22}});
         knob[State::Hovered].fill = {};
         knob[State::Pressed].fill = ring;
         knob[State::Disabled].fill = offText;
@@ -140,7 +144,8 @@ private:
         thumb[State::Hovered].fill = brightEdge;
         thumb[State::Pressed].fill = brightAccent;
 
-        Add("list", {.fill = well, .border = line, .borderWidth = 1, .radius = 8, .padding = {4, 4}, .size = {240, 224}});
+        Add("list",
+            {.fill = well, .border = line, .borderWidth = 1, .radius = 8, .padding = {4, 4}, .size = {240, 224}});
         Style& row = Add("list.row", {.radius = 6, .textSize = 20, .padding = {10, 0}});
         row[State::Hovered].fill = control;
         row[State::Selected].fill = deepAccent;
@@ -155,7 +160,8 @@ private:
         option[State::Hovered].fill = deepAccent;
 
         Add("tabs", {.accent = line});
-        Style& tab = Add("tabs.tab", {.radius = 8, .text = dimText, .accent = {0, 0, 0, 0}, .padding = {18, 0}, .size = {0, 44}});
+        Style& tab = Add("tabs.tab",
+                         {.radius = 8, .text = dimText, .accent = {0, 0, 0, 0}, .padding = {18, 0}, .size = {0, 44}});
         tab[State::Hovered].text = tab[State::Selected].text = text;
         tab[State::Hovered].accent = edge;
         tab[State::Selected].accent = brightAccent;

@@ -16,7 +16,7 @@ XG_STRUCT() struct UiLayout {
     XG_FIELD() bool wrap = false; ///< a Row starts a new line when it is full
     XG_FIELD() bool clip = false; ///< hides its children where they stick out, and no click reaches them there
     XG_FIELD(range=(0, 1000)) uint32_t columns = 0; ///< above zero, the children fill a grid of equal columns
-    XG_FIELD(min=0) float grow = 0;                 ///< its share of the room that is left in its parent's stack
+    XG_FIELD(min=0) float grow = 0;                ///< its share of the room that is left in its parent's stack
     XG_FIELD(range=(0, 1)) float align = 0;         ///< where its children lie along a stack that has room left
     Reserved<32> reserved{};
 };
@@ -98,8 +98,8 @@ XG_STRUCT() struct UiList {
     XG_FIELD(range=(0, 1000000000)) uint32_t count = 0;
     XG_FIELD(range=(1, 10000)) float rowHeight = 36;
     XG_FIELD(range=(1, 1000)) uint32_t columns = 1; ///< how many rows lie side by side
-    XG_FIELD() int32_t selected = -1;               ///< from 0; -1 for none
-    XG_FIELD() uint32_t first = 0;                  ///< the first row that shows; set it to scroll
+    XG_FIELD() int32_t selected = -1;              ///< from 0; -1 for none
+    XG_FIELD() uint32_t first = 0;                 ///< the first row that shows; set it to scroll
     Reserved<32> reserved{};
 };
 
@@ -148,7 +148,8 @@ XG_ENUM() enum class UiEventKind : uint8_t {
     Held,      ///< by the mouse; the entity is null when it lets go
 };
 
-/// What the player did. It goes to every module on the entity's side, shared or local, once its component is up to date.
+/// What the player did. It goes to every module on the entity's side, shared or local, once its component is up to
+/// date.
 XG_STRUCT() struct UiEvent {
     XG_FIELD() UiEventKind kind = UiEventKind::Activated;
     XG_FIELD() Entity entity;
