@@ -1,2 +1,3 @@
 target_link_libraries(bench_gameplay PRIVATE Jolt::Jolt)
 add_dependencies(bench_gameplay xge_module_physics xge_module_import)
+add_dependencies(bench_gameplay xge_module_text)

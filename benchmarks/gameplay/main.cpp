@@ -4,4 +4,5 @@ int main(int argc, char** argv) {
     bench::Begin("Gameplay", argc, argv);
     PhysicsRows();
     AnimationRows();
+    UiRows();
 }

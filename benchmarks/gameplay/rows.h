@@ -4,3 +4,4 @@
 
 void PhysicsRows();
 void AnimationRows();
+void UiRows();

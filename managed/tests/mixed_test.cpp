@@ -166,3 +166,45 @@ TEST_CASE("the manual's examples load, beside a package and the generated bindin
     CHECK_ERROR(reloadWith(stale), Code::VersionMismatch, "swarm::Flight is not as C# knows it");
     CHECK_ERROR(reloadWith("{\n\"version\": 1,\n]"), Code::InvalidData, "code/swarm.api.json:3:1: error XG0002");
 }
+
+TEST_CASE("a local C# module works a UI, reads the simulation and sends to it, also after a reload") {
+    const std::string code = R"(
+        [Component] public partial record struct Purse(int Gold);
+        [Message] public partial record struct Pay(int Amount);
+
+        public sealed partial class Shop : ScriptModule
+        {
+            [Field] private int gold;
+
+            [OnMessage]
+            private void OnPay(Pay pay) => gold = Entities.Resource<Purse>().Gold += pay.Amount;
+        }
+
+        public sealed partial class Till : ScriptModule
+        {
+            protected override void Init() => Entities.Create(new UiElement(), new UiButton());
+
+            [OnMessage]
+            private void OnUi(UiEvent used)
+            {
+                if (used.Kind == UiEventKind.Activated)
+                    SendToSimulation(new Pay(Shared.TryReadResource(out Purse purse) ? purse.Gold * 10 : 1));
+            }
+        })";
+    test::LiveGame game("[]");
+    game.Write("project.json",
+               R"({"hosts": ["coreclr"], "modules": [{"type": "Shop"}], "local": {"modules": [{"type": "Till"}]}})");
+    game.WriteCode(code);
+    REQUIRE_OK(game.Start());
+    const auto press = [&] {
+        game.Tick();
+        game.engine->Scripts().GetSystem<xg::InputQueue>(xg::ScriptId::Root)->Tap(xg::Key::Enter);
+        game.Tick(2);
+        return game.Fields("Shop");
+    };
+    CHECK(press() == R"({"gold": 1})");
+    CHECK(press() == R"({"gold": 11})");
+    REQUIRE_OK(game.Reload(test::Replaced(code, "* 10", "* 100")));
+    CHECK(press() == R"({"gold": 1111})");
+    CHECK(game.engine->Scripts().GetSystem<xg::ecs::Entities>(xg::ScriptId::Root)->Count() == 0);
+}

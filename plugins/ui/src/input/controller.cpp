@@ -88,6 +88,7 @@ void Controller::RepairFocus() {
 
 void Controller::Begin() {
     isFresh = false;
+    mustDrag = true;
     const auto isGone = [&](Entity entity) {
         const Node* node = tree.Find(entity);
         return entity && !(node && IsUsable(*node));

@@ -109,6 +109,7 @@ private:
     bool PointAtPopup();
     bool PressPopup();
     void Hold(const Spot& spot);
+    /// Brings what the mouse holds up to date with the pointer, once for each batch and each move.
     void DragHeld();
     bool ScrollAround(const Node* node, Vec2 by);
 
@@ -147,7 +148,7 @@ private:
     Entity settledFocus;
 
     Vec2 pointer, pressedAt; ///< in units
-    bool isPointerCovered = true;
+    bool isPointerCovered = true, mustDrag = false;
     Entity pressedItem; ///< it is carried once the pointer has moved far enough
     int32_t pressedRow = -1;
     std::optional<float> barGrip; ///< from the start of the thumb that is held to the pointer

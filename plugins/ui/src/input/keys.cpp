@@ -195,6 +195,7 @@ bool Controller::ActOnControl(const Node& node, const Command& command) {
 bool Controller::Act(const Command& command) {
     if (!IsEnabled() || isFresh) return false;
     surface.Place();
+    DragHeld();
     const Intent intent = command.intent;
     const auto act = [&]() -> bool {
         const Node* focus = tree.Find(now.focus);

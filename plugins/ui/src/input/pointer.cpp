@@ -70,7 +70,7 @@ bool Controller::PointAtPopup() {
 
 bool Controller::Point(Vec2 pixel, bool hasMoved, bool isCovered) {
     surface.Place();
-    pointer = pixel / surface.pixelsPerUnit;
+    mustDrag |= std::exchange(pointer, pixel / surface.pixelsPerUnit) != pixel / surface.pixelsPerUnit;
     isPointerCovered = isCovered;
     now.hovered = {};
     if (!IsEnabled() || isFresh) return tree.modal != nullptr;
@@ -103,7 +103,8 @@ void Controller::Hold(const Spot& spot) {
 
 void Controller::DragHeld() {
     const Node* node = tree.Find(now.held.entity);
-    if (!node) return;
+    if (!std::exchange(mustDrag, false) || !node) return;
+    if (IsStop(*node)) SetFocus(node);
     if (now.held.part != Spot::Part::Whole) {
         const Axis axis = now.held.part == Spot::Part::DownBar ? kDown : kAcross;
         if (const std::optional<ScrollBar> bar = BarOf(surface, *node, axis); bar && barGrip)
@@ -177,6 +178,7 @@ bool Controller::Press(bool shift) {
         pressedItem = node->entity;
         pressedRow = node->role == Role::List ? spot.index : node->row;
     }
+    mustDrag = true;
     DragHeld();
     return true;
 }
@@ -185,6 +187,7 @@ void Controller::Release() {
     pressedItem = {};
     const bool heldBar = std::exchange(barGrip, std::nullopt).has_value();
     if (!IsEnabled() || isFresh) return;
+    DragHeld();
     const Node* held = tree.Find(now.held.entity);
     Hold({});
     if (const Node* dropdown = tree.Find(now.menu.dropdown)) {

@@ -218,7 +218,6 @@ void Router::Route(Span<Controller* const> controllers, const InputBatch& batch)
 void Router::Route(Controller& controller, const Input& input) {
     Array<Event> events{Event::MouseMove(input.mousePosition, input.mouseDelta)};
     const bool isDown = input.IsDown(Key::MouseLeft);
-    if (input.WasReleased(Key::MouseLeft) && isDown) events.Push(Event::KeyUp(Key::MouseLeft));
     if (input.WasPressed(Key::MouseLeft)) events.Push(Event::KeyDown(Key::MouseLeft));
     if (input.WasReleased(Key::MouseLeft) && !isDown) events.Push(Event::KeyUp(Key::MouseLeft));
     if (input.wheel != Vec2{}) events.Push(Event::Wheel(input.wheel));
