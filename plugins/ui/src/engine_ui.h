@@ -2,6 +2,7 @@
 
 #include "world_ui.h"
 
+#include <xg/platform/window.h>
 #include <xg/runtime/game_window.h>
 
 namespace xg::ui {

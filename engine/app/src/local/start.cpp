@@ -20,7 +20,7 @@ Code Lend(ecs::World& from, ecs::World& to) {
 }
 
 /// Both sides keep their texts and lists in the same pools, so that each can read the other's components.
-void MarkPooledValues(LocalSide& side) {
+void KeepPooledValues(LocalSide& side) {
     const PoolsId pools = side.world.Get<Pools>().Id();
     const auto mark = [&](const TypeInfo& type, const void* values, size_t count) {
         const TypeDesc* desc = type.describe ? type.describe() : type.described;
@@ -104,7 +104,7 @@ Local::~Local() = default;
 
 Code Local::Begin() {
     Function<void()> mark = [this] {
-        if (state->side) MarkPooledValues(*state->side);
+        if (state->side) KeepPooledValues(*state->side);
     };
     XG_TRY(xg_scripts_before_sweeps(game.scripts->Id(), &mark));
     const LocalConfig& config = game.project.local;

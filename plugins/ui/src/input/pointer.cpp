@@ -7,7 +7,7 @@ namespace {
 
 constexpr float kDragDistance = 6, kDoubleClickSeconds = 0.4f, kUnitsInNotch = 72;
 
-bool IsSolid(const Node& node) { return node.role != Role::None || node.Get<UiStyle>(); }
+constexpr auto kIsSolid = [](const Node& node) { return node.role != Role::None || node.Get<UiStyle>(); };
 
 } // namespace
 
@@ -22,7 +22,7 @@ const Node* Controller::TopmostAt(FunctionRef<bool(const Node&)> counts) const {
 }
 
 Spot Controller::SpotUnderPointer() const {
-    for (const Node* node = TopmostAt(IsSolid); node; node = node->parent) {
+    for (const Node* node = TopmostAt(kIsSolid); node; node = node->parent) {
         if (node->role >= Role::Modal) continue;
         if (!IsUsable(*node)) return {};
         for (const Axis axis : kAxes)
@@ -40,7 +40,7 @@ Spot Controller::SpotUnderPointer() const {
 }
 
 Spot Controller::TargetUnderPointer() const {
-    for (const Node* node = TopmostAt(IsSolid); node; node = node->parent)
+    for (const Node* node = TopmostAt(kIsSolid); node; node = node->parent)
         if (Accepts(*node))
             return {.entity = node->entity, .index = node->role == Role::List ? RowAt(surface, *node, pointer) : -1};
     return {};
@@ -94,7 +94,7 @@ bool Controller::Point(Vec2 pixel, bool hasMoved, bool isCovered) {
     const Node* under = tree.Find(now.hovered.entity);
     if (hasMoved && under && !now.held.entity && !now.edited && under->role != Role::Field && IsStop(*under))
         SetFocus(under);
-    return !isCovered && (tree.modal || TopmostAt(IsSolid));
+    return !isCovered && (tree.modal || TopmostAt(kIsSolid));
 }
 
 void Controller::Hold(const Spot& spot) {
@@ -145,7 +145,7 @@ bool Controller::Press(bool shift) {
     const Node* node = tree.Find(spot.entity);
     if (!node) {
         Leave();
-        return !isPointerCovered && (tree.modal || TopmostAt(IsSolid));
+        return !isPointerCovered && (tree.modal || TopmostAt(kIsSolid));
     }
     const bool isDouble = std::exchange(lastClick, spot) == spot && sinceClick < kDoubleClickSeconds;
     sinceClick = isDouble ? kDoubleClickSeconds : 0;
@@ -222,7 +222,7 @@ bool Controller::Wheel(Vec2 notches) {
         now.menu.first = Clamp(now.menu.first + step, 0, Max(shape.count - shape.shown, 0));
         return true;
     }
-    const Node* under = TopmostAt(IsSolid);
+    const Node* under = TopmostAt(kIsSolid);
     ScrollAround(under, Vec2{notches.x, -notches.y} * kUnitsInNotch);
     // A view keeps the wheel even at its end, so that the game does not suddenly zoom.
     while (under && !under->Scrolls(kAcross) && !under->Scrolls(kDown) && !under->Get<UiStyle>()) under = under->parent;
