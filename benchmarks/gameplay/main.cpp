@@ -6,4 +6,5 @@ int main(int argc, char** argv) {
     NavigationRows();
     AnimationRows();
     CharacterRows();
+    UiRows();
 }

@@ -6,3 +6,4 @@ void PhysicsRows();
 void NavigationRows();
 void AnimationRows();
 void CharacterRows();
+void UiRows();

@@ -35,7 +35,7 @@ void Game::PollWindow() {
             ToggleFullscreen();
             continue;
         }
-        if (!ticks.takeEvent(ticks.self, &event)) world.Get<InputQueue>().Push(event);
+        if (!ticks.takeEvent(ticks.self, &event)) local.TakeWindowEvent(event);
         if (event.kind == EventKind::CloseRequested) quitting = true;
         if (event.kind == EventKind::Resized) screenSize = event.position;
         if (event.kind == EventKind::KeyDown && HasDebugKeys()) debugKeys.Push(event.key);
@@ -59,6 +59,7 @@ void Game::PollChanges() {
 Code Game::DrawModules(float fraction) {
     world.Get<Canvas>().Clear();
     RunModules([&] { scripts->Draw(fraction); });
+    XG_TRY(local.Draw(fraction));
     XG_TRY(hooks.Announce(Moment::Draw));
     reloader.DrawErrors(world.Get<Canvas>(), world.Get<Input>().screenSize);
     return Code::Ok;
@@ -75,7 +76,7 @@ Code Game::DrawFrame(float fraction) {
 
 Code Game::Loop() {
     FixedStepClock clock(project.config.tickRate, project.config.maxCatchUp);
-    double frameStart = NowSeconds(), lastAdvance = frameStart;
+    double frameStart = NowSeconds(), lastAdvance = frameStart, lastLocalUpdate = frameStart;
     const auto hurries = [&] { return options.headless && hooks.GetPacing().tiedTo.empty(); };
     const auto pace = [&] { return hooks.GetPacing().pace; };
     float fraction = 1;
@@ -99,6 +100,7 @@ Code Game::Loop() {
         frameStart = NowSeconds();
     });
     if (window) eachFrame([&] { PollWindow(); });
+    if (window) eachFrame([&] { return local.FilterWindowEvents(float(frameStart - lastAdvance)); });
     eachFrame([&] { PollChanges(); });
     eachFrame([&]() -> Code {
         const double elapsed = frameStart - std::exchange(lastAdvance, frameStart);
@@ -107,6 +109,10 @@ Code Game::Loop() {
             XG_TRY(Tick());
         fraction = clock.Fraction();
         return Code::Ok;
+    });
+    eachFrame([&] {
+        const double elapsed = frameStart - std::exchange(lastLocalUpdate, frameStart);
+        return hurries() ? local.Update(1 / project.config.tickRate, 1) : local.Update(float(elapsed), fraction);
     });
     eachFrame([&]() -> Code {
         if (!options.screenshot.empty() && IsOver()) draws = true;
@@ -154,8 +160,8 @@ Result<String> Game::Report() {
 }}
 )",
                   ticksRun, hash, world.Get<ecs::Entities>().Count(), backend, statistics.drawCalls,
-                  statistics.validationErrors, scripts->ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
-                  frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
+                  statistics.validationErrors, scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(),
+                  frameTimes.Count(), frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
 }
 
 Code Game::WriteResults() {

@@ -3,7 +3,7 @@
 #include <optional>
 #include <xg/gameplay/actions.h>
 #include <xg/runtime/input_devices.h>
-#include <xg/runtime/plugin.h>
+#include <xg/runtime/plugin_local.h>
 
 namespace xg {
 namespace {
@@ -24,6 +24,7 @@ public:
         XG_TRY(setup.On(Moment::CollectSettings, [this] { settings->bindings = actions->Overrides(); }));
         XG_TRY(setup.On(Moment::RestoreSettings, [this] { return TakeSoundBindings(); }));
         if (const InputDevices* devices = setup.Find<InputDevices>()) actions->UseDevices(devices->Id());
+        XG_TRY(ShareWithLocal(setup, *actions));
         return setup.Share(*actions);
     }
 

@@ -2,7 +2,7 @@
 
 #include <optional>
 #include <xg/audio/audio.h>
-#include <xg/runtime/plugin.h>
+#include <xg/runtime/plugin_local.h>
 
 namespace xg {
 namespace {
@@ -71,6 +71,7 @@ public:
                              [this](const Step& step) { audio->SetRepeating(step.isRepeated); }));
         XG_TRY(setup.AddStep({.name = "audio", .phase = Phase::Present},
                              [this](const Step& step) { return Update(step); }));
+        XG_TRY(ShareWithLocal(setup, *audio));
         return setup.Share(*audio);
     }
 

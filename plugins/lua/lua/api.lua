@@ -244,6 +244,32 @@ function xg.entities:Resource(resource) end
 ---@return xg.Query
 function xg.entities:Query(...) end
 
+---The simulation's entities, for a local module to read. In such a module, xg.entities are the local ones.
+---@class xg.SharedEntities
+xg.shared = {}
+
+---A copy of the component, or nil.
+---@generic T
+---@param entity xg.Entity?
+---@param component T
+---@return T
+function xg.shared:Get(entity, component) end
+
+---@param entity xg.Entity?
+---@return boolean
+function xg.shared:IsAlive(entity) end
+
+---A copy of the resource, or nil while the simulation has none.
+---@generic T
+---@param resource T
+---@return T
+function xg.shared:Resource(resource) end
+
+---The entities that have all of these components.
+---@param ... xg.Value|string
+---@return xg.Entity[]
+function xg.shared:With(...) end
+
 ---@class xg.Route
 xg.Route = {}
 
@@ -380,6 +406,11 @@ function System:SendToAll(message) end
 ---Define Init(), Update(dt), Draw(blend) and Shutdown() as you need them.
 ---@class xg.Module : xg.System
 local Module = {}
+
+---For a local module: every shared module that handles the message gets it in the next tick, as recorded input.
+---@param message xg.Value
+---@return boolean
+function Module:SendToSimulation(message) end
 
 ---The closest one, or else an error.
 ---@generic T

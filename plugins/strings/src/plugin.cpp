@@ -33,9 +33,10 @@ public:
         Canvas& canvas = setup.Get<Canvas>();
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
         canvas.SetFallbackFonts(fallbackFonts);
-        XG_TRY(setup.On(Moment::Draw, [this, &canvas, &settings] {
-            canvas.SetLanguage(settings.language.empty() && !table.languages.empty() ? table.languages[0]
-                                                                                     : settings.language);
+        const String forced = setup.Options().arguments.Text("--language");
+        XG_TRY(setup.On(Moment::Draw, [this, &canvas, &settings, forced] {
+            const String& language = forced.empty() ? settings.language : forced;
+            canvas.SetLanguage(language.empty() && !table.languages.empty() ? table.languages[0] : language);
         }));
         return setup.Share(table);
     }

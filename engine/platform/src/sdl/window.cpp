@@ -4,6 +4,7 @@
 #include <base/internal/handles.h>
 #include <xg/base/log.h>
 #include <xg/platform/desktop.h>
+#include <xg/platform/text_input.h>
 
 #include <SDL3/SDL_clipboard.h>
 #include <SDL3/SDL_hints.h>
@@ -26,6 +27,7 @@ struct SdlWindow {
     // For every thread, under the lock.
     std::mutex lock;
     Array<Event> waiting;
+    String composition;
     WindowState state;
     internal::WindowPlace place;
     float scale = 1;
@@ -110,6 +112,8 @@ void Sort(const SDL_Event& event) {
     if (!owner) return;
     owner->closeRequested |= event.type == SDL_EVENT_WINDOW_CLOSE_REQUESTED;
     const std::lock_guard lock(owner->lock);
+    if (event.type == SDL_EVENT_TEXT_EDITING) owner->composition = event.edit.text;
+    if (event.type == SDL_EVENT_TEXT_INPUT || event.type == SDL_EVENT_WINDOW_FOCUS_LOST) owner->composition.Clear();
     if (owner->waiting.size() < kMaxWaitingEvents) owner->waiting.Append(*translated);
 }
 
@@ -303,9 +307,36 @@ Code xg_window_set_relative_mouse(WindowId window, bool relative) {
 }
 
 Code xg_window_set_text_input(WindowId window, bool enabled) {
+    if (!enabled) Windows::WithPublished(window, [](SdlWindow& self) { self.composition.Clear(); });
     return Windows::With(window, [&](const SdlWindow& self) {
         return Succeeded((enabled ? SDL_StartTextInput : SDL_StopTextInput)(self.native), "switch text input");
     });
+}
+
+bool xg_window_takes_text(WindowId window) {
+    bool isActive = false;
+    Windows::With(window, [&](const SdlWindow& self) { isActive = SDL_TextInputActive(self.native); });
+    return isActive;
+}
+
+Code xg_window_set_text_area(WindowId window, const Vec2* topLeft, const Vec2* size) {
+    return Windows::With(window, [&](const SdlWindow& self) {
+        const float density = Max(SDL_GetWindowPixelDensity(self.native), 0.1f);
+        const auto inPoints = [&](float pixels) { return int(Clamp(pixels / density, 0.0f, float(kMaxSide))); };
+        const SDL_Rect area{inPoints(topLeft->x), inPoints(topLeft->y), inPoints(size->x), inPoints(size->y)};
+        return Succeeded(SDL_SetTextInputArea(self.native, &area, 0), "place the input method");
+    });
+}
+
+void xg_window_composition(WindowId window, String* text) {
+    Windows::WithPublished(window, [&](const SdlWindow& self) { *text = self.composition; });
+}
+
+char32_t xg_window_key_character(WindowId window, Key key) {
+    SDL_Keycode code = SDLK_UNKNOWN;
+    Windows::With(window,
+                  [&](const SdlWindow&) { code = SDL_GetKeyFromScancode(SDL_Scancode(key), SDL_KMOD_NONE, false); });
+    return key < Key::MouseLeft && code >= ' ' && code <= 0x10FFFF && code != SDLK_DELETE ? code : 0;
 }
 
 Code xg_window_native(WindowId window, NativeWindow* native) {

@@ -20,16 +20,21 @@ void Batcher::Build(const Drawing& drawing, Vec2 screenSize, GlyphAtlas& atlas) 
     clips.assign(1, {{}, screenSize});
     StartBatch();
     toScreen = {};
-    for (const Drawing::Command& command : drawing.commands) {
+    AddMarks(drawing, screenSize, atlas);
+    batches.back().indexCount = static_cast<uint32_t>(indices.size()) - batches.back().firstIndex;
+}
+
+void Batcher::AddMarks(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas) {
+    for (const Drawing::Command& command : marks.commands) {
         if (const auto* view = std::get_if<CanvasView>(&command)) SetView(*view, screenSize);
-        if (const auto* mesh = std::get_if<Drawing::Triangles>(&command)) AddTriangles(drawing, *mesh);
+        if (const auto* mesh = std::get_if<Drawing::Triangles>(&command)) AddTriangles(marks, *mesh);
         if (const auto* text = std::get_if<Drawing::TextBlock>(&command)) AddText(*text, atlas);
         if (const auto* clip = std::get_if<Drawing::Clip>(&command)) PushClip(*clip);
         if (std::holds_alternative<Drawing::EndClip>(command)) PopClip();
+        if (const auto* kept = std::get_if<Drawing::Kept>(&command)) AddMarks(**kept, screenSize, atlas);
         if (const auto* run = std::get_if<Drawing::Sprites>(&command))
-            for (const Sprite& sprite : run->sprites.Of(drawing.sprites)) AddSprite(sprite);
+            for (const Sprite& sprite : run->sprites.Of(marks.sprites)) AddSprite(sprite);
     }
-    batches.back().indexCount = static_cast<uint32_t>(indices.size()) - batches.back().firstIndex;
 }
 
 void Batcher::SetView(const CanvasView& view, Vec2 screenSize) {
@@ -94,7 +99,7 @@ void Batcher::AddSprite(const Sprite& sprite) {
             sprite.uvMax);
 }
 
-void Batcher::AddTriangles(const Drawing& drawing, const Drawing::Triangles& mesh) {
+void Batcher::AddTriangles(const Marks& drawing, const Drawing::Triangles& mesh) {
     const float source = UsePicture(mesh.texture, TextureFilter::Linear);
     const auto first = static_cast<uint32_t>(vertices.size());
     for (const CanvasVertex& vertex : mesh.vertices.Of(drawing.vertices))

@@ -11,7 +11,8 @@
 
 namespace xg::render {
 
-struct Drawing {
+/// What has been added, in order.
+struct Marks {
     /// Part of one of the lists below.
     struct Range {
         size_t first = 0, count = 0;
@@ -39,14 +40,17 @@ struct Drawing {
         Vec2 topLeft, size;
     };
     struct EndClip {};
-    using Command = std::variant<CanvasView, Sprites, Triangles, TextBlock, Clip, EndClip>;
-
-    explicit Drawing(AssetLibraryRef library) : typesetter(library) {}
+    using Kept = std::shared_ptr<const Marks>;
+    using Command = std::variant<CanvasView, Sprites, Triangles, TextBlock, Clip, EndClip, Kept>;
 
     std::vector<Command> commands;
     std::vector<Sprite> sprites;
     std::vector<CanvasVertex> vertices;
     std::vector<uint32_t> indices;
+};
+
+struct Drawing : Marks {
+    explicit Drawing(AssetLibraryRef library) : typesetter(library) {}
 
     Typesetter typesetter;
 };
