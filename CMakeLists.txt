@@ -48,6 +48,7 @@ if(XGE_BUILD_TESTS)
     xge_add_folders(samples/*) # before the package, which installs them
 endif()
 include(cmake/licenses.cmake)
+include(cmake/windows_licenses.cmake)
 include(cmake/package.cmake)
 if(XGE_BUILD_TESTS)
     xge_add_folders(tests/*)

@@ -26,7 +26,7 @@ else()
     add_compile_options("$<$<COMPILE_LANGUAGE:CXX>:-Wall;-Wextra;-Wno-missing-field-initializers;-Wno-invalid-offsetof>")
     # GCC's unique symbols would stop a module from unloading. At -O2 it vectorises only loops of known length.
     add_compile_options("$<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-gnu-unique;-fvect-cost-model=dynamic>")
-    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND NOT WIN32)
+    if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64")
         add_compile_options(-march=x86-64-v3 -mno-fma)
     endif()
 endif()

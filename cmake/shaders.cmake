@@ -1,6 +1,5 @@
 # Compiles GLSL into blobs that every graphics backend accepts, and embeds them in a target.
 include_guard(GLOBAL)
-option(XGE_SHADER_HLSL "Put HLSL in shader blobs, for Direct3D 12" ${WIN32})
 
 # xge_add_shaders(TARGET NAME NAMESPACE N SOURCES FILE... [INCLUDES FOLDER...])
 #
@@ -9,11 +8,6 @@ option(XGE_SHADER_HLSL "Put HLSL in shader blobs, for Direct3D 12" ${WIN32})
 function(xge_add_shaders target name)
     cmake_parse_arguments(PARSE_ARGV 2 arg "" "NAMESPACE" "SOURCES;INCLUDES")
     find_program(XGE_GLSLC glslc REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-    set(translator "")
-    if(XGE_SHADER_HLSL)
-        find_program(XGE_SPIRV_CROSS spirv-cross REQUIRED NO_CMAKE_FIND_ROOT_PATH)
-        set(translator ${XGE_SPIRV_CROSS})
-    endif()
     set(includes "")
     foreach(include ${arg_INCLUDES})
         cmake_path(ABSOLUTE_PATH include)
@@ -28,9 +22,9 @@ function(xge_add_shaders target name)
         cmake_path(ABSOLUTE_PATH source)
         cmake_path(GET source FILENAME file)
         add_custom_command(OUTPUT ${folder}/${file}.inc BYPRODUCTS ${folder}/${file}.spv
-            COMMAND ${XGE_GLSLC} -O --target-env=vulkan1.0 ${includes} -MD -MF ${folder}/${file}.d
+            COMMAND ${XGE_GLSLC} -O -g --target-env=vulkan1.0 ${includes} -MD -MF ${folder}/${file}.d
                 -MT ${folder}/${file}.inc -o ${folder}/${file}.spv ${source}
-            COMMAND ${CMAKE_COMMAND} -DSTEM=${folder}/${file} -DSPIRV_CROSS=${translator} -P ${packer}
+            COMMAND ${CMAKE_COMMAND} -DSTEM=${folder}/${file} -P ${packer}
             DEPENDS ${source} ${packer} DEPFILE ${folder}/${file}.d COMMENT "Compiling shader ${file}" VERBATIM)
         target_sources(${target} PRIVATE ${folder}/${file}.inc)
         xge_pascal_case(function ${file})

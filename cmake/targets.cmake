@@ -85,13 +85,19 @@ function(xge_list_linked_plugins)
 endfunction()
 
 # Makes xge_module_NAME, loaded at run time from lib/xge, from src/.
+# A RESIDENT module is never unloaded, because the world may hold resources that its code made and must destroy.
 function(xge_add_engine_module name)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "LIBRARIES")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "RESIDENT" "" "LIBRARIES")
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.cpp)
     add_library(xge_module_${name} MODULE ${sources})
     target_link_libraries(xge_module_${name} PRIVATE xge ${arg_LIBRARIES})
     set_target_properties(xge_module_${name} PROPERTIES
         OUTPUT_NAME xge_${name} LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/xge)
+    if(arg_RESIDENT AND WIN32)
+        target_sources(xge_module_${name} PRIVATE ${PROJECT_SOURCE_DIR}/engine/platform/src/win32/resident/resident.cpp)
+    elseif(arg_RESIDENT)
+        target_link_options(xge_module_${name} PRIVATE LINKER:-z,nodelete)
+    endif()
     add_dependencies(xge_player xge_module_${name})
     if(NOT PROJECT_IS_TOP_LEVEL)
         add_dependencies(xge_with_modules xge_module_${name})

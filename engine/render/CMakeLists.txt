@@ -13,7 +13,7 @@ foreach(file ${library})
 endforeach()
 
 if(WIN32)
-    set(backends xge_module_d3d12)
+    set(backends xge_module_d3d12 xge_module_vulkan xge_module_text)
 else()
     set(backends xge_module_vulkan xge_module_opengl xge_module_text)
 endif()

@@ -1,3 +1,4 @@
 if(WIN32)
-    xge_add_engine_module(d3d12 LIBRARIES d3d12 dxgi d3dcompiler)
+    find_package(SpirvCross CONFIG REQUIRED)
+    xge_add_engine_module(d3d12 LIBRARIES d3d12 dxgi d3dcompiler SpirvCross::SpirvCross)
 endif()

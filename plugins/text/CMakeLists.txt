@@ -1,6 +1,3 @@
-if(WIN32)
-    return()
-endif()
 find_package(Freetype REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(HarfBuzz REQUIRED harfbuzz)
@@ -8,7 +5,7 @@ find_library(XGE_HARFBUZZ harfbuzz HINTS ${HarfBuzz_LIBRARY_DIRS} REQUIRED)
 xge_add_engine_module(text LIBRARIES Freetype::Freetype ${XGE_HARFBUZZ})
 
 # The built-in font is compiled in. Set XGE_DEFAULT_FONT to ship another.
-find_file(XGE_DEFAULT_FONT NAMES Ubuntu-M.ttf DejaVuSans.ttf REQUIRED
+find_file(XGE_DEFAULT_FONT NAMES Ubuntu-M.ttf DejaVuSans.ttf REQUIRED NO_CMAKE_FIND_ROOT_PATH HINTS ENV XGE_TOOLCHAIN
     PATH_SUFFIXES fonts share/fonts/truetype/ubuntu share/fonts/truetype/dejavu share/fonts/TTF)
 file(READ ${XGE_DEFAULT_FONT} font HEX)
 string(REGEX REPLACE "(..)" "\\\\x\\1" font "${font}")

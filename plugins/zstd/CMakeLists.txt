@@ -1,6 +1,4 @@
-if(NOT WIN32)
-    find_package(zstd CONFIG)
-endif()
+find_package(zstd CONFIG)
 if(NOT TARGET zstd::libzstd_shared)
     return()
 endif()

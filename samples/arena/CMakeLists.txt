@@ -1,6 +1,3 @@
-if(WIN32) # the Windows build has no physics or audio module
-    return()
-endif()
 xge_add_game(arena)
 
 if(COMMAND xge_add_tests) # in the engine's own build, and not in a copy of this folder

@@ -10,17 +10,23 @@ read -r name suite repository tag < <(awk -v name="$1" '$1 == name' "${XGE_SOURC
 folder=$cache/sources/$name-$suite-$tag
 
 unpack_debian_source() {
-    local archives=$folder/.archives patch
+    local archives=$folder/.archives archive patch
     mkdir "$archives"
     # Asked for apart, since some mirrors lack the .dsc file.
     from_debian "$suite" "$archives" source --download-only --tar-only "$name"
     from_debian "$suite" "$archives" source --download-only --diff-only "$name"
+    rm -f "$archives"/*.asc
     tar -xf "$archives"/*.orig.tar.?z* -C "$folder" --strip-components=1
+    for archive in "$archives"/*.orig-*.tar.*; do # further parts, such as a manual, which patches may touch
+        [[ $archive =~ \.orig-([^/]+)\.tar && -e $archive ]] || continue
+        mkdir -p "$folder/${BASH_REMATCH[1]}"
+        tar -xf "$archive" -C "$folder/${BASH_REMATCH[1]}" --strip-components=1
+    done
     tar -xf "$archives"/*.debian.tar.?z -C "$folder"
     rm -r "$archives"
     [[ -e $folder/debian/patches/series ]] || return 0
     for patch in $(sed 's/#.*//' "$folder/debian/patches/series"); do
-        patch --silent --strip 1 --directory "$folder" --input "debian/patches/$patch"
+        patch --batch --silent --strip 1 --directory "$folder" --input "debian/patches/$patch"
     done
 }
 

@@ -1,11 +1,7 @@
-# Sourced by test.sh after toolchain.sh. Puts Wine 10, and SDL3, Lua, zlib and libpng for Windows, in the user's cache,
-# all from Debian 13's packages, without root and without touching the system's package sources.
+# Sourced by test.sh after toolchain.sh. Puts Wine 10 and the libraries for Windows in the user's cache, without root and
+# without touching the system's package sources.
 wine_root=$cache/wine-10
-sdl_prefix=$cache/sdl3-mingw
-lua_prefix=$cache/lua-5.4-mingw
-zlib_prefix=$cache/zlib-mingw
-png_prefix=$cache/libpng-mingw
-windows_prefixes="$sdl_prefix;$lua_prefix;$zlib_prefix;$png_prefix"
+recipes=$root/tools/windows/libraries
 
 source "$root/tools/setup/debian.sh"
 source "$root/tools/windows/packages.sh"
@@ -17,12 +13,6 @@ install_windows_packages() {
     ((EUID == 0)) || fail "the Windows build needs: sudo apt-get install ${windows_packages[*]}"
     echo "xge: installing MinGW and what Wine needs" >&2
     "${apt[@]}" update >&2 && "${apt[@]}" install "${windows_packages[@]}" >&2 || fail "could not install MinGW"
-}
-
-# unpack_source PACKAGE FOLDER: the upstream sources of one of Debian 13's packages.
-unpack_source() {
-    from_debian trixie "$2" source --download-only --tar-only "$1"
-    tar -xf "$2/$1"_*.orig.tar.?z -C "$2" --strip-components=1
 }
 
 unpack_wine() {
@@ -43,60 +33,32 @@ unpack_wine() {
         >"$libs/wine/x86_64-windows/zlib1.dll"
 }
 
-# Without the parts that the engine never calls. SDL 3.2 does not link with all of its joystick code turned off.
-build_sdl() {
-    local work=$sdl_prefix/work
-    unpack_source libsdl3 "$work"
-    env -u CMAKE_PREFIX_PATH cmake -S "$work" -B "$work/build" -G Ninja --toolchain "$root/tools/windows/mingw.cmake" \
-        --install-prefix "$sdl_prefix" -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O1 -DNDEBUG" \
-        -DSDL_STATIC=ON -DSDL_{SHARED,TESTS,TEST_LIBRARY,AUDIO,GPU,RENDER,CAMERA,SENSOR,POWER,DIALOG}=OFF \
-        -DSDL_HIDAPI_JOYSTICK=OFF \
-        >"$work/log" 2>&1 && ninja -C "$work/build" -j "$jobs" install >>"$work/log" 2>&1 ||
-        fail "could not build SDL3 for Windows; see $work/log"
-    rm -r "$work"
+# Changes whenever the libraries must be built again.
+recipes_hash() {
+    {
+        find "$recipes" -type f | LC_ALL=C sort | xargs -d '\n' cat
+        cat "$root/tools/windows/environment.yml"
+        sed -n '/^# For Windows only/,/^$/p' "$root/tools/setup/sources.txt"
+    } | sha256sum | cut -c1-10
 }
 
-# build_archive PREFIX NAME COMPILER_ARGUMENTS...: compiles C files in PREFIX/work into PREFIX/lib/libNAME.a.
-build_archive() {
-    local work=$1/work
-    mkdir "$1"/{include,lib}
-    (cd "$work" && x86_64-w64-mingw32-gcc-posix -O1 -ffp-contract=off -c "${@:3}" &&
-        x86_64-w64-mingw32-ar rcs "$1/lib/lib$2.a" ./*.o) >"$work/log" 2>&1 ||
-        fail "could not build lib$2 for Windows; see $work/log"
+build_libraries() {
+    local work=$built_libraries/work log=$built_libraries/log
+    env -u CMAKE_PREFIX_PATH cmake -S "$recipes" -B "$work" -G Ninja --toolchain "$root/tools/windows/mingw.cmake" \
+        --install-prefix "$built_libraries" -DCMAKE_FIND_ROOT_PATH="$conda_libraries" \
+        -DCMAKE_PREFIX_PATH="$conda_libraries" >"$log" 2>&1 &&
+        ninja -C "$work" -j "$jobs" install >>"$log" 2>&1 || fail "could not build the libraries for Windows; see $log"
+    rm -r "$work" "$log"
 }
 
-build_lua() {
-    local work=$lua_prefix/work
-    unpack_source lua5.4 "$work"
-    rm "$work"/src/{lua,luac}.c # the programs
-    build_archive "$lua_prefix" lua "$work"/src/*.c
-    cp "$work"/src/{lua.h,lua.hpp,luaconf.h,lualib.h,lauxlib.h} "$lua_prefix/include"
-    rm -r "$work"
-}
-
-build_zlib() {
-    local work=$zlib_prefix/work
-    unpack_source zlib "$work"
-    build_archive "$zlib_prefix" z "$work"/*.c
-    cp "$work"/{zlib.h,zconf.h} "$zlib_prefix/include"
-    rm -r "$work"
-}
-
-build_png() {
-    local work=$png_prefix/work
-    unpack_source libpng1.6 "$work"
-    rm "$work/pngtest.c" # a program
-    cp "$work/scripts/pnglibconf.h.prebuilt" "$work/pnglibconf.h"
-    build_archive "$png_prefix" png16 -I "$zlib_prefix/include" "$work"/png*.c
-    cp "$work"/{png.h,pngconf.h,pnglibconf.h} "$png_prefix/include"
-    rm -r "$work"
-}
-
+# Sets conda_libraries and built_libraries, which are both prefixes with include/, lib/ and bin/.
 set_up_windows() {
-    install_windows_packages
+    conda_libraries=$(CONDA_OVERRIDE_WIN=10 CONDA_SUBDIR=win-64 \
+        environment_for "$root/tools/windows/environment.yml")/Library || exit 1
+    built_libraries=$cache/windows-libraries-$(recipes_hash)
+    once "$built_libraries" "the libraries for Windows" build_libraries
+}
+
+set_up_wine() {
     once "$wine_root" "Wine 10" unpack_wine
-    once "$sdl_prefix" "SDL3 for Windows" build_sdl
-    once "$lua_prefix" "Lua for Windows" build_lua
-    once "$zlib_prefix" "zlib for Windows" build_zlib
-    once "$png_prefix" "libpng for Windows" build_png
 }

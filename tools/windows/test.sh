@@ -14,31 +14,35 @@ out=$root/build/windows
 suites=(base platform reflect tasks ecs device lua reload windows)
 
 configure() {
-    # The toolchain's include folder is for Linux, so the cross-compiler sees only the libraries that are all headers.
-    local headers=$out/header-libraries
-    local prefixes="$windows_prefixes;$headers"
-    mkdir -p "$headers/include"
-    ln -sf "$XGE_TOOLCHAIN"/include/{CLI,doctest,rapidjson,entt,xxhash.h} "$headers/include"
+    # The toolchain's include folder is for Linux, so the cross-compiler sees only what suits any system.
+    local portable=$out/header-libraries
+    local prefixes="$built_libraries;$conda_libraries;$portable"
+    mkdir -p "$portable/include"
+    ln -sf "$XGE_TOOLCHAIN"/include/{asio,CLI,doctest,entt,rapidjson,vk_video,vma,vulkan,xxhash.h} \
+        "$portable/include"
     echo "xge: configuring the Windows build" >&2
     cmake -S "$root" -B "$out" -G Ninja --fresh --log-level=WARNING --toolchain "$root/tools/windows/mingw.cmake" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_CXX_FLAGS_RELEASE="-O1 -DNDEBUG" -DXGE_WARNINGS_AS_ERRORS=ON \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O2 -DNDEBUG" -DXGE_WARNINGS_AS_ERRORS=ON \
         -DCMAKE_FIND_ROOT_PATH="$prefixes" -DCMAKE_PREFIX_PATH="$prefixes" \
+        -DXGE_WINDOWS_BUILT_LIBRARIES="$built_libraries" -DXGE_WINDOWS_CONDA_LIBRARIES="$conda_libraries" \
         -DXGE_HOST_TOOLS="$root/build/release/bin" >&2
     echo "$XGE_TOOLCHAIN" >"$out/.toolchain"
 }
 
 cross_build() {
+    set_up_windows
     build xge_generator
     (
         unset CMAKE_PREFIX_PATH
         [[ -e $out/build.ninja && $(cat "$out/.toolchain" 2>/dev/null) == "$XGE_TOOLCHAIN" ]] &&
-            grep -qF "$windows_prefixes" "$out/CMakeCache.txt" || configure
+            grep -qF "$built_libraries" "$out/CMakeCache.txt" || configure
         preset=windows build "$@"
     )
 }
 
 # Wine's services outlive each program, and would hold a test's output open: they are started here, apart.
 with_wine() {
+    set_up_wine
     export VK_DRIVER_FILES=$XGE_TOOLCHAIN/share/vulkan/icd.d/lvp_icd.x86_64.json
     export XGE_WINE=$wine_root XGE_WINE_PREFIX=$out/wine
     exec flock --close "$out/.wine.lock" xvfb-run -a bash -c '
@@ -49,7 +53,7 @@ with_wine() {
         "${@:3}"' wine "$wine_root" "$root/tools/windows/wine.sh" "$@"
 }
 
-set_up_windows
+install_windows_packages
 mkdir -p "$out"
 case ${1:-} in
 --build) cross_build "${@:2}" ;;

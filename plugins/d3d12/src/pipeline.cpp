@@ -1,6 +1,7 @@
 #include "pipeline.h"
 
 #include "hlsl.h"
+#include "translation.h"
 
 #include <d3dcompiler.h>
 
@@ -9,6 +10,8 @@ namespace {
 
 using backend::ForEachBit;
 using backend::Lookup;
+
+constexpr size_t kMostKept = 256; // shaders that are edited while a game runs must not pile up
 
 constexpr DXGI_FORMAT kVertexFormats[] = {
     DXGI_FORMAT_R32_FLOAT,          DXGI_FORMAT_R32G32_FLOAT,       DXGI_FORMAT_R32G32B32_FLOAT,
@@ -106,9 +109,17 @@ private:
 
 } // namespace
 
+Result<std::string> ShaderCache::SourceOf(const backend::ShaderStage& stage) {
+    if (!stage.hlsl.empty() || stage.spirv.empty()) return std::string(stage.hlsl.begin(), stage.hlsl.end());
+    std::vector<uint32_t> spirv(stage.spirv.begin(), stage.spirv.end());
+    if (const auto found = translated.find(spirv); found != translated.end()) return found->second;
+    XG_TRY_ASSIGN(const std::string source, TranslateToHlsl(stage.spirv));
+    if (translated.size() == kMostKept) translated.clear();
+    translated.emplace(std::move(spirv), source);
+    return source;
+}
+
 Result<> ShaderCache::Compile(const std::string& source, const char* profile, ComPtr<ID3DBlob>& code) {
-    constexpr size_t kMostKept = 256; // shaders that are edited while a game runs must not pile up
-    if (source.empty()) return Fail(Code::Unsupported, "its shader has no HLSL; it was built without spirv-cross");
     if (const auto found = compiled.find(source); found != compiled.end()) {
         code = found->second;
         return {};
@@ -148,8 +159,8 @@ Result<> Pipeline::Create(ID3D12Device* device, ShaderCache& shaders, const back
         slots[kind] = info.vertex.slots[kind] | info.fragment.slots[kind];
     XG_TRY(CreateSignature(device));
 
-    std::string vertex(info.vertex.hlsl.begin(), info.vertex.hlsl.end()),
-        fragment(info.fragment.hlsl.begin(), info.fragment.hlsl.end());
+    XG_TRY_ASSIGN(std::string vertex, shaders.SourceOf(info.vertex));
+    XG_TRY_ASSIGN(std::string fragment, shaders.SourceOf(info.fragment));
     AssignRegisters(vertex);
     AssignRegisters(fragment);
     MatchVaryings(vertex, fragment);

@@ -5,15 +5,19 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
 namespace xg::gpu::d3d12 {
 
 /// Many pipelines share a shader, and compiling one is slow.
 class ShaderCache {
 public:
+    /// The HLSL that the stage came with, or else a translation. Empty for a stage that is absent.
+    Result<std::string> SourceOf(const backend::ShaderStage& stage);
     Result<> Compile(const std::string& source, const char* profile, ComPtr<ID3DBlob>& code);
 
 private:
+    std::map<std::vector<uint32_t>, std::string> translated;
     std::map<std::string, ComPtr<ID3DBlob>> compiled;
 };
 

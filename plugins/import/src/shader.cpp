@@ -1,16 +1,13 @@
 // GLSL to the blob that render devices take.
 #include "job.h"
 
-#include <xg/platform/file.h>
 #include <xg/platform/path.h>
-#include <xg/platform/process.h>
-#include <xg/platform/system.h>
 #include <xg/render/device.h>
 
 #include <shaderc/shaderc.hpp>
 
 #include <list>
-#include <random>
+#include <vector>
 
 namespace xg::importer {
 namespace {
@@ -48,21 +45,21 @@ private:
     std::list<Included> files;
 };
 
-/// Empty where spirv-cross is not installed, which leaves a shader that every backend but Direct3D 12 can use.
-String TranslateToHlsl(Bytes spirv) {
-    const String path =
-        Format("{}/xge-{:x}{:x}.spv", GetFolder(KnownFolder::Temporary), std::random_device()(), NowNanoseconds());
-    if (!WriteFile(path, spirv, WriteMode::Cache)) return {};
-    const StringView arguments[] = {"spirv-cross",
-                                    path,
-                                    "--hlsl",
-                                    "--shader-model",
-                                    "50",
-                                    "--hlsl-enable-compat",
-                                    "--hlsl-support-nonzero-basevertex-baseinstance"};
-    const Result<ProcessResult> run = RunProcess({.arguments = arguments});
-    (void)RemovePath(path);
-    return run && run->status == 0 ? run->output : String();
+/// The compiler keeps names only together with the source's text, paths and line numbers, which a game must not ship.
+/// cmake/pack_shader.cmake does the same.
+std::vector<uint32_t> WithoutSource(Span<const uint32_t> spirv) {
+    constexpr size_t kHeaderWords = 5;
+    constexpr uint32_t kSourceContinued = 2, kSource = 3, kSourceExtension = 4, kString = 7, kLine = 8, kNoLine = 317;
+    const bool stringsArePaths = !AsText(AsBytes(spirv)).Contains("SPV_KHR_non_semantic_info");
+    std::vector<uint32_t> kept(spirv.begin(), spirv.begin() + kHeaderWords);
+    for (size_t at = kHeaderWords; at < spirv.size(); at += spirv[at] >> 16) {
+        const uint32_t code = spirv[at] & 0xffff;
+        const bool isText = code == kSourceContinued || code == kSource || code == kSourceExtension;
+        const bool isPlace = code == kLine || code == kNoLine || (code == kString && stringsArePaths);
+        const Span<const uint32_t> instruction = spirv.Slice(at, spirv[at] >> 16);
+        if (!isText && !isPlace) kept.insert(kept.end(), instruction.begin(), instruction.end());
+    }
+    return kept;
 }
 
 } // namespace
@@ -71,6 +68,7 @@ void ImportShader(Job& job) {
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_0);
     options.SetOptimizationLevel(shaderc_optimization_level_performance);
+    options.SetGenerateDebugInfo(); // for the names, which some OpenGL drivers link the stages by
     options.SetIncluder(std::make_unique<Includer>(job));
 
     StringView source = AsText(job.host.source);
@@ -83,8 +81,9 @@ void ImportShader(Job& job) {
         Refuse(Code::InvalidData, "{}", errors.substr(0, errors.find('\n')));
     }
 
-    const std::vector<uint32_t> spirv(compiled.cbegin(), compiled.cend());
-    const Result<Array<uint8_t>> blob = gpu::PackShader(AsBytes(spirv), TranslateToHlsl(AsBytes(spirv)));
+    const std::vector<uint32_t> spirv =
+        WithoutSource({compiled.cbegin(), static_cast<size_t>(compiled.cend() - compiled.cbegin())});
+    const Result<Array<uint8_t>> blob = gpu::PackShader(AsBytes(spirv));
     Require(blob.GetError());
     job.Emit("", Shader{*blob});
 }

@@ -35,6 +35,13 @@ udp::endpoint EndpointOf(const Peer& peer) {
     return {asio::ip::address_v6(bytes, static_cast<uint32_t>(peer.words[2] >> 16)), port};
 }
 
+/// More packets may be waiting behind such an error. Windows reports a peer that has gone as a reset, even to a server,
+/// and a packet that is too long as an error, where Linux cuts it short.
+bool ConcernsOnePacket(const asio::error_code& error) {
+    return error == asio::error::connection_refused || error == asio::error::connection_reset ||
+           error == asio::error::network_reset || error == asio::error::message_size;
+}
+
 class UdpLink final : public Link {
 public:
     /// A client's socket is connected, so that it hears only from its server.
@@ -57,7 +64,7 @@ public:
             udp::endpoint from;
             asio::error_code error;
             const size_t size = socket.receive_from(asio::buffer(bytes), from, 0, error);
-            if (error && error != asio::error::connection_refused) break;
+            if (error && !ConcernsOnePacket(error)) break;
             if (!error) receive(server ? Peer() : PeerAt(from), {bytes, size});
         }
         return 0;

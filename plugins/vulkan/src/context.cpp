@@ -75,6 +75,7 @@ Result<> Context::Start(const DeviceDesc& desc) {
 }
 
 Result<> Context::CreateInstance(const DeviceDesc& desc) {
+    XG_TRY(OpenLoader());
     Span<const char* const> forWindow;
     if (desc.window != WindowId()) XG_TRY(xg_window_vulkan_extensions(desc.window, &forWindow));
     std::vector<const char*> extensions(forWindow.begin(), forWindow.end());

@@ -1,6 +1,8 @@
 // The instance, the device, its queues and its allocator.
 #pragma once
 
+#include "loader.h"
+
 #include <xg/render/backend.h>
 
 #define VMA_DYNAMIC_VULKAN_FUNCTIONS 0

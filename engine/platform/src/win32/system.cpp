@@ -147,9 +147,10 @@ Result<void*> OpenLibrary(const std::string& nameOrPath) {
     const bool isPath = FileName(nameOrPath) != nameOrPath;
     DWORD usualMode = 0;
     SetThreadErrorMode(SEM_FAILCRITICALERRORS, &usualMode); // an error, rather than a dialog
-    const HMODULE library = isPath
-                                ? LoadLibraryExW(NativePath(nameOrPath).c_str(), nullptr, LOAD_WITH_ALTERED_SEARCH_PATH)
-                                : LoadLibraryW(Wide(nameOrPath).c_str());
+    // Beside the library, beside the program, then in the system: never in the working folder or on the PATH.
+    const DWORD search = LOAD_LIBRARY_SEARCH_DEFAULT_DIRS | (isPath ? LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR : 0);
+    const std::wstring name = isPath ? NativePath(nameOrPath) : Wide(nameOrPath);
+    const HMODULE library = LoadLibraryExW(name.c_str(), nullptr, search);
     const DWORD cause = GetLastError();
     SetThreadErrorMode(usualMode, nullptr);
     if (library) return static_cast<void*>(library);
