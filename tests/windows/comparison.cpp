@@ -1,100 +1,82 @@
-#include "programs.h"
+// What the Windows player draws.
+#include "two_players.h"
 
 #include <xg/assets/image.h>
-#include <xg/platform.h>
 
 using namespace xg;
+using namespace test;
 
 namespace {
 
-using Words = std::vector<std::string>;
-
-Words operator+(Words first, const Words& second) {
-    first.insert(first.end(), second.begin(), second.end());
-    return first;
-}
-
-/// Runs one command on each system, and compares what comes out.
-class BothSystems {
-public:
-    void Play(const std::string& command, const std::string& input, const Words& options) {
-        const test::RunOptions shared{.environment = {"XGE_CACHE=" + folder / "cache", "XGE_SOFTWARE_DRIVER=1"}};
-        const test::Run onLinux =
-            test::RunXge(Words{command, input} + options + Outputs("", "linux", "vulkan"), shared);
-        REQUIRE_STATUS(onLinux, 0);
-
-        const Words wine = {test::SourceDir() + "/tools/windows/wine.sh", GetEnvironment("XGE_WINDOWS_PLAYER").c_str()};
-        const test::Run onWindows =
-            test::RunProgram(wine + Words{command, "Z:" + input} + options + Outputs("Z:", "windows", "d3d12"), shared);
-        REQUIRE_STATUS(onWindows, 0);
-        // The state of a viewer holds the path of its model, which differs by the drive letter.
-        if (command == "run") CHECK(Reported("linux", "state_hash") == Reported("windows", "state_hash"));
-        CHECK(Reported("windows", "validation_errors") == "0");
-        CHECK(Reported("windows", "renderer") == (drawn ? "d3d12" : "none"));
+struct Pictures : TwoPlayers {
+    /// Draws with Vulkan on Linux, and with each of these renderers on Windows.
+    void Compare(const Words& command, const Words& renderers = {"d3d12"}) const {
+        INFO(command[1]);
+        const auto draw = [&](System system, const std::string& renderer) {
+            return Report(system, command + Words{"--headless", "--renderer", renderer, "--size", "256x192",
+                                                  "--quality", "high", "--validate", "--screenshot", picture});
+        };
+        const std::string expected = draw(System::Linux, "vulkan");
+        const Image onLinux = UNWRAP(ReadPng(picture));
+        for (const std::string& renderer : renderers) {
+            INFO(renderer);
+            const std::string report = draw(System::Windows, renderer);
+            const float mean = UNWRAP(CompareImages(onLinux, UNWRAP(ReadPng(picture)))).mean;
+            std::printf("%.3f %s %s\n", static_cast<double>(mean), renderer.c_str(), command[1].c_str());
+            CHECK(mean <= 2);
+            CHECK(ValueIn(report, "renderer") == renderer);
+            CHECK(ValueIn(report, "validation_errors") == "0");
+            CHECK(ValueIn(report, "draw_calls") == ValueIn(expected, "draw_calls"));
+            // The state of a viewer holds the path of its model, which differs by the drive letter.
+            if (command[0] == "run") CHECK(ValueIn(report, "state_hash") == ValueIn(expected, "state_hash"));
+        }
     }
 
-    void ComparePictures(const std::string& command, const std::string& input, const Words& options) {
-        INFO(input);
-        drawn = true;
-        Play(command, input, options + Words{"--size", "256x192", "--validate"});
-        const Image onLinux = UNWRAP(ReadPng(folder / "linux.png")),
-                    onWindows = UNWRAP(ReadPng(folder / "windows.png"));
-        const float mean = UNWRAP(CompareImages(onLinux, onWindows)).mean;
-        std::printf("%.3f %s\n", static_cast<double>(mean), input.c_str());
-        CHECK(mean <= 2);
-        CHECK(Reported("linux", "draw_calls") == Reported("windows", "draw_calls"));
-    }
-
-    /// A number or a string at the top level of a report.
-    std::string Reported(const std::string& system, const std::string& key) const {
-        const std::string report = test::ReadFile(folder / (system + ".json"));
-        const size_t named = report.find('"' + key + '"');
-        REQUIRE_MESSAGE(named != std::string::npos, "no ", key, " in ", report);
-        const size_t start = report.find_first_not_of(": \"", named + key.size() + 1);
-        return report.substr(start, report.find_first_of(",\"\n}", start) - start);
-    }
-
-private:
-    Words Outputs(const std::string& drive, const std::string& system, const std::string& renderer) const {
-        const std::string stem = drive + folder / system;
-        return Words{"--headless", "--report", stem + ".json"} +
-               (drawn ? Words{"--renderer", renderer, "--screenshot", stem + ".png"} : Words{"--renderer", "none"});
-    }
-
-    test::TempDir folder;
-    bool drawn = false;
+    const std::string picture = folder / "picture.png";
 };
-
-std::string Sample(const std::string& name) { return test::SourceDir() + "/samples/" + name; }
 
 } // namespace
 
-TEST_CASE_FIXTURE(BothSystems, "swarm: the state after 600 ticks is the same") {
-    Play("run", Sample("swarm"), {"--ticks", "600"});
-    CHECK(Reported("windows", "ticks") == "600");
+TEST_CASE_FIXTURE(Pictures, "samples: Direct3D 12 and Vulkan draw what Linux does, text included") {
+    Compare({"run", Sample("swarm"), "--ticks", "2"});
+    Compare({"run", Sample("arena"), "--ticks", "3"}, {"d3d12", "vulkan"});
+    Compare({"run", Sample("breakout"), "--ticks", "3"});
 }
 
-TEST_CASE_FIXTURE(BothSystems, "samples: Direct3D 12 draws what Vulkan does") {
-    ComparePictures("run", Sample("swarm"), {"--ticks", "2"});
-
-    // Arena's code needs the physics and audio modules, which Windows lacks, so this is its level alone.
-    const test::TempDir level;
-    const test::Run cooking = test::RunXge({"cook", Sample("arena/assets"), "--out", level / "assets"});
+TEST_CASE_FIXTURE(Pictures, "samples: a material's shader, cooked on Linux, is translated for Direct3D 12") {
+    // Its names are keywords of HLSL.
+    folder.Write("art/green.frag", R"(#version 450
+        #include <xg/surface.glsl>
+        vec4 float4(float technique) { return vec4(0, technique, 0, 1); }
+        void main() { outColor = float4(material.parameters[0].x); })");
+    folder.Write("art/green.material.json", R"({"shader": "green.frag", "parameters": [[4]]})");
+    const Run cooking = RunXge({"cook", folder / "art", "--out", folder / "game/assets"});
     REQUIRE_STATUS(cooking, 0);
-    for (const String& name : UNWRAP(ListFilesBelow(Sample("arena/scenes"))))
-        level.Write(std::string("scenes/") + name.c_str(), test::ReadFile(Sample("arena/scenes/") + name.c_str()));
-    level.Write("project.json", R"({"startScene": "scenes/arena.scene.json"})");
-    ComparePictures("run", level.Path(), {"--ticks", "20"});
+    folder.Write("game/project.json", R"({"startScene": "a.scene.json"})");
+    folder.Write("game/a.scene.json", R"({"version": 1, "entities": [
+        {"id": "eye", "components": {"Transform": {"position": [0, 0, 1.5]}, "Camera": {}}},
+        {"id": "box", "components": {"Transform": {},
+            "MeshRenderer": {"mesh": "builtin:cube", "material": "green.material.json"}}}]})");
+    Compare({"run", folder / "game", "--ticks", "2"});
+
+    const Image drawn = UNWRAP(ReadPng(picture));
+    const size_t middle = (size_t{96} * 256 + 128) * 4;
+    CHECK(drawn.rgba[middle + 1] > drawn.rgba[middle] + 40);
 }
 
-TEST_CASE_FIXTURE(BothSystems, "corpus: models cooked on Linux look the same") {
-    if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
-    const std::string table = test::ReadFile(test::CorpusDir() + "/models.tsv");
-    const test::TempDir cooked; // Windows has no importer
-    const test::Run cooking = test::RunXge({"cook", test::CorpusDir(), "--out", cooked.Path()});
+TEST_CASE_FIXTURE(Pictures, "samples: with no Vulkan driver, the module loads and says so") {
+    const Words command = {"run", Sample("swarm"), "--headless", "--renderer", "vulkan", "--ticks", "1"};
+    CheckOneLine(Attempt(System::Windows, command, {"WINEDLLOVERRIDES=vulkan-1="}), "no Vulkan driver is installed");
+}
+
+TEST_CASE_FIXTURE(Pictures, "corpus: models cooked on Linux look the same") {
+    if (CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
+    const std::string table = test::ReadFile(CorpusDir() + "/models.tsv");
+    const TempDir cooked;
+    const Run cooking = RunXge({"cook", CorpusDir(), "--out", cooked.Path()});
     REQUIRE_STATUS(cooking, 0);
     int models = 0;
     for (size_t row = table.find('\n') + 1; row < table.size(); row = table.find('\n', row) + 1, ++models)
-        ComparePictures("view", cooked / table.substr(row, table.find('\t', row) - row), {"--ticks", "1"});
+        Compare({"view", cooked / table.substr(row, table.find('\t', row) - row), "--ticks", "1"});
     CHECK(models > 0);
 }

@@ -1,6 +1,7 @@
 #include "objects.h"
 
 #include "spirv.h"
+#include "varyings.h"
 
 #include <algorithm>
 
@@ -132,7 +133,7 @@ Result<> Pipeline::Create(const Gl& gl, const backend::PipelineInfo& info) {
 
     name = gl.CreateProgram();
     XG_TRY(context->CheckErrors("making a pipeline"));
-    XG_TRY(AddStage(gl, name, GL_VERTEX_SHADER, info.vertex.spirv));
+    XG_TRY(AddStage(gl, name, GL_VERTEX_SHADER, WithOutputsNamedFor(info.fragment.spirv, info.vertex.spirv)));
     XG_TRY(AddStage(gl, name, GL_FRAGMENT_SHADER, info.fragment.spirv));
     gl.LinkProgram(name);
     return CheckStatus(name, GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog);

@@ -5,28 +5,21 @@
 //   first instance. So each load of it gets BaseInstance added.
 #include "spirv.h"
 
+#include "instructions.h"
+
 #include <cstring>
 #include <utility>
 
 namespace xg::gpu::opengl {
 namespace {
 
-using Words = Span<const uint32_t>;
-
 // The numbers are those of the SPIR-V specification.
-constexpr uint32_t kHeaderWords = 5, kIdBound = 3;
+constexpr uint32_t kIdBound = 3;
 constexpr uint32_t kExtension = 10, kEntryPoint = 15, kExecutionMode = 16, kCapability = 17, kVariable = 59, kLoad = 61,
                    kDecorate = 71, kAdd = 128;
 constexpr uint32_t kOriginUpperLeft = 7, kOriginLowerLeft = 8, kBuiltIn = 11, kDescriptorSet = 34, kInput = 1;
 constexpr uint32_t kVertexId = 5, kInstanceId = 6, kVertexIndex = 42, kInstanceIndex = 43, kBaseInstance = 4425;
 constexpr uint32_t kDrawParameters = 4427;
-
-/// Calls visit(code, operands). The device has already checked every instruction's length.
-template <class Visit>
-void ForEachInstruction(Words module, Visit visit) {
-    for (size_t at = kHeaderWords; at < module.size(); at += module[at] >> 16)
-        visit(module[at] & 0xffff, module.Slice(at + 1, (module[at] >> 16) - 1));
-}
 
 bool Decorates(uint32_t code, Words operands, uint32_t decoration) {
     return code == kDecorate && operands.size() == 3 && operands[1] == decoration;
