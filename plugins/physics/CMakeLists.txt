@@ -12,10 +12,6 @@ if(NOT MSVC)
     # Jolt has run-time type information of its own. It is optimised in every build, and checked by its maker.
     target_compile_options(${jolt} PUBLIC -fno-rtti PRIVATE -O3 -g0 -fno-exceptions -fno-sanitize=all)
 endif()
-if(MINGW)
-    # Not AVX, whose registers MinGW spills to a stack that is not aligned for them. The results are the same.
-    target_compile_options(${jolt} PUBLIC -msse4.2 -mpopcnt)
-endif()
 
 xge_add_engine_module(physics LIBRARIES ${jolt})
 xge_reflect(xge_module_physics HEADERS src/records.h)

@@ -15,7 +15,6 @@ namespace xg::coreclr {
 namespace {
 
 constexpr StringView kProgram = XG_WINDOWS ? "dotnet.exe" : "dotnet";
-constexpr StringView kHostfxr = XG_WINDOWS ? "hostfxr.dll" : "libhostfxr.so";
 /// The source generator needs this one's compiler.
 constexpr std::array kOldestSdk = {10, 0, 400};
 
@@ -23,42 +22,26 @@ String Portable(const std::filesystem::path& path) {
     return StringView(reinterpret_cast<const char*>(path.generic_u8string().c_str()));
 }
 
-std::array<int, 3> VersionOf(const String& text) {
-    std::array<int, 3> version{};
-    // NOLINTNEXTLINE(cert-err34-c): a part that is no number stays zero, which is too old
-    std::sscanf(text.c_str(), "%9d.%9d.%9d", &version[0], &version[1], &version[2]);
-    return version;
-}
-
-/// The newest hostfxr of the .NET in that folder.
-std::optional<String> FindIn(StringView root) {
-    std::optional<String> newest;
-    std::array<int, 3> newestVersion{};
-    std::error_code missing;
-    for (const auto& entry : std::filesystem::directory_iterator(Native(JoinPath(root, "host/fxr")), missing)) {
-        const String library = JoinPath(Portable(entry.path()), kHostfxr);
-        const std::array<int, 3> version = VersionOf(Portable(entry.path().filename()));
-        if (version <= newestVersion || !IsFile(library)) continue;
-        newest = AbsolutePath(library);
-        newestVersion = version;
-    }
-    return newest;
-}
-
-std::optional<String> FindSystemWide() {
+/// With no root, nethost reads DOTNET_ROOT and its kin, and then the system's registration and usual folder.
+std::optional<String> AskNethost(StringView root) {
 #if XG_WINDOWS
-    // Microsoft's nethost library is for its own compiler.
-    const String programs = GetEnvironment("ProgramFiles");
-    return programs.empty() ? std::nullopt : FindIn(JoinPath(programs, "dotnet"));
+    // Microsoft's static library is for its own compiler.
+    static const Result<SharedLibrary> nethost = SharedLibrary::Open("nethost.dll");
+    const auto find =
+        reinterpret_cast<decltype(&get_hostfxr_path)>(nethost ? nethost->Symbol("get_hostfxr_path") : nullptr);
+    if (!find) return {};
 #else
+    const auto find = get_hostfxr_path;
+#endif
+    const std::filesystem::path folder = Native(root);
+    const get_hostfxr_parameters parameters{sizeof(parameters), nullptr, root.empty() ? nullptr : folder.c_str()};
     std::vector<char_t> path(32768);
     size_t size = path.size();
-    if (get_hostfxr_path(path.data(), &size, nullptr) != 0) return {};
+    if (find(path.data(), &size, &parameters) != 0) return {};
     return AbsolutePath(Portable(path.data()));
-#endif
 }
 
-/// A dotnet on the PATH is often a link to the real one.
+/// nethost does not search the PATH. A dotnet there is often a link to the real one.
 std::optional<String> FindThroughPath() {
     const String variable = GetEnvironment("PATH");
     for (StringView rest = variable; !rest.empty();) {
@@ -69,24 +52,31 @@ std::optional<String> FindThroughPath() {
         std::error_code missing;
         const std::filesystem::path program = std::filesystem::canonical(Native(JoinPath(folder, kProgram)), missing);
         if (missing) continue;
-        if (std::optional<String> found = FindIn(Portable(program.parent_path()))) return found;
+        if (std::optional<String> found = AskNethost(Portable(program.parent_path()))) return found;
     }
     return {};
 }
 
 Result<String> FindHostfxr() {
-    if (std::optional<String> shipped = FindIn(JoinPath(GetFolder(KnownFolder::Install), "dotnet"))) return *shipped;
     for (const StringView variable : {"DOTNET_ROOT_X64", "DOTNET_ROOT"}) {
         const String root = GetEnvironment(variable);
         if (root.empty()) continue;
-        if (std::optional<String> found = FindIn(AbsolutePath(root))) return *found;
+        // Asked for by name, since nethost would silently pass over a folder that does not exist.
+        if (std::optional<String> found = AskNethost(AbsolutePath(root))) return *found;
         return Fail(Code::NotFound, "C# needs the .NET 10 SDK, and there is no .NET in {}, which {} names", root,
                     variable);
     }
     std::optional<String> found = FindThroughPath();
-    if (!found) found = FindSystemWide();
+    if (!found) found = AskNethost({});
     if (!found) return Fail(Code::NotFound, "C# needs the .NET 10 SDK: install it, or set DOTNET_ROOT to its folder");
     return *found;
+}
+
+std::array<int, 3> VersionOf(const String& text) {
+    std::array<int, 3> version{};
+    // NOLINTNEXTLINE(cert-err34-c): a part that is no number stays zero, which is too old
+    std::sscanf(text.c_str(), "%9d.%9d.%9d", &version[0], &version[1], &version[2]);
+    return version;
 }
 
 } // namespace

@@ -13,7 +13,7 @@ inline std::filesystem::path Native(StringView text) { return std::u8string(text
 
 class Installation {
 public:
-    /// The first of: the game's own, in dotnet/; the one that DOTNET_ROOT names; the one on the PATH; the system's.
+    /// The one that DOTNET_ROOT names, or else the one on the PATH, or else the system's.
     static Result<Installation> Find();
 
     StringView Root() const { return root; }
