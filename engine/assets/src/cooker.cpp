@@ -45,10 +45,7 @@ struct Dependencies {
 uint64_t KeyOf(Bytes contents, const SourceName& source) {
     const std::string extension = ExtensionOf(source.file);
     const bool isModel = extension == ".gltf" || extension == ".glb" || extension == ".obj" || extension == ".fbx";
-    StringView identity = isModel ? FileName(source.file) : StringView(extension);
-    // Shaders that were cached without their names are compiled again.
-    if (extension == ".vert") identity = ".vert with names";
-    if (extension == ".frag") identity = ".frag with names";
+    const StringView identity = isModel ? FileName(source.file) : StringView(extension);
     return HashContents(contents, HashName(Format("{} {} {}", kCookedVersion, identity, source.linear)));
 }
 

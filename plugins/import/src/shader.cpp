@@ -20,7 +20,7 @@ public:
     shaderc_include_result* GetInclude(const char* name, shaderc_include_type type, const char* includer,
                                        size_t depth) override {
         Included& file = files.emplace_back();
-        file.path = type == shaderc_include_type_standard ? Format("{}/{}", kEngineShaderPrefix, name)
+        file.path = type == shaderc_include_type_standard ? Format("{}{}", kEngineShaderPrefix, name)
                                                           : JoinPath(ParentPath(includer), name);
         Bytes contents;
         const bool tooMany = depth > 32 || files.size() > 1024;

@@ -25,9 +25,9 @@ fetch(mpg123 libsndfile.dll)
 block()
     set(WITH_SEEKTABLE 1000)
     set(SIZEOF_OFF_T 4)
-    configure(ports/cmake/src/config.cmake.h.in config.h ACCURATE_ROUNDING FRAME_INDEX GAPLESS HAVE_ATOLL HAVE_INTTYPES_H
-        HAVE_STRERROR HAVE_STRINGS_H HAVE_SYS_STAT_H HAVE_SYS_TYPES_H HAVE_UNISTD_H IEEE_FLOAT NO_ERRORMSG NO_WARNING
-        USE_NEW_HUFFTABLE)
+    configure(ports/cmake/src/config.cmake.h.in config.h ACCURATE_ROUNDING FRAME_INDEX GAPLESS HAVE_ATOLL HAVE_DIRENT_H
+        HAVE_INTTYPES_H HAVE_STRERROR HAVE_STRINGS_H HAVE_SYS_STAT_H HAVE_SYS_TYPES_H HAVE_UNISTD_H IEEE_FLOAT
+        NO_ERRORMSG NO_WARNING USE_NEW_HUFFTABLE)
 endblock()
 build(mpg123 OBJECT SOURCES src/libmpg123/*.c src/compat/compat.c src/compat/compat_str.c
     EXCEPT ".*_(altivec|arm|i386|i486)|calctables|dither|testcpu"
