@@ -30,3 +30,5 @@ endforeach()
 add_compile_options(-Wa,-mbig-obj)
 # GCC does not align Windows' stack for the AVX registers that it saves there.
 add_compile_options(-Wa,-muse-unaligned-vector-move)
+# When optimising, GCC 12 gives these about correct uses of its own library. The newer GCC of the Linux build keeps them.
+add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)

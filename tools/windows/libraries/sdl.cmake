@@ -1,14 +1,13 @@
-# SDL's own settings for Windows, with every gamepad driver, less the parts that the engine never calls.
+# SDL's own settings for Windows, with its gamepad drivers, less the parts that the engine never calls.
 fetch(libsdl3 libxge.dll)
 file(READ ${root}/include/build_config/SDL_build_config_windows.h settings)
-set(unused "AUDIO_DRIVER|CAMERA_DRIVER|GPU|VIDEO_RENDER|VIDEO_OPENGL|VIDEO_VULKAN")
+set(unused "AUDIO_DRIVER|CAMERA_DRIVER|GPU|VIDEO_RENDER|VIDEO_OPENGL|VIDEO_VULKAN|JOYSTICK_WGI")
 string(REGEX REPLACE "#define SDL_(${unused})[^\n]*" "" settings "${settings}")
 file(CONFIGURE OUTPUT ${generated}/SDL_build_config.h @ONLY CONTENT [[
 #include <SDL3/SDL_platform_defines.h>
 @settings@
-#define HAVE_DXGI1_6_H 1
-#define HAVE_ROAPI_H 1
-#define HAVE_SHELLSCALINGAPI_H 1
+/* MinGW lacks this header. XInput, raw input, HID and DirectInput reach the same gamepads. */
+#undef HAVE_WINDOWS_GAMING_INPUT_H
 ]])
 
 set(folders . atomic audio camera core cpuinfo dialog dynapi events filesystem gpu haptic hidapi io io/generic joystick

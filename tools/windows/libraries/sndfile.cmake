@@ -45,9 +45,10 @@ block()
     list(TRANSFORM present PREPEND HAVE_)
     configure(src/config.h.cmake config.h ${present} COMPILER_IS_GCC CPU_IS_LITTLE_ENDIAN OS_IS_WIN32 USE_WINDOWS_API)
 endblock()
-file(STRINGS ${root}/include/sndfile.h declarations REGEX "^[A-Za-z].*[ \t*]sf_[a-z_]+[ \t]*\\(")
-string(REGEX MATCHALL "sf_[a-z_]+[ \t]*\\(" functions "${declarations}")
-string(REGEX REPLACE "[ \t]*\\(;?" "\n" functions "${functions}")
+file(READ ${root}/src/create_symbols_file.py script) # which lists what the library exports
+string(REGEX MATCHALL "sf_[a-z_]+" functions "${script}")
+list(REMOVE_DUPLICATES functions)
+list(JOIN functions "\n" functions)
 file(CONFIGURE OUTPUT ${generated}/sndfile.def CONTENT "EXPORTS\n${functions}")
 
 build(sndfile SHARED SOURCES src/*.c src/ALAC/*.c src/G72x/*.c src/GSM610/*.c
