@@ -1,6 +1,6 @@
 fetch(harfbuzz libxge_text.dll)
 build(harfbuzz STATIC SOURCES src/harfbuzz.cc DEFINITIONS HB_DISABLE_DEPRECATED HB_NO_BUFFER_SERIALIZE HB_NO_BUFFER_VERIFY
-    HB_NO_MATH HB_NO_META HB_NO_OPEN HB_NO_GETENV HB_NO_SETLOCALE HB_NO_SUBSET_LAYOUT HB_NO_LAYOUT_COLLECT_GLYPHS)
+    HB_NO_MATH HB_NO_META HB_NO_GETENV HB_NO_SETLOCALE HB_NO_SUBSET_LAYOUT HB_NO_LAYOUT_COLLECT_GLYPHS)
 target_compile_options(harfbuzz PRIVATE -fno-exceptions -fno-rtti -fno-threadsafe-statics)
 install_headers(harfbuzz src/hb*.h)
 install_pkg_config(harfbuzz 10.2.0 harfbuzz)
