@@ -44,7 +44,7 @@ public:
     std::string Report(System system, const Words& words, const Words& environment = {}) const {
         const Run run = Attempt(system, words + Words{"--report", folder / "report.json"}, environment);
         REQUIRE_STATUS(run, 0);
-        CHECK_MESSAGE(!run.Said("error"), run.err);
+        CHECK_MESSAGE((!run.Said("error") && !run.Said("cannot load")), run.err);
         return ReadFile(folder / "report.json");
     }
 
