@@ -201,7 +201,7 @@ public:
     }
 };
 
-/// Makes the blob that PipelineDesc takes from one compiled stage. Only Direct3D 12 needs the HLSL.
+/// Makes the blob that PipelineDesc takes from one compiled stage. The HLSL is optional.
 inline Result<Array<uint8_t>> PackShader(Bytes spirv, StringView hlsl = {}) {
     Array<uint8_t> blob;
     XG_TRY(xg_gpu_shader_pack(spirv, hlsl, &blob));
