@@ -73,6 +73,14 @@ __attribute__((weak, visibility("hidden"))) char xg_single_threaded __asm__("__l
     if(CMAKE_SYSTEM_NAME STREQUAL Linux AND NOT XGE_SANITIZE)
         target_link_options(${name} PRIVATE LINKER:--no-undefined) # an error now, in place of one when it loads
     endif()
+    if(MINGW AND XGE_PROJECT) # xge export is building it, and looks for the DLLs that it imports beside these
+        set(dlls "$<JOIN:$<TARGET_RUNTIME_DLLS:${name}>,\n>\n")
+        foreach(dll libstdc++-6.dll libwinpthread-1.dll)
+            execute_process(COMMAND "${CMAKE_CXX_COMPILER}" -print-file-name=${dll} OUTPUT_VARIABLE line)
+            string(APPEND dlls "${line}")
+        endforeach()
+        file(GENERATE OUTPUT "${CMAKE_BINARY_DIR}/../dlls-${name}.txt" CONTENT "${dlls}")
+    endif()
 endfunction()
 
 # xge_add_game(NAME [FOLDER PROJECT])

@@ -44,7 +44,11 @@ find_program(ninja ninja)
 if(ninja AND NOT EXISTS "${cache}/build/CMakeCache.txt")
     set(generator -GNinja)
 endif()
-execute_process(COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}" -B "${cache}/build" ${generator}
+set(toolchain "")
+if("$ENV{XGE_GAME_FOR_WINDOWS}" AND NOT EXISTS "${cache}/build/CMakeCache.txt")
+    set(toolchain "-DCMAKE_TOOLCHAIN_FILE=${CMAKE_CURRENT_LIST_DIR}/windows.cmake")
+endif()
+execute_process(COMMAND "${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}" -B "${cache}/build" ${generator} ${toolchain}
     -DCMAKE_BUILD_TYPE=RelWithDebInfo "-DXGE_PROJECT=${project}" "-DXGE_KIND=$ENV{XGE_GAME_KIND}"
     "-DXGE_GAME_PLUGINS=${plugins}" --log-level=WARNING OUTPUT_QUIET RESULT_VARIABLE failed)
 if(failed)

@@ -18,7 +18,7 @@ target_include_directories(xge_arguments PUBLIC .)
 target_link_libraries(xge_arguments PUBLIC xge)
 
 # What export reads files with, which the tests and the fuzzer call too.
-set(readers elf_file elf_versions glibc includes literals project_tree)
+set(readers dll_search elf_file elf_versions glibc icon includes literals pe_file pe_resources project_tree windows_names)
 list(TRANSFORM readers REPLACE ".+" "${CMAKE_CURRENT_SOURCE_DIR}/export/\\0.cpp")
 add_library(xge_export_readers STATIC ${readers})
 target_include_directories(xge_export_readers PUBLIC .)
@@ -33,10 +33,30 @@ add_executable(xge_tool ${sources})
 target_include_directories(xge_tool PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 target_link_libraries(xge_tool PRIVATE xge_arguments xge_export_readers xge_run_command xge Threads::Threads)
 set_target_properties(xge_tool PROPERTIES OUTPUT_NAME xge)
+if(NOT WIN32) # export runs on Linux
+    find_path(XGE_LIBZIP_INCLUDE zip.h REQUIRED)
+    find_library(XGE_LIBZIP zip REQUIRED)
+    target_link_libraries(xge_tool PRIVATE ${XGE_LIBZIP})
+    target_include_directories(xge_tool SYSTEM PRIVATE ${XGE_LIBZIP_INCLUDE})
+endif()
 
 # What xge export copies as a game's program.
-add_executable(xge_game_program player/main.cpp)
-target_link_libraries(xge_game_program PRIVATE xge_arguments xge_run_command xge)
+file(GLOB player_sources CONFIGURE_DEPENDS player/*.cpp)
+if(WIN32)
+    add_executable(xge_game_program WIN32 ${player_sources})
+    target_link_libraries(xge_game_program PRIVATE xge_arguments xge_run_command xge)
+else()
+    # The launcher chooses a C++ library before anything that needs one is loaded, and then calls the player's main.
+    add_library(xge_game_player MODULE ${player_sources})
+    target_link_libraries(xge_game_player PRIVATE xge_arguments xge_run_command xge)
+    target_link_options(xge_game_player PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/player/exports.map)
+    set_target_properties(xge_game_player PROPERTIES PREFIX "" OUTPUT_NAME player CXX_VISIBILITY_PRESET default
+        LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/xge)
+    add_executable(xge_game_program ${PROJECT_SOURCE_DIR}/engine/platform/src/posix/launcher.c)
+    # Before glibc 2.34, a C++ library that is loaded ahead of libpthread can start no thread.
+    target_link_libraries(xge_game_program PRIVATE -Wl,--no-as-needed pthread ${CMAKE_DL_LIBS})
+    add_dependencies(xge_game_program xge_game_player)
+endif()
 set_target_properties(xge_game_program PROPERTIES OUTPUT_NAME game RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/xge)
 add_dependencies(xge_player xge_tool xge_game_program)
 

@@ -8,22 +8,52 @@
 #include <xg/platform/system.h>
 #include <xg/reflect/json.h>
 
+#include <algorithm>
 #include <charconv>
+#include <string>
 
 namespace xg::runtime {
 namespace {
 
 constexpr StringView kSaveExtension = ".save", kOriginFile = "origin.json";
 
+String EscapeAll(StringView name) {
+    String escaped;
+    for (const char c : name) escaped += Format("%{}", Format("{:x}", static_cast<uint8_t>(c)).View().Slice(14));
+    return escaped;
+}
+
+/// Windows opens a device for these, whatever the extension.
+bool IsDeviceName(StringView name) {
+    std::string lower(name);
+    for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+    lower.erase(lower.find_last_not_of(' ') + 1);
+    const bool isPort = lower.size() == 4 && (lower.starts_with("com") || lower.starts_with("lpt")) && lower[3] >= '0' && lower[3] <= '9';
+    return isPort || lower == "con" || lower == "prn" || lower == "aux" || lower == "nul";
+}
+
 /// Writes what a file name cannot hold as %XX, so that any two names stay apart and neither leaves its folder.
 String Escape(StringView name) {
+    if (XG_WINDOWS && IsDeviceName(name)) return EscapeAll(name);
     String escaped;
     for (const char c : name) {
-        const auto byte = static_cast<uint8_t>(c);
-        const bool plain = byte >= ' ' && !StringView("%./\\:*?\"<>|").Contains({&c, 1});
-        escaped += plain ? Format("{}", c) : Format("%{}", Format("{:x}", byte).View().Slice(14));
+        const bool plain = static_cast<uint8_t>(c) >= ' ' && !StringView("%./\\:*?\"<>|").Contains({&c, 1});
+        escaped += plain ? Format("{}", c) : EscapeAll({&c, 1});
     }
     return escaped;
+}
+
+/// Windows drops a space from the end of a folder's name.
+String FolderNameFor(StringView name) {
+    if (!XG_WINDOWS || !name.EndsWith(" ")) return Escape(name);
+    return Format("{}%20", Escape(name.Slice(0, name.size() - 1)));
+}
+
+/// Whether the path would open a file whose name differs from it in case, as on Windows.
+bool IsTakenInOtherCase(StringView path) {
+    if (!XG_WINDOWS || !PathExists(path)) return false;
+    const Result<Array<String>> names = ListFolder(ParentPath(path));
+    return names && std::ranges::count(*names, String(FileName(path))) == 0 && PathExists(path);
 }
 
 String Unescape(StringView name) {
@@ -87,7 +117,7 @@ String IdentityOf(const ProjectConfig& config, StringView projectFolder) {
 
 void DataFolder::Open(const ProjectConfig& config, StringView projectFolder, StringView identity,
                       const RunOptions& options) {
-    const String all = GetFolder(KnownFolder::Data), byName = JoinPath(all, Escape(config.name));
+    const String all = GetFolder(KnownFolder::Data), byName = JoinPath(all, FolderNameFor(config.name));
     const String own = identity.empty() ? IdentityOf(config, projectFolder) : String(FileName(identity));
     root = HasName(config) ? byName : JoinPath(all, own);
     saves = JoinPath(root, options.net.dedicated ? "server" : options.headless ? "headless" : "");
@@ -133,7 +163,10 @@ void DataFolder::NoteOrigin() const {
 }
 
 String DataFolder::SavePath(StringView slot) const {
-    return JoinPath(saves, Format("{}{}", Escape(slot), kSaveExtension));
+    const String usual = JoinPath(saves, Format("{}{}", Escape(slot), kSaveExtension));
+    // Where Windows would mistake the usual name, all of it is escaped. Linux finds such a file too, if it is copied there.
+    const String spelledOut = JoinPath(saves, Format("{}{}", EscapeAll(slot), kSaveExtension));
+    return IsFile(spelledOut) || IsTakenInOtherCase(usual) ? spelledOut : usual;
 }
 
 String DataFolder::SlotOf(StringView path) const {

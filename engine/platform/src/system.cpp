@@ -1,5 +1,6 @@
 #include "os.h"
 
+#include <xg/platform/file.h>
 #include <xg/platform/path.h>
 
 using namespace xg;
@@ -9,6 +10,7 @@ namespace {
 /// libxge is in lib/ (bin/ on Windows). A program that holds the engine may instead sit beside lib/.
 String InstallFolder() {
     const String folder = ParentPath(AbsolutePath(os::EnginePath()));
+    if (XG_WINDOWS && IsFolder(JoinPath(folder, "lib/xge"))) return folder; // a game, in a folder of any name
     const StringView name = FileName(folder);
     return name == "lib" || name == "bin" ? String(ParentPath(folder)) : folder;
 }

@@ -1,8 +1,11 @@
 // Starts .NET, once for the process, and hands the host's table to Xge.Loader, which does the rest in C#.
 #include "installation.h"
+#include "private_runtime.h"
 
+#include <xg/base/log.h>
 #include <xg/platform.h>
 #include <xg/platform/build_cache.h>
+#include <xg/runtime/script_bundler.h>
 #include <xg/runtime/script_host.h>
 
 #include <coreclr_delegates.h>
@@ -49,6 +52,7 @@ Code FindSdk(DotnetSdk* sdk) {
 
 Code Create(const HostContext* context, CodeHost* host) {
     return Guard([&]() -> Code {
+        if (XG_WINDOWS && context->options->exported) return CreateShippedHost(context, host);
         DotnetSdk sdk;
         XG_TRY(FindSdk(&sdk));
         const String loader = JoinPath(GetFolder(KnownFolder::Install), "lib/xge/managed/Xge.Loader");
@@ -68,10 +72,51 @@ Code FindToolFunction(StringView assembly, StringView type, StringView method, v
     });
 }
 
+Result<String> RunPublisher(StringView command, StringView project, const PluginCatalog& catalog) {
+    const String install = GetFolder(KnownFolder::Install), tool = JoinPath(install, "lib/xge/managed/Xge.Build.dll");
+    if (!IsFile(tool)) return Fail(Code::NotFound, "this engine lacks the C# SDK: no {}", tool);
+    DotnetSdk sdk;
+    XG_TRY(FindSdk(&sdk));
+    const uint64_t key = HashName(Format("{}\n{}\n{}", project, install, command));
+    const String cache = JoinPath(GetFolder(KnownFolder::Cache), Format("nativeaot/{:x}", key));
+    UseBuildFolder(cache);
+    XG_TRY(WritePluginDescription(catalog, cache));
+    XG_TRY_ASSIGN(Process build, Process::Start({.arguments = {sdk.program, tool, command, project, cache}}));
+
+    XG_TRY_ASSIGN(ProcessResult built, build.Wait(1));
+    if (!built.finished) {
+        LogInfo("compiling the C# of {} {}", project, command == "publish" ? "to native code" : "for Windows");
+        XG_TRY_ASSIGN(built, build.Wait());
+    }
+    const String said = Format("{}{}", built.output, built.errors);
+    const StringView lines = said.View().Slice(0, said.size() - said.View().EndsWith("\n"));
+    if (built.status != 0) return Fail(Code::InvalidData, "the C# of {} did not build\n{}", project, lines);
+    if (!lines.empty()) LogWarning("{}", lines);
+    return cache;
+}
+
+Code Publish(StringView command, StringView project, PluginCatalogId catalog, String* folder) {
+    return Guard([&]() -> Result<> {
+        XG_TRY_ASSIGN(*folder, RunPublisher(command, project, PluginCatalog(catalog)));
+        return {};
+    });
+}
+
+Code Bundle(StringView project, StringView target, String* bundle) {
+    return Guard([&]() -> Result<> {
+        if (target != "windows") return Fail(Code::Unsupported, "only a game for Windows ships with .NET");
+        XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+        XG_TRY_ASSIGN(const String folder, RunPublisher("publish-windows", project, catalog));
+        *bundle = JoinPath(folder, "bundle");
+        return {};
+    });
+}
+
 constexpr ScriptHostLibrary kLibrary{.create = Create};
-constexpr ManagedRuntime kRuntime{.findFunction = FindToolFunction, .findSdk = FindSdk};
+constexpr ManagedRuntime kRuntime{.findFunction = FindToolFunction, .findSdk = FindSdk, .publish = Publish};
+constexpr ScriptBundler kBundler{.bundle = Bundle};
 
 } // namespace
 } // namespace xg::coreclr
 
-XG_MODULE(coreclr, xg::coreclr::kLibrary, xg::coreclr::kRuntime)
+XG_MODULE(coreclr, xg::coreclr::kLibrary, xg::coreclr::kRuntime, xg::coreclr::kBundler)

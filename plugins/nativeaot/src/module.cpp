@@ -1,9 +1,8 @@
 // Loads a project's C# as a native library, which fills the host's table itself.
-#include <xg/base/log.h>
 #include <xg/platform.h>
-#include <xg/platform/build_cache.h>
 #include <xg/runtime/managed_runtime.h>
 #include <xg/runtime/publisher.h>
+#include <xg/runtime/script_bundler.h>
 #include <xg/runtime/script_host.h>
 
 namespace xg::nativeaot {
@@ -21,31 +20,18 @@ bool HasSources(StringView project) {
     return false;
 }
 
-/// Xge.Build does nothing if the library is up to date.
+/// Gives the folder that holds the library.
 Result<String> Publish(StringView project, const PluginCatalog& catalog) {
-    const String install = GetFolder(KnownFolder::Install);
-    const String cache =
-        JoinPath(GetFolder(KnownFolder::Cache), Format("nativeaot/{:x}", HashName(Format("{}\n{}", project, install))));
-    const String tool = JoinPath(install, "lib/xge/managed/Xge.Build.dll");
-    if (!IsFile(tool)) return Fail(Code::NotFound, "this engine lacks the C# SDK: no {}", tool);
     XG_TRY_ASSIGN(const Module coreclr, Module::Load("coreclr")); // only here, so that a shipped game does without it
     XG_TRY_ASSIGN(const ManagedRuntime* dotnet, coreclr.Find<ManagedRuntime>());
-    DotnetSdk sdk;
-    XG_TRY(dotnet->findSdk(&sdk));
-    UseBuildFolder(cache);
-    XG_TRY(WritePluginDescription(catalog, cache));
-    XG_TRY_ASSIGN(Process build, Process::Start({.arguments = {sdk.program, tool, "publish", project, cache}}));
+    String folder;
+    XG_TRY(dotnet->publish("publish", project, catalog.Id(), &folder));
+    return folder;
+}
 
-    XG_TRY_ASSIGN(ProcessResult built, build.Wait(1));
-    if (!built.finished) {
-        LogInfo("compiling the C# of {} to native code", project);
-        XG_TRY_ASSIGN(built, build.Wait());
-    }
-    const String said = Format("{}{}", built.output, built.errors);
-    const StringView lines = said.View().Slice(0, said.size() - said.View().EndsWith("\n"));
-    if (built.status != 0) return Fail(Code::InvalidData, "the C# of {} did not build\n{}", project, lines);
-    if (!lines.empty()) LogWarning("{}", lines);
-    return LibraryIn(cache);
+Result<String> Publish(StringView project) {
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+    return Publish(project, catalog);
 }
 
 Code Create(const HostContext* context, CodeHost* host) {
@@ -53,7 +39,8 @@ Code Create(const HostContext* context, CodeHost* host) {
         String path = PublishedLibraryPath("nativeaot");
         if (!IsFile(path)) path = LibraryIn(context->folder);
         if (HasSources(context->folder)) {
-            XG_TRY_ASSIGN(path, Publish(context->folder, PluginCatalog(context->catalog)));
+            XG_TRY_ASSIGN(const String folder, Publish(context->folder, PluginCatalog(context->catalog)));
+            path = LibraryIn(folder);
         }
         if (!IsFile(path)) return Fail(Code::NotFound, "the project has neither C# in code/ nor the library {}", path);
         XG_TRY_ASSIGN(SharedLibrary library, SharedLibrary::Open(path));
@@ -66,16 +53,27 @@ Code Create(const HostContext* context, CodeHost* host) {
 
 Code PublishInto(StringView project, String* library) {
     return Guard([&]() -> Code {
-        XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
-        XG_TRY_ASSIGN(*library, Publish(project, catalog));
+        XG_TRY_ASSIGN(const String folder, Publish(project));
+        *library = LibraryIn(folder);
+        return Code::Ok;
+    });
+}
+
+/// The native libraries of the project's packages, and the packages' licences.
+Code Bundle(StringView project, StringView target, String* bundle) {
+    return Guard([&]() -> Code {
+        if (target != "linux") return Fail(Code::Unsupported, "C# is compiled to native code only for Linux");
+        XG_TRY_ASSIGN(const String folder, Publish(project));
+        *bundle = JoinPath(folder, "bundle");
         return Code::Ok;
     });
 }
 
 constexpr ScriptHostLibrary kLibrary{.create = Create};
 constexpr ScriptPublisher kPublisher{.publish = PublishInto};
+constexpr ScriptBundler kBundler{.bundle = Bundle};
 
 } // namespace
 } // namespace xg::nativeaot
 
-XG_MODULE(nativeaot, xg::nativeaot::kLibrary, xg::nativeaot::kPublisher)
+XG_MODULE(nativeaot, xg::nativeaot::kLibrary, xg::nativeaot::kPublisher, xg::nativeaot::kBundler)

@@ -1,5 +1,6 @@
 // xge check: lists what is wrong with a project or a file, and runs no tick.
 #include "asset_files.h"
+#include "export/game_details.h"
 #include "export/includes.h"
 #include "plugin_commands.h"
 #include "project_code.h"
@@ -121,6 +122,7 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
     bool checkedScenes = false;
     const auto checkScenes = [&](const PluginCatalog& project) {
         problems.Append(CheckIncludes(folder, project.Config()));
+        ReadGameDetails(folder, project.Config(), problems);
         problems.Append(CheckProjectScenes(folder, project, scenePaths));
         findings.Add(CheckPluginCommands(project));
         checkedScenes = true;

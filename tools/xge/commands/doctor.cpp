@@ -1,4 +1,5 @@
 // xge doctor: what this machine can do, and what it lacks for the rest.
+#include "export/target.h"
 #include "plugin_commands.h"
 
 #include <xg/platform.h>
@@ -29,6 +30,13 @@ Result<String> VersionOf(StringView program) {
     XG_TRY_ASSIGN(const ProcessResult result, process.Wait(kPatienceSeconds));
     if (result.status != 0) return Fail(Code::Failed, "'{} --version' failed", program);
     return String(FirstLine(result.output));
+}
+
+/// As share/xge/game/windows.cmake finds it.
+Result<String> CrossCompiler() {
+    if (const String chosen = GetEnvironment("XGE_WINDOWS_CXX"); !chosen.empty()) return VersionOf(chosen);
+    if (Result<String> version = VersionOf("x86_64-w64-mingw32-g++-posix")) return version;
+    return VersionOf("x86_64-w64-mingw32-g++");
 }
 
 Result<String> Dotnet() {
@@ -140,6 +148,8 @@ Outcome Run(const Arguments& arguments) {
     Report("CMake", VersionOf("cmake"), "for C++ projects");
     Report("C++ compiler", VersionOf(compiler.empty() ? "c++" : compiler.View()), "for C++, and to export C#");
     Report(".NET SDK", Dotnet(), "for C# projects and the editor");
+    Report("Windows build", FindWindowsEngine(), "to export for Windows");
+    Report("MinGW", CrossCompiler(), "to export C++ for Windows");
     XG_TRY(project);
     XG_TRY(CheckPluginCommands(catalog));
     XG_TRY(hasModules);

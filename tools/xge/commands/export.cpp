@@ -1,9 +1,10 @@
 // xge export: a folder that plays a project on a machine with nothing installed.
-#include "export/binaries.h"
+#include "export/archive.h"
 #include "export/includes.h"
 #include "export/layout.h"
 #include "export/project_files.h"
 #include "export/staged_folder.h"
+#include "export/target.h"
 #include "plugin_commands.h"
 #include "project_code.h"
 #include "scene_check.h"
@@ -13,19 +14,19 @@
 #include <xg/runtime/project_check.h>
 #include <xg/runtime/project_code.h>
 #include <xg/runtime/publisher.h>
+#include <xg/runtime/script_bundler.h>
 
 #include <algorithm>
 
 namespace xg::tool {
 namespace {
 
-String InInstall(StringView path) { return JoinPath(GetFolder(KnownFolder::Install), path); }
-String ModuleFile(StringView name) { return Format("libxge_{}{}", name, kModuleExtension); }
-
 bool IsHostPath(StringView host) { return host.Contains("."); }
+bool IsCSharp(StringView host) { return host == "coreclr" || host == "nativeaot"; }
 
 struct Plan {
     ProjectConfig config;
+    GameDetails details;
     Selection selection;
 };
 
@@ -38,6 +39,7 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
         XG_TRY(CheckPluginCommands(catalog));
         plan.config = catalog.Config();
         problems.Append(CheckIncludes(project, plan.config));
+        plan.details = ReadGameDetails(project, plan.config, problems);
         if (std::ranges::any_of(problems, isError)) return Code::Ok;
         XG_TRY_ASSIGN(plan.selection, SelectFiles(project, catalog, scratch));
         Array<String> scenes;
@@ -68,9 +70,8 @@ Result<> WriteIdentity(StringView project, const ProjectConfig& config, StringVi
 /// From the pack, so that a file that was left out is missed here and not by a player. C# is built from its sources,
 /// which only the project has.
 Result<> StartModules(StringView project, StringView pack, const ProjectConfig& config, StringView library) {
-    const auto isCSharp = [](const String& host) { return host == "coreclr" || host == "nativeaot"; };
     const String folder =
-        std::ranges::any_of(config.hosts, isCSharp) ? String(project) : JoinPath(pack, kPackedProject);
+        std::ranges::any_of(config.hosts, IsCSharp) ? String(project) : JoinPath(pack, kPackedProject);
     const RunOptions options{.renderer = "none", .headless = true, .discardSaves = true};
     const Result<Engine> engine = Engine::Create({.folder = folder, .gameLibrary = library, .options = options});
     if (!engine)
@@ -80,99 +81,148 @@ Result<> StartModules(StringView project, StringView pack, const ProjectConfig& 
     return {};
 }
 
-Array<StringView> ModulesOf(const PluginCatalog& project) {
+Array<StringView> ModulesOf(const PluginCatalog& project, const Target& target) {
     const ProjectConfig& config = project.Config();
     Array<StringView> modules = {"text", "zstd"};
-    if (config.renderer != "none") modules.Append({"vulkan", "opengl"}); // whichever the player's driver has
+    if (config.renderer != "none") modules.Append(target.traits.renderers);
     project.ForEachModule([&](StringView name, bool isUsed) {
         if (isUsed) modules.Push(name);
     });
     for (const String& host : config.hosts)
-        if (host != "native" && !IsHostPath(host))
-            modules.Push(host == "coreclr" ? StringView("nativeaot") : host.View());
+        if (host != "native" && !IsHostPath(host)) modules.Push(IsCSharp(host) ? target.traits.csharpHost : host.View());
     return modules;
 }
 
-Result<> AddInstalledModule(Binaries& binaries, StringView name) {
-    return binaries.AddModule(InInstall(JoinPath("lib/xge", ModuleFile(name))), ModuleFile(name));
-}
-
-Result<> AddPublishedCode(Binaries& binaries, StringView host, StringView project) {
+/// What a script host makes of the project's code. A host that ships its scripts as they are makes nothing.
+Result<> AddHostedCode(Target& target, StringView host, StringView project) {
     XG_TRY_ASSIGN(const Module module, Module::Load(host));
     const Result<const ScriptPublisher*> publisher = module.Find<ScriptPublisher>();
-    if (!publisher) return {};
-    String library;
-    XG_TRY((*publisher)->publish(project, &library));
-    return binaries.AddModule(library, FileName(PublishedLibraryPath(module.Name())));
+    const Result<const ScriptBundler*> bundler = module.Find<ScriptBundler>();
+    if (publisher && target.traits.libraryExtension == kModuleExtension) {
+        String library;
+        XG_TRY((*publisher)->publish(project, &library));
+        XG_TRY(target.AddModule(library, FileStem(PublishedLibraryPath(module.Name()))));
+    } else if (publisher && !bundler) {
+        return Fail(Code::Unsupported, "the host {} cannot build code for {}", module.Name(), target.traits.name);
+    }
+    if (!bundler) return {};
+    String bundle;
+    XG_TRY((*bundler)->bundle(project, target.traits.name, &bundle));
+    return target.AddBundle(bundle);
+}
+
+Result<> AddListedLibrary(Target& target, StringView project, StringView listed, StringView loaded) {
+    XG_TRY_ASSIGN(const String library, target.ListedLibrary(ListedLibraryPath(project, listed), loaded));
+    return target.AddModule(library, FileStem(ShippedLibraryName(listed)));
 }
 
 /// The plugins that are no part of the engine, and the hosts that are listed by a path.
-Result<> AddOwnLibraries(Binaries& binaries, StringView project) {
+Result<> AddOwnLibraries(Target& target, StringView project) {
     XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
     Array<PluginInfo> plugins;
     catalog.ForEachPlugin([&](const PluginInfo& plugin) { plugins.Push(plugin); });
     for (const PluginInfo& plugin : plugins) {
-        if (!plugin.licenses.empty()) binaries.AddNotice(Format("{}-plugin", plugin.name), plugin.licenses);
+        if (!plugin.licenses.empty()) target.AddNotice(Format("{}-plugin", plugin.name), plugin.licenses);
         if (plugin.library.empty()) continue;
-        LogInfo("adding the {} plugin", plugin.name);
-        XG_TRY(plugin.listedPath.empty() ? AddInstalledModule(binaries, plugin.library)
-                                         : binaries.AddModule(plugin.library, ShippedLibraryName(plugin.listedPath)));
+        LogInfo("adding the {} plugin for {}", plugin.name, target.traits.name);
+        XG_TRY(plugin.listedPath.empty() ? target.AddInstalledModule(plugin.library)
+                                         : AddListedLibrary(target, project, plugin.listedPath, plugin.library));
     }
     for (const String& host : catalog.Config().hosts) {
         if (!IsHostPath(host)) continue;
-        LogInfo("adding the host {}", host);
+        LogInfo("adding the host {} for {}", host, target.traits.name);
         const String library = ListedLibraryPath(project, host);
-        XG_TRY(binaries.AddModule(library, ShippedLibraryName(host)));
-        XG_TRY(AddPublishedCode(binaries, library, project));
+        XG_TRY(AddListedLibrary(target, project, host, library));
+        XG_TRY(AddHostedCode(target, library, project));
     }
     return {};
 }
 
-Result<> AddBinaries(Binaries& binaries, StringView project, StringView library) {
-    if (!library.empty()) XG_TRY(binaries.AddModule(library, FileName(PublishedLibraryPath("native"))));
-    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
-    for (const StringView name : ModulesOf(catalog)) {
-        LogInfo("adding the {} module", name);
-        XG_TRY(AddInstalledModule(binaries, name));
-        XG_TRY(AddPublishedCode(binaries, name, project));
+Result<> AddModules(Target& target, StringView project, StringView library) {
+    if (!library.empty()) {
+        XG_TRY_ASSIGN(const String built, target.GameLibrary(project, library));
+        XG_TRY(target.AddModule(built, FileStem(PublishedLibraryPath("native"))));
     }
-    for (const auto& [needed, user] : binaries.LeftToSystem())
-        LogWarning("players must have {} themselves: {} links to it, and it is in none of that file's own search paths",
-                   StringView(needed), StringView(user));
-    return binaries.WriteLicenses();
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+    for (const StringView name : ModulesOf(catalog, target)) {
+        LogInfo("adding the {} module", name);
+        XG_TRY(target.AddInstalledModule(name));
+    }
+    for (const String& host : catalog.Config().hosts)
+        if (host != "native" && !IsHostPath(host))
+            XG_TRY(AddHostedCode(target, IsCSharp(host) ? target.traits.csharpHost : host.View(), project));
+    return {};
 }
+
+/// So that the list of what was left out does not seem to say that these are missing.
+void NoteFilesOutsideThePack(Plan& plan) {
+    const auto note = [&](StringView file, const char* where) {
+        const std::string name(file);
+        if (!name.empty() && !plan.selection.files.contains(name)) plan.selection.withheld[name] = where;
+    };
+    note(plan.details.iconFile, "it is the icon of game.exe");
+    for (const String& file : plan.details.looseFiles) note(file, "it ships beside the pack");
+}
+
+/// The pack is tried on this machine, beside this machine's copies of the project's own libraries.
+Result<> PackAndTry(StringView project, const Plan& plan, StringView library, const StagedFolder& staged) {
+    const String trial = staged.Scratch("trial"), pack = JoinPath(trial, kExportedPack);
+    XG_TRY(CreateFolders(trial));
+    XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
+    XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
+    Print(DescribeSelection(project, plan.selection));
+    XG_TRY(AddOwnLibraries(*MakeLinuxTarget(trial, kAnyGlibc), project));
+    XG_TRY(StartModules(project, pack, plan.config, library));
+    return RenamePath(pack, JoinPath(staged.Path(), kExportedPack));
+}
+
+Result<> Stage(StringView project, Target& target, const StagedFolder& staged) {
+    XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
+    XG_TRY_ASSIGN(Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
+    for (const StringView file : plan.selection.files) XG_TRY(target.CheckPackedFile(file));
+    const StringView renderer = plan.config.renderer;
+    if (!renderer.empty() && renderer != "none" && std::ranges::count(target.traits.renderers, renderer) == 0)
+        LogWarning("project.json asks for the renderer {}, which a game for {} does not have", renderer, target.traits.name);
+    NoteFilesOutsideThePack(plan);
+    XG_TRY(PackAndTry(project, plan, library, staged));
+    XG_TRY(target.AddProgram(plan.details));
+    XG_TRY(AddOwnLibraries(target, project));
+    XG_TRY(AddModules(target, project, library));
+    for (const String& file : plan.details.looseFiles) XG_TRY(target.AddLooseFile(JoinPath(project, file), file));
+    return target.Finish();
+}
+
+void PrintSize(StringView path, uint64_t bytes) { Print(Format("{} ({:.1} MB)\n", path, static_cast<double>(bytes) / 1e6)); }
 
 Outcome Run(const Arguments& arguments) {
     const StringView out = arguments.Text("--out");
     if (out.empty()) return Outcome::WrongUsage("export needs --out DIR");
+    const bool isForWindows = arguments.Text("--target") == "windows";
+    if (isForWindows && arguments.Has("--glibc")) return Outcome::WrongUsage("--glibc is for --target linux");
     const Result<GlibcVersion> glibc =
         arguments.Has("--glibc") ? GlibcVersion::Parse(arguments.Text("--glibc")) : Result<GlibcVersion>(kOldestGlibc);
     if (!glibc) return Outcome::WrongUsage(glibc.Message());
     if (*glibc < kOldestGlibc) return Outcome::WrongUsage("the engine itself needs glibc 2.28");
-    if (XG_WINDOWS) return Fail(Code::Unsupported, "export runs on Linux, and makes games for Linux");
+    if (XG_WINDOWS) return Fail(Code::Unsupported, "export runs on Linux, also to make games for Windows");
     const String project = AbsolutePath(arguments.Operand(0));
     if (!IsFile(JoinPath(project, "project.json")))
         return Fail(Code::NotFound, "{} is not a project: it has no project.json", arguments.Operand(0));
 
     StagedFolder staged(out);
+    XG_TRY_ASSIGN(const std::unique_ptr<Target> target,
+                  isForWindows ? MakeWindowsTarget(staged.Path()) : MakeLinuxTarget(staged.Path(), *glibc));
+    if (arguments.Has("--archive")) XG_TRY(CheckArchivePlace(out));
     XG_TRY(staged.Open());
-    XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
-    XG_TRY_ASSIGN(const Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
-    const String pack = JoinPath(staged.Path(), kExportedPack);
-    XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
-    XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
-    Print(DescribeSelection(project, plan.selection));
-    Binaries binaries(staged.Path(), *glibc);
-    XG_TRY(binaries.AddProgram(InInstall("lib/xge/game"), kExportedProgram));
-    XG_TRY(AddOwnLibraries(binaries, project)); // the packed project starts with these copies
-    XG_TRY(StartModules(project, pack, plan.config, library));
-    XG_TRY(AddBinaries(binaries, project, library));
+    XG_TRY(Stage(project, *target, staged));
 
     uint64_t bytes = 0;
     XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(staged.Path()));
     for (const String& file : files) bytes += GetFileInfo(JoinPath(staged.Path(), file)).size;
     XG_TRY(staged.Commit());
-    Print(Format("{} ({:.1} MB)\n", JoinPath(out, kExportedProgram), static_cast<double>(bytes) / 1e6));
+    PrintSize(JoinPath(out, target->traits.programName), bytes);
+    if (!arguments.Has("--archive")) return {};
+    XG_TRY(WriteArchive(out, files));
+    PrintSize(ArchivePathFor(out), GetFileInfo(ArchivePathFor(out)).size);
     return {};
 }
 
@@ -183,10 +233,12 @@ Command ExportCommand() {
             .summary = "make a folder that plays a project with nothing else installed",
             .operands = "PROJECT",
             .options = {Option::Text("--out", "DIR", "where the game goes; an earlier export there is replaced"),
+                        Option::Choice("--target", "linux|windows", "the players' system; by default linux"),
+                        Option::Flag("--archive", "also write DIR.zip, the one file to upload"),
                         Option::Text("--glibc", "VERSION",
-                                     "the oldest C library that the game must run on; by default 2.28")},
+                                     "the oldest C library that a game for Linux must run on; by default 2.28")},
             .run = Run,
-            .example = "my_game --out shipped"};
+            .example = "my_game --target windows --out shipped --archive"};
 }
 
 } // namespace xg::tool

@@ -17,6 +17,8 @@ struct GlibcVersion {
 
 /// The engine and its libraries are built against this one.
 inline constexpr GlibcVersion kOldestGlibc{2, 28};
+/// For copies that run only on this machine.
+inline constexpr GlibcVersion kAnyGlibc{UINT32_MAX, 0};
 
 /// Whether every system has this library, as part of glibc.
 bool IsPartOfGlibc(StringView library);

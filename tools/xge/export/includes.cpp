@@ -9,21 +9,18 @@
 #include <algorithm>
 
 namespace xg::tool {
-namespace {
 
-String PlaceOfEntry(StringView project, StringView entry) {
+String PlaceOfEntry(StringView project, StringView key, StringView entry) {
     const String file = JoinPath(project, "project.json");
     const Result<String> text = ReadTextFile(file);
     String place;
     bool isAfterKey = false;
     ForEachLiteral(text ? text->View() : StringView(), Syntax::C, [&](StringView literal, size_t offset) {
         if (isAfterKey && place.empty() && literal == entry) place = PlaceIn(file, *text, offset);
-        isAfterKey = isAfterKey || literal == "include";
+        isAfterKey = isAfterKey || literal == key;
     });
     return place.empty() ? file : place;
 }
-
-} // namespace
 
 bool MatchesPattern(StringView pattern, StringView path) {
     // reached[n]: the pattern so far matches the first n bytes of the path.
@@ -83,7 +80,7 @@ Array<SceneProblem> CheckIncludes(StringView project, const ProjectConfig& confi
         const String& entry = config.include[index];
         if (const Result<Included> found = FindIncluded(tree, entry); !found)
             problems.Push(
-                {found.GetCode(), Format("{}: include[{}]: {}", PlaceOfEntry(project, entry), index, found.Message())});
+                {found.GetCode(), Format("{}: include[{}]: {}", PlaceOfEntry(project, "include", entry), index, found.Message())});
     }
     return problems;
 }

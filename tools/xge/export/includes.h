@@ -8,6 +8,9 @@
 
 namespace xg::tool {
 
+/// "FILE:LINE:COLUMN" of a string under that key of project.json.
+String PlaceOfEntry(StringView project, StringView key, StringView entry);
+
 /// `*` and `?` stay within a name, and `**` crosses folders. What matches a folder matches all that is in it.
 bool MatchesPattern(StringView pattern, StringView path);
 

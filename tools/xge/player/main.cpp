@@ -3,6 +3,7 @@
 #include "launch.h"
 #include "project_code.h"
 
+#include <xg/platform/console.h>
 #include <xg/platform/file.h>
 #include <xg/runtime/publisher.h>
 
@@ -19,6 +20,7 @@ Result<> OpenPlugins(Launcher& launcher) {
 }
 
 Outcome Play(Span<const String> words) {
+    UseParentConsole();
     XG_TRY_ASSIGN(Launcher launcher, Launcher::Open());
     XG_TRY(UnlessForHelp(OpenPlugins(launcher), words));
     XG_TRY_ASSIGN(const Command run, RunCommandFor(launcher.Catalog()));
@@ -33,7 +35,7 @@ Outcome Play(Span<const String> words) {
 
 Result<Engine> OpenProject(const Arguments&, const RunOptions& given) {
     RunOptions options = given;
-    options.scripts = "nativeaot";
+    options.scripts = XG_WINDOWS ? "coreclr" : "nativeaot";
     options.exported = true;
     const String library = PublishedLibraryPath("native");
     const Result<String> identity = ReadTextFile(JoinPath(PackPath(), kPackedIdentity));

@@ -10,6 +10,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/process.h>
 #include <xg/platform/system.h>
+#include <xg/runtime/cross_build.h>
 #include <xg/runtime/project_code.h>
 
 #include <algorithm>
@@ -33,7 +34,8 @@ String CacheOf(StringView folder) {
 String RecordOf(StringView folder) { return JoinPath(CacheOf(folder), "record"); }
 
 /// CMake reads these only when it starts from nothing.
-uint64_t HashOfSettings() {
+uint64_t HashOfSettings(bool isForWindows) {
+    if (isForWindows) return HashName(GetEnvironment("XGE_WINDOWS_CXX"));
     return HashName(Format("{}\n{}\n{}", GetEnvironment("CXX"), GetEnvironment("CXXFLAGS"), GetEnvironment("LDFLAGS")));
 }
 
@@ -48,11 +50,27 @@ struct Job {
     Array<String> plugins;
     /// Whether to run CMake though no known file has changed.
     bool alwaysAsksCMake = false;
+    /// The engine's Windows build, to build for. Empty to build for this engine.
+    StringView windowsEngine;
 
-    String Cache() const { return CacheOf(kind == "game" ? String(folder) : Format("{}\n{}", folder, kind)); }
+    bool IsCrossBuild() const { return !windowsEngine.empty(); }
+    String InEngine(StringView path) const { return IsCrossBuild() ? JoinPath(windowsEngine, path) : InInstall(path); }
+    String Cache() const {
+        if (IsCrossBuild()) return CacheOf(Format("{}\n{}\n{}", folder, kind, windowsEngine));
+        return CacheOf(kind == "game" ? String(folder) : Format("{}\n{}", folder, kind));
+    }
     String Record() const { return JoinPath(Cache(), "record"); }
-    String Library() const { return JoinPath(Cache(), Format("{}{}", kind, kModuleExtension)); }
+    String Library() const { return JoinPath(Cache(), Format("{}{}", kind, IsCrossBuild() ? ".dll" : kModuleExtension)); }
 };
+
+Job GameJob(StringView folder) {
+    // A project's own CMakeLists.txt may search folders or run programs, so only CMake knows whether it is stale.
+    return {.kind = "game",
+            .folder = folder,
+            .parts = {"code"},
+            .plugins = PluginFoldersOf(folder),
+            .alwaysAsksCMake = IsFile(JoinPath(folder, "CMakeLists.txt"))};
+}
 
 Job PluginJob(StringView folder) { return {.kind = "plugin", .folder = folder, .parts = {"src", "include"}}; }
 
@@ -74,7 +92,7 @@ Result<uint64_t> HashOfSources(const Job& job) {
         }
     }
     note(JoinPath(job.folder, "CMakeLists.txt"));
-    note(InInstall(XG_WINDOWS ? "bin/libxge.dll" : "lib/libxge.so"));
+    note(job.InEngine(XG_WINDOWS || job.IsCrossBuild() ? "bin/libxge.dll" : "lib/libxge.so"));
     for (const String& plugin : job.plugins) listing += Format("{}\n", plugin);
     return hasSources ? HashName(listing) : uint64_t{0};
 }
@@ -96,11 +114,14 @@ std::set<std::string> InputsIn(StringView listing, StringView folder, StringView
 /// Returns all that it printed.
 Result<String> RunCMake(const Job& job, StringView listFile, StringView toDiscard, FunctionRef<bool()> isCancelled) {
     constexpr double kSecondsBetweenLooks = 0.1;
-    const String script = InInstall("share/xge/game/build.cmake");
+    const String script = job.InEngine("share/xge/game/build.cmake");
     Array<String> settings = {
         Format("XGE_PROJECT={}", job.folder),   Format("XGE_GAME_CACHE={}", job.Cache()),
         Format("XGE_GAME_INPUTS={}", listFile), Format("XGE_GAME_DISCARD={}", toDiscard),
         Format("XGE_GAME_KIND={}", job.kind),   Format("XGE_GAME_PLUGINS={}", job.plugins.size())};
+    settings.Push(Format("XGE_GAME_FOR_WINDOWS={}", job.IsCrossBuild()));
+    // These are for this machine's compiler. A name alone unsets it.
+    if (job.IsCrossBuild()) settings.Append({"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH"});
     for (size_t index = 0; index < job.plugins.size(); ++index)
         settings.Push(Format("XGE_GAME_PLUGIN_{}={}", index + 1, job.plugins[index]));
     Array<StringView> environment;
@@ -139,7 +160,7 @@ void NoteInputs(BuildRecord& record, const std::set<std::string>& files) {
 
 Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, FunctionRef<bool()> isCancelled) {
     const StringView folder = job.folder;
-    BuildRecord record{.settings = HashOfSettings()};
+    BuildRecord record{.settings = HashOfSettings(job.IsCrossBuild())};
     XG_TRY_ASSIGN(record.sources, HashOfSources(job));
     if (record.sources == 0) return String();
     const String cache = job.Cache(), library = job.Library();
@@ -149,7 +170,7 @@ Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, Functio
                             last.HasChangedInput() || !IsFile(library);
     if (!hasChanged && last.isComplete && !job.alwaysAsksCMake) return library;
 
-    if (hasChanged) LogInfo("building the C++ of {}", folder);
+    if (hasChanged) LogInfo("building the C++ of {}{}", folder, job.IsCrossBuild() ? " for Windows" : "");
     XG_TRY(CreateFolders(cache));
     const String listFile = JoinPath(cache, Format("inputs-{:x}", NowNanoseconds()));
     XG_TRY(WriteTextFile(listFile, "", WriteMode::Cache));
@@ -174,6 +195,38 @@ Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, Functio
     if (!isBuilt) return Fail(Code::Failed, "the C++ of {} did not build", folder);
     if (!IsFile(library)) return Fail(Code::NotFound, "{}/CMakeLists.txt does not call xge_add_{}", folder, job.kind);
     return library;
+}
+
+/// Where the DLLs may lie that a cross-built library links to: beside what it linked to, or in the bin folder beside that.
+Array<String> DllFoldersOf(const Job& job) {
+    Array<String> folders;
+    const auto add = [&](StringView folder) {
+        if (std::ranges::count(folders, String(folder)) == 0) folders.Push(folder);
+    };
+    String known;
+    if (const Result<Array<String>> names = ListFolder(job.Cache()))
+        for (const String& name : *names)
+            if (name.View().StartsWith("dlls-")) known += TextOrEmpty(JoinPath(job.Cache(), name));
+    for (StringView rest = known; !rest.empty();) {
+        const StringView dll = rest.Slice(0, rest.Find("\n"));
+        rest = rest.Slice(dll.size() + 1);
+        if (IsAbsolutePath(dll)) add(ParentPath(dll));
+    }
+    const BuildRecord record = BuildRecord::Read(job.Record());
+    for (const auto& [file, state] : record.inputs) {
+        if (!file.ends_with(".dll") && !file.ends_with(".dll.a") && !file.ends_with(".lib")) continue;
+        add(ParentPath(file));
+        add(JoinPath(ParentPath(ParentPath(file)), "bin"));
+    }
+    return folders;
+}
+
+Result<> CrossBuild(Job job, StringView engine, String& library, Array<String>& dllFolders) {
+    job.windowsEngine = engine;
+    XG_TRY_ASSIGN(library, Build(job, [](StringView line) { LogInfo("{}", line); }, {}));
+    if (library.empty()) return Fail(Code::NotFound, "{} has no C++", job.folder);
+    dllFolders = DllFoldersOf(job);
+    return {};
 }
 
 } // namespace
@@ -201,13 +254,7 @@ bool IsBuiltFrom(StringView library, StringView folder) {
 }
 
 Result<String> BuildNativeCode(StringView folder, FunctionRef<void(StringView)> said, FunctionRef<bool()> isCancelled) {
-    // A project's own CMakeLists.txt may search folders or run programs, so only CMake knows whether it is stale.
-    const Job job{.kind = "game",
-                  .folder = folder,
-                  .parts = {"code"},
-                  .plugins = PluginFoldersOf(folder),
-                  .alwaysAsksCMake = IsFile(JoinPath(folder, "CMakeLists.txt"))};
-    return Build(job, said, isCancelled);
+    return Build(GameJob(folder), said, isCancelled);
 }
 
 Result<String> BuildPlugin(StringView folder) {
@@ -243,4 +290,12 @@ Code xg_project_build_inputs(StringView folder, Array<String>* files) {
             files->Push(StringView(file));
         return Code::Ok;
     });
+}
+
+Code xg_project_cross_build(StringView folder, StringView engine, String* library, Array<String>* dllFolders) {
+    return Guard([&] { return runtime::CrossBuild(runtime::GameJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
+}
+
+Code xg_plugin_cross_build(StringView folder, StringView engine, String* library, Array<String>* dllFolders) {
+    return Guard([&] { return runtime::CrossBuild(runtime::PluginJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
 }

@@ -42,6 +42,11 @@ public:
     Result<> Declare(Declarations& declare) {
         XG_TRY(declare.ReadSettings("saveVersion", saveVersion));
         XG_TRY(declare.ReadSettings("renamedFiles", renamedFiles));
+        // These are for `xge export`.
+        XG_TRY(declare.ReadSettings("icon", icon));
+        XG_TRY(declare.ReadSettings("gameVersion", gameVersion));
+        XG_TRY(declare.ReadSettings("author", author));
+        XG_TRY(declare.ReadSettings("looseFiles", looseFiles));
         for (const RenamedFile& renamed : renamedFiles)
             if (renamed.from.empty() || renamed.to.empty())
                 declare.Complain(Fail(Code::InvalidData, "{}: renamedFiles[{}]: it needs a \"from\" and a \"to\"",
@@ -67,6 +72,8 @@ private:
     std::optional<Cameras> cameras;
     Array<RenamedFile> renamedFiles;
     uint32_t saveVersion = 0;
+    String icon, gameVersion, author;
+    Array<String> looseFiles;
 };
 
 } // namespace

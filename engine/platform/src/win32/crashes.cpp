@@ -5,34 +5,110 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdlib>
 #include <mutex>
 #include <thread>
 
 namespace xg::internal {
 namespace {
 
-constexpr DWORD kMaxFrames = 128;
+constexpr size_t kMaxFrames = 128;
+constexpr ULONG kStackForHandlers = 32 * 1024;
 
-void* frames[kMaxFrames];
-Crash crash;
+/// Of the thread that crashed.
+struct Fault {
+    const char* cause;
+    CONTEXT registers;
+    ULONG_PTR stackBottom, stackTop;
+} fault;
+
 HANDLE crashed, reported;
-std::atomic<bool> isTaken;
+std::atomic<DWORD> reporter;
+std::atomic<bool> isCatching, isTaken;
 
 /// The stack may be nearly used up, so the work is another thread's.
-void Report(const char* cause) {
+void Report(const char* cause, const CONTEXT* registers = nullptr) {
     if (!isTaken.exchange(true)) {
-        crash = {cause, {frames, CaptureStackBackTrace(1, kMaxFrames, frames, nullptr)}};
+        fault.cause = cause;
+        if (registers) {
+            fault.registers = *registers;
+        } else {
+            RtlCaptureContext(&fault.registers);
+        }
+        GetCurrentThreadStackLimits(&fault.stackBottom, &fault.stackTop);
         SetEvent(crashed);
+    } else if (GetCurrentThreadId() == reporter) {
+        return; // the report itself has crashed
     }
     WaitForSingleObject(reported, kCrashReportSeconds * 1000);
 }
 
+/// From the instruction that crashed, outwards.
+Span<void* const> WalkStack() {
+    static void* frames[kMaxFrames];
+    CONTEXT& at = fault.registers;
+    size_t depth = 0;
+    while (depth < kMaxFrames && (depth == 0 || at.Rip != 0)) {
+        frames[depth++] = reinterpret_cast<void*>(at.Rip);
+        if (at.Rsp < fault.stackBottom || at.Rsp + sizeof(DWORD64) > fault.stackTop) break;
+        DWORD64 image = 0, frame = 0;
+        void* handlerData = nullptr;
+        if (const PRUNTIME_FUNCTION function = RtlLookupFunctionEntry(at.Rip, &image, nullptr)) {
+            RtlVirtualUnwind(UNW_FLAG_NHANDLER, image, at.Rip, function, &at, &handlerData, &frame, nullptr);
+        } else if (depth == 1) { // a function with no frame, or a call to nowhere
+            at.Rip = *reinterpret_cast<const DWORD64*>(at.Rsp);
+            at.Rsp += sizeof(DWORD64);
+        } else {
+            break;
+        }
+    }
+    return {frames, depth};
+}
+
+const char* CauseOf(DWORD code, const char* otherwise) {
+    switch (code) {
+    case EXCEPTION_ACCESS_VIOLATION: return "an access violation";
+    case EXCEPTION_STACK_OVERFLOW: return "a stack overflow";
+    case EXCEPTION_INT_DIVIDE_BY_ZERO: return "an arithmetic fault";
+    case EXCEPTION_ILLEGAL_INSTRUCTION: return "an illegal instruction";
+    default: return otherwise;
+    }
+}
+
 LONG WINAPI OnException(EXCEPTION_POINTERS* exception) {
-    const DWORD code = exception->ExceptionRecord->ExceptionCode;
-    Report(code == EXCEPTION_ACCESS_VIOLATION ? "an access violation"
-           : code == EXCEPTION_STACK_OVERFLOW ? "a stack overflow"
-                                              : "an unhandled exception");
+    Report(CauseOf(exception->ExceptionRecord->ExceptionCode, "an unhandled exception"), exception->ContextRecord);
     return EXCEPTION_EXECUTE_HANDLER;
+}
+
+void WINAPI OnFailFast(EXCEPTION_RECORD* exception, CONTEXT* registers, DWORD) {
+    const DWORD code = exception ? exception->ExceptionCode : static_cast<DWORD>(E_FAIL);
+    Report(CauseOf(code, "a fatal error"), registers);
+    TerminateProcess(GetCurrentProcess(), code);
+}
+
+BOOL WINAPI OnTerminate(HANDLE process, UINT status) {
+    const bool isError = static_cast<HRESULT>(status) < 0;
+    if (isError && GetProcessId(process) == GetCurrentProcessId()) Report(CauseOf(status, "a fatal error"));
+    return TerminateProcess(process, status);
+}
+
+/// Points the library's own import of a function elsewhere.
+template <class Function>
+void ReplaceImport(HMODULE library, StringView name, Function* replacement) {
+    auto* const base = reinterpret_cast<char*>(library);
+    const auto* headers = reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
+    const DWORD table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    if (table == 0) return;
+    for (auto* from = reinterpret_cast<IMAGE_IMPORT_DESCRIPTOR*>(base + table); from->OriginalFirstThunk; ++from) {
+        auto* slot = reinterpret_cast<Function**>(base + from->FirstThunk);
+        for (auto* symbol = reinterpret_cast<ULONGLONG*>(base + from->OriginalFirstThunk); *symbol; ++symbol, ++slot) {
+            if (IMAGE_SNAP_BY_ORDINAL(*symbol) || StringView(base + *symbol + sizeof(WORD)) != name) continue;
+            DWORD usual = 0;
+            if (!VirtualProtect(slot, sizeof *slot, PAGE_READWRITE, &usual)) continue;
+            *slot = replacement;
+            VirtualProtect(slot, sizeof *slot, usual, &usual);
+        }
+    }
 }
 
 } // namespace
@@ -43,12 +119,17 @@ void CatchCrashes(void (*report)(const Crash&)) {
         crashed = CreateEventW(nullptr, TRUE, FALSE, nullptr);
         reported = CreateEventW(nullptr, TRUE, FALSE, nullptr);
         std::thread([report] {
+            reporter = GetCurrentThreadId();
             WaitForSingleObject(crashed, INFINITE);
-            report(crash);
+            report({fault.cause, WalkStack()});
             SetEvent(reported);
         }).detach();
+        ULONG spare = kStackForHandlers;
+        SetThreadStackGuarantee(&spare);
         SetUnhandledExceptionFilter(OnException);
+        _set_error_mode(_OUT_TO_STDERR); // with no console, abort would first wait at a dialog
         std::signal(SIGABRT, [](int) { Report("an abort"); });
+        isCatching = true;
     });
 }
 
@@ -67,3 +148,9 @@ String DescribeStack(Span<void* const> stack, bool /*withNames*/) {
 }
 
 } // namespace xg::internal
+
+void xg::os::ReportFatalExitsOf(HMODULE library) {
+    if (!internal::isCatching) return;
+    internal::ReplaceImport(library, "RaiseFailFastException", internal::OnFailFast);
+    internal::ReplaceImport(library, "TerminateProcess", internal::OnTerminate);
+}

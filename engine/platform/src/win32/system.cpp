@@ -152,6 +152,7 @@ Result<void*> OpenLibrary(const std::string& nameOrPath) {
                                 : LoadLibraryW(Wide(nameOrPath).c_str());
     const DWORD cause = GetLastError();
     SetThreadErrorMode(usualMode, nullptr);
+    if (library) ReportFatalExitsOf(library);
     if (library) return static_cast<void*>(library);
     return Error{isPath && IsFile(nameOrPath) ? Code::InvalidData : Code::NotFound, SystemError(cause).message};
 }

@@ -53,4 +53,8 @@ private:
 SystemHandle Open(StringView path, DWORD access, DWORD disposition = OPEN_EXISTING, DWORD flags = 0);
 Result<> ReadAll(const SystemHandle& file, Array<uint8_t>& contents);
 
+/// A language's runtime ends the process on a fatal error, past every handler. Once CatchCrashes has been called, this
+/// makes the library's calls that do so report a crash first.
+void ReportFatalExitsOf(HMODULE library);
+
 } // namespace xg::os

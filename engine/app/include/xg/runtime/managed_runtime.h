@@ -22,6 +22,9 @@ struct ManagedRuntime {
     Code (*findFunction)(StringView assembly, StringView type, StringView method, void** function) = nullptr;
     /// The installation that findFunction starts. It fails unless that can build a game's C#.
     Code (*findSdk)(DotnetSdk* sdk) = nullptr;
+    /// Runs a command of Xge.Build, "publish" or "publish-windows", which does nothing if its output is up to date.
+    /// `folder` receives the folder in the cache that holds the output.
+    Code (*publish)(StringView command, StringView project, PluginCatalogId catalog, String* folder) = nullptr;
 };
 
 /// Keeps FOLDER/plugins.api.json, from which a game's C# gets the types and systems of the project's own plugins. A
