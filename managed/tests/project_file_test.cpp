@@ -1,6 +1,7 @@
 // What a game's .csproj says must hold under `xge run` as it does in an export.
 #include "../../tests/projects/project.h"
 #include "live_game.h"
+#include "native_package.h"
 
 #include <xg/platform.h>
 
@@ -113,6 +114,9 @@ TEST_CASE("a change to anything that the .csproj names reloads the game") {
 TEST_CASE("native code says the same, and is built again for a resource that an older file replaces") {
     const LiveGame game(R"([{"type": "Game"}])");
     WriteProject(game);
+    const std::string zlib = xg::JoinPath(xg::GetEnvironment("XGE_TOOLCHAIN"), "lib/libz.so.1").c_str();
+    game.Write("settings/more.props", "<Project>" + WriteNativePackage(game.root, "linux", zlib) + "</Project>");
+    game.WriteCode(Replaced(kGame, "var assembly", "Hasher.Show(); var assembly") + kCallsNativePackage);
     const auto run = [&] {
         return RunXge(
             {"run", game.Folder(), "--scripts", "nativeaot", "--headless", "--renderer", "none", "--ticks", "1"});
@@ -123,4 +127,12 @@ TEST_CASE("native code says the same, and is built again for a resource that an 
     Backdate(game.Folder() + "data/a.txt");
     const Run second = run();
     CHECK_MESSAGE(second.Said("<spear once near old quiet Made>"), second.err);
+
+    // A package's native library and its licence ship with the game.
+    const Run exported = RunXge({"export", game.Folder(), "--out", game.root / "out"});
+    REQUIRE_STATUS(exported, 0);
+    REQUIRE_OK(xg::RemovePath(game.root / "packages"));
+    const Run shipped = RunProgram({game.root / "out/game", "--headless", "--renderer", "none", "--ticks", "1"});
+    CHECK_MESSAGE(shipped.Said("<adler 300286872>"), shipped.err);
+    CHECK(ReadFile(game.root / "out/licenses/nuget-xge.test.hasher.txt").find("hasher's terms") != std::string::npos);
 }

@@ -28,7 +28,8 @@ bool IsDeviceName(StringView name) {
     std::string lower(name);
     for (char& letter : lower) letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     lower.erase(lower.find_last_not_of(' ') + 1);
-    const bool isPort = lower.size() == 4 && (lower.starts_with("com") || lower.starts_with("lpt")) && lower[3] >= '0' && lower[3] <= '9';
+    const bool isPort = lower.size() == 4 && (lower.starts_with("com") || lower.starts_with("lpt")) &&
+                        lower[3] >= '0' && lower[3] <= '9';
     return isPort || lower == "con" || lower == "prn" || lower == "aux" || lower == "nul";
 }
 
@@ -164,7 +165,8 @@ void DataFolder::NoteOrigin() const {
 
 String DataFolder::SavePath(StringView slot) const {
     const String usual = JoinPath(saves, Format("{}{}", Escape(slot), kSaveExtension));
-    // Where Windows would mistake the usual name, all of it is escaped. Linux finds such a file too, if it is copied there.
+    // Where Windows would mistake the usual name, all of it is escaped. Linux finds such a file too, if it is copied
+    // there.
     const String spelledOut = JoinPath(saves, Format("{}{}", EscapeAll(slot), kSaveExtension));
     return IsFile(spelledOut) || IsTakenInOtherCase(usual) ? spelledOut : usual;
 }

@@ -45,7 +45,9 @@ public:
 
 Result<> AddPaths(Settings& settings, StringView folder) {
     // These settings are lists, with no way to quote their separator.
-    if (folder.Contains(";")) return Fail(Code::Unsupported, "the game cannot run from {}: move it to a path with no ';'", ParentPath(folder));
+    if (folder.Contains(";"))
+        return Fail(Code::Unsupported, "the game cannot run from {}: move it to a path with no ';'",
+                    ParentPath(folder));
     XG_TRY_ASSIGN(const Array<String> files, ListFolder(folder));
     const String own = WithBackslashes(Format("{}/", folder));
     String assemblies;

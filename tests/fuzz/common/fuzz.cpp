@@ -23,6 +23,7 @@ const std::vector<Target>& Targets() {
         {"pack", FuzzPack, {stored + "game.xgpack"}},
         {"packet", FuzzPacket, {stored + "settings.json"}}, // any bytes are a script of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
+        {"windows", FuzzWindows, {}},
         {"export",
          FuzzExport,
          {project + "project.json", "samples/breakout/scripts/levels.lua", "tests/fuzz/targets/export.cpp"}},

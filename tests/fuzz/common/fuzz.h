@@ -36,6 +36,7 @@ void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzExport(Bytes input);
+void FuzzWindows(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.
 Engine OpenTablesGame();

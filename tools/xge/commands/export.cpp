@@ -89,7 +89,8 @@ Array<StringView> ModulesOf(const PluginCatalog& project, const Target& target) 
         if (isUsed) modules.Push(name);
     });
     for (const String& host : config.hosts)
-        if (host != "native" && !IsHostPath(host)) modules.Push(IsCSharp(host) ? target.traits.csharpHost : host.View());
+        if (host != "native" && !IsHostPath(host))
+            modules.Push(IsCSharp(host) ? target.traits.csharpHost : host.View());
     return modules;
 }
 
@@ -182,7 +183,8 @@ Result<> Stage(StringView project, Target& target, const StagedFolder& staged) {
     for (const StringView file : plan.selection.files) XG_TRY(target.CheckPackedFile(file));
     const StringView renderer = plan.config.renderer;
     if (!renderer.empty() && renderer != "none" && std::ranges::count(target.traits.renderers, renderer) == 0)
-        LogWarning("project.json asks for the renderer {}, which a game for {} does not have", renderer, target.traits.name);
+        LogWarning("project.json asks for the renderer {}, which a game for {} does not have", renderer,
+                   target.traits.name);
     NoteFilesOutsideThePack(plan);
     XG_TRY(PackAndTry(project, plan, library, staged));
     XG_TRY(target.AddProgram(plan.details));
@@ -192,7 +194,9 @@ Result<> Stage(StringView project, Target& target, const StagedFolder& staged) {
     return target.Finish();
 }
 
-void PrintSize(StringView path, uint64_t bytes) { Print(Format("{} ({:.1} MB)\n", path, static_cast<double>(bytes) / 1e6)); }
+void PrintSize(StringView path, uint64_t bytes) {
+    Print(Format("{} ({:.1} MB)\n", path, static_cast<double>(bytes) / 1e6));
+}
 
 Outcome Run(const Arguments& arguments) {
     const StringView out = arguments.Text("--out");

@@ -65,7 +65,8 @@ Result<> WarnOfOthers(StringView folder, Span<const String> files) {
     String others;
     size_t count = 0;
     for (const String& file : present)
-        if (!archived.contains(file.c_str()) && ++count <= kShown) others += Format("{}{}", count > 1 ? ", " : "", file);
+        if (!archived.contains(file.c_str()) && ++count <= kShown)
+            others += Format("{}{}", count > 1 ? ", " : "", file);
     if (count > 0)
         LogWarning("the archive leaves out what you added to the folder: {}{}. To ship a file, keep it in the project "
                    "and name it under \"looseFiles\" in project.json",

@@ -46,9 +46,11 @@ Result<> DllSearch::Resolve(Need& need) {
             continue;
         }
         const std::set<std::string> exports = file.Exports();
-        const auto missing = std::ranges::find_if(need.symbols, [&](const auto& each) { return !exports.contains(each.first); });
+        const auto missing =
+            std::ranges::find_if(need.symbols, [&](const auto& each) { return !exports.contains(each.first); });
         if (missing != need.symbols.end()) {
-            failure = Fail(Code::VersionMismatch, "{} needs {} from {}, which does not have it", missing->second, missing->first, path);
+            failure = Fail(Code::VersionMismatch, "{} needs {} from {}, which does not have it", missing->second,
+                           missing->first, path);
             continue;
         }
         need.found = path.View();

@@ -28,7 +28,8 @@ Result<> ParseVersion(StringView version, std::array<uint16_t, 4>& numbers) {
         const auto [end, error] = std::from_chars(rest.begin(), rest.end(), number);
         if (error == std::errc::invalid_argument && &number != numbers.data()) break;
         if (error != std::errc())
-            return Fail(Code::InvalidData, "\"{}\" must start with numbers up to 65535, such as 1.2 or 1.2.3-beta", version);
+            return Fail(Code::InvalidData, "\"{}\" must start with numbers up to 65535, such as 1.2 or 1.2.3-beta",
+                        version);
         rest = rest.Slice(static_cast<size_t>(end - rest.begin()));
         if (!rest.StartsWith(".")) break;
         rest = rest.Slice(1);
@@ -55,7 +56,8 @@ Result<> LoadIcon(StringView project, StringView entry, GameDetails& details) {
 GameDetails ReadGameDetails(StringView project, const ProjectConfig& config, Array<SceneProblem>& problems) {
     const auto check = [&](StringView key, StringView value, const ResultBase& result) {
         if (!result)
-            problems.Push({result.GetCode(), Format("{}: {}: {}", PlaceOfEntry(project, key, value), key, result.Message())});
+            problems.Push(
+                {result.GetCode(), Format("{}: {}: {}", PlaceOfEntry(project, key, value), key, result.Message())});
     };
     const bool hasName = !config.name.empty() && config.name != ProjectConfig().name;
     GameDetails details{.name = hasName ? config.name.View() : FileName(project),

@@ -33,7 +33,9 @@ std::array<uint8_t, 4> Sample(const Image& image, uint32_t size, uint32_t column
             sums[3] += weight;
         });
     });
-    const auto mean = [](int64_t sum, int64_t count) { return static_cast<uint8_t>(count ? (sum + count / 2) / count : 0); };
+    const auto mean = [](int64_t sum, int64_t count) {
+        return static_cast<uint8_t>(count ? (sum + count / 2) / count : 0);
+    };
     return {mean(sums[0], sums[3]), mean(sums[1], sums[3]), mean(sums[2], sums[3]), mean(sums[3], side * side)};
 }
 
@@ -74,8 +76,10 @@ Result<std::vector<IconPicture>> ReadIco(StringView file, StringView path) {
     for (size_t entry = kHeaderSize; pictures.size() < count; entry += kEntrySize) {
         const size_t length = numberAt(entry + kLength, 4);
         const StringView contents = file.Slice(numberAt(entry + kOffset, 4), length);
-        if (entry + kEntrySize > file.size() || contents.empty() || contents.size() != length || length > kMaxPictureBytes)
-            return Fail(Code::InvalidData, "{} is damaged: its picture {} is cut short or too large", path, pictures.size() + 1);
+        if (entry + kEntrySize > file.size() || contents.empty() || contents.size() != length ||
+            length > kMaxPictureBytes)
+            return Fail(Code::InvalidData, "{} is damaged: its picture {} is cut short or too large", path,
+                        pictures.size() + 1);
         pictures.push_back({std::string(file.Slice(entry, kOffset)), std::string(contents)});
     }
     return pictures;

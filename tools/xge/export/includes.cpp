@@ -79,8 +79,8 @@ Array<SceneProblem> CheckIncludes(StringView project, const ProjectConfig& confi
     for (size_t index = 0; index < config.include.size(); ++index) {
         const String& entry = config.include[index];
         if (const Result<Included> found = FindIncluded(tree, entry); !found)
-            problems.Push(
-                {found.GetCode(), Format("{}: include[{}]: {}", PlaceOfEntry(project, "include", entry), index, found.Message())});
+            problems.Push({found.GetCode(), Format("{}: include[{}]: {}", PlaceOfEntry(project, "include", entry),
+                                                   index, found.Message())});
     }
     return problems;
 }

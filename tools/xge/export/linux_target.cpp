@@ -54,7 +54,8 @@ public:
     Result<> Finish() override {
         for (const auto& [needed, user] : notFound)
             if (!names.contains(needed))
-                LogWarning("players must have {} themselves: {} links to it, and it is in none of that file's own search paths",
+                LogWarning("players must have {} themselves: {} links to it, and it is in none of that file's own "
+                           "search paths",
                            StringView(needed), StringView(user));
         return WriteLicenses();
     }

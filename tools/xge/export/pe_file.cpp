@@ -56,7 +56,8 @@ Result<PeFile> PeFile::Parse(StringView contents, StringView path) {
                    file.sectionTable + count * sizeof(Section) <= contents.size() && isAlignment(kMemoryAlignment) &&
                    isAlignment(kFileAlignment);
     for (size_t index = 0; isWhole && index < count; ++index) {
-        const Section& section = file.sections.emplace_back(file.At<Section>(file.sectionTable + index * sizeof(Section)));
+        const Section& section =
+            file.sections.emplace_back(file.At<Section>(file.sectionTable + index * sizeof(Section)));
         isWhole = contents.Slice(section.offset).size() >= section.fileSize;
     }
     if (!isWhole) return Fail(Code::InvalidData, "{} is not a whole Windows program or DLL", path);
@@ -162,7 +163,8 @@ Result<> PeFile::SetResources(FunctionRef<std::string(uint32_t)> layOut) {
 void PeFile::UpdateHeaders() {
     const auto alignment = std::max<uint32_t>(At<uint32_t>(optionalHeader + kMemoryAlignment), 1);
     const uint64_t imageSize = RoundUp(uint64_t{sections.back().address} + sections.back().memorySize, alignment);
-    for (size_t index = 0; index < sections.size(); ++index) Put(sectionTable + index * sizeof(Section), sections[index]);
+    for (size_t index = 0; index < sections.size(); ++index)
+        Put(sectionTable + index * sizeof(Section), sections[index]);
     Put(header + kSectionCount, static_cast<uint16_t>(sections.size()));
     Put(optionalHeader + kImageSize, static_cast<uint32_t>(imageSize));
 

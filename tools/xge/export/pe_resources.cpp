@@ -61,7 +61,8 @@ std::string Utf16(StringView text) {
 enum class Holds : uint16_t { Numbers, Text };
 
 /// A version resource is a tree of these.
-std::string Block(StringView key, Holds holds, const std::string& value, const std::vector<std::string>& children = {}) {
+std::string Block(StringView key, Holds holds, const std::string& value,
+                  const std::vector<std::string>& children = {}) {
     std::string rest;
     AppendAs<uint16_t>(rest, 0, holds == Holds::Text ? value.size() / 2 : value.size(), holds);
     rest += Utf16(key);

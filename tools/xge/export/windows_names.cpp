@@ -32,15 +32,19 @@ uint32_t SmallLetter(uint32_t point) {
 bool IsDevice(StringView name) {
     std::string stem = FoldCase(name.Slice(0, name.Find(".")));
     stem.erase(stem.find_last_not_of(' ') + 1);
-    const bool isPort = stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '0' && stem[3] <= '9';
+    const bool isPort =
+        stem.size() == 4 && (stem.starts_with("com") || stem.starts_with("lpt")) && stem[3] >= '0' && stem[3] <= '9';
     return isPort || stem == "con" || stem == "prn" || stem == "aux" || stem == "nul";
 }
 
 /// Empty if Windows can hold a file or folder of this name.
 StringView Objection(StringView name) {
-    const auto isForbidden = [](char c) { return static_cast<uint8_t>(c) < ' ' || StringView("<>:\"\\|?*").Contains({&c, 1}); };
+    const auto isForbidden = [](char c) {
+        return static_cast<uint8_t>(c) < ' ' || StringView("<>:\"\\|?*").Contains({&c, 1});
+    };
     if (!IsUtf8(name)) return "its name is not UTF-8";
-    if (std::ranges::any_of(name, isForbidden)) return "a name there holds no control character, nor any of < > : \" \\ | ? *";
+    if (std::ranges::any_of(name, isForbidden))
+        return "a name there holds no control character, nor any of < > : \" \\ | ? *";
     if (name.EndsWith(".") || name.EndsWith(" ")) return "a name there does not end in a dot or a space";
     return IsDevice(name) ? "that name belongs to a device there" : "";
 }
@@ -77,7 +81,8 @@ Result<> CheckWindowsPaths(Span<const String> paths) {
                 return Fail(Code::InvalidData, "Windows cannot hold {}: {}", upToHere, why);
             const StringView known = spellings.emplace(FoldCase(upToHere), upToHere).first->second;
             if (known != upToHere)
-                return Fail(Code::InvalidData, "Windows cannot hold both {} and {}, which differ only in case", known, upToHere);
+                return Fail(Code::InvalidData, "Windows cannot hold both {} and {}, which differ only in case", known,
+                            upToHere);
             start = upToHere.size() + 1;
         }
     }

@@ -41,7 +41,8 @@ public:
         if (IsFolder(listed)) return CrossBuild(xg_plugin_cross_build, listed);
         const String library = JoinPath(ParentPath(listed), Format("{}.dll", FileStem(listed)));
         if (!IsFile(library))
-            return Fail(Code::NotFound, "{} is a library for Linux; put its Windows build beside it, as {}", listed, FileName(library));
+            return Fail(Code::NotFound, "{} is a library for Linux; put its Windows build beside it, as {}", listed,
+                        FileName(library));
         dllFolders.Push(ParentPath(library));
         return library;
     }
@@ -59,7 +60,9 @@ public:
     Result<> AddModule(StringView source, StringView name) override {
         XG_TRY_ASSIGN(const PeFile file, Open(source));
         // It comes with a graphics driver. Without it that module does not load, and the game takes the next.
-        const auto isFromDriver = [&](StringView library) { return name == "libxge_vulkan" && library == "vulkan-1.dll"; };
+        const auto isFromDriver = [&](StringView library) {
+            return name == "libxge_vulkan" && library == "vulkan-1.dll";
+        };
         XG_TRY(searches[""].AddImportsOf(file, source, isFromDriver));
         return Write(Format("lib/xge/{}.dll", name), file.Contents());
     }
@@ -127,7 +130,8 @@ Result<String> FindWindowsEngine() {
     const String engine = StringView(std::filesystem::canonical(place.c_str(), missing).string());
     if (missing || !IsFile(JoinPath(engine, "lib/xge/game.exe")))
         return Fail(Code::NotFound,
-                    "this engine has no Windows build in {}. In a checkout, './xge export' and './xge install' make it", place);
+                    "this engine has no Windows build in {}. In a checkout, './xge export' and './xge install' make it",
+                    place);
     return engine;
 }
 

@@ -60,7 +60,9 @@ struct Job {
         return CacheOf(kind == "game" ? String(folder) : Format("{}\n{}", folder, kind));
     }
     String Record() const { return JoinPath(Cache(), "record"); }
-    String Library() const { return JoinPath(Cache(), Format("{}{}", kind, IsCrossBuild() ? ".dll" : kModuleExtension)); }
+    String Library() const {
+        return JoinPath(Cache(), Format("{}{}", kind, IsCrossBuild() ? ".dll" : kModuleExtension));
+    }
 };
 
 Job GameJob(StringView folder) {
@@ -121,7 +123,8 @@ Result<String> RunCMake(const Job& job, StringView listFile, StringView toDiscar
         Format("XGE_GAME_KIND={}", job.kind),   Format("XGE_GAME_PLUGINS={}", job.plugins.size())};
     settings.Push(Format("XGE_GAME_FOR_WINDOWS={}", job.IsCrossBuild()));
     // These are for this machine's compiler. A name alone unsets it.
-    if (job.IsCrossBuild()) settings.Append({"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH"});
+    if (job.IsCrossBuild())
+        settings.Append({"CC", "CXX", "CFLAGS", "CXXFLAGS", "LDFLAGS", "CMAKE_PREFIX_PATH", "PKG_CONFIG_PATH"});
     for (size_t index = 0; index < job.plugins.size(); ++index)
         settings.Push(Format("XGE_GAME_PLUGIN_{}={}", index + 1, job.plugins[index]));
     Array<StringView> environment;
@@ -197,7 +200,8 @@ Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, Functio
     return library;
 }
 
-/// Where the DLLs may lie that a cross-built library links to: beside what it linked to, or in the bin folder beside that.
+/// Where the DLLs may lie that a cross-built library links to: beside what it linked to, or in the bin folder beside
+/// that.
 Array<String> DllFoldersOf(const Job& job) {
     Array<String> folders;
     const auto add = [&](StringView folder) {
@@ -293,9 +297,11 @@ Code xg_project_build_inputs(StringView folder, Array<String>* files) {
 }
 
 Code xg_project_cross_build(StringView folder, StringView engine, String* library, Array<String>* dllFolders) {
-    return Guard([&] { return runtime::CrossBuild(runtime::GameJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
+    return Guard(
+        [&] { return runtime::CrossBuild(runtime::GameJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
 }
 
 Code xg_plugin_cross_build(StringView folder, StringView engine, String* library, Array<String>* dllFolders) {
-    return Guard([&] { return runtime::CrossBuild(runtime::PluginJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
+    return Guard(
+        [&] { return runtime::CrossBuild(runtime::PluginJob(AbsolutePath(folder)), engine, *library, *dllFolders); });
 }

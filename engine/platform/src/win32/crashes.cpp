@@ -96,7 +96,8 @@ BOOL WINAPI OnTerminate(HANDLE process, UINT status) {
 template <class Function>
 void ReplaceImport(HMODULE library, StringView name, Function* replacement) {
     auto* const base = reinterpret_cast<char*>(library);
-    const auto* headers = reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
+    const auto* headers =
+        reinterpret_cast<IMAGE_NT_HEADERS*>(base + reinterpret_cast<IMAGE_DOS_HEADER*>(base)->e_lfanew);
     const DWORD table = headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
     if (table == 0) return;
     for (auto* from = reinterpret_cast<IMAGE_IMPORT_DESCRIPTOR*>(base + table); from->OriginalFirstThunk; ++from) {

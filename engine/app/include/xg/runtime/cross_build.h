@@ -4,8 +4,8 @@
 #include <xg/base/array.h>
 #include <xg/base/result.h>
 
-/// Builds a project's code folder if it is stale, and logs what the compiler said. `engine` is the folder of the engine's
-/// Windows build. `dllFolders` receives the places where the DLLs that the library links to may lie.
+/// Builds a project's code folder if it is stale, and logs what the compiler said. `engine` is the folder of the
+/// engine's Windows build. `dllFolders` receives the places where the DLLs that the library links to may lie.
 XG_API xg::Code xg_project_cross_build(xg::StringView folder, xg::StringView engine, xg::String* library,
                                        xg::Array<xg::String>* dllFolders);
 /// The same for the folder of a plugin's sources.
