@@ -28,15 +28,16 @@ void CheckCrash(const Shipment& shipment, const std::string& fault, const std::s
 TEST_CASE_FIXTURE(Shipment, "exported_projects: Lua, with names that Windows is particular about") {
     const std::string project = home / "project";
     home.Write("project/project.json", R"({"name": "Aux", "hosts": ["lua"], "modules": [{"type": "g::Game"}]})");
-    for (const std::string name : {"Part", "part", "con", "why?"}) home.Write("project/scripts/" + name + ".lua", "return '" + name + "'");
+    for (const std::string name : {"Part", "part", "con", "why?"})
+        home.Write("project/scripts/" + name + ".lua", "return '" + name + "'");
     home.Write("project/scripts/game.lua", R"(local Game = xg.Module('g.Game')
         function Game:Init()
             self.engine = self:Require(xg.Engine)
             print('<' .. require('Part') .. require('part') .. require('con') .. require('why?') .. '>')
         end
         function Game:Update()
-            if self.engine:TickCount() > 0 then return end
-            for _, slot in ipairs({'Zoë', 'ZOË', 'zoë', 'nul'}) do self.engine:SaveGame(self.engine:SavePath(slot)) end
+            local slot = ({'Zoë', 'ZOË', 'zoë', 'nul'})[self.engine:TickCount()]
+            if slot then self.engine:SaveGame(self.engine:SavePath(slot)) end
         end)");
     Export(project);
     for (int round = 0; round < 2; ++round) {
@@ -63,8 +64,11 @@ TEST_CASE_FIXTURE(Shipment, "exported_projects: Lua, with names that Windows is 
 
 TEST_CASE_FIXTURE(Shipment, "exported_projects: C++, with a plugin, a DLL, its own details, and crashes") {
     const std::string project = home / "my gäme; $x";
-    const auto write = [&](const std::string& name, const std::string& text) { home.Write("my gäme; $x/" + name, text); };
-    write("project.json", R"({"name": "Zoë's 🎮", "gameVersion": "2.13.4-beta", "author": "Ann & Co", "icon": "art/face.png",
+    const auto write = [&](const std::string& name, const std::string& text) {
+        home.Write("my gäme; $x/" + name, text);
+    };
+    write("project.json",
+          R"({"name": "Zoë's 🎮", "gameVersion": "2.13.4-beta", "author": "Ann & Co", "icon": "art/face.png",
         "renderer": "none", "plugins": ["./wind"], "modules": [{"type": "Game"}]})");
     write("art/face.png", test::ReadFile(test::SourceDir() + "/samples/arena/icon.png"));
     write("CMakeLists.txt", R"(xge_add_game(game)
@@ -133,8 +137,9 @@ TEST_CASE_FIXTURE(Shipment, "exported_projects: C++, with a plugin, a DLL, its o
 
 TEST_CASE_FIXTURE(Shipment, "exported_projects: C#, with a package's native library, and crashes") {
     home.Write("100% gäme/project.json", R"({"name": "Sharp", "hosts": ["coreclr"], "modules": [{"type": "Game"}]})");
-    home.Write("100% gäme/Mine.csproj", R"xml(<Project Sdk="Microsoft.NET.Sdk"><Import Project="$(XGE_SDK)/Xge.props" />)xml" +
-                                            test::WriteNativePackage(home, "win", WindowsZlib()) + "</Project>");
+    home.Write("100% gäme/Mine.csproj",
+               R"xml(<Project Sdk="Microsoft.NET.Sdk"><Import Project="$(XGE_SDK)/Xge.props" />)xml" +
+                   test::WriteNativePackage(home, "win", WindowsZlib()) + "</Project>");
     home.Write("100% gäme/code/Game.cs", test::kCallsNativePackage + R"cs(
         sealed partial class Game : ScriptModule
         {

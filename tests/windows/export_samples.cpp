@@ -30,11 +30,11 @@ struct Sample : Shipment {
     }
 
     /// In a window. Only the keys can end the game. `held` is down for the time between `opening` and `closing`.
-    void PlayByHand(const std::string& title, const std::string& renderer, const Words& opening, const std::string& held,
-                    const Words& closing) const {
+    void PlayByHand(const std::string& title, const std::string& renderer, const Words& opening,
+                    const std::string& held, const Words& closing) const {
         home.Write("alsoft.ini", "[general]\ndrivers=wave\nsample-type=int16\n[wave]\nfile=mixed.wav\n");
-        Process process = Start({"--renderer", renderer, "--size", "480x270", "--quality", "low", "--record", "play.xrec",
-                                 "--snapshot-every", "1", "--report", "play.json"},
+        Process process = Start({"--renderer", renderer, "--size", "480x270", "--quality", "low", "--record",
+                                 "play.xrec", "--snapshot-every", "1", "--report", "play.json"},
                                 {"ALSOFT_CONF=Z:" + home / "alsoft.ini"});
         // A snapshot follows each tick, so the recording grows as ticks run, however slow the machine is.
         const auto awaitTicks = [&](int count) {
@@ -71,7 +71,8 @@ struct Sample : Shipment {
     }
 
     void ComparePictures(const std::string& renderer, const std::string& ticks) const {
-        const Words options = {"--headless", "--autoplay", "--ticks", ticks, "--size", "480x270", "--quality", "low", "--screenshot"};
+        const Words options = {"--headless", "--autoplay", "--ticks", ticks,         "--size",
+                               "480x270",    "--quality",  "low",     "--screenshot"};
         const test::Run onWindows = Play(options + Words{"windows.png", "--renderer", renderer});
         REQUIRE_STATUS(onWindows, 0);
         const test::Run onLinux = Xge(Words{"run", project} + options + Words{home / "linux.png"});
@@ -114,7 +115,8 @@ TEST_CASE_FIXTURE(Sample, "exported_samples: arena, in C++") {
     CompareBots();
     ComparePictures("d3d12", "3");
     // Play; and then pause, save, go to the title and quit.
-    PlayByHand("Arena", "vulkan", {"Return", "space"}, "w", {"Escape", "Down", "Return", "Escape", "Up", "Return", "Up", "Return"});
+    PlayByHand("Arena", "vulkan", {"Return", "space"}, "w",
+               {"Escape", "Down", "Return", "Escape", "Up", "Return", "Up", "Return"});
     CHECK(UsersFiles(".save").size() == 1);
 }
 

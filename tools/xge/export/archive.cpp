@@ -57,15 +57,18 @@ bool AddFile(zip_t* zip, const String& path, const String& name) {
            zip_file_set_external_attributes(zip, index, 0, ZIP_OPSYS_UNIX, ModeOf(path) << 16) == 0;
 }
 
+/// The list of its files, and the folder that it works in.
+bool IsExportsOwn(StringView file) { return file.StartsWith(kManifest); }
+
 Result<> WarnOfOthers(StringView folder, Span<const String> files) {
     constexpr size_t kShown = 10;
-    std::set<std::string> archived = {std::string(kManifest)};
+    std::set<std::string> archived;
     for (const String& file : files) archived.emplace(file.View());
     XG_TRY_ASSIGN(const Array<String> present, ListFilesBelow(folder));
     String others;
     size_t count = 0;
     for (const String& file : present)
-        if (!archived.contains(file.c_str()) && ++count <= kShown)
+        if (!archived.contains(file.c_str()) && !IsExportsOwn(file) && ++count <= kShown)
             others += Format("{}{}", count > 1 ? ", " : "", file);
     if (count > 0)
         LogWarning("the archive leaves out what you added to the folder: {}{}. To ship a file, keep it in the project "

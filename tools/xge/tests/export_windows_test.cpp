@@ -139,6 +139,8 @@ TEST_CASE("an icon is centred and scaled, and takes no colour from clear pixels"
     ico += icon.front().contents;
     CHECK(UNWRAP(ReadIcon(home.Write("whole.ico", ico))).at(0).contents == icon.front().contents);
     CHECK_ERROR(ReadIcon(home.Write("cut.ico", ico.substr(0, 99))), Code::InvalidData, "cut.ico");
+    ico[4] = 65;
+    CHECK_ERROR(ReadIcon(home.Write("many.ico", ico)), Code::InvalidData, "from 1 to 64");
 }
 
 TEST_CASE_FIXTURE(ExportedProject, "check finds a bad icon, version or loose file") {
@@ -147,6 +149,6 @@ TEST_CASE_FIXTURE(ExportedProject, "check finds a bad icon, version or loose fil
     const test::Run run = Xge({"check", project});
     CHECK_STATUS(run, 1);
     for (const char* text :
-         {"project.json:1:10: icon:", "neither a PNG nor an ICO", "up to 65535", "leads out", "gone.txt"})
+         {"project.json:1:10: error: icon:", "neither a PNG nor an ICO", "up to 65535", "leads out", "gone.txt"})
         CHECK_MESSAGE(run.Said(text), run.out, run.err);
 }
