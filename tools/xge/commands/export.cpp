@@ -155,6 +155,14 @@ Result<> AddModules(Target& target, StringView project, StringView library) {
     return {};
 }
 
+Result<> CheckRenderer(StringView project, StringView renderer, const Target& target) {
+    const bool isForOneSystem = renderer == "opengl" || renderer == "d3d12";
+    if (!isForOneSystem || std::ranges::count(target.traits.renderers, renderer) > 0) return {};
+    return Fail(Code::Unsupported,
+                "{}: renderer: a game for {} has no {}; without this key it takes the first that works",
+                PlaceOfEntry(project, "renderer", renderer), target.traits.name, renderer);
+}
+
 /// So that the list of what was left out does not seem to say that these are missing.
 void NoteFilesOutsideThePack(Plan& plan) {
     const auto note = [&](StringView file, const char* where) {
@@ -181,10 +189,7 @@ Result<> Stage(StringView project, Target& target, const StagedFolder& staged) {
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
     XG_TRY_ASSIGN(Plan plan, CheckAndSelect(project, library, staged.Scratch("git")));
     for (const StringView file : plan.selection.files) XG_TRY(target.CheckPackedFile(file));
-    const StringView renderer = plan.config.renderer;
-    if (!renderer.empty() && renderer != "none" && std::ranges::count(target.traits.renderers, renderer) == 0)
-        LogWarning("project.json asks for the renderer {}, which a game for {} does not have", renderer,
-                   target.traits.name);
+    XG_TRY(CheckRenderer(project, plan.config.renderer, target));
     NoteFilesOutsideThePack(plan);
     XG_TRY(PackAndTry(project, plan, library, staged));
     XG_TRY(target.AddProgram(plan.details));

@@ -53,6 +53,7 @@ Result<PeFile> PeFile::Parse(StringView contents, StringView path) {
     };
     bool isWhole = contents.StartsWith("MZ") && contents.Slice(file.header, 4) == StringView("PE\0\0", 4) &&
                    (magic == kNarrowMagic || magic == kWideMagic) && count > 0 && count <= kMaxSections &&
+                   file.sectionTable > file.optionalHeader + kSubsystem &&
                    file.sectionTable + count * sizeof(Section) <= contents.size() && isAlignment(kMemoryAlignment) &&
                    isAlignment(kFileAlignment);
     for (size_t index = 0; isWhole && index < count; ++index) {

@@ -15,9 +15,10 @@ bool IsConnected(DWORD stream) {
 
 void xg_console_use_parent() {
     const bool hasOutput = IsConnected(STD_OUTPUT_HANDLE), hasErrors = IsConnected(STD_ERROR_HANDLE);
-    if (hasOutput && hasErrors) return;
+    const bool hasConsole = !(hasOutput && hasErrors) && AttachConsole(ATTACH_PARENT_PROCESS);
     // With no console, printing must still succeed.
-    const char* const device = AttachConsole(ATTACH_PARENT_PROCESS) ? "CONOUT$" : "NUL";
+    const char* const device = hasConsole ? "CONOUT$" : "NUL";
     if (!hasOutput) std::freopen(device, "w", stdout);
-    if (!hasErrors && std::freopen(device, "w", stderr)) std::setvbuf(stderr, nullptr, _IONBF, 0);
+    // A redirected log would otherwise wait in a buffer.
+    if (hasErrors || std::freopen(device, "w", stderr)) std::setvbuf(stderr, nullptr, _IONBF, 0);
 }

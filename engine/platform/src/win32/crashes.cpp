@@ -5,6 +5,7 @@
 
 #include <atomic>
 #include <csignal>
+#include <cstdio>
 #include <cstdlib>
 #include <mutex>
 #include <thread>
@@ -92,6 +93,18 @@ BOOL WINAPI OnTerminate(HANDLE process, UINT status) {
     return TerminateProcess(process, status);
 }
 
+/// So that an overflow of this thread's stack is caught too.
+void KeepStackForHandlers() {
+    ULONG spare = kStackForHandlers;
+    SetThreadStackGuarantee(&spare);
+    // Wine keeps that promise only if a guard page lies above the spare part. On Windows this page is not committed
+    // yet, so the call does nothing.
+    ULONG_PTR bottom = 0, top = 0;
+    GetCurrentThreadStackLimits(&bottom, &top);
+    DWORD usual = 0;
+    VirtualProtect(reinterpret_cast<void*>(bottom + kStackForHandlers), 1, PAGE_READWRITE | PAGE_GUARD, &usual);
+}
+
 /// Points the library's own import of a function elsewhere.
 template <class Function>
 void ReplaceImport(HMODULE library, StringView name, Function* replacement) {
@@ -123,10 +136,10 @@ void CatchCrashes(void (*report)(const Crash&)) {
             reporter = GetCurrentThreadId();
             WaitForSingleObject(crashed, INFINITE);
             report({fault.cause, WalkStack()});
+            std::fflush(stderr); // Windows buffers it when it is redirected
             SetEvent(reported);
         }).detach();
-        ULONG spare = kStackForHandlers;
-        SetThreadStackGuarantee(&spare);
+        KeepStackForHandlers();
         SetUnhandledExceptionFilter(OnException);
         _set_error_mode(_OUT_TO_STDERR); // with no console, abort would first wait at a dialog
         std::signal(SIGABRT, [](int) { Report("an abort"); });
