@@ -11,14 +11,9 @@ internal static class NativeBuild
             // A game that is running keeps the old file.
             project.RunDotnet(["publish"], "XGE_NATIVE_LIBRARY", library + ".new");
             var bundle = new Bundle(project);
+            // .NET looks for them beside the program.
             foreach (string native in bundle.Listed("native"))
-            {
-                // The game's code looks for them beside itself, in an export and here.
-                string name = Path.GetFileName(native);
-                bundle.Add(native, Path.Combine("lib", "xge", name));
-                File.Copy(native, Path.Combine(project.Cache, name + ".new"), overwrite: true);
-                File.Move(Path.Combine(project.Cache, name + ".new"), Path.Combine(project.Cache, name), overwrite: true);
-            }
+                bundle.Add(native, Path.GetFileName(native));
             bundle.AddNotices();
             File.Move(library + ".new", library, overwrite: true);
         });

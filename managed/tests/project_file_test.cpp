@@ -116,7 +116,8 @@ TEST_CASE("native code says the same, and is built again for a resource that an 
     WriteProject(game);
     const std::string zlib = xg::JoinPath(xg::GetEnvironment("XGE_TOOLCHAIN"), "lib/libz.so.1").c_str();
     game.Write("settings/more.props", "<Project>" + WriteNativePackage(game.root, "linux", zlib) + "</Project>");
-    game.WriteCode(Replaced(kGame, "var assembly", "Hasher.Show(); var assembly") + kCallsNativePackage);
+    const std::string call = R"(if (Environment.GetEnvironmentVariable("SHIPPED") != null) Hasher.Show();)";
+    game.WriteCode(Replaced(kGame, "var assembly", call + "var assembly") + kCallsNativePackage);
     const auto run = [&] {
         return RunXge(
             {"run", game.Folder(), "--scripts", "nativeaot", "--headless", "--renderer", "none", "--ticks", "1"});
@@ -132,7 +133,8 @@ TEST_CASE("native code says the same, and is built again for a resource that an 
     const Run exported = RunXge({"export", game.Folder(), "--out", game.root / "out"});
     REQUIRE_STATUS(exported, 0);
     REQUIRE_OK(xg::RemovePath(game.root / "packages"));
-    const Run shipped = RunProgram({game.root / "out/game", "--headless", "--renderer", "none", "--ticks", "1"});
+    const Run shipped = RunProgram({game.root / "out/game", "--headless", "--renderer", "none", "--ticks", "1"},
+                                   {.environment = {"SHIPPED=1"}});
     CHECK_MESSAGE(shipped.Said("<adler 300286872>"), shipped.err);
     CHECK(ReadFile(game.root / "out/licenses/nuget-xge.test.hasher.txt").find("hasher's terms") != std::string::npos);
 }

@@ -26,6 +26,7 @@ struct Fault {
 HANDLE crashed, reported;
 std::atomic<DWORD> reporter;
 std::atomic<bool> isCatching, isTaken;
+std::atomic<LPTOP_LEVEL_EXCEPTION_FILTER> librarysFilter;
 
 /// The stack may be nearly used up, so the work is another thread's.
 void Report(const char* cause, const CONTEXT* registers = nullptr) {
@@ -77,8 +78,15 @@ const char* CauseOf(DWORD code, const char* otherwise) {
 }
 
 LONG WINAPI OnException(EXCEPTION_POINTERS* exception) {
+    const LPTOP_LEVEL_EXCEPTION_FILTER first = librarysFilter;
+    if (first && first(exception) == EXCEPTION_CONTINUE_EXECUTION) return EXCEPTION_CONTINUE_EXECUTION;
     Report(CauseOf(exception->ExceptionRecord->ExceptionCode, "an unhandled exception"), exception->ContextRecord);
     return EXCEPTION_EXECUTE_HANDLER;
+}
+
+/// A process has one filter, and .NET's does not call the one that it replaces. So ours stays, and calls that one.
+LPTOP_LEVEL_EXCEPTION_FILTER WINAPI OnSetFilter(LPTOP_LEVEL_EXCEPTION_FILTER filter) {
+    return librarysFilter.exchange(filter);
 }
 
 void WINAPI OnFailFast(EXCEPTION_RECORD* exception, CONTEXT* registers, DWORD) {
@@ -167,4 +175,5 @@ void xg::os::ReportFatalExitsOf(HMODULE library) {
     if (!internal::isCatching) return;
     internal::ReplaceImport(library, "RaiseFailFastException", internal::OnFailFast);
     internal::ReplaceImport(library, "TerminateProcess", internal::OnTerminate);
+    internal::ReplaceImport(library, "SetUnhandledExceptionFilter", internal::OnSetFilter);
 }
