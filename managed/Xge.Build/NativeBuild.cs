@@ -10,6 +10,11 @@ internal static class NativeBuild
         {
             // A game that is running keeps the old file.
             project.RunDotnet(["publish"], "XGE_NATIVE_LIBRARY", library + ".new");
+            var bundle = new Bundle(project);
+            // .NET looks for them beside the program.
+            foreach (string native in bundle.Listed("native"))
+                bundle.Add(native, Path.GetFileName(native));
+            bundle.AddNotices();
             File.Move(library + ".new", library, overwrite: true);
         });
     }

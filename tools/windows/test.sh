@@ -61,7 +61,7 @@ case ${1:-} in
 -*) echo "xge: usage: ./xge test --windows [SUITE[.FILE] | --build TARGET... | --run COMMAND...]" >&2 && exit 2 ;;
 *)
     (($#)) && suites=("${1%%.*}")
-    [[ " ${suites[*]} " == *" windows "* ]] && build xge_player windows_comparison
+    [[ " ${suites[*]} " == *" windows "* ]] && build xge_player windows_comparison windows_exports
     targets=("${suites[@]/%/_tests}")
     (($#)) || targets+=(xge_editor) # compiled, though nothing runs it
     cross_build "${targets[@]}"

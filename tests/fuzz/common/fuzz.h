@@ -41,6 +41,7 @@ void FuzzFbx(Bytes input);
 void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
 void FuzzNavmesh(Bytes input);
+void FuzzWindows(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.
 Engine OpenTablesGame();

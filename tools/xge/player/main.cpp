@@ -4,6 +4,7 @@
 #include "launch.h"
 #include "project_code.h"
 
+#include <xg/platform/console.h>
 #include <xg/platform/file.h>
 #include <xg/runtime/publisher.h>
 
@@ -20,6 +21,7 @@ Result<> OpenPlugins(Launcher& launcher) {
 }
 
 Outcome Play(Span<const String> words, FailureReport& report) {
+    UseParentConsole();
     XG_TRY_ASSIGN(Launcher launcher, Launcher::Open());
     XG_TRY(UnlessForHelp(OpenPlugins(launcher), words));
     const String& name = launcher.Catalog().Config().name;
@@ -36,7 +38,7 @@ Outcome Play(Span<const String> words, FailureReport& report) {
 
 Result<Engine> OpenProject(const Arguments&, const RunOptions& given) {
     RunOptions options = given;
-    options.scripts = "nativeaot";
+    options.scripts = XG_WINDOWS ? "coreclr" : "nativeaot";
     options.exported = true;
     const String library = PublishedLibraryPath("native");
     const Result<String> identity = ReadTextFile(JoinPath(PackPath(), kPackedIdentity));

@@ -153,6 +153,7 @@ Result<void*> OpenLibrary(const std::string& nameOrPath) {
     const HMODULE library = LoadLibraryExW(name.c_str(), nullptr, search);
     const DWORD cause = GetLastError();
     SetThreadErrorMode(usualMode, nullptr);
+    if (library) ReportFatalExitsOf(library);
     if (library) return static_cast<void*>(library);
     return Error{isPath && IsFile(nameOrPath) ? Code::InvalidData : Code::NotFound, SystemError(cause).message};
 }
