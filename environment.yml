@@ -35,8 +35,7 @@ dependencies:
   - harfbuzz=14.6.0
   - fribidi=1.0.17
   - font-ttf-ubuntu=0.83
-  # physics and sound
-  - jolt-physics=5.5.0
+  # sound
   - openal-soft=1.25.2
   - libsndfile=1.2.2
   # reflection; npm fetches the C++ grammar

@@ -1,8 +1,2 @@
-target_link_libraries(bench_gameplay PRIVATE xge_source_jolt-physics)
-add_dependencies(bench_gameplay xge_module_physics xge_module_import)
-# Before the toolchain's headers, which may hold another Jolt.
-get_property(jolt GLOBAL PROPERTY XGE_SOURCE_ROOT_jolt-physics)
-target_include_directories(bench_gameplay SYSTEM BEFORE PRIVATE ${jolt})
-target_link_libraries(bench_gameplay PRIVATE xge_source_recastnavigation)
-add_dependencies(bench_gameplay xge_module_navigation)
-add_dependencies(bench_gameplay xge_module_text)
+target_link_libraries(bench_gameplay PRIVATE xge_source_jolt-physics xge_source_recastnavigation)
+add_dependencies(bench_gameplay xge_module_physics xge_module_navigation xge_module_import xge_module_text)

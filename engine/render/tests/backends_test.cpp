@@ -3,6 +3,7 @@
 #include "sanitizers.h"
 #include "stage.h"
 
+#include <driver.h>
 #include <xg/math/random.h>
 #include <xg/platform/system.h>
 
@@ -85,7 +86,7 @@ TEST_CASE("a backend that does not open leaves the old one drawing") {
 }
 
 TEST_CASE("50 swaps leave memory flat, and keep what only the renderer held loaded") {
-    Stage stage(UNWRAP(Renderer::Open({kMainBackend, {}, kSide, kSide, Quality::Low, gpu::Driver::Software})));
+    Stage stage(UNWRAP(Renderer::Open({kMainBackend, {}, kSide, kSide, Quality::Low, test::TestedDriver()})));
     const Entity square = stage.AddSquare({}, 1, kRed);
     stage.Draw();
     REQUIRE_OK(stage.assets.Remove(stage.Edit<MeshRenderer>(square).material.Name()));
@@ -118,7 +119,7 @@ TEST_CASE("a window can be resized on every frame, and change backend") {
     Window window = UNWRAP(Window::Create({.width = 100, .height = 100}));
     Stage stage(UNWRAP(Renderer::Open({.backend = kMainBackend,
                                        .window = window.Id(),
-                                       .driver = gpu::Driver::Software,
+                                       .driver = test::TestedDriver(),
                                        .validate = true,
                                        .vsync = false})));
     stage.AddSquare({}, 100, kGreen);

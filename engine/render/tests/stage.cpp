@@ -1,5 +1,7 @@
 #include "stage.h"
 
+#include <driver.h>
+
 #include "after_all.h"
 
 #include <xg/platform/system.h>
@@ -8,7 +10,7 @@
 namespace test {
 
 Renderer OpenRenderer(StringView backend, uint32_t width, uint32_t height) {
-    return UNWRAP(Renderer::Open({backend, {}, width, height, Quality::High, gpu::Driver::Software, true}));
+    return UNWRAP(Renderer::Open({backend, {}, width, height, Quality::High, test::TestedDriver(), true}));
 }
 
 Stage::Stage() {

@@ -2,6 +2,7 @@
 // the pictures.
 #include "corpus.h"
 
+#include <driver.h>
 #include <xg/assets.h>
 #include <xg/ecs.h>
 #include <xg/platform.h>
@@ -19,7 +20,7 @@ Renderer Open(StringView backend) {
                                   .width = kSide,
                                   .height = kSide,
                                   .quality = Quality::Low,
-                                  .driver = gpu::Driver::Software,
+                                  .driver = test::TestedDriver(),
                                   .validate = true}));
 }
 

@@ -1,6 +1,7 @@
 // What an OpenGL driver is given. Mesa writes each module that it receives into MESA_SPIRV_DUMP_PATH.
 #include "fixture.h"
 
+#include <driver.h>
 #include <xg/ecs.h>
 #include <xg/platform.h>
 #include <xg/render.h>
@@ -46,7 +47,7 @@ TEST_CASE_FIXTURE(fixture::Project, "OpenGL gets the names of the engine's shade
     entities.Create(Transform{}, MeshRenderer{.mesh = "builtin:cube", .material = "own.material.json"});
     REQUIRE_OK(UpdateTransforms(world));
     const Renderer renderer = UNWRAP(Renderer::Open(
-        {.backend = "opengl", .width = 32, .height = 32, .quality = Quality::Low, .driver = gpu::Driver::Software}));
+        {.backend = "opengl", .width = 32, .height = 32, .quality = Quality::Low, .driver = test::TestedDriver()}));
     REQUIRE_OK(renderer.Draw(world));
     REQUIRE_OK(renderer.Screenshot());
 

@@ -1,5 +1,7 @@
 #include "fixture.h"
 
+#include <driver.h>
+
 #include <cmath>
 
 namespace test {
@@ -37,8 +39,11 @@ std::string Picture::Text() const {
 }
 
 Gpu::Gpu(const char* backend, xg::WindowId window, bool validate)
-    : Device(UNWRAP(Open(
-          {.backend = backend, .window = window, .driver = Driver::Software, .validate = validate, .vsync = false}))) {}
+    : Device(UNWRAP(Open({.backend = backend,
+                          .window = window,
+                          .driver = test::TestedDriver(),
+                          .validate = validate,
+                          .vsync = false}))) {}
 
 Gpu::~Gpu() {
     (void)EndFrame();
