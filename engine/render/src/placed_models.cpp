@@ -331,7 +331,11 @@ Code xg_model_find_bone(ecs::WorldId id, Entity root, StringView name, Entity* b
 uint64_t xg_model_bone_key(StringView name) {
     constexpr StringView kMixamo = "mixamorig";
     name = name.Slice(std::string_view(name).find_last_of(":|") + 1);
-    if (name.StartsWith(kMixamo)) name = name.Slice(kMixamo.size());
+    if (name.StartsWith(kMixamo)) {
+        // Mixamo numbers the prefix for some characters, and some exporters drop the colon after it.
+        name = name.Slice(kMixamo.size());
+        while (!name.empty() && name[0] >= '0' && name[0] <= '9') name = name.Slice(1);
+    }
     constexpr uint64_t kPrime = 0x100000001b3;
     uint64_t key = HashName({});
     for (const char letter : name) {

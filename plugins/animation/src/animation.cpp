@@ -37,8 +37,8 @@ public:
         goals.AddGoals(plan,
                        [&](Entity root, const ModelInstance& instance) { return AddJob(root, instance) != nullptr; });
         for (Job& job : plan.jobs) Bake(job);
+        if (HasGoals() && plan.bent.size() < plan.jobs.size()) plan.bent.resize(plan.jobs.size());
 
-        constexpr size_t kGrain = 16;
         if (posers.size() <= plan.jobs.size() / kGrain) posers.resize(plan.jobs.size() / kGrain + 1);
         ParallelRanges(world.GetExecutor(), plan.jobs.size(), kGrain, [&](size_t first, size_t last) {
             for (size_t job = first; job < last; ++job) posers[first / kGrain].Pose(plan.jobs[job], plan, entities);
@@ -53,7 +53,33 @@ public:
         if (auto* called = world.Find<CalledGraphs>()) called->handles.clear();
     }
 
+    void ReachMovedGoals() {
+        if (!HasGoals()) return;
+        movedJobs.clear();
+        goals.FollowTargets(plan, movedJobs);
+        // Modules have run since the plan was made.
+        const bool mayBeStale = world.Get<AssetLibrary>().Revision() != revision;
+        size_t count = 0;
+        for (const uint32_t index : movedJobs) {
+            Job& job = plan.jobs[index];
+            const ModelInstance* instance = entities.Get<const ModelInstance>(job.entity);
+            const auto kept = instance ? rigs.find(instance->model.id) : rigs.end();
+            if (kept == rigs.end() || kept->second.rig.get() != job.rig || (mayBeStale && job.rig->IsStale())) continue;
+            job.nodes = pools.Read(instance->nodes);
+            movedJobs[count++] = index;
+        }
+        const ecs::DeferScope keepComponentsInPlace(world.Id());
+        ParallelRanges(world.GetExecutor(), count, kGrain, [&](size_t first, size_t last) {
+            for (size_t place = first; place < last; ++place)
+                posers[first / kGrain].ReachAgain(plan.jobs[movedJobs[place]], plan, entities);
+        });
+    }
+
 private:
+    static constexpr size_t kGrain = 16;
+
+    bool HasGoals() const { return !plan.limbs.empty() || !plan.looks.empty(); }
+
     struct KeptRig {
         std::unique_ptr<Rig> rig;
         uint32_t idleUpdates = 0;
@@ -193,7 +219,7 @@ private:
     void Bake(Job& job) {
         if (job.passes.count == 0 || plan.passes[job.passes.first].layer) return;
         const Span<Track> tracks = plan.passes[job.passes.first].tracks.Of(plan.tracks);
-        job.samplesSource &= job.firstLimb == kNoIndex && job.firstLook == kNoIndex;
+        job.samplesSource &= !job.HasGoals();
         for (const Track& track : tracks) job.samplesSource &= !track.clip || track.clip->IsOwn();
         for (const Track& track : tracks)
             if (track.clip && !job.samplesSource) track.clip->Bake();
@@ -233,10 +259,16 @@ private:
     uint64_t revision = 0;
     Plan plan;
     std::vector<std::pair<Entity, Span<const float>>> morphed;
+    std::vector<uint32_t> movedJobs;
     std::vector<Poser> posers;
 };
 
 } // namespace
+
+void ReachMovedGoals(ecs::World& world) {
+    if (auto* animation = world.Find<Animation>()) animation->ReachMovedGoals();
+}
+
 } // namespace xg::gameplay
 
 xg::Code xg_animation_update(xg::ecs::WorldId id, float seconds) {

@@ -18,6 +18,14 @@ bool IsAbove(const Model& model, uint32_t top, uint32_t node) {
     return node != kNoIndex;
 }
 
+/// False when the answer is not finite.
+bool Place(Anchor& anchor, const Mat4& matrix, bool needsRotation) {
+    anchor.position = TransformPoint(matrix, anchor.offset);
+    if (needsRotation) anchor.rotation = Transform::FromMatrix(matrix).rotation;
+    constexpr float kFarthest = 1e15f; // its square must be finite
+    return LengthSquared(anchor.position) < kFarthest * kFarthest && IsFinite(anchor.rotation.w);
+}
+
 /// Goals are solved in the order in which they were added.
 template <class Goal>
 void Append(std::vector<Goal>& goals, const Goal& goal, uint32_t& first, uint32_t& last) {
@@ -75,25 +83,51 @@ bool GoalFinder::FindAnchor(const Job& job, Space& space, Entity target, Vec3 po
     Entity top = target;
     for (; top && top != job.entity && depthBelowRoot < kDeepest; top = parentOf(top)) ++depthBelowRoot;
 
+    anchor = {.isOutside = top != job.entity, .target = target, .offset = position};
+    if (anchor.isOutside) return FindOutside(job, space, needsRotation, anchor);
     Mat4 matrix;
-    if (top == job.entity) {
-        for (Entity entity = target; entity != job.entity; entity = parentOf(entity)) {
-            const Entity* node = std::find(job.nodes.data(), job.nodes.data() + nodeCount, entity);
-            if (node != job.nodes.data() + nodeCount) {
-                anchor.node = static_cast<uint32_t>(node - job.nodes.data());
-                break;
-            }
-            if (const Transform* transform = entities.Get<Transform>(entity)) matrix = transform->ToMatrix() * matrix;
+    for (Entity entity = target; entity != job.entity; entity = parentOf(entity)) {
+        const Entity* node = std::find(job.nodes.data(), job.nodes.data() + nodeCount, entity);
+        if (node != job.nodes.data() + nodeCount) {
+            anchor.node = static_cast<uint32_t>(node - job.nodes.data());
+            break;
         }
-    } else {
-        if (!std::exchange(space.isKnown, true)) space.fromWorld = Inverse(WorldMatrix(job.entity));
-        if (target && std::exchange(latestTarget, target) != target) latestMatrix = WorldMatrix(target);
-        matrix = target ? space.fromWorld * latestMatrix : space.fromWorld;
+        if (const Transform* transform = entities.Get<Transform>(entity)) matrix = transform->ToMatrix() * matrix;
     }
-    anchor.position = TransformPoint(matrix, position);
-    if (needsRotation) anchor.rotation = Transform::FromMatrix(matrix).rotation;
-    constexpr float kFarthest = 1e15f; // its square must be finite
-    return LengthSquared(anchor.position) < kFarthest * kFarthest && IsFinite(anchor.rotation.w);
+    return Place(anchor, matrix, needsRotation);
+}
+
+bool GoalFinder::FindOutside(const Job& job, Space& space, bool needsRotation, Anchor& anchor) {
+    const Entity target = anchor.target;
+    if (!std::exchange(space.isKnown, true)) space.fromWorld = Inverse(WorldMatrix(job.entity));
+    if (target && std::exchange(latestTarget, target) != target) latestMatrix = WorldMatrix(target);
+    return Place(anchor, target ? space.fromWorld * latestMatrix : space.fromWorld, needsRotation);
+}
+
+void GoalFinder::FollowTargets(Plan& plan, std::vector<uint32_t>& movedJobs) {
+    latestTarget = {};
+    for (uint32_t index = 0; index < plan.jobs.size(); ++index) {
+        const Job& job = plan.jobs[index];
+        if (!job.HasGoals()) continue;
+        Space space;
+        bool hasMoved = false;
+        const auto follow = [&](Anchor& anchor, bool needsRotation) {
+            Anchor now = anchor;
+            if (!now.isOutside || (now.target && !entities.IsAlive(now.target))) return;
+            if (!FindOutside(job, space, needsRotation, now)) return;
+            hasMoved |= now.position != anchor.position || now.rotation != anchor.rotation;
+            anchor = now;
+        };
+        for (uint32_t at = job.firstLook; at != kNoIndex; at = plan.looks[at].next)
+            if (plan.looks[at].weight > 0) follow(plan.looks[at].target, false);
+        for (uint32_t at = job.firstLimb; at != kNoIndex; at = plan.limbs[at].next) {
+            LimbGoal& limb = plan.limbs[at];
+            if (limb.weight == 0) continue;
+            follow(limb.target, limb.end == LimbEnd::Match);
+            if (limb.hasPole) follow(limb.pole, false);
+        }
+        if (hasMoved) movedJobs.push_back(index);
+    }
 }
 
 bool GoalFinder::FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) const {

@@ -7,6 +7,10 @@
 
 namespace xg::gameplay {
 
+/// Call it after UpdateAnimation, in the same tick. It bends limbs and heads again where a model or its target has
+/// moved.
+void ReachMovedGoals(ecs::World& world);
+
 class GoalFinder {
 public:
     /// Adds a job to the plan for a model that has none, or returns false.
@@ -16,6 +20,8 @@ public:
 
     /// Call it once root motion has moved the entities.
     void AddGoals(Plan& plan, AddJob addJob);
+    /// Finds again the targets that are outside their models, and lists the jobs for which one is now elsewhere.
+    void FollowTargets(Plan& plan, std::vector<uint32_t>& movedJobs);
 
 private:
     /// What a job's goals share.
@@ -29,6 +35,7 @@ private:
     Mat4 WorldMatrix(Entity entity) const;
     /// False when the target is dead, or the answer is not finite.
     bool FindAnchor(const Job& job, Space& space, Entity target, Vec3 position, bool needsRotation, Anchor& anchor);
+    bool FindOutside(const Job& job, Space& space, bool needsRotation, Anchor& anchor);
     bool FindLimb(const Job& job, const LimbIk& limb, LimbGoal& goal) const;
 
     const ecs::Entities entities;

@@ -35,15 +35,18 @@ XG_INLINE Float4 Between(Float4 from, Float4 to, Float4 halfTurnAxis) {
 
 class Solver {
 public:
-    Solver(const Job& of, const ecs::Entities& world, Span<NodePose> local, Span<uint8_t> moved)
+    Solver(const Job& of, const ecs::Entities& world, Span<NodePose> local, Span<uint8_t> moved,
+           std::vector<BentPose::Bone>& claimed)
         : job(of), nodes(of.rig->GetModel()->nodes), rest(of.rig->RestInModel()), entities(world), poses(local),
-          isMoved(moved) {}
+          isMoved(moved), taken(claimed) {}
 
     /// These bones start from rest if no clip moves them, and not from the last tick's answer.
-    void Claim(const LimbGoal& goal) { isMoved[goal.upper] = isMoved[goal.middle] = isMoved[goal.bone] = 1; }
+    void Claim(const LimbGoal& goal) {
+        for (const uint32_t node : {goal.upper, goal.middle, goal.bone}) Take(node);
+    }
     void Claim(const LookGoal& goal) {
         uint32_t node = goal.bone;
-        for (uint32_t count = 0; count < goal.boneCount; ++count, node = nodes[node].parent) isMoved[node] = 1;
+        for (uint32_t count = 0; count < goal.boneCount; ++count, node = nodes[node].parent) Take(node);
     }
 
     void Solve(const LimbGoal& goal) {
@@ -112,6 +115,11 @@ public:
     }
 
 private:
+    void Take(uint32_t node) {
+        isMoved[node] = 1;
+        taken.push_back({node, poses[node].rotation});
+    }
+
     /// The shortest way would tip the head to one side.
     static XG_INLINE Float4 YawThenPitch(Float4 from, Float4 to, Float4 up) {
         const Float4 flat = Across(from, up);
@@ -188,14 +196,16 @@ private:
     const ecs::Entities& entities;
     Span<NodePose> poses;
     Span<uint8_t> isMoved;
+    std::vector<BentPose::Bone>& taken;
     uint32_t lastRead = kNoIndex;
 };
 
 } // namespace
 
 void ReachGoals(const Job& job, const Plan& plan, const ecs::Entities& entities, Span<NodePose> poses,
-                Span<uint8_t> isMoved) {
-    Solver solver(job, entities, poses, isMoved);
+                Span<uint8_t> isMoved, std::vector<BentPose::Bone>& taken) {
+    taken.clear();
+    Solver solver(job, entities, poses, isMoved, taken);
     const auto forEachGoal = [&](auto visit) {
         for (uint32_t at = job.firstLook; at != kNoIndex; at = plan.looks[at].next) visit(plan.looks[at]);
         for (uint32_t at = job.firstLimb; at != kNoIndex; at = plan.limbs[at].next) visit(plan.limbs[at]);

@@ -67,6 +67,10 @@ struct Anchor {
     uint32_t node = kNoIndex;
     Vec3 position;
     Quat rotation;
+    /// One that is outside the model is found again after physics, from these.
+    bool isOutside = false;
+    Entity target;
+    Vec3 offset;
 };
 
 struct LimbGoal {
@@ -86,6 +90,16 @@ struct LookGoal {
     uint32_t next = kNoIndex;
 };
 
+/// A model's pose once it has reached for its goals.
+struct BentPose {
+    struct Bone {
+        uint32_t node;
+        Quat unbent;
+    };
+    std::vector<NodePose> poses;
+    std::vector<Bone> bones; ///< those that the goals turn; one may be here twice
+};
+
 /// One model.
 struct Job {
     Entity entity;
@@ -96,6 +110,8 @@ struct Job {
     uint32_t firstLimb = kNoIndex, firstLook = kNoIndex;
     /// An Animator with only the model's own clips samples them as they are, and mixes them exactly.
     bool samplesSource = false;
+
+    bool HasGoals() const { return firstLimb != kNoIndex || firstLook != kNoIndex; }
 };
 
 struct Plan {
@@ -105,6 +121,7 @@ struct Plan {
     std::vector<LimbGoal> limbs;
     std::vector<LookGoal> looks;
     std::vector<float> weights; ///< of morph targets, which the jobs fill in
+    std::vector<BentPose> bent; ///< by job, for those with goals; never cleared, so as to keep its memory
 
     void Clear() {
         jobs.clear();

@@ -1,5 +1,6 @@
 #include "animation_methods.h"
 #include "driven.h"
+#include "goals.h"
 #include "graph.h"
 #include "graph_check.h"
 #include "late_writes.h"
@@ -65,6 +66,8 @@ struct AnimationPlugin {
             world.Get<gameplay::LateWrites>().BeforeLateUpdate();
             return code;
         }));
+        XG_TRY(setup.AddStep({.name = "moved goals", .phase = Phase::Physics, .after = "physics"},
+                             [&world](const Step&) { gameplay::ReachMovedGoals(world); }));
         return setup.AddStep({.name = "late bone writes", .phase = Phase::LateUpdate},
                              [&world](const Step&) { world.Get<gameplay::LateWrites>().AfterLateUpdate(); });
     }

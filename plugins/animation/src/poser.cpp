@@ -152,7 +152,11 @@ void Poser::Pose(const Job& job, Plan& plan, ecs::Entities entities) {
         }
         if (!weights.empty()) BlendMorphs(model, pass, tracks, weights);
     }
-    if (job.firstLook != kNoIndex || job.firstLimb != kNoIndex) ReachGoals(job, plan, entities, poses, isMoved);
+    if (job.HasGoals()) {
+        BentPose& bent = plan.bent[&job - plan.jobs.data()];
+        ReachGoals(job, plan, entities, poses, isMoved, bent.bones);
+        bent.poses = poses;
+    }
 
     const size_t count = Min(poses.size(), job.nodes.size());
     const NodePose* const all = poses.data();
@@ -162,6 +166,19 @@ void Poser::Pose(const Job& job, Plan& plan, ecs::Entities entities) {
             *transform = BitCast<Transform>(all[node]);
     for (const uint32_t joint : rig.Joints())
         if (!moved[joint] && joint < count) idleJoints.push_back(job.nodes[joint]);
+}
+
+void Poser::ReachAgain(const Job& job, const Plan& plan, ecs::Entities entities) {
+    const BentPose& bent = plan.bent[&job - plan.jobs.data()];
+    poses = bent.poses;
+    for (const BentPose::Bone& bone : bent.bones) poses[bone.node].rotation = bone.unbent;
+    isMoved.assign(poses.size(), 1);
+    ReachGoals(job, plan, entities, poses, isMoved, taken);
+    for (const BentPose::Bone& bone : taken) {
+        Transform* transform = bone.node < job.nodes.size() ? entities.Get<Transform>(job.nodes[bone.node]) : nullptr;
+        if (transform && transform->rotation == bent.poses[bone.node].rotation)
+            transform->rotation = poses[bone.node].rotation;
+    }
 }
 
 } // namespace xg::gameplay

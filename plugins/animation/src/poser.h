@@ -12,6 +12,8 @@ class alignas(128) Poser {
 public:
     /// It writes only the job's nodes, and the job's share of the plan's weights.
     void Pose(const Job& job, Plan& plan, ecs::Entities entities);
+    /// Reaches again for goals that have moved since Pose. A bone that the game has turned since then stays as it is.
+    void ReachAgain(const Job& job, const Plan& plan, ecs::Entities entities);
 
     /// The joints that nothing has moved, of the jobs since it was cleared.
     std::vector<Entity> idleJoints;
@@ -34,6 +36,7 @@ private:
     std::vector<uint8_t> isMoved;
     std::vector<Sum> sums; ///< by node; all of no weight between passes
     std::vector<uint32_t> summed;
+    std::vector<BentPose::Bone> taken;
     std::vector<float> sampledWeights, otherWeights, weightChanges;
 };
 

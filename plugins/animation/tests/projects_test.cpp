@@ -3,6 +3,7 @@
 
 #include <programs.h>
 #include <xg/base/replace.h>
+#include <xg/net.h>
 #include <xg/platform.h>
 
 using namespace xg;
@@ -141,6 +142,124 @@ TEST_CASE_FIXTURE(Game, "what Lua adds to a bone in LateUpdate holds for the tic
     Run(2);
     CHECK((IsNear(Local(hero, "spine").rotation, Roll(0.7f)) && IsNear(Local(hero, "head").rotation, Roll(0.2f))));
     CHECK(Local(hero, "head").scale.x == 2);
+}
+
+TEST_CASE_FIXTURE(Game, "a foot and a head keep to their targets while physics moves the model") {
+    folder.Write("scenes/main.scene.json", R"({"version": 1, "entities": [
+        {"id": "hero", "name": "hero", "components": {"Transform": {}, "Character": {"move": [0.4, 0, 0]}}},
+        {"components": {"Transform": {"position": [0, -0.5, 0]}, "Collider": {"size": [9, 1, 9]}}}]})");
+    folder.Write("scripts/aim.lua", R"(
+        local Aim = xg.Module("Aim", {}, { group = "LateUpdate" })
+        function Aim:Update()
+            local world = self:Require(xg.World)
+            xg.entities:Get(world:FindBone(world:FindByName("hero"), "hand.l"), xg.Transform).rotation = xg.Quat(0, 1, 0, 0)
+        end)");
+    Start({}, R"("startScene": "scenes/main.scene.json", "hosts": ["lua"], "modules": [{"type": "Aim"}],
+                 "physics": {"enabled": true},)");
+    test::Figure::Person().AddTo(World(), "made:figure");
+    const Entity hero = System<Scenes>().Find({1}, "hero");
+    const Vec3 step{0.2f, 0.4f, 0.2f}, lamp{0, 1.7f, 1};
+    Entities().Add(hero, PlacedModel{"made:figure"});
+    Entities().Add(hero, LimbIk{.bone = Name("foot.l"), .position = step});
+    Entities().Add(hero, LookIk{.bone = Name("head"), .position = lamp});
+    Entities().Create(Parent{hero}, LimbIk{.bone = Name("hand.l"), .position = lamp, .end = LimbEnd::Keep});
+    for (int tick = 0; tick < 6; ++tick) {
+        Run(1);
+        CHECK(IsNear(At(hero, "foot.l"), step));
+        CHECK(IsNear(InWorld(hero, "head").rotation * Vec3{0, 0, 1}, Normalize(lamp - At(hero, "head"))));
+        CHECK(Local(hero, "hand.l").rotation == Quat{0, 1, 0, 0});
+    }
+    CHECK(Of<Transform>(hero).position.x > 0.2f);
+}
+
+TEST_CASE("a client follows the server's graph, and has the sword in its own model's hand") {
+    if (!Module::Load("net")) SKIP("this build has no networking");
+    MemoryNetwork wires;
+    Game server, client;
+    test::Figure figure = test::Figure::Person();
+    figure.Key("idle", "arm.l", std::vector{Roll(0), Roll(0)});
+    figure.Key("wave", "arm.l", std::vector{Roll(0), Roll(1)});
+    for (Game* game : {&server, &client}) {
+        game->folder.Write("assets/a.animation.json", R"({"version": 1,
+            "parameters": [{"name": "greet", "kind": "Trigger"}], "layers": [{"name": "body", "states": [
+                {"name": "idle", "clip": "idle"},
+                {"name": "wave", "clip": "wave", "loop": false, "events": [{"name": "hi", "phase": 0.55}]}],
+            "transitions": [{"from": "*", "to": "wave", "when": [{"parameter": "greet"}]}]}]})");
+        game->Start({.net = {.tokenFolder = StringView(game->folder / "tokens")}}, R"("network": {"enabled": true},)");
+        figure.AddTo(game->World(), "made:figure");
+    }
+    REQUIRE_OK(server.System<Network>().HostOn(wires.ServerEnd()));
+    REQUIRE_OK(client.System<Network>().ConnectThrough(wires.ClientEnd()));
+    const Entity hero = server.Entities().Create(Transform{{3, 0, 0}}, PlacedModel{"made:figure"},
+                                                 GraphAnimator{"a.animation.json"}, Networked{});
+    server.Entities().Create(Transform{}, Parent{hero}, BoneAttachment{server.Name("hand.l")}, Networked{});
+    size_t heard = 0;
+    const auto run = [&](int ticks) {
+        for (int tick = 0; tick < ticks; ++tick) {
+            server.Run(1);
+            client.Run(1);
+            heard += client.World().Get<AnimationEvents>().events.size();
+        }
+    };
+    run(30);
+    REQUIRE_OK(TriggerAnimation(server.World(), hero, "greet"));
+    run(20);
+    Entity copy, sword;
+    client.Entities().ForEach([&](Entity entity, const GraphAnimator&) { copy = entity; });
+    client.Entities().ForEach([&](Entity entity, const BoneAttachment&) { sword = entity; });
+    CHECK(UNWRAP(AnimationState(client.World(), copy)) == "wave");
+    CHECK(heard == 1);
+    CHECK(IsNear(client.Local(copy, "arm.l").rotation, Roll(1)));
+    CHECK(IsNear(client.At(copy, "hand.l"), server.At(hero, "hand.l"), 0.01f));
+    CHECK(client.Of<Parent>(sword).entity == client.Bone(copy, "hand.l"));
+    CHECK(IsNear(client.Of<WorldTransform>(sword).matrix.Position(), client.At(copy, "hand.l")));
+}
+
+TEST_CASE_FIXTURE(Game, "a rig laid out as Mixamo's, with no root bone, walks a model of other proportions") {
+    Start();
+    const auto rig = [](const std::string& prefix, float size, float legs, float droop) {
+        test::Figure figure;
+        const auto chain = [&](std::string parent, const std::vector<std::string>& bones, Vec3 first, Vec3 next) {
+            for (const std::string& bone : bones) {
+                figure.Bone(prefix + bone, prefix + parent, (&bone == bones.data() ? first : next) * size);
+                parent = bone;
+            }
+        };
+        chain("none", {"Hips"}, {0, legs + 0.1f, 0}, {});
+        chain("Hips", {"Spine", "Spine1", "Spine2", "Neck", "Head", "HeadTop_End"}, {0, 0.1f, 0}, {0, 0.13f, 0});
+        for (const auto& [side, x] : {std::pair<std::string, float>{"Left", 1}, {"Right", -1}}) {
+            const Vec3 out = Roll(-droop * x) * Vec3{x, 0, 0};
+            chain("Spine2", {side + "Shoulder", side + "Arm"}, {0.06f * x, 0.1f, 0}, {0.12f * x, 0, 0});
+            chain(side + "Arm", {side + "ForeArm", side + "Hand"}, out * 0.28f, out * 0.26f);
+            chain(side + "Hand", {side + "HandThumb1", side + "HandThumb2"}, {0, 0, 0.03f}, out * 0.03f);
+            chain(side + "Hand", {side + "HandIndex1", side + "HandIndex2"}, out * 0.1f, out * 0.03f);
+            chain("Hips", {side + "UpLeg", side + "Leg", side + "Foot"}, {0.1f * x, 0, 0}, {0, -legs / 2, 0});
+            chain(side + "Foot", {side + "ToeBase", side + "Toe_End"}, {0, -0.1f, 0.1f}, {0, 0, 0.08f});
+        }
+        return figure;
+    };
+    test::Figure mover = rig("mixamorig:", 100, 0.9f, 0);
+    mover.hasSkin = false;
+    mover.Key("mixamo.com", "mixamorig:Hips", std::vector<Vec3>{{0, 100, 0}, {0, 100, 160}});
+    mover.Key("mixamo.com", "mixamorig:LeftArm", std::vector{Roll(-1.2f), test::Yaw(0.5f) * Roll(-1.2f)});
+    mover.Key("mixamo.com", "mixamorig:RightUpLeg", std::vector{Quat{}, Quat::FromAxisAngle(kRight, -0.8f)});
+    const Entity source = Spawn(mover, "made:walk.fbx"), dwarf = Spawn(rig("mixamorig9_", 1, 0.4f, 0.8f));
+    Entities().Add(source, Animator{.now = {.clip = Name("mixamo.com")}});
+    Entities().Add(dwarf, Animator{.now = {.clip = Name("made:walk.fbx#mixamo.com")}, .rootMotion = RootMotion::Apply});
+    Run(5);
+    for (const auto& [from, to] : {std::pair{"LeftArm", "LeftHand"},
+                                   {"RightArm", "RightHandIndex2"},
+                                   {"RightUpLeg", "RightFoot"},
+                                   {"RightFoot", "RightToeBase"},
+                                   {"Hips", "Head"}})
+        CHECK_MESSAGE(IsNear(Direction(source, from, to), Direction(dwarf, from, to)), String(from));
+    CHECK((IsNear(Of<Transform>(dwarf).position, {0, 0, 0.5f}) && IsNear(At(dwarf, "Hips"), {0, 0.5f, 0.5f})));
+    CHECK(Abs(At(dwarf, "LeftToeBase").y) < 1e-3f);
+}
+
+TEST_CASE("each spelling of Mixamo's prefix names the same bone") {
+    for (const char* name : {"mixamorig:LeftArm", "mixamorig7:LeftArm", "mixamorigLeftArm", "mixamorig12_LeftArm"})
+        CHECK_MESSAGE(xg_model_bone_key(name) == xg_model_bone_key("left_arm"), String(name));
 }
 
 TEST_CASE_FIXTURE(Level, "xge check gives each mistake in a graph its place") {
