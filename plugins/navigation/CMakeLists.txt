@@ -13,7 +13,7 @@ target_compile_options(xge_source_recastnavigation PRIVATE
     $<$<BOOL:${XGE_SANITIZE}>:-fno-sanitize=undefined>)
 target_link_libraries(xge_source_recastnavigation PRIVATE xge)
 
-xge_add_engine_module(navigation LIBRARIES xge_source_recastnavigation)
+xge_add_engine_module(navigation RESIDENT LIBRARIES xge_source_recastnavigation)
 target_include_directories(xge_module_navigation SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
 xge_reflect(xge_module_navigation HEADERS src/walker_state.h)
 

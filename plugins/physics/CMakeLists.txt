@@ -13,7 +13,7 @@ if(NOT MSVC)
     target_compile_options(${jolt} PUBLIC -fno-rtti PRIVATE -O3 -g0 -fno-exceptions -fno-sanitize=all)
 endif()
 
-xge_add_engine_module(physics LIBRARIES ${jolt})
+xge_add_engine_module(physics RESIDENT LIBRARIES ${jolt})
 target_include_directories(xge_module_physics PRIVATE linked)
 xge_reflect(xge_module_physics HEADERS src/records.h)
 xge_add_tests(physics NEEDS xge_player)

@@ -14,8 +14,6 @@ void IgnoreTrace(const char*, ...) {}
 void StartJolt() {
     static std::once_flag started;
     std::call_once(started, [] {
-        ModuleId neverUnloaded{};
-        xg_module_load("physics", &neverUnloaded);
         JPH::Trace = IgnoreTrace; // Jolt's default Trace stops the program
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory();
