@@ -33,12 +33,15 @@ struct Sample : Shipment {
     void PlayByHand(const std::string& title, const std::string& renderer, const Words& opening,
                     const std::string& held, const Words& closing) const {
         home.Write("alsoft.ini", "[general]\ndrivers=wave\nsample-type=int16\n[wave]\nfile=mixed.wav\n");
-        Process process = Start({"--renderer", renderer, "--size", "480x270", "--quality", "low", "--record",
+        Process process = Start({"--renderer", renderer, "--size", "256x144", "--quality", "low", "--record",
                                  "play.xrec", "--snapshot-every", "1", "--report", "play.json"},
                                 {"ALSOFT_CONF=Z:" + home / "alsoft.ini"});
-        // A snapshot follows each tick, so the recording grows as ticks run, however slow the machine is.
+        // Keys that arrive in one frame count as pressed together. The recording grows as ticks run, at most four times
+        // a second and for at most two of those in a frame, so it tells when frames have passed on a machine of any
+        // speed.
         const auto awaitTicks = [&](int count) {
             while (count-- > 0) {
+                SleepSeconds(0.2); // for the latest write to end
                 const uint64_t size = GetFileInfo(home / "play.xrec").size;
                 for (int tries = 0; GetFileInfo(home / "play.xrec").size == size; ++tries) {
                     const ProcessResult state = UNWRAP(process.Wait(0.02));
@@ -54,11 +57,11 @@ struct Sample : Shipment {
             REQUIRE_STATUS(run, 0);
             awaitTicks(3);
         };
-        awaitTicks(3);
+        xdotool({"mousemove", "0", "0"}); // off the menus
         xdotool({"search", "--sync", "--onlyvisible", "--name", "^" + title + "$", "windowfocus", "--sync"});
         for (const std::string& key : opening) xdotool({"key", key});
         xdotool({"keydown", held});
-        awaitTicks(20);
+        awaitTicks(2);
         xdotool({"keyup", held});
         for (const std::string& key : closing) xdotool({"key", key});
         const test::Run run = test::Finish(process, 60);
