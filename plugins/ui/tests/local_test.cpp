@@ -2,6 +2,7 @@
 #include "programs.h"
 #include "screen.h"
 
+#include <xg/assets/library.h>
 #include <xg/platform/path.h>
 #include <xg/render/components.h>
 #include <xg/render/renderer.h>
@@ -180,7 +181,7 @@ TEST_CASE("a recording made in French at 4K verifies in English at 720p") {
 
 TEST_CASE("a bar follows its entity through the shared camera, and then through a local one, which draws") {
     Screen screen;
-    screen.Open({.renderer = "opengl", .width = 320, .height = 180, .ticks = 3});
+    screen.Open({.renderer = "opengl", .ticks = 3, .width = 320, .height = 180});
     const Camera flat{.projection = Projection::Orthographic, .halfHeight = 9, .drawSky = false, .toneMapping = ToneMapping::None};
     screen.entities.Create(Transform{{0, 0, 10}}, flat);
     const Entity target = screen.entities.Create(Transform{{4, 0, 0}});

@@ -29,6 +29,12 @@ float Limit(const Node& node, Axis axis, float size) {
 /// What a node asks of its parent.
 float Wanted(const Node& node, Axis axis) { return Limit(node, axis, On(node.natural, axis)); }
 
+/// A bare stack stretches from the size of its children. Anything else stretches from its own, and is at least as large.
+float StretchBase(const Node& node, Axis axis) {
+    const bool isBare = node.styleName == "label" && !node.Get<UiLayout>() && !node.Get<UiStyle>();
+    return On(isBare ? node.natural : node.Element().size, axis);
+}
+
 /// What lies around a node's view: before it, and after it.
 std::pair<Vec2, Vec2> ViewMargins(const Node& node, const Content& content) {
     Vec2 before, after;
@@ -109,7 +115,7 @@ public:
     /// By its anchor, in a space of this length. It stretches by a share of `room`.
     void PlaceIn(Node& node, float start, float length, float room) const {
         const UiElement& element = node.Element();
-        const float size = Limit(node, axis, On(node.natural, axis) + room * On(element.stretch, axis));
+        const float size = Stretched(node, room);
         On(node.unmoved.size, axis) = size;
         On(node.unmoved.position, axis) = start + (length - size) * On(element.anchor, axis) + On(element.offset, axis);
     }
@@ -156,7 +162,9 @@ private:
     }
 
     float Stretched(const Node& node, float room) const {
-        return Limit(node, axis, On(node.natural, axis) + room * On(node.Element().stretch, axis));
+        const float stretch = On(node.Element().stretch, axis), base = StretchBase(node, axis);
+        const float size = base + room * stretch;
+        return Limit(node, axis, base == On(node.natural, axis) ? size : Max(size, On(node.natural, axis)));
     }
 
     void PlaceAlong(const Node& parent, Children<Node> children, float start, float room) const {
@@ -210,7 +218,7 @@ private:
         ForEachLine(node, [&](Children<Node> line) {
             const float height = Tallest(line, axis);
             // The line is as tall as its tallest, so stretching fills it and adds nothing more.
-            for (Node& child : line) PlaceIn(child, start, height, height - Wanted(child, axis));
+            for (Node& child : line) PlaceIn(child, start, height, height - StretchBase(child, axis));
             start += height + node.Element().gap;
         });
     }

@@ -43,7 +43,8 @@ std::optional<ScrollBar> BarOf(const Surface& surface, const Node& view, Axis ax
 }
 
 UiRect SliderRun(const Surface& surface, const Node& slider) {
-    if (slider.isPlain) return slider.rect;
+    // Menus of only buttons and sliders have always taken a slider's value from its whole width.
+    if (slider.isPlain || (surface.tree.hasOnlyButtonsAndSliders && !slider.Get<UiStyle>())) return slider.rect;
     const float knob = surface.content.Part(slider, "slider.knob").Normal().size.x;
     return Inset(slider.rect, {slider.style->Normal().padding.x + knob / 2, 0});
 }
