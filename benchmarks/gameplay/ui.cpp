@@ -43,17 +43,19 @@ void StillRow() {
     const auto still = [&] {
         screen.Frame();
         return bench::Seconds([&] {
-            for (int frame = 0; frame < kFrames; ++frame) screen.Frame();
-        }) / kFrames;
+                   for (int frame = 0; frame < kFrames; ++frame) screen.Frame();
+               }) /
+               kFrames;
     };
     // Layout alone, with every text already shaped, and no drawing.
     const auto layOut = [&] {
         return bench::Seconds([&] {
-            for (int frame = 0; frame < kFrames; ++frame) {
-                screen.entities.Get<UiElement>(grid)->offset.x = float(frame + 1);
-                (void)FindUiRect(screen.world, kScreen, grid);
-            }
-        }) / kFrames;
+                   for (int frame = 0; frame < kFrames; ++frame) {
+                       screen.entities.Get<UiElement>(grid)->offset.x = float(frame + 1);
+                       (void)FindUiRect(screen.world, kScreen, grid);
+                   }
+               }) /
+               kFrames;
     };
     bench::Compare(work, "laying it out", bench::AtMost(0.05), still, layOut);
 }
@@ -69,11 +71,12 @@ struct ScrolledList : Screen {
     double Scroll() {
         constexpr int kFrames = 120;
         return bench::Seconds([&] {
-            for (int frame = 0; frame < kFrames; ++frame) {
-                input.wheel.y = frame < kFrames / 2 ? -0.5f : 0.5f;
-                Frame();
-            }
-        }) / kFrames;
+                   for (int frame = 0; frame < kFrames; ++frame) {
+                       input.wheel.y = frame < kFrames / 2 ? -0.5f : 0.5f;
+                       Frame();
+                   }
+               }) /
+               kFrames;
     }
 
     Entity list;

@@ -96,7 +96,8 @@ TEST_CASE_FIXTURE(Form, "a gamepad types on the screen's keyboard") {
 TEST_CASE_FIXTURE(Form, "checkboxes, dropdowns and tabs work from each device") {
     const Entity box = Item(UiCheckbox{}), choice = Item(UiDropdown{Texts({"a", "b", "c"})});
     const Entity tabs = Add(column, {.size = {300, 120}}, UiTabs{Texts({"one", "two"})});
-    const Entity first = Add(tabs, {.size = {100, 30}}, UiButton{}), second = Add(tabs, {.size = {100, 30}}, UiButton{});
+    const Entity first = Add(tabs, {.size = {100, 30}}, UiButton{}),
+                 second = Add(tabs, {.size = {100, 30}}, UiButton{});
     Tick();
 
     Tap(Key::Space);
@@ -211,7 +212,8 @@ TEST_CASE_FIXTURE(Form, "a modal keeps the focus and all presses, and gives them
 TEST_CASE_FIXTURE(Form, "items are carried to the slots that accept them") {
     const Entity bag = Add(column, {.gap = 4}, UiLayout{.columns = 3});
     const Entity home = Add(bag, {}, UiDropTarget{.adopts = true});
-    const Entity ring = Add(bag, {}, UiDropTarget{Intern("ring"), true}), spare = Add(bag, {}, UiDropTarget{.adopts = true});
+    const Entity ring = Add(bag, {}, UiDropTarget{Intern("ring"), true}),
+                 spare = Add(bag, {}, UiDropTarget{.adopts = true});
     const Entity sword = Add(home, {}, UiDraggable{Intern("weapon")});
     Tick();
     Drag(Center(sword), Center(ring));
@@ -232,7 +234,8 @@ TEST_CASE_FIXTURE(Form, "items are carried to the slots that accept them") {
 }
 
 TEST_CASE_FIXTURE(Form, "disabled and mouse-only controls leave the keys to the game") {
-    const Entity off = Item(UiButton{}, UiControl{.enabled = false}), hud = Item(UiButton{}, UiControl{.takesFocus = false});
+    const Entity off = Item(UiButton{}, UiControl{.enabled = false}),
+                 hud = Item(UiButton{}, UiControl{.takesFocus = false});
     Tick();
     Click(Center(off));
     CHECK(heard.empty());
@@ -260,7 +263,8 @@ TEST_CASE_FIXTURE(Form, "grids, wrapping, limits, growing and fitting") {
     CHECK(Rect(flow).size == Vec2{130, 50});
 
     const Entity row = Add({}, {.size = {400, 10}, .stack = Stack::Row});
-    const Entity wide = Add(row, {}, UiLayout{.grow = 1}), narrow = Add(row, {}, UiLayout{.maxSize = {50, 0}, .grow = 1});
+    const Entity wide = Add(row, {}, UiLayout{.grow = 1}),
+                 narrow = Add(row, {}, UiLayout{.maxSize = {50, 0}, .grow = 1});
     const Entity least = Add(row, {}, UiLayout{.minSize = {30, 10}});
     CHECK(Rect(wide).size.x == 320);
     CHECK(Rect(narrow).size.x == 50);
@@ -268,7 +272,8 @@ TEST_CASE_FIXTURE(Form, "grids, wrapping, limits, growing and fitting") {
 
     const UiLabel label{.text = Intern("several words that need room")};
     const Vec2 line = Rect(Add({}, {}, label, UiLayout{.fitWidth = true, .fitHeight = true})).size;
-    const Vec2 wrapped = Rect(Add({}, {}, label, UiLayout{.maxSize = {150, 0}, .fitWidth = true, .fitHeight = true})).size;
+    const Vec2 wrapped =
+        Rect(Add({}, {}, label, UiLayout{.maxSize = {150, 0}, .fitWidth = true, .fitHeight = true})).size;
     CHECK(line.x > 250);
     CHECK(wrapped.x == 150);
     CHECK(wrapped.y > 2.5f * line.y);
@@ -300,7 +305,8 @@ TEST_CASE("seeded input on a changing screen keeps the focus on a control that w
     Array<Entity> all{form.column};
     const auto any = [&] { return all[random.Below(uint32_t(all.size()))]; };
     for (int step = 0; step < 3000; ++step) {
-        const UiElement element{.size = {float(random.Below(200)), float(random.Below(90))}, .stack = Stack(random.Below(3))};
+        const UiElement element{.size = {float(random.Below(200)), float(random.Below(90))},
+                                .stack = Stack(random.Below(3))};
         const List<Text> texts = form.Texts({"a", "b", "c"});
         switch (random.Below(all.size() < 40 ? 14 : 400)) {
         case 0: all.Push(form.Add(any(), element, UiButton{}, UiDraggable{})); break;
@@ -316,12 +322,14 @@ TEST_CASE("seeded input on a changing screen keeps the focus on a control that w
         case 10: form.entities.Remove<UiTextField>(any()); break;
         case 11: form.entities.Remove<UiDropdown>(any()); break;
         }
-        const Key keys[] = {Key::MouseLeft, Key::MouseLeft, Key::Enter, Key::Tab, Key::Escape, Key::Down, Key::Left, Key::End};
+        const Key keys[] = {Key::MouseLeft, Key::MouseLeft, Key::Enter, Key::Tab,
+                            Key::Escape,    Key::Down,      Key::Left,  Key::End};
         const Key key = keys[random.Below(8)];
-        form.Tick({Event::MouseMove({440 + float(random.Below(400)), float(random.Below(720))}, {float(random.Below(2)), 0}),
-                   random.Chance(0.5f) ? Event::KeyDown(key) : Event::KeyUp(key), Event::Text('x'),
-                   Event::Wheel({0, float(random.Below(3)) - 1}),
-                   Event::Pad(0, PadControl(random.Below(kPadControlCount)), float(random.Below(2)))});
+        form.Tick(
+            {Event::MouseMove({440 + float(random.Below(400)), float(random.Below(720))}, {float(random.Below(2)), 0}),
+             random.Chance(0.5f) ? Event::KeyDown(key) : Event::KeyUp(key), Event::Text('x'),
+             Event::Wheel({0, float(random.Below(3)) - 1}),
+             Event::Pad(0, PadControl(random.Below(kPadControlCount)), float(random.Below(2)))});
         REQUIRE_OK(DrawUi(form.Get<ecs::World>(), {1280, 720}));
         form.Wait(2);
         if (form.State().focus) REQUIRE_OK(FindUiRect(form.Get<ecs::World>(), {1280, 720}, form.State().focus));

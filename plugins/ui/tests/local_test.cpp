@@ -62,7 +62,9 @@ struct Shop : Screen {
     }
 };
 
-bool IsNear(const uint8_t* pixel, Vec3 color) { return Distance(Vec3{float(pixel[0]), float(pixel[1]), float(pixel[2])}, color) < 12; }
+bool IsNear(const uint8_t* pixel, Vec3 color) {
+    return Distance(Vec3{float(pixel[0]), float(pixel[1]), float(pixel[2])}, color) < 12;
+}
 
 } // namespace
 
@@ -108,7 +110,9 @@ TEST_CASE_FIXTURE(Shop, "local entities are in no hash, outlast loads and rewind
     CHECK(Label("gold") == "100  ");
     CHECK(Get<Pools>().Read(Read<UiLabel>(own).text) == "mine");
 
-    folder.Write("scripts/shop.lua", std::string(kScripts) + "function Menu:Update() xg.entities:Get(self.label, xg.UiLabel).text = 'new' end");
+    folder.Write("scripts/shop.lua",
+                 std::string(kScripts) +
+                     "function Menu:Update() xg.entities:Get(self.label, xg.UiLabel).text = 'new' end");
     REQUIRE_OK(engine->Reload("lua"));
     Tick();
     CHECK(Label("gold") == "new");
@@ -117,11 +121,12 @@ TEST_CASE_FIXTURE(Shop, "local entities are in no hash, outlast loads and rewind
 
 TEST_CASE("xge check names the place of a mistake in the local modules or the theme") {
     Screen screen(R"({"local": {"modules": [{"type": "Nowhere"}]}, "theme": "theme.json"})");
-    screen.folder.Write("theme.json", "{\"version\": 1, \"styles\": [\n{\"name\": \"button\", \"hovered\": {\"radius\": \"big\"}}]}");
+    screen.folder.Write("theme.json",
+                        "{\"version\": 1, \"styles\": [\n{\"name\": \"button\", \"hovered\": {\"radius\": \"big\"}}]}");
     const test::Run run = test::RunXge({"check", screen.folder.Path()});
     CHECK_STATUS(run, 1);
     CHECK_MESSAGE(run.Said("local.modules[0].type: no script host has a module type \"Nowhere\""), run.err);
-    CHECK_MESSAGE(run.Said("theme.json:2:42: radius"), run.err);
+    CHECK_MESSAGE(run.Said("theme.json:2:42: error: radius"), run.err);
 }
 
 TEST_CASE("a local modal lies over the shared UI, and its module hears the keys that it keeps from the game") {
@@ -170,7 +175,10 @@ TEST_CASE("a recording made in French at 4K verifies in English at 720p") {
     CHECK(screen.Read<UiCheckbox>(box).checked);
     CHECK(screen.TextOf(name) == "Zoé B");
 
-    screen.Open({.width = 1280, .height = 720, .replay = StringView(recording), .verify = true,
+    screen.Open({.width = 1280,
+                 .height = 720,
+                 .replay = StringView(recording),
+                 .verify = true,
                  .arguments = {.options = {{"--language", "en"}}}});
     REQUIRE_OK(screen.engine->Run());
     CHECK(screen.TextOf(name) == "Zoé B");
@@ -182,7 +190,8 @@ TEST_CASE("a recording made in French at 4K verifies in English at 720p") {
 TEST_CASE("a bar follows its entity through the shared camera, and then through a local one, which draws") {
     Screen screen;
     screen.Open({.renderer = "opengl", .ticks = 3, .width = 320, .height = 180});
-    const Camera flat{.projection = Projection::Orthographic, .halfHeight = 9, .drawSky = false, .toneMapping = ToneMapping::None};
+    const Camera flat{
+        .projection = Projection::Orthographic, .halfHeight = 9, .drawSky = false, .toneMapping = ToneMapping::None};
     screen.entities.Create(Transform{{0, 0, 10}}, flat);
     const Entity target = screen.entities.Create(Transform{{4, 0, 0}});
     const Entity bar = screen.Add({}, {.size = {80, 40}}, UiBar{.color = {1, 0, 0}}, UiFollow{target, {0, 2, 0}});

@@ -29,7 +29,8 @@ float Limit(const Node& node, Axis axis, float size) {
 /// What a node asks of its parent.
 float Wanted(const Node& node, Axis axis) { return Limit(node, axis, On(node.natural, axis)); }
 
-/// A bare stack stretches from the size of its children. Anything else stretches from its own, and is at least as large.
+/// A bare stack stretches from the size of its children. Anything else stretches from its own, and is at least as
+/// large.
 float StretchBase(const Node& node, Axis axis) {
     const bool isBare = node.styleName == "label" && !node.Get<UiLayout>() && !node.Get<UiStyle>();
     return On(isBare ? node.natural : node.Element().size, axis);
