@@ -85,6 +85,7 @@ void Surface::FollowTheGame() {
 void Surface::Place() {
     if (!std::exchange(needsPlacing, false)) return;
     needsPainting = true;
+    ++placings;
     size_t follower = 0;
     for (Node& node : tree.nodes) {
         const Node* parent = node.parent;

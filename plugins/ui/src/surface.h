@@ -115,6 +115,7 @@ public:
     std::vector<UiEvent> pending;
     Vec2 screen; ///< in units
     float pixelsPerUnit = 1;
+    uint64_t placings = 0; ///< how often the nodes have been placed
     float fieldScroll = 0; ///< of the text that is edited
     bool hasOwnTheme = false;
     /// Where a shared entity shows, in pixels.

@@ -143,6 +143,10 @@ void Controller::Leave() {
 
 void Controller::UpdateTooltip(float seconds) {
     const auto isShownHere = [](const Node& node) { return node.Get<UiTooltip>() || node.role < Role::Scroll; };
+    if (!tree.hasTooltips) {
+        now.tooltip = resting = {};
+        return;
+    }
     const Node* node = !now.showsFocus ? TopmostAt(isShownHere) : now.hasKeys ? tree.Find(now.focus) : nullptr;
     if (node && now.showsFocus && node->role == Role::List) {
         const int32_t selected = IndexOf(*node);

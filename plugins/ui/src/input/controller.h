@@ -104,6 +104,8 @@ private:
 
     // pointer.cpp
     const Node* TopmostAt(FunctionRef<bool(const Node&)> counts) const;
+    /// The topmost that stops a click.
+    const Node* SolidUnderPointer() const;
     Spot SpotUnderPointer() const;
     Spot TargetUnderPointer() const;
     bool PointAtPopup();
@@ -152,6 +154,12 @@ private:
     Entity pressedItem; ///< it is carried once the pointer has moved far enough
     int32_t pressedRow = -1;
     std::optional<float> barGrip; ///< from the start of the thumb that is held to the pointer
+    /// The latest search for what is under the pointer, which holds until that or the nodes move.
+    mutable struct {
+        uint64_t placings = 0;
+        Vec2 pointer;
+        const Node* node = nullptr;
+    } hit;
     Spot lastClick;
     float sinceClick = 0;
 

@@ -7,8 +7,6 @@ namespace {
 
 constexpr float kDragDistance = 6, kDoubleClickSeconds = 0.4f, kUnitsInNotch = 72;
 
-constexpr auto kIsSolid = [](const Node& node) { return node.role != Role::None || node.Get<UiStyle>(); };
-
 } // namespace
 
 const Node* Controller::TopmostAt(FunctionRef<bool(const Node&)> counts) const {
@@ -21,8 +19,16 @@ const Node* Controller::TopmostAt(FunctionRef<bool(const Node&)> counts) const {
     return nullptr;
 }
 
+const Node* Controller::SolidUnderPointer() const {
+    if (isPointerCovered) return nullptr;
+    const auto isSolid = [](const Node& node) { return node.role != Role::None || node.Get<UiStyle>(); };
+    if (hit.placings != surface.placings || hit.pointer != pointer)
+        hit = {surface.placings, pointer, TopmostAt(isSolid)};
+    return hit.node;
+}
+
 Spot Controller::SpotUnderPointer() const {
-    for (const Node* node = TopmostAt(kIsSolid); node; node = node->parent) {
+    for (const Node* node = SolidUnderPointer(); node; node = node->parent) {
         if (node->role >= Role::Modal) continue;
         if (!IsUsable(*node)) return {};
         for (const Axis axis : kAxes)
@@ -40,7 +46,7 @@ Spot Controller::SpotUnderPointer() const {
 }
 
 Spot Controller::TargetUnderPointer() const {
-    for (const Node* node = TopmostAt(kIsSolid); node; node = node->parent)
+    for (const Node* node = SolidUnderPointer(); node; node = node->parent)
         if (Accepts(*node))
             return {.entity = node->entity, .index = node->role == Role::List ? RowAt(surface, *node, pointer) : -1};
     return {};
@@ -94,7 +100,7 @@ bool Controller::Point(Vec2 pixel, bool hasMoved, bool isCovered) {
     const Node* under = tree.Find(now.hovered.entity);
     if (hasMoved && under && !now.held.entity && !now.edited && under->role != Role::Field && IsStop(*under))
         SetFocus(under);
-    return !isCovered && (tree.modal || TopmostAt(kIsSolid));
+    return !isCovered && (tree.modal || SolidUnderPointer());
 }
 
 void Controller::Hold(const Spot& spot) {
@@ -145,7 +151,7 @@ bool Controller::Press(bool shift) {
     const Node* node = tree.Find(spot.entity);
     if (!node) {
         Leave();
-        return !isPointerCovered && (tree.modal || TopmostAt(kIsSolid));
+        return !isPointerCovered && (tree.modal || SolidUnderPointer());
     }
     const bool isDouble = std::exchange(lastClick, spot) == spot && sinceClick < kDoubleClickSeconds;
     sinceClick = isDouble ? kDoubleClickSeconds : 0;
@@ -222,7 +228,7 @@ bool Controller::Wheel(Vec2 notches) {
         now.menu.first = Clamp(now.menu.first + step, 0, Max(shape.count - shape.shown, 0));
         return true;
     }
-    const Node* under = TopmostAt(kIsSolid);
+    const Node* under = SolidUnderPointer();
     ScrollAround(under, Vec2{notches.x, -notches.y} * kUnitsInNotch);
     // A view keeps the wheel even at its end, so that the game does not suddenly zoom.
     while (under && !under->Scrolls(kAcross) && !under->Scrolls(kDown) && !under->Get<UiStyle>()) under = under->parent;

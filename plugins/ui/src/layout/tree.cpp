@@ -142,6 +142,7 @@ void Tree::Add(Entry& entry, Node* parent, uint32_t depth, int32_t row) {
         node.isEnabled &= control->enabled;
         node.takesFocus &= control->takesFocus;
     }
+    hasTooltips |= node.Get<UiTooltip>() != nullptr;
     if (node.Get<UiFollow>()) followers.push_back(&node);
     if (node.Scrolls(kAcross) || node.Scrolls(kDown)) scrollers.push_back(&node);
     hasOnlyButtonsAndSliders &= node.role == Role::Button || node.role == Role::Slider || node.role == Role::None;
@@ -203,6 +204,7 @@ void Tree::Gather(ecs::WorldId world, const Pools& pools, const Theme& theme) {
     modals.clear();
     modal = nullptr;
     hasOnlyButtonsAndSliders = true;
+    hasTooltips = false;
     for (Entry* root : EntriesUnder({})) {
         if (!std::get<const UiElement*>(root->components)->visible) continue;
         std::get<const UiModal*>(root->components) ? modals.push_back(root) : Add(*root, nullptr, 0, -1);

@@ -96,7 +96,7 @@ public:
     std::vector<Node> nodes;
     Node* modal = nullptr; ///< the topmost
     std::vector<Node*> followers, scrollers;
-    bool hasOnlyButtonsAndSliders = true;
+    bool hasOnlyButtonsAndSliders = true, hasTooltips = false;
 
 private:
     struct Entry {
