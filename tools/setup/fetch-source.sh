@@ -25,12 +25,12 @@ unpack_debian_source() {
 }
 
 # Keeps only the library's own folder, which is then laid out as its maker's repository is.
-unpack_from_other_package() {
+fetch_from_other_package() {
     local whole=$folder/.whole
     mkdir "$whole"
-    name=${inside%%/*} folder=$whole unpack_debian_source
+    name=${inside%%/*} folder=$whole $fetch_whole
     mv "$whole/${inside#*/}"/* "$folder"
-    rm -r "$whole"
+    rm -rf "$whole"
 }
 
 clone_tag() {
@@ -38,6 +38,6 @@ clone_tag() {
 }
 
 if [[ $suite != - ]] && is_debian; then fetch=unpack_debian_source; else fetch=clone_tag; fi
-if [[ $fetch == unpack_debian_source && -n $inside ]]; then fetch=unpack_from_other_package; fi
+if [[ -n $inside ]]; then fetch_whole=$fetch fetch=fetch_from_other_package; fi
 once "$folder" "the source of $name" $fetch >&2
 echo "$folder"

@@ -159,28 +159,42 @@ TEST_CASE_FIXTURE(Stage, "between ticks things are drawn part of the way") {
         return At(x, 0) == Near(kWhite);
     };
     CHECK(drawnAt(1, 0.5f, -0.8f));
-    move(0.8f);
-    CHECK(drawnAt(2, 0.25f, -0.6f));
-    CHECK(drawnAt(2, 0.75f, -0.2f));
-    CHECK(drawnAt(3, 0.25f, 0)); // at rest
-    move(0.8f);
-    CHECK(drawnAt(5, 0.5f, 0.6f)); // two ticks shared the step
-    move(-0.8f);
-    CHECK(drawnAt(5, 0.5f, 0)); // moved while paused
+    move(0.36f);
+    CHECK(drawnAt(2, 0.25f, -0.71f));
+    CHECK(drawnAt(2, 0.75f, -0.53f));
+    CHECK(drawnAt(3, 0.25f, -0.44f)); // at rest
+    move(0.38f);
+    CHECK(drawnAt(5, 0, -0.25f)); // two ticks shared the step
+    move(0.06f);
+    CHECK(drawnAt(5, 0, 0)); // moved while paused
     move(50);
     Draw({6});
     move(-50);
     CHECK(drawnAt(7, 0.5f, 0)); // a leap
     REQUIRE_OK(Teleport(entities, mover, Edit<Transform>(mover).position + kRight * (0.8f * sign)));
     CHECK(drawnAt(8, 0.25f, 0.8f));
-    move(-0.8f);
-    CHECK(drawnAt(9, 0.5f, 0.4f));
-    move(-60);
+    move(-0.3f);
+    CHECK(drawnAt(9, 0, 0.8f));
+    move(-60.5f);
     Draw({10});
     move(40);
     Draw({11});
     move(40);
     CHECK(drawnAt(12, 0.5f, 0)); // fast, but steady
+    move(-40);
+    CHECK(drawnAt(13, 0.5f, 0)); // it turns round
+    move(20);
+    Draw({14});
+    Draw({15});
+    for (uint64_t tick = 16; tick < 20; ++tick) { // from rest, and then to and fro
+        const float by = tick % 2 == 0 ? 0.5f : -0.5f;
+        move(by);
+        CHECK(drawnAt(tick, 0.1f, Max(by, 0.0f)));
+    }
+    move(0.5f);
+    Draw({20});
+    move(0.5f);
+    CHECK(drawnAt(21, 0.1f, 0.55f)); // that was a start
 }
 
 TEST_CASE_FIXTURE(NullStage, "a simpler level is drawn once its error is under a pixel") {

@@ -1,3 +1,4 @@
+#include "jerks.h"
 #include "ranges.h"
 #include "seams.h"
 #include "simulation.h"
@@ -38,6 +39,7 @@ float CombineFriction(const JPH::Body& a, const JPH::SubShapeID& inA, const JPH:
 }
 
 float CombineBounce(const JPH::Body& a, const JPH::SubShapeID& inA, const JPH::Body& b, const JPH::SubShapeID& inB) {
+    if (a.GetRestitution() == kNoBounce || b.GetRestitution() == kNoBounce) return 0;
     return Max(BounceAt(a, inA), BounceAt(b, inB));
 }
 

@@ -124,17 +124,19 @@ void Simulation::Walk(uint32_t slot, float seconds, JPH::TempAllocator& scratch,
     Vec3 floorVelocity = floor ? VelocityOn(*floor, character.GetPosition(), seconds) : Vec3{};
     if (isAlone && isOnPlatform && state.grounded) floorVelocity = state.carried; // since platforms now stand still
     const bool stands = floor && (keptToGround || state.velocity.y - floorVelocity.y < kSlowestRise);
-    state.carried = stands ? floorVelocity : Vec3{state.carried.x, 0, state.carried.z};
+    // A jerk carries it, but may be a teleport, whose speed it must not keep.
+    const bool isJerked = stands && !isAlone && state.jump == 0 && IsJerk(floor->GetID().GetIndex(), seconds);
+    if (!isJerked) state.carried = stands ? floorVelocity : Vec3{state.carried.x, 0, state.carried.z};
 
     const Vec3 gravity = FromJolt(system.GetGravity()) * state.gravityScale;
     Vec3 velocity = state.carried + Vec3{state.move.x, stands ? 0 : state.velocity.y, state.move.z};
     if (state.jump != 0) velocity.y = state.carried.y + std::exchange(state.jump, 0.0f);
     if (!stands) velocity += gravity * seconds; // it would slide down a slope that it can stand on
 
-    const Vec3 frame = stands && isOnPlatform ? floorVelocity : Vec3{};
+    const Vec3 frame = stands && isOnPlatform ? state.carried : Vec3{};
     const bool rides = stands && isOnPlatform && !isAlone &&
                        !(floor->GetLinearVelocity().IsNearZero(0) && floor->GetAngularVelocity().IsNearZero(0));
-    Ride ride(floor, frame);
+    Ride ride(floor, floorVelocity);
     JPH::CharacterVirtual::ExtendedUpdateSettings settings;
     settings.mWalkStairsStepUp = {0, state.stepHeight, 0};
     settings.mStickToFloorStepDown = {0, -state.stepHeight, 0};

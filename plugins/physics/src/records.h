@@ -14,6 +14,7 @@ XG_ENUM() enum class BodyKind : uint8_t { Static, Kinematic, Dynamic, Character 
 XG_STRUCT() struct Stride {
     XG_FIELD() Vec3 shift;
     XG_FIELD() float turn = 0;
+    XG_FIELD() float change = 0; ///< in metres, from the stride before; set once a kinematic body has taken it
 };
 
 /// Its place in the list, and its sequence number, are Jolt's id for it.

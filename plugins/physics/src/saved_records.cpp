@@ -89,8 +89,8 @@ void DropWhatIsOutOfRange(SavedState& saved, FunctionRef<Result<>(uint32_t slot)
         BodyRecord& body = saved.bodies[slot];
         if (!body.entity) continue;
         Result<> checked = CheckRanges(body, saved.details[slot]);
-        if (checked &&
-            !IsFinite(Length(body.stride.shift + body.lastStride.shift) + body.stride.turn + body.lastStride.turn))
+        const auto sizeOf = [](const Stride& stride) { return Length(stride.shift) + stride.turn + stride.change; };
+        if (checked && !IsFinite(sizeOf(body.stride) + sizeOf(body.lastStride)))
             checked = Fail(Code::InvalidData, "its latest move is not finite");
         if (checked && body.kind == BodyKind::Character && body.collider != CapsuleOf(body.character))
             checked = Fail(Code::InvalidData, "its shape is not its character's");

@@ -61,6 +61,13 @@ public:
     /// Takes in a new pose, velocity or force.
     void Steer(uint32_t slot, const BodyRecord& wanted, float seconds, bool isTeleport);
 
+    // jerks.cpp
+    float ChangeOfStride(uint32_t slot) const;
+    /// Whether a kinematic body's move is out of line with those before: a start, or else a short teleport.
+    bool IsJerk(uint32_t slot, float seconds) const;
+    /// After a step with a jerk, and before the records are updated.
+    void TakeBackSpeed(uint32_t slot, float seconds);
+
     // characters.cpp
     /// For a character that was teleported.
     void Arrive(uint32_t slot, JPH::TempAllocator& scratch);

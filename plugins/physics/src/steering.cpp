@@ -1,4 +1,5 @@
 // Takes in the poses, velocities and forces that the game wrote.
+#include "jerks.h"
 #include "simulation.h"
 
 #include <Jolt/Physics/Collision/CollisionCollectorImpl.h>
@@ -99,6 +100,7 @@ void Simulation::Steer(uint32_t slot, const BodyRecord& wanted, float seconds, b
     record.local = wanted.local;
     record.body = wanted.body;
     record.character = wanted.character;
+    if (!isTeleport && IsJerk(slot, seconds)) body.SetRestitution(kNoBounce); // until TakeBackSpeed
 }
 
 } // namespace xg::physics

@@ -194,9 +194,14 @@ bool WorldLink::AddAndSteerBodies(float seconds) {
     for (const Write& write : writes) simulation->NoteStride(write.slot, *write.record);
     for (Write& write : writes) write.isTeleport = simulation->IsTeleport(write.slot, *write.record, seconds);
     teleported.clear();
+    jerked.clear();
     for (const Write& write : writes) {
         simulation->Steer(write.slot, *write.record, seconds, write.isTeleport);
-        if (write.isTeleport) teleported.push_back(write.slot);
+        if (write.isTeleport) {
+            teleported.push_back(write.slot);
+        } else if (simulation->IsJerk(write.slot, seconds)) {
+            jerked.push_back(write.slot);
+        }
     }
     return changedStructure;
 }
@@ -299,12 +304,15 @@ Result<> WorldLink::Step(float seconds) {
     }
     RemoveRunaways();
     Result<> stepped = simulation->Step(seconds, scratch, jobs);
+    for (const uint32_t slot : jerked) simulation->TakeBackSpeed(slot, seconds);
     const std::vector<JPH::BodyID>& moved = simulation->moved;
     for (size_t index = 0; index < moved.size(); ++index) {
         if (index + kLookAhead < moved.size()) simulation->PrefetchBody(moved[index + kLookAhead]);
         const JPH::BodyID id = moved[index];
         BodyRecord& record = simulation->bodies[id.GetIndex()];
         JPH::Body& body = *simulation->Find(id);
+        if (record.kind == BodyKind::Kinematic && body.IsActive())
+            record.stride.change = simulation->ChangeOfStride(id.GetIndex());
         record.lastStride = std::exchange(record.stride, {});
         if (record.kind == BodyKind::Dynamic) {
             record.pose.position = FromJolt(body.GetPosition());

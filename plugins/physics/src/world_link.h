@@ -97,8 +97,8 @@ private:
     std::vector<Entity> lostCarriers; ///< their children may now have other bodies
     std::vector<Blueprint> wanted;
     std::map<Entity, BodyRecord, ByIndex>
-        remade;                       ///< kinematic bodies as they were, so that the new ones move on from there
-    std::vector<uint32_t> teleported; ///< slots, by rising entity
+        remade; ///< kinematic bodies as they were, so that the new ones move on from there
+    std::vector<uint32_t> teleported, jerked; ///< slots, by rising entity
 };
 
 } // namespace xg::physics

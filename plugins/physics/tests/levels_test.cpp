@@ -4,6 +4,8 @@
 #include <xg/math/random.h>
 #include <xg/scene/teleport.h>
 
+#include <algorithm>
+
 namespace {
 
 constexpr float kTick = 1.0f / 60;
@@ -107,6 +109,43 @@ TEST_CASE("a teleport of any distance flings nothing") {
             }
         }
     }
+}
+
+TEST_CASE("a platform that alone is moved a short way in one tick flings nothing") {
+    const Transform jumps[] = {{{0, 0.02f, 0}},      {{0, 0.1f, 0}}, {{0, 0.7f, 0}},
+                               {{0.4f, 0.4f, 0.2f}}, {{0.6f, 0, 0}}, {{}, Quat::FromAxisAngle({0, 0, 1}, 0.1f)}};
+    for (const Transform& jump : jumps) {
+        for (const Vec3 drift : {Vec3{}, Vec3{1, 0.5f, 0}}) {
+            INFO("jump ", &jump - jumps, ", drift ", drift.x);
+            Deck level;
+            const Entity loads[] = {level.Drop({2, 200.75f, 0}), level.Drop({2, 201.75f, 0}),
+                                    level.Drop({2, 200.75f, 2}, {.shape = Shape::Sphere, .bounce = 0.5f})};
+            level.Move(drift, 60);
+            Vec3 before[3];
+            std::ranges::transform(loads, before, [&](Entity load) { return level.Velocity(load); });
+            level.At(level.deck) += jump.position;
+            level.entities.Get<Transform>(level.deck)->rotation = jump.rotation;
+            float fastest = 0;
+            for (int tick = 0; tick < 20; ++tick) {
+                level.Move(drift, 1);
+                for (int load = 0; load < 3; ++load)
+                    fastest = Max(fastest, Distance(level.Velocity(loads[load]), before[load]));
+                REQUIRE(Distance(level.Walker(level.hero).velocity, drift) < 0.5f);
+            }
+            CHECK(fastest < Max(1.0f, 0.04f * Length(jump.position) / kTick)); // the solver leaves a stack a little
+        }
+    }
+}
+
+TEST_CASE_FIXTURE(Deck, "a platform that starts at once, or moves unevenly, gives its speed to what it pushes") {
+    const Entity crate = Drop({2, 200.75f, 0});
+    Run(60);
+    SUBCASE("at once") { Move({0, 12, 0}, 2); }
+    SUBCASE("in every other tick") {
+        for (const float speed : {12.0f, 0.0f, 12.0f}) Move({0, speed, 0}, 1);
+    }
+    CHECK(Velocity(crate).y == About(12, 0.5f));
+    CHECK(Place(crate).y - Place(deck).y == About(0.75f));
 }
 
 TEST_CASE_FIXTURE(Deck, "a teleported platform leaves its riders, and crosses no trigger") {

@@ -52,6 +52,11 @@ Box Instances::PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracke
         inverseBinds = model->skins[skeleton->skin].inverseBinds;
     }
 
+    // Limbs start suddenly all the time, and one that leapt alone would stretch the skin.
+    constexpr float kShortestLoneLeap = 10;
+    const bool hasLeapt = record.movedAt == moment.tick && record.motion.previous == record.motion.current;
+    const float shortestLeap = hasLeapt ? 0 : kShortestLoneLeap;
+
     Box box;
     const Span<const Entity> joints = pools->Read(skeleton->joints).Slice(0, jointBounds.size());
     deformation.firstJoint = static_cast<uint32_t>(poses.size());
@@ -59,7 +64,7 @@ Box Instances::PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracke
     for (size_t joint = 0; joint < joints.size(); ++joint) {
         Mat4 matrix = drawn[slot].transform.Matrix(); // where a destroyed joint leaves its vertices
         if (const WorldTransform* transform = entities.Get<WorldTransform>(joints[joint])) {
-            matrix = tracker.Follow(joints[joint], *transform);
+            matrix = tracker.Follow(joints[joint], *transform, shortestLeap);
             if (joint < inverseBinds.size()) matrix = matrix * inverseBinds[joint];
         }
         for (const Vec4& row : Affine::From(matrix).rows) poses.push_back(row);

@@ -28,6 +28,9 @@ inline Affine Mix(const Affine& from, const Affine& to, float amount) {
 
 /// A pose at the latest tick and at the one before.
 struct Motion {
+    /// In metres. Whether a longer move that comes out of nowhere is a start or a teleport shows only a tick later.
+    static constexpr float kShortestLeap = 0.4f;
+
     Affine previous, current;
 
     void Start(const Affine& pose, uint32_t jumpCount) {
@@ -37,10 +40,12 @@ struct Motion {
     }
     void Snap(const Affine& pose) { previous = current = pose; }
 
-    void Advance(const Affine& pose, uint64_t ticks, uint32_t jumpCount) {
+    void Advance(const Affine& pose, uint64_t ticks, uint32_t jumpCount, float shortestLeap = kShortestLeap) {
         if (ticks == 0 || jumpCount != jumps) return Start(pose, jumpCount);
         const Vec3 before = std::exchange(stride, (pose.Position() - current.Position()) / static_cast<float>(ticks));
-        if (IsLeap(before) || IsSharpTurn(pose)) return Snap(pose);
+        const bool wasSteady = std::exchange(isSteady, Continues(before, shortestLeap / static_cast<float>(ticks)));
+        const bool turnsOrSlows = wasSteady && LengthSquared(stride) <= 2 * LengthSquared(before);
+        if (!(isSteady || turnsOrSlows) || IsSharpTurn(pose)) return Snap(pose);
         // Ticks that no frame saw are taken to have shared the movement evenly.
         previous = ticks == 1 ? current : Mix(current, pose, 1 - 1 / static_cast<float>(ticks));
         current = pose;
@@ -51,11 +56,10 @@ struct Motion {
     Affine At(float fraction) const { return fraction >= 1 ? current : Mix(previous, current, fraction); }
 
 private:
-    /// A long stride is taken for a teleport, unless it continues the one before.
-    bool IsLeap(Vec3 before) const {
-        constexpr float kLongestStride = 10;
+    /// Whether the stride is short, or much like the one before.
+    bool Continues(Vec3 before, float leeway) const {
         const float square = LengthSquared(stride);
-        return !(square <= kLongestStride * kLongestStride || LengthSquared(stride - before) <= square / 4);
+        return square <= leeway * leeway || LengthSquared(stride - before) <= Max(leeway * leeway, square / 4);
     }
     /// It would shrink half-way.
     bool IsSharpTurn(const Affine& pose) const {
@@ -65,6 +69,7 @@ private:
 
     Vec3 stride; ///< its latest move, for each tick
     uint32_t jumps = 0;
+    bool isSteady = false;
 };
 
 /// Interpolates the few entities that are read every frame: cameras, lights and joints.
@@ -76,14 +81,14 @@ public:
         ++frame;
     }
 
-    Mat4 Follow(Entity entity, const WorldTransform& transform) {
+    Mat4 Follow(Entity entity, const WorldTransform& transform, float shortestLeap = Motion::kShortestLeap) {
         const auto [entry, isNew] = tracked.try_emplace(BitCast<uint64_t>(entity));
         auto& [motion, seenAt] = entry->second;
         const Affine pose = Affine::From(transform.matrix);
         if (isNew) {
             motion.Start(pose, moment.JumpsOf(entity));
         } else if (seenAt != frame && (moment.ticksPassed > 0 || pose != motion.current)) {
-            motion.Advance(pose, moment.ticksPassed, moment.JumpsOf(entity));
+            motion.Advance(pose, moment.ticksPassed, moment.JumpsOf(entity), shortestLeap);
         }
         seenAt = frame;
         return motion.At(moment.fraction).Matrix();
