@@ -2,6 +2,7 @@
 #include "game.h"
 
 #include "frame_pacer.h"
+#include "pause.h"
 
 #include <xg/assets/library.h>
 #include <xg/base/log.h>
@@ -107,7 +108,7 @@ Code Game::Loop() {
         if (!options.replay.empty()) return ticks.advance(ticks.self, elapsed, &fraction);
         for (uint32_t due = hurries() ? 1 : clock.Advance(elapsed * pace()); due > 0 && !IsOver(); --due)
             XG_TRY(Tick());
-        fraction = clock.Fraction();
+        fraction = Pause::Holds(world) ? 1 : clock.Fraction(); // or what a module blends would tremble
         return Code::Ok;
     });
     eachFrame([&] {

@@ -1,5 +1,6 @@
 // One tick, and the requests that wait for its end.
 #include "game.h"
+#include "pause.h"
 
 #include <ecs/internal/steps.h>
 #include <script/internal/for_engine.h>
@@ -15,6 +16,7 @@ namespace {
 
 float Scaled(ecs::World& world, float seconds) {
     constexpr float kLongestStep = 1;
+    if (Pause::Holds(world)) return 0;
     const TimeScale* scale = world.Find<TimeScale>();
     if (!scale) return seconds;
     return scale->value > 0 ? Min(seconds * scale->value, kLongestStep) : 0;
@@ -76,6 +78,7 @@ Code Game::Simulate(bool isRepeated) {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
     XG_TRY(local.AdmitSettings());
+    Pause::Admit(*this);
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
     XG_TRY(hooks.RunPhase(Phase::Input, describe));

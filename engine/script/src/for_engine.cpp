@@ -1,4 +1,5 @@
 #include <script/internal/for_engine.h>
+#include <script/internal/pausing.h>
 
 #include "scripts.h"
 
@@ -21,6 +22,10 @@ Code BeginScriptTick(ScriptEngineId engine, float dt) {
 
 Code FinishScriptTick(ScriptEngineId engine, float dt) {
     return ScriptEngines::With(engine, [&](Scripts& scripts) { return scripts.FinishTick(dt); });
+}
+
+void PauseUpdates(ScriptEngineId engine, bool isPaused, ScriptId except) {
+    if (Scripts* scripts = ScriptEngines::Find(engine)) scripts->ticker.SetPaused(isPaused, except);
 }
 
 bool IsInSimulation(ScriptEngineId engine) {

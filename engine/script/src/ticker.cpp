@@ -24,18 +24,26 @@ void Ticker::RunGroups(TickHalf half, float dt) {
         if (group.half == half) RunGroup(group, dt);
 }
 
+XG_INLINE void Ticker::Update(Node& node, float dt) {
+    if (!node.IsEnabled()) return;
+    if (const Code code = UpdateModule(node, dt); code != Code::Ok)
+        tree.Disable(node, "Update", {code, xg_error_message()});
+}
+
 void Ticker::RunGroup(const Group& group, float dt) {
     schedule.Refresh();
     if (group.onMain.empty() && group.together.empty() && group.free.empty()) return;
     XG_ZONE(group.name);
 
     // Until DeliverAll, no module is destroyed and the lists do not change, so these pointers stay good.
-    for (Node* node : group.onMain)
-        if (node->IsEnabled())
-            if (const Code code = UpdateModule(*node, dt); code != Code::Ok)
-                tree.Disable(*node, "Update", {code, xg_error_message()});
-    turns.UpdateTogether(group.together, dt);
-    for (Node* node : group.free) turns.LaunchIfIdle(*node, dt);
+    if (!isPaused) {
+        for (Node* node : group.onMain) Update(*node, dt);
+        turns.UpdateTogether(group.together, dt);
+        for (Node* node : group.free) turns.LaunchIfIdle(*node, dt);
+    } else if (const Node* top = tree.Find(unpaused)) {
+        for (Node* node : group.onMain)
+            if (node->IsWithin(*top)) Update(*node, dt);
+    }
     deliverer.DeliverAll();
 }
 

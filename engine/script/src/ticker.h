@@ -18,6 +18,12 @@ public:
     /// Returns the first failure of a Draw.
     Code Draw(float blend);
 
+    /// While it is paused, only `except` and the Main modules below it are updated.
+    void SetPaused(bool paused, ScriptId except) {
+        isPaused = paused;
+        unpaused = except;
+    }
+
     /// How many ticks have finished. Any thread may ask.
     uint64_t Count() const { return count; }
     void RestoreCount(uint64_t saved) { count = saved; }
@@ -25,6 +31,7 @@ public:
 private:
     void RunGroups(TickHalf half, float dt);
     void RunGroup(const Group& group, float dt);
+    void Update(Node& node, float dt);
 
     ErrorLog& errors;
     ModuleTree& tree;
@@ -32,6 +39,8 @@ private:
     Turns& turns;
     Deliverer& deliverer;
     std::atomic<uint64_t> count = 0;
+    bool isPaused = false;
+    ScriptId unpaused = ScriptId::None;
 };
 
 } // namespace xg::runtime

@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <xg/audio/audio.h>
+#include <xg/runtime/local.h>
 #include <xg/runtime/plugin_local.h>
 
 namespace xg {
@@ -62,6 +63,7 @@ public:
         const AudioDesc desc{.output = output, .voices = config.voices, .library = setup.Get<AssetLibrary>().Id()};
         XG_TRY_ASSIGN(Audio opened, Audio::Create(setup.Get<ecs::World>(), desc));
         audio.emplace(std::move(opened));
+        engine = setup.GetEngine().Id();
 
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
         XG_TRY(setup.On(Moment::ApplySettings, [this, &settings] {
@@ -77,12 +79,16 @@ public:
 
 private:
     Result<> Update(const Step& step) {
+        // Only for the update, since a reload replaces the local world between ticks.
+        audio->SetLocalWorld(xg_local_world(engine));
         const Result<> updated = audio->Update(step.seconds);
+        audio->SetLocalWorld({});
         audio->SetRepeating(false);
         return updated;
     }
 
     AudioConfig config;
+    EngineId engine{};
     std::optional<Audio> audio;
 };
 

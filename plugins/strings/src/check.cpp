@@ -59,7 +59,8 @@ void CheckEntry(const Project& project, size_t index, Warn warn) {
         if (language >= entry.texts.size()) continue;
         const MessageFacts facts = ExamineMessage(entry.texts[language], name);
         const auto complain = [&](StringView problem) {
-            warn(Format(R"({}: "{}" in {}: {})", project.sources.PlaceOf(index, language), entry.key.View(), name, problem));
+            warn(Format(R"({}: "{}" in {}: {})", project.sources.PlaceOf(index, language), entry.key.View(), name,
+                        problem));
         };
         if (!facts.problem.empty()) complain(facts.problem);
         if (language == 0) firstNames = facts.names;
@@ -68,7 +69,8 @@ void CheckEntry(const Project& project, size_t index, Warn warn) {
                 complain(Format("it uses {{{}}}, which the text in {} does not", used, table.languages[0]));
     }
     if (!missing.empty())
-        warn(Format(R"({}: the key "{}" is missing in {})", project.sources.PlaceOf(index, 0), entry.key.View(), missing));
+        warn(Format(R"({}: the key "{}" is missing in {})", project.sources.PlaceOf(index, 0), entry.key.View(),
+                    missing));
 }
 
 /// The key in `Translate("key")` or `Translate(engine, "key")`, if the whole of it is written there.
@@ -93,8 +95,30 @@ void CheckKeysInCode(const StringTable& table, const TextFile& file, Warn warn) 
         if (key.empty() || xg_strings_find(&table, key)) continue;
         line += static_cast<size_t>(std::count(text.begin() + counted, text.begin() + at, '\n'));
         counted = at;
-        warn(Format(R"({}:{}:{}: the key "{}" is missing from the string table)", file.path, line, at - text.rfind('\n', at), key));
+        warn(Format(R"({}:{}:{}: the key "{}" is missing from the string table)", file.path, line,
+                    at - text.rfind('\n', at), key));
     }
+}
+
+/// Words that are joined by dots or underscores, as in "menu.play". It passes over "v1.2" and "example.com".
+bool LooksLikeKey(std::string_view text) {
+    constexpr std::string_view kLetters = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+    const size_t firstWord = text.find_first_not_of(kLetters);
+    if (firstWord == text.npos || firstWord < 2 || text.find_first_of("._") == text.npos) return false;
+    for (const std::string_view ending : {".", "_", ".com", ".org", ".net", ".io"})
+        if (text.ends_with(ending)) return false;
+    return text.find_first_not_of(std::string(kLetters) + "0123456789._-") == text.npos && text.find("..") == text.npos;
+}
+
+/// Those that are not in `seen` yet.
+String LackingCharacters(Canvas& canvas, StringView text, AssetRef<Font> font, std::set<std::string>& seen) {
+    String lacking;
+    if (text.empty() || !canvas.CanDraw("a") || canvas.CanDraw(text, font)) return lacking;
+    for (const TextCell& cell : canvas.MapText(text).cells) {
+        const StringView character = text.Slice(cell.begin, cell.end - cell.begin);
+        if (seen.emplace(character).second && !canvas.CanDraw(character, font)) lacking += character;
+    }
+    return lacking;
 }
 
 class FontChecker {
@@ -104,7 +128,9 @@ public:
         Array<AssetRef<Font>> used(project.fallbackFonts);
         for (const String& name : FilesBelow(JoinPath(project.folder, "assets"))) {
             if (!HasExtension(name, {".ttf", ".otf", ".ttc"})) continue;
-            const auto namesIt = [&](const TextFile& file) { return std::string_view(file.text.View()).find(name.c_str()) != std::string_view::npos; };
+            const auto namesIt = [&](const TextFile& file) {
+                return std::string_view(file.text.View()).find(name.c_str()) != std::string_view::npos;
+            };
             (std::ranges::any_of(files, namesIt) ? used : unused).Push(AssetRef<Font>(name.View()));
         }
         canvas.SetFallbackFonts(used);
@@ -113,18 +139,14 @@ public:
     /// Each character is named once, at its first use.
     void Check(size_t entry, size_t language, Warn warn) {
         const Translation& translation = project.table.strings[entry];
-        const StringView text = translation.texts[language];
-        if (text.empty() || !canvas.CanDraw("a") || canvas.CanDraw(text)) return;
-        String lacking;
-        for (const TextCell& cell : canvas.MapText(text).cells) {
-            const StringView character = text.Slice(cell.begin, cell.end - cell.begin);
-            if (seen.emplace(character).second && !canvas.CanDraw(character)) lacking += character;
-        }
+        const String lacking = LackingCharacters(canvas, translation.texts[language], {}, seen);
         if (lacking.empty()) return;
-        const auto* spare = std::ranges::find_if(unused, [&](AssetRef<Font> font) { return canvas.CanDraw(lacking, font); });
-        warn(Format(R"({}: no font of the project has "{}", which "{}" needs in {}; add {} to "fallbackFonts" in project.json)",
-                    project.sources.PlaceOf(entry, language), lacking, translation.key.View(),
-                    project.table.languages[language], spare == unused.end() ? "one" : spare->Name()));
+        const auto* spare =
+            std::ranges::find_if(unused, [&](AssetRef<Font> font) { return canvas.CanDraw(lacking, font); });
+        warn(Format(
+            R"({}: no font of the project has "{}", which "{}" needs in {}; add {} to "fallbackFonts" in project.json)",
+            project.sources.PlaceOf(entry, language), lacking, translation.key.View(),
+            project.table.languages[language], spare == unused.end() ? "one" : spare->Name()));
     }
 
 private:
@@ -136,6 +158,22 @@ private:
 };
 
 } // namespace
+
+ShownTextChecker::ShownTextChecker(const Project& project)
+    : table(project.table), library({.root = JoinPath(project.folder, "assets")}), canvas(library) {
+    canvas.SetFallbackFonts(project.fallbackFonts);
+}
+
+void ShownTextChecker::Check(StringView text, AssetRef<Font> font, bool isLiteral, Warn warn) {
+    if (!isLiteral && xg_strings_find(&table, text)) return; // its translations are checked where they are written
+    if (!isLiteral && !table.strings.empty() && LooksLikeKey(text))
+        warn(Format(R"(the text "{}" looks like a key, but no translation file has it)", text));
+    std::set<std::string> seen;
+    if (const String lacking = LackingCharacters(canvas, text, font, seen); !lacking.empty())
+        warn(Format(
+            R"(no font of the project has "{}", which the text "{}" needs; add one to "fallbackFonts" in project.json)",
+            lacking, text));
+}
 
 Result<> CheckTexts(const Project& project, Warn warn) {
     for (const String& warning : project.sources.warnings) warn(warning);

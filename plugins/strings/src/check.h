@@ -6,6 +6,7 @@
 #include <xg/assets/font.h>
 #include <xg/assets/library.h>
 #include <xg/base/function.h>
+#include <xg/render/canvas.h>
 
 namespace xg::strings {
 
@@ -18,5 +19,17 @@ struct Project {
 
 /// Missing and repeated keys, faulty plurals and arguments, and characters that no font has.
 Result<> CheckTexts(const Project& project, FunctionRef<void(StringView)> warn);
+
+/// For the texts that scenes hold.
+class ShownTextChecker {
+public:
+    explicit ShownTextChecker(const Project& project);
+    void Check(StringView text, AssetRef<Font> font, bool isLiteral, FunctionRef<void(StringView)> warn);
+
+private:
+    const StringTable& table;
+    AssetLibrary library;
+    Canvas canvas;
+};
 
 } // namespace xg::strings

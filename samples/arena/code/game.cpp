@@ -8,8 +8,6 @@
 #include "player.h"
 #include "props.h"
 
-#include <xg/gameplay/time_scale.h>
-
 XG_GAME(arena::Game, arena::Player, arena::Enemies, arena::Props, arena::Effects, arena::Hud, arena::Menus, arena::Bot)
 
 namespace arena {
@@ -28,7 +26,7 @@ Result<> Game::Init(ScriptEngine* scripts) {
         standing.wave = began.wave;
         Announce();
     });
-    return Require(world, engine, stage);
+    return Require(engine, stage);
 }
 
 void Game::Update(float) {
@@ -48,23 +46,15 @@ void Game::Update(float) {
 }
 
 void Game::StartRound(bool gentle) {
-    if (standing.phase == Phase::Playing || standing.phase == Phase::Paused) return;
+    if (standing.phase == Phase::Playing) return;
     stage->Clear();
     standing = {Phase::Playing};
     Broadcast(NewRound{gentle});
     Announce();
 }
 
-void Game::Pause(bool paused) {
-    if (standing.phase != (paused ? Phase::Playing : Phase::Paused)) return;
-    standing.phase = paused ? Phase::Paused : Phase::Playing;
-    Announce();
-}
-
 void Game::OnChangePhase(const ChangePhase& change) {
-    if (change.phase == Phase::Playing || change.phase == Phase::Paused) {
-        (void)GameRpc::Pause(stage->network, change.phase == Phase::Paused);
-    } else if (change.phase == Phase::Title) {
+    if (change.phase == Phase::Title) {
         (void)stage->network.Stop();
         stage->Clear();
         standing.phase = Phase::Title;
@@ -79,7 +69,6 @@ void Game::Announce() {
     if (standing.phase != told.phase && standing.phase >= Phase::Won)
         LogInfo("you {} with {} points", standing.phase == Phase::Won ? "won" : "lost", standing.score);
     if (standing.wave > told.wave && !stage->network.HasAuthority()) Broadcast(WaveBegan{standing.wave});
-    world->Get<TimeScale>().value = standing.phase == Phase::Paused ? 0 : 1;
     Broadcast(told = standing);
 }
 

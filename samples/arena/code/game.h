@@ -18,15 +18,13 @@ public:
     xg::Result<> Init(xg::ScriptEngine* scripts) override;
     void Update(float) override;
 
-    // Any player may pause, resume, or start the next round. These run on the server, whoever calls them.
-    XG_METHOD(meta=ToServer | FromAnyone) void Pause(bool paused);
+    // Any player may start the next round. It runs on the server, whoever calls it.
     XG_METHOD(meta=ToServer | FromAnyone) void StartRound(bool gentle);
 
 private:
     void Announce();
     void OnChangePhase(const ChangePhase& change);
 
-    xg::ecs::World* world = nullptr;
     const xg::Engine* engine = nullptr;
     Stage* stage = nullptr;
 };

@@ -6,7 +6,7 @@
 
 namespace arena {
 
-XG_ENUM() enum class Phase : uint8_t { Title, Playing, Paused, Won, Lost };
+XG_ENUM() enum class Phase : uint8_t { Title, Playing, Won, Lost };
 
 /// From the game to its children, whenever any of it changes.
 XG_STRUCT() struct Standing {

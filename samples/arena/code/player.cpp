@@ -55,7 +55,6 @@ void Player::Update(float dt) {
     }
     if (Controls* controls = stage->entities.Get<Controls>(stage->OwnHero()))
         *controls = {actions->Stick("across", "along"), actions->State("swing").value > 0, actions->WasPressed("dash")};
-    if (phase == Phase::Paused) return;
     stage->entities.ForEach([&](Entity knight, Hero& hero, const Character& character, const Figure& figure) {
         if (network.Simulates(knight)) Step(knight, dt);
         if (network.HasAuthority()) hero.grace -= dt;
@@ -66,7 +65,6 @@ void Player::Update(float dt) {
 }
 
 void Player::Step(Entity knight, float dt) {
-    if (phase == Phase::Paused) return;
     Hero& hero = *stage->entities.Get<Hero>(knight);
     Character& character = *stage->entities.Get<Character>(knight);
     Transform& place = *stage->entities.Get<Transform>(knight);

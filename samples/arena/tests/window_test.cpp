@@ -32,16 +32,17 @@ TEST_CASE("the menus change a setting and a binding, start a round, save it, and
     };
 
     xg::Process first = start("first.json");
-    press({"Down", "Down", "Return", "Left", "Up", "Up", "Return", "Down", "Return"}); // volume, then F1 for dash
-    press({"Return", "Escape", "Down", "Return"});                                     // play, pause, save
+    press({"Up", "Up", "Return", "Down", "Down", "Down", "Left"});               // the options, and the volume
+    press({"ctrl+Tab", "ctrl+Tab", "Down", "Return", "Escape", "Down", "Down"}); // an F1 is bound to the first action
+    press({"Return", "Escape", "Down", "Return", "Return"});                     // play, pause, save
     CHECK(!find(".save").empty());
-    press({"Escape", "Up", "Return", "Up", "Return"}); // to the title, and quit
+    press({"Escape", "Down", "Down", "Down", "Return", "Up", "Return", "Right", "Return"}); // to the title, and quit
     const Run firstRun = Finish(first, 60);
     CHECK_STATUS(firstRun, 0);
     const std::string settings = ReadFile(find("settings.json"));
-    CHECK_MESSAGE((settings.find("0.9") != settings.npos && settings.find("\"F1\"") != settings.npos), settings);
+    CHECK_MESSAGE((settings.find("0.95") != settings.npos && settings.find("\"F1\"") != settings.npos), settings);
 
     xg::Process second = start("second.json");
-    press({"Return"}); // Continue
+    press({"Down", "Down", "Down", "Return", "Return"}); // load
     AwaitLog(second, "you lost");
 }

@@ -24,15 +24,9 @@ function Game:Update(dt)
     if not self.opened then
         self.opened = true
         if self.engine:IsHeadless() then self:Restart() else self:Broadcast(types.LevelStarted { level = 1 }) end
-    elseif phase == "Playing" then
-        if actions:WasPressed("pause") then session:Enter("Paused") end
     elseif phase == "Cleared" then
         if session.seconds > 2 then self:StartLevel(session.level + 1) end
-    elseif actions:WasPressed("quit") then
-        self.engine:Quit()
-    elseif phase == "Paused" then
-        if confirmed or actions:WasPressed("pause") then session:Enter("Playing") end
-    elseif confirmed and (phase == "Title" or session.seconds > 1) then
+    elseif confirmed and phase ~= "Playing" and (phase == "Title" or session.seconds > 1) then
         self:Restart()
     end
 
@@ -50,6 +44,7 @@ function Game:StartLevel(level)
     print(("level %d: %s"):format(level, levels[level].name))
     self.session.level, self.session.streak = level, 0
     self.session:Enter("Playing")
+    xg.entities:Resource(xg.ScreenRules).summary = ("Level %d: %s"):format(level, levels[level].name)
     self:Broadcast(types.LevelStarted { level = level })
     self:Broadcast(types.Serve)
 end

@@ -30,7 +30,6 @@ end
 ---@param dt number
 function Gifts:Update(dt)
     local phase = self.session.phase
-    if phase == "Paused" then return end
     local paddleBody, paddle = player.Paddle()
     ---@param body breakout.Body
     ---@param gift breakout.Gift

@@ -13,10 +13,9 @@ local balls = xg.entities:Query(xg.Read(types.Ball, "held"))
 ---@type table<breakout.Phase, string[]> a heading, then what the player can do
 local banners = {
     Title = { "BREAKOUT", "Space to play", "Move with the arrows, A and D, or the mouse" },
-    Paused = { "PAUSED", "Space to go on", "F5 saves, F9 loads and Q quits" },
     Cleared = { "CLEARED" },
-    Lost = { "GAME OVER", "Space to try again", "Q quits" },
-    Won = { "YOU WIN", "Space to play again", "Q quits" },
+    Lost = { "GAME OVER", "Space to try again", "Escape for the menu" },
+    Won = { "YOU WIN", "Space to play again", "Escape for the menu" },
 }
 
 function Hud:Init()

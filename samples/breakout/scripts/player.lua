@@ -18,7 +18,6 @@ end
 
 ---@param dt number
 function Player:Update(dt)
-    if self.session.phase == "Paused" then return end
     ---@param body breakout.Body
     ---@param paddle breakout.Paddle
     paddles:Each(function(body, paddle)

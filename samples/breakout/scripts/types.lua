@@ -5,7 +5,7 @@ local types = {}
 --- The court, in the units of a screen 720 tall. X is zero in the middle, and Y runs down.
 types.court = { left = -460, right = 460, top = 64, bottom = 720, paddleY = 664 }
 
-types.Phase = xg.Enum("breakout.Phase", { "Title", "Playing", "Paused", "Cleared", "Lost", "Won" })
+types.Phase = xg.Enum("breakout.Phase", { "Title", "Playing", "Cleared", "Lost", "Won" })
 types.Power = xg.Enum("breakout.Power", { "Wide", "Split", "Fire", "Life" })
 
 types.Body = xg.Component("breakout.Body", { position = xg.Vec2(), velocity = xg.Vec2() })

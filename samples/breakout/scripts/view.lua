@@ -45,7 +45,7 @@ end
 ---@param blend number how far the frame is from the tick before to the latest
 function View:Draw(blend)
     local time, shake = self.engine:TickCount() / self.engine:TickRate(), self:GetModule("../effects").shake
-    local lag = self.session.phase == "Paused" and 0 or (1 - blend) / self.engine:TickRate()
+    local lag = (1 - blend) / self.engine:TickRate()
     self.canvas:SetView { anchor = Vec2(0.5, 0), height = court.bottom,
         origin = Vec2(math.sin(time * 90), math.cos(time * 70)) * shake }
     self:DrawCourt(time)

@@ -51,7 +51,7 @@ TEST_CASE("a game is the same in every process, drawn or not, and after a load; 
     CHECK_MESSAGE((vivid > 1500 && vivid < 12'000), "the bricks cover ", vivid, " pixels");
 }
 
-TEST_CASE("real keys start a game, save it while it is paused, and quit") {
+TEST_CASE("real keys start a game, save it from the pause menu, and quit") {
     if (!UseDisplay() || !xg::IsFile("/usr/bin/xdotool")) SKIP("Xvfb or xdotool is not installed");
     const TempDir home;
     xg::Process game =
@@ -60,7 +60,8 @@ TEST_CASE("real keys start a game, save it while it is paused, and quit") {
     REQUIRE_STATUS(
         RunProgram({"xdotool", "search", "--sync", "--onlyvisible", "--name", "Breakout", "windowfocus", "--sync"}), 0);
     // A tick takes one press of a key, so the F1s put ticks between the others however slow the machine is.
-    for (const char* key : {"space", "space", "Escape", "F5", "q"})
+    for (const char* key :
+         {"space", "space", "Escape", "Down", "Return", "Return", "Escape", "Up", "Up", "Return", "Right", "Return"})
         RunProgram({"xdotool", "key", "--delay", "20", "F1", "F1", "F1", "F1", key});
     const Run run = Finish(game, 120);
     CHECK_STATUS(run, 0);

@@ -6,7 +6,6 @@ public enum Phase : byte
     Starting,
     Title,
     Playing,
-    Paused,
     Cleared,
     Won,
     Lost,
@@ -65,14 +64,7 @@ public sealed partial class Game : ScriptModule
                 Restart();
                 break;
             case Phase.Title when actions.WasPressed("jump"):
-            case Phase.Paused when actions.WasPressed("pause"):
                 Enter(Phase.Playing);
-                break;
-            case Phase.Playing when actions.WasPressed("pause"):
-                Enter(Phase.Paused);
-                break;
-            case Phase.Title or Phase.Paused when actions.WasPressed("quit"):
-                engine.Quit();
                 break;
             case Phase.Cleared when phaseSeconds > 2:
                 stage.Build(levels[++progress.Level]);
@@ -132,6 +124,11 @@ public sealed partial class Game : ScriptModule
     {
         progress.Phase = phase;
         phaseSeconds = 0;
-        Entities.Resource<TimeScale>().Value = phase == Phase.Paused ? 0 : 1;
+        Entities.Resource<ScreenRules>() = new()
+        {
+            CanSave = phase == Phase.Playing,
+            Summary = Pools.Intern("Level {}"),
+            Value = Pools.Intern(progress.Level + 1),
+        };
     }
 }

@@ -10,7 +10,6 @@ public sealed partial class Hud : ScriptModule
         progress.Phase switch
         {
             Phase.Title => ("Skyhop", "WASD runs. Space jumps, and jumps again. Press Space to start."),
-            Phase.Paused => ("Paused", "Escape plays on. Q quits."),
             Phase.Cleared => ("Beacon lit!", "On to the next islands"),
             Phase.Won => ("You won!", "Every beacon is burning"),
             Phase.Lost => ("Out of lives", "Beacons are checkpoints, and slimes can be jumped on"),

@@ -22,8 +22,6 @@ public sealed partial class Player : ScriptModule
 
     protected override void Update(float dt)
     {
-        if (progress.Phase == Phase.Paused)
-            return;
         Knight knight = stage.Knight;
         if (progress.Phase != Phase.Playing)
         {

@@ -22,6 +22,8 @@ XG_API xg::Code xg_simulation_find_by_name(xg::EngineId engine, xg::StringView n
 XG_API xg::Code xg_simulation_pose(xg::EngineId engine, xg::Entity entity, xg::Transform* pose);
 XG_API xg::Code xg_simulation_world_to_screen(xg::EngineId engine, const xg::Vec3* point, xg::Vec2* pixel, float* depth,
                                               bool* isVisible);
+XG_API xg::Code xg_simulation_pause(xg::EngineId engine, bool isPaused, xg::StringView reason);
+XG_API bool xg_simulation_is_paused(xg::EngineId engine);
 
 namespace xg {
 
@@ -48,6 +50,13 @@ public:
         XG_TRY(xg_simulation_world_to_screen(engine, &point, &shown.pixel, &shown.depth, &shown.isVisible));
         return shown;
     }
+
+    /// Pauses the game from its next tick on, until each reason has been taken back. A network session never pauses.
+    XG_METHOD() Result<> Pause(bool isPaused, StringView reason = {}) {
+        return Check(xg_simulation_pause(engine, isPaused, reason));
+    }
+    /// Whether the latest tick was paused.
+    XG_METHOD() bool IsPaused() const { return xg_simulation_is_paused(engine); }
 
     /// The shared entities, to read.
     const ecs::Entities& Entities() const { return ecs::World(xg_simulation_world(engine)).Get<ecs::Entities>(); }

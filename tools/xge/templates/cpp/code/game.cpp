@@ -24,10 +24,6 @@ xg::Result<> Score::Init(xg::ScriptEngine*) {
     return On<Collected>([this](const Collected& collected) { points += collected.points; });
 }
 
-void Score::Update(float) {
-    if (GetSystem<xg::Actions>()->WasPressed("quit")) GetSystem<xg::Engine>()->Quit();
-}
-
 void Score::Draw(float) { GetSystem<xg::Canvas>()->AddText(xg::Format("Score {}", points), {20, 20}, {.size = 32}); }
 
 // What --autoplay adds. It presses keys, as a player would.

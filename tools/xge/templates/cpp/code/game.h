@@ -29,7 +29,6 @@ XG_STRUCT() struct Score : xg::ScriptModule {
     XG_FIELD() int32_t points = 0;
 
     xg::Result<> Init(xg::ScriptEngine*) override;
-    void Update(float dt) override;
     void Draw(float blend) override;
 };
 

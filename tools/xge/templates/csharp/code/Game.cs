@@ -43,14 +43,7 @@ public sealed partial class Mover : ScriptModule
 public sealed partial class Score : ScriptModule
 {
     [Field] private int points;
-    [Inject] private readonly Actions actions = null!;
     [Inject] private readonly Canvas canvas = null!;
-    [Inject] private readonly Engine engine = null!;
-
-    protected override void Update(float dt)
-    {
-        if (actions.WasPressed("quit")) engine.Quit();
-    }
 
     protected override void Draw(float blend) => canvas.AddText($"Score {points}", new(20, 20), new() { Size = 32 });
 

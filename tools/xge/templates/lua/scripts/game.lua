@@ -34,10 +34,6 @@ function Score:Init()
     self:On(Collected, function(_, collected) self.points = self.points + collected.points end)
 end
 
-function Score:Update()
-    if self:Require(xg.Actions):WasPressed("quit") then self:Require(xg.Engine):Quit() end
-end
-
 function Score:Draw() self:Require(xg.Canvas):AddText("Score " .. self.points, { 20, 20 }, { size = 32 }) end
 
 -- What --autoplay adds. It presses keys, as a player would.

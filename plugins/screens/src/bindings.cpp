@@ -1,0 +1,77 @@
+#include "bindings.h"
+
+#include "all_screens.h"
+#include "texts.h"
+
+#include <xg/gameplay/actions.h>
+
+#include <algorithm>
+
+namespace xg::screens {
+namespace {
+
+void AddToList(String& list, StringView separator, StringView item) {
+    if (!list.empty()) list += separator;
+    list += item;
+}
+
+/// Fills one of a row's two buttons.
+void ShowDevice(const Context& context, const Prefab& row, StringView action, bool isPad) {
+    const auto& actions = context.Get<Actions>();
+    String labels;
+    bool isShared = false, isMotion = false;
+    for (const String& control : actions.Controls(action)) {
+        if (control.View().StartsWith("Gamepad") != isPad) continue;
+        const Result<String> label = actions.Label(control);
+        const Result<Array<String>> bound = actions.BoundTo(control);
+        AddToList(labels, " / ", !label ? control : isPad ? *label : context.Translate(*label));
+        isShared |= bound && bound->size() > 1;
+        isMotion |= control.View().StartsWith("MouseMove");
+    }
+    const StringView id = isPad ? "pad" : "key";
+    row.SetLiteral(id, labels.empty() ? "—" : labels);
+    row.SetStyle(id, isShared ? "danger" : "button");
+    row.Enable(id, !isMotion); // no press could bind that again
+}
+
+} // namespace
+
+Result<> Bindings::Start(Entity parent) {
+    if (!parent) return {};
+    for (const String& action : context.Get<Actions>().Names()) {
+        if (std::ranges::count(context.config.fixedActions, action) > 0) continue;
+        actions.Push(action);
+        XG_TRY(rows.emplace_back(context).LoadRow("binding", parent, int32_t(actions.size())));
+    }
+    return {};
+}
+
+void Bindings::Refresh() const {
+    const auto& table = context.Get<StringTable>();
+    for (size_t index = 0; index < rows.size(); ++index) {
+        const Prefab& row = rows[index];
+        row.SetText("name", KeyForName(table, "action", actions[index]));
+        for (const bool isPad : {false, true}) ShowDevice(context, row, actions[index], isPad);
+        String others;
+        if (const Result<Array<String>> conflicts = context.Get<Actions>().Conflicts(actions[index]))
+            for (const String& other : *conflicts)
+                AddToList(others, ", ", context.Translate(KeyForName(table, "action", other)));
+        row.Show("conflict", !others.empty());
+        row.SetText("conflict", "Also used for: {name}", others);
+    }
+}
+
+Result<> Bindings::Handle(const UiEvent& event, const std::function<void()>& onBound) {
+    for (size_t index = 0; index < rows.size(); ++index)
+        for (const bool isPad : {false, true})
+            if (rows[index].IsPressed(isPad ? "pad" : "key", event))
+                return AskForControl(context, actions[index], isPad, onBound);
+    return {};
+}
+
+Result<> Bindings::Reset() const {
+    for (const String& action : actions) XG_TRY(context.Get<Actions>().ResetBindings(action));
+    return {};
+}
+
+} // namespace xg::screens

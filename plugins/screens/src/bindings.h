@@ -1,0 +1,28 @@
+// The rows of the options that show and change each action's controls.
+#pragma once
+
+#include "screen.h"
+
+#include <deque>
+#include <functional>
+
+namespace xg::screens {
+
+class Bindings {
+public:
+    explicit Bindings(Context& of) : context(of) {}
+
+    /// Adds a row for each action that a player may rebind.
+    Result<> Start(Entity parent);
+    bool IsEmpty() const { return rows.empty(); }
+    void Refresh() const;
+    Result<> Handle(const UiEvent& event, const std::function<void()>& onBound);
+    Result<> Reset() const;
+
+private:
+    Context& context;
+    Array<String> actions;
+    std::deque<Prefab> rows;
+};
+
+} // namespace xg::screens
