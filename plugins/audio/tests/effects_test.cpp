@@ -57,17 +57,24 @@ float ErrorOfLoop(const std::vector<float>& heard, const std::string& path, size
 }
 
 /// Plays a Lua game on OpenAL's device that writes to a file, and returns the file's samples.
-std::vector<int16_t> PlayToFile(const Studio& studio, const std::string& settings, const std::string& limit, test::Run& run) {
+std::vector<int16_t> PlayToFile(const Studio& studio, const std::string& settings, const std::string& limit,
+                                test::Run& run, const std::string& localEntities = "") {
     const test::TempDir project;
     project.Write("assets/left.wav", test::ReadFile(studio.folder / "left.wav"));
-    project.Write("project.json", R"({"hosts": ["lua"], "modules": [{"type": "Main"}], "audio": {"enabled": true}})");
+    project.Write("scenes/local.scene.json", R"({"version": 1, "entities": [)" + localEntities + "]}");
+    const std::string players =
+        localEntities.empty() ? R"("modules": [{"type": "Main"}])" : R"("local": {"scene": "scenes/local.scene.json"})";
+    project.Write("project.json", R"({"hosts": ["lua"], "audio": {"enabled": true}, )" + players + "}");
     project.Write("scripts/main.lua", R"(
         local Main = xg.Module("Main")
         function Main:Init() xg.entities:Create(xg.AudioSource { sound = "left.wav", loop = true }) end)");
-    const std::string configuration = project.Write(
-        "alsoft.conf", "[general]\nsample-type=int16\nchannels=stereo\ndither=false\n" + settings + "\n[wave]\nfile=" + project / "mix.wav" + "\n");
-    run = test::RunProgram({"/bin/sh", "-c", limit + R"(exec "$0" run "$1" --renderer none --ticks 40)", test::Program("xge"), project.Path()},
-                           {.environment = {"ALSOFT_CONF=" + configuration, "ALSOFT_DRIVERS=wave", "DISPLAY", "XGE_DATA=" + project / "data"}});
+    const std::string configuration =
+        project.Write("alsoft.conf", "[general]\nsample-type=int16\nchannels=stereo\ndither=false\n" + settings +
+                                         "\n[wave]\nfile=" + project / "mix.wav" + "\n");
+    run = test::RunProgram({"/bin/sh", "-c", limit + R"(exec "$0" run "$1" --renderer none --ticks 40)",
+                            test::Program("xge"), project.Path()},
+                           {.environment = {"ALSOFT_CONF=" + configuration, "ALSOFT_DRIVERS=wave", "DISPLAY",
+                                            "XGE_DATA=" + project / "data"}});
     REQUIRE_STATUS(run, 0);
     const std::string file = test::ReadFile(project / "mix.wav");
     const size_t first = file.find("data") + 8;
@@ -105,8 +112,11 @@ TEST_CASE("every format loops between its component's points to the sample, whol
         const std::string path = RecordSweep(studio, name, format);
         for (const bool stream : {true, false, false}) { // the second decodes it, and the third finds it decoded
             INFO(path, " ", stream);
-            const Entity band = studio.entities.Create(AudioSource{
-                .sound = StringView(name), .loop = true, .stream = stream, .loopStart = kLoopStart, .loopEnd = kLoopEnd});
+            const Entity band = studio.entities.Create(AudioSource{.sound = StringView(name),
+                                                                   .loop = true,
+                                                                   .stream = stream,
+                                                                   .loopStart = kLoopStart,
+                                                                   .loopEnd = kLoopEnd});
             const std::vector<float> heard = studio.Capture(10);
             CHECK(ErrorOfLoop(heard, path, kLoopStart, kLoopEnd) < 0.005f);
             CHECK(ErrorOfLoop(heard, path, kLoopStart, kLoopEnd + 1) > 0.02f);
@@ -220,10 +230,27 @@ TEST_CASE_FIXTURE(Studio, "music reaches headphones unfiltered") {
     CHECK(Peak(mix, 1) == 0);
 }
 
+TEST_CASE_FIXTURE(Studio, "a local source is heard by a local listener, through a local bus") {
+    Record("left.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, {440});
+    const auto peaks = [&](const std::string& more) {
+        test::Run run;
+        const std::vector<int16_t> mix = PlayToFile(*this, "stereo-encoding=basic", "", run,
+                                                    R"(
+            {"id": "a", "components": {"Transform": {"position": [98, 0, 0]}, "AudioSource": {"sound": "left.wav", "loop": true}}},
+            {"id": "b", "components": {"Transform": {"position": [100, 0, 0]}, "Camera": {}, "AudioListener": {}}})" +
+                                                        more);
+        return Vec2{float(Peak(mix, 0)), float(Peak(mix, 1))};
+    };
+    const Vec2 plain = peaks("");
+    CHECK((plain.x > 8000 && plain.y < plain.x / 2)); // from the origin, it would be faint and on the right
+    CHECK(peaks(R"(, {"id": "c", "components": {"AudioBus": {"volume": 0.5}}})").x == About(plain.x / 2));
+}
+
 TEST_CASE_FIXTURE(Studio, "a device that is lost is opened again, and the music goes on") {
     RecordLeftOnly(*this);
     test::Run run;
-    // The device fails when its file reaches this size, a third of the way through, and opening it again empties the file.
+    // The device fails when its file reaches this size, a third of the way through, and opening it again empties the
+    // file.
     const std::vector<int16_t> mix = PlayToFile(*this, "", "trap '' XFSZ; ulimit -f 80; ", run);
     CHECK((run.Said("the audio device is lost") && run.Said("sound now plays on")));
     CHECK(Peak(mix, 0) > 10'000);
@@ -242,7 +269,8 @@ TEST_CASE_FIXTURE(Studio, "the manual's music cross-fades") {
         folder.Write(std::string("assets/") + name, test::ReadFile(folder / "tune.ogg"));
     folder.Write("project.json", R"({"hosts": ["lua"], "modules": [{"type": "Music"}], "audio": {"enabled": true}})");
     for (const std::string ticks : {"115", "125"}) {
-        const test::Run run = test::RunXge({"run", folder.Path(), "--headless", "--renderer", "none", "--ticks", ticks});
+        const test::Run run =
+            test::RunXge({"run", folder.Path(), "--headless", "--renderer", "none", "--ticks", ticks});
         CHECK_STATUS(run, 0);
         CHECK(run.Said("calm is over") == (ticks == "125"));
     }

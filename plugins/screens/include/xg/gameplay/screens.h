@@ -38,7 +38,7 @@ XG_STRUCT() struct ScreenRules {
     XG_FIELD() bool canPause = true;
     XG_FIELD() bool canSave = true;
     XG_FIELD()
-        Text summary;      ///< what a slot says of a game that is saved now: a key of the string table, or else itself
+    Text summary;          ///< what a slot says of a game that is saved now: a key of the string table, or else itself
     XG_FIELD() Text value; ///< takes the place of {} in the summary
     Reserved<32> reserved{};
 };
