@@ -16,14 +16,14 @@ bool IsWanted(Game& game) {
 
 } // namespace
 
-void Pause::Admit(Game& game) {
+void Pause::Admit(Game& game, ScriptId bot) {
     Array<uint8_t> bytes;
     if (!game.IsReplaying() && IsWanted(game)) bytes.Push(1);
     const bool isPaused = game.AddInput("xg.pause", &bytes) == Code::Ok && !bytes.empty();
     if (!isPaused && !Holds(game.world)) return;
     game.world.Get<Pause>().holdsTick = isPaused;
     // The bot stands for the player, so it must be able to work the menu.
-    PauseUpdates(game.scripts->Id(), isPaused, game.bot.value_or(ScriptId::None));
+    PauseUpdates(game.scripts->Id(), isPaused, bot);
 }
 
 } // namespace xg::runtime

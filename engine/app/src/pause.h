@@ -14,7 +14,7 @@ class Game;
 /// that is saved while paused is not paused when it is loaded.
 struct Pause {
     /// As a tick begins: records what local modules want, or takes what was recorded.
-    static void Admit(Game& game);
+    static void Admit(Game& game, ScriptId bot);
     /// Whether the running tick, or else the latest, is paused.
     static bool Holds(const ecs::World& world) {
         const Pause* pause = world.Find<Pause>();

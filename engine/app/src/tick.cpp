@@ -78,7 +78,7 @@ Code Game::Simulate(bool isRepeated) {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
     XG_TRY(local.AdmitSettings());
-    Pause::Admit(*this);
+    Pause::Admit(*this, bot.value_or(ScriptId::None));
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
     XG_TRY(hooks.RunPhase(Phase::Input, describe));
