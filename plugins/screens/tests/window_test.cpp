@@ -8,7 +8,6 @@
 #include <xg/platform/window.h>
 #include <xg/render/canvas.h>
 #include <xg/render/renderer.h>
-#include <xg/runtime/game_window.h>
 #include <xg/scene/names.h>
 
 #include <SDL3/SDL.h>
@@ -62,9 +61,14 @@ struct Player : Game {
         Write("assets/japanese.ttf", test::ReadFile(test::kJapaneseFont));
         Write("texts.csv", "key,en,ar,ja\nbag.title,Your bag,حقيبتك (32),持ち物\nbag.key,Key,مفتاح,鍵\n"
                            "action.openBag,Open the bag,افتح الحقيبة,持ち物を開く\n");
+        Write("scripts/look.lua", R"(local Look = xg.Module("Look")
+            function Look:Update()
+                if self:Require(xg.Input):WasPressed("F2") then self:Require(xg.GameWindow):CaptureCursor(true) end
+            end)");
         Write("scenes/bag.scene.json", BagScene());
         Write("project.json", R"({"name": "Bag", "input": "input.json", "startScene": "scenes/bag.scene.json",
             "window": {"width": 800, "height": 450}, "screens": {"enabled": true},
+            "hosts": ["lua"], "modules": [{"type": "Look"}],
             "translations": ["texts.csv"], "fallbackFonts": ["arabic.ttf", "japanese.ttf"]})");
         Start({.quality = "low", .threads = 1, .record = StringView(folder / "play.xrec")});
         Get<PlayerSettings>().frameCap = 30;
@@ -199,7 +203,7 @@ TEST_CASE_FIXTURE(Player, "real keys and a mouse type a name, scroll, drag, rebi
     Xdotool({"mouseup", "1"});
     Until("the drop", [this] { return HasKeyIn("s26"); });
 
-    Do([this] { REQUIRE_OK(Get<GameWindow>().CaptureCursor(true)); });
+    Xdotool({"key", "F2"});
     Until("the capture", [this] { return Get<Window>().State().relativeMouse; });
     Xdotool({"key", "Escape"});
     Click("Options");
