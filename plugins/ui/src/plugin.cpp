@@ -1,4 +1,5 @@
 #include "engine_ui.h"
+#include "text_check.h"
 #include "ui_methods.h"
 
 namespace xg {
@@ -10,6 +11,9 @@ public:
         XG_TRY(declare.Need("strings"));
         XG_TRY(declare.Need("services"));
         XG_TRY(ReadTheme(declare));
+        XG_TRY(declare.AddSceneCheck([this, catalog = declare.Id()](ecs::World& world, auto warn) {
+            ui::CheckTexts(catalog, *theme, world, warn);
+        }));
         XG_TRY(declare.AddSystems<UiMethods>());
         XG_TRY((declare.AddTypes<UiElement, UiLabel, UiImage, UiBar, UiButton, UiSlider, UiState>()));
         XG_TRY((declare.AddTypes<UiLayout, UiText, UiStyle, UiControl, UiFollow, UiEvent>()));

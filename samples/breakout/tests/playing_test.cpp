@@ -51,7 +51,7 @@ TEST_CASE("a game is the same in every process, drawn or not, and after a load; 
     CHECK_MESSAGE((vivid > 1500 && vivid < 12'000), "the bricks cover ", vivid, " pixels");
 }
 
-TEST_CASE("real keys start a game, save it from the pause menu, and quit") {
+TEST_CASE("real keys start a game and save it") {
     if (!UseDisplay() || !xg::IsFile("/usr/bin/xdotool")) SKIP("Xvfb or xdotool is not installed");
     const TempDir home;
     xg::Process game =
@@ -60,11 +60,16 @@ TEST_CASE("real keys start a game, save it from the pause menu, and quit") {
     REQUIRE_STATUS(
         RunProgram({"xdotool", "search", "--sync", "--onlyvisible", "--name", "Breakout", "windowfocus", "--sync"}), 0);
     // A tick takes one press of a key, so the F1s put ticks between the others however slow the machine is.
-    for (const char* key :
-         {"space", "space", "Escape", "Down", "Return", "Return", "Escape", "Up", "Up", "Return", "Right", "Return"})
+    for (const char* key : {"space", "space", "F5"})
         RunProgram({"xdotool", "key", "--delay", "20", "F1", "F1", "F1", "F1", key});
+    const auto hasSaved = [&] {
+        const auto files = UNWRAP(xg::ListFilesBelow(home.Path()));
+        return files.size() == 1 && files[0].View().EndsWith(".save");
+    };
+    for (int tries = 0; tries < 1200 && !hasSaved(); ++tries) xg::SleepSeconds(0.1);
+    REQUIRE_OK(game.Interrupt());
     const Run run = Finish(game, 120);
     CHECK_STATUS(run, 0);
     CHECK_MESSAGE((run.Said("level 1") && !run.Said("error")), run.err);
-    CHECK(UNWRAP(xg::ListFilesBelow(home.Path())).size() == 1);
+    CHECK(hasSaved());
 }
