@@ -3,6 +3,7 @@
 #include "all_screens.h"
 #include "texts.h"
 
+#include <xg/base/replace.h>
 #include <xg/gameplay/actions.h>
 
 #include <algorithm>
@@ -15,6 +16,9 @@ void AddToList(String& list, StringView separator, StringView item) {
     list += item;
 }
 
+/// With no-break spaces and word joiners, so that a list wraps only between its items.
+String Unbroken(StringView text) { return Replace(Replace(text, " ", "\u00a0"), "-", "-\u2060"); }
+
 /// Fills one of a row's two buttons.
 void ShowDevice(const Context& context, const Prefab& row, StringView action, bool isPad) {
     const auto& actions = context.Get<Actions>();
@@ -24,7 +28,7 @@ void ShowDevice(const Context& context, const Prefab& row, StringView action, bo
         if (control.View().StartsWith("Gamepad") != isPad) continue;
         const Result<String> label = actions.Label(control);
         const Result<Array<String>> bound = actions.BoundTo(control);
-        AddToList(labels, " / ", !label ? control : isPad ? *label : context.Translate(*label));
+        AddToList(labels, " / ", Unbroken(!label ? control : isPad ? *label : context.Translate(*label)));
         isShared |= bound && bound->size() > 1;
         isMotion |= control.View().StartsWith("MouseMove");
     }
