@@ -58,10 +58,13 @@ float ErrorOfLoop(const std::vector<float>& heard, const std::string& path, size
 
 /// Plays a Lua game on OpenAL's device that writes to a file, and returns the file's samples.
 std::vector<int16_t> PlayToFile(const Studio& studio, const std::string& settings, const std::string& limit,
-                                test::Run& run) {
+                                test::Run& run, const std::string& localEntities = "") {
     const test::TempDir project;
     project.Write("assets/left.wav", test::ReadFile(studio.folder / "left.wav"));
-    project.Write("project.json", R"({"hosts": ["lua"], "modules": [{"type": "Main"}], "audio": {"enabled": true}})");
+    project.Write("scenes/local.scene.json", R"({"version": 1, "entities": [)" + localEntities + "]}");
+    const std::string players =
+        localEntities.empty() ? R"("modules": [{"type": "Main"}])" : R"("local": {"scene": "scenes/local.scene.json"})";
+    project.Write("project.json", R"({"hosts": ["lua"], "audio": {"enabled": true}, )" + players + "}");
     project.Write("scripts/main.lua", R"(
         local Main = xg.Module("Main")
         function Main:Init() xg.entities:Create(xg.AudioSource { sound = "left.wav", loop = true }) end)");
@@ -225,6 +228,22 @@ TEST_CASE_FIXTURE(Studio, "music reaches headphones unfiltered") {
     const std::vector<int16_t> mix = PlayToFile(*this, "stereo-mode=headphones\nstereo-encoding=hrtf", "", run);
     CHECK(float(Peak(mix, 0)) == About(0.4f * 32768));
     CHECK(Peak(mix, 1) == 0);
+}
+
+TEST_CASE_FIXTURE(Studio, "a local source is heard by a local listener, through a local bus") {
+    Record("left.wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, 1, {440});
+    const auto peaks = [&](const std::string& more) {
+        test::Run run;
+        const std::vector<int16_t> mix = PlayToFile(*this, "stereo-encoding=basic", "", run,
+                                                    R"(
+            {"id": "a", "components": {"Transform": {"position": [98, 0, 0]}, "AudioSource": {"sound": "left.wav", "loop": true}}},
+            {"id": "b", "components": {"Transform": {"position": [100, 0, 0]}, "Camera": {}, "AudioListener": {}}})" +
+                                                        more);
+        return Vec2{float(Peak(mix, 0)), float(Peak(mix, 1))};
+    };
+    const Vec2 plain = peaks("");
+    CHECK((plain.x > 8000 && plain.y < plain.x / 2)); // from the origin, it would be faint and on the right
+    CHECK(peaks(R"(, {"id": "c", "components": {"AudioBus": {"volume": 0.5}}})").x == About(plain.x / 2));
 }
 
 TEST_CASE_FIXTURE(Studio, "a device that is lost is opened again, and the music goes on") {
