@@ -31,12 +31,17 @@ Array<String> FilesBelow(StringView folder) {
 /// The code and the JSON that may name a key or a font.
 Array<TextFile> ReadTextFiles(StringView project) {
     Array<TextFile> files;
+    const auto read = [&](String path) {
+        if (Result<String> text = ReadTextFile(path)) files.Push({std::move(path), std::move(*text)});
+    };
     for (const StringView part : {"scripts", "code", "scenes", "assets"})
-        for (const String& name : FilesBelow(JoinPath(project, part))) {
-            if (!HasExtension(name, {".lua", ".cs", ".cpp", ".h", ".json"})) continue;
-            String path = JoinPath(JoinPath(project, part), name);
-            if (Result<String> text = ReadTextFile(path)) files.Push({std::move(path), std::move(*text)});
-        }
+        for (const String& name : FilesBelow(JoinPath(project, part)))
+            if (HasExtension(name, {".lua", ".cs", ".cpp", ".h", ".json"}))
+                read(JoinPath(JoinPath(project, part), name));
+    // The theme usually lies here.
+    if (const Result<Array<String>> names = ListFolder(project))
+        for (const String& name : *names)
+            if (HasExtension(name, {".json"})) read(JoinPath(project, name));
     return files;
 }
 

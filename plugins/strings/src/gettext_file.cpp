@@ -1,4 +1,5 @@
 #include "languages.h"
+#include "message.h"
 #include "plural_rules.h"
 #include "translation_file.h"
 
@@ -75,7 +76,8 @@ struct Message {
 /// In a plural form, gettext's usual marks for the number.
 std::string Branch(const std::string& form) {
     String text = StringView(form);
-    for (const StringView mark : {"%d", "%i", "%u", "%n"}) text = Replace(text, mark, "#");
+    for (const StringView mark : {"%d", "%i", "%u", "%n", "%ld", "%lu", "%zu", "%1$d", "%(count)d"})
+        text = Replace(text, mark, kCountMark);
     return " {" + std::string(text.View()) + "}";
 }
 

@@ -99,14 +99,19 @@ public:
     Filler(View name, Span<const TextArgument> given, bool escapes)
         : language(name), arguments(given), isMarkup(escapes) {}
 
-    void Fill(View text, int depth, const TextArgument* count) {
-        const auto plain = [&](char c) { c == '#' && count ? Insert(count->value) : Append({&c, 1}); };
+    void Fill(View text, int depth, const TextArgument* count, bool isGettext) {
+        const auto plain = [&](char c) {
+            const bool isNumber = c == '#' && count && !isGettext && !filled.View().EndsWith("[color=");
+            isNumber ? Insert(count->value) : Append({&c, 1});
+        };
         Scan(text, depth, plain, [&](const Placeholder& placeholder, View asWritten) {
+            if (count && asWritten == kCountMark) return Insert(count->value);
             const TextArgument* argument = Find(placeholder);
             if (argument && placeholder.kind.empty()) return Insert(argument->value);
             const Branch* branch = argument ? Choose(placeholder, argument->value) : nullptr;
             if (!branch) return Append(asWritten);
-            Fill(branch->text, depth + 1, placeholder.kind == "select" ? count : argument);
+            Fill(branch->text, depth + 1, placeholder.kind == "select" ? count : argument,
+                 placeholder.kind == "gettext");
         });
     }
 
@@ -182,8 +187,8 @@ String ProblemOf(const Placeholder& placeholder, View language) {
 }
 
 void Examine(View text, View language, int depth, MessageFacts& facts) {
-    const auto examine = [&](const Placeholder& placeholder, View) {
-        if (placeholder.kind != "gettext") facts.names.emplace(placeholder.name);
+    const auto examine = [&](const Placeholder& placeholder, View asWritten) {
+        if (placeholder.kind != "gettext" && asWritten != kCountMark) facts.names.emplace(placeholder.name);
         if (facts.problem.empty()) facts.problem = ProblemOf(placeholder, language);
         for (const Branch& branch : placeholder.branches) Examine(branch.text, language, depth + 1, facts);
     };
@@ -195,7 +200,7 @@ void Examine(View text, View language, int depth, MessageFacts& facts) {
 String FillMessage(StringView text, StringView language, Span<const TextArgument> arguments, bool isMarkup) {
     if (arguments.empty()) return text;
     Filler filler(language, arguments, isMarkup);
-    filler.Fill(text, 0, nullptr);
+    filler.Fill(text, 0, nullptr, false);
     return std::move(filler.filled);
 }
 

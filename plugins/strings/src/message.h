@@ -8,6 +8,9 @@
 
 namespace xg::strings {
 
+/// The number, in the forms of a gettext plural. There a # is only itself.
+inline constexpr std::string_view kCountMark = "{#}";
+
 /// What is not understood, or names no argument, stays as it is written.
 String FillMessage(StringView text, StringView language, Span<const TextArgument> arguments, bool isMarkup);
 

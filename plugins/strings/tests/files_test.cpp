@@ -57,6 +57,26 @@ TEST_CASE_FIXTURE(Project, "a sheet gives its cells as text, and leaves out note
     CHECK(UNWRAP(Load("b.csv", ";en;de\r\nplay;Play;Los, los\\nlos\r\n")).Translate("play", "de") == "Los, los\nlos");
 }
 
+TEST_CASE_FIXTURE(Project, "a sheet may name its languages in English, and a # in a gettext plural is itself") {
+    const StringTable table = UNWRAP(
+        Load("a.csv", "Key,English,russian,Chinese (Simplified),Portuguese (Brazil),English (US),Deutsch (de)\n"));
+    std::string languages;
+    for (const String& language : table.languages) languages += std::string(language.View()) + " ";
+    CHECK(languages == "en ru zh-Hans pt-BR en-US de ");
+    const char* ranks = "msgid \"a\"\nmsgid_plural \"b\"\nmsgstr[0] \"x\"\nmsgstr[1] \"%ld times #1\"";
+    CHECK(UNWRAP(Load("de.po", ranks)).Translate("a", "de", {{"count", "4"}}) == "4 times #1");
+}
+
+TEST_CASE_FIXTURE(Project, "a sheet's keys may be in any column, or be its English texts") {
+    const StringTable moved = UNWRAP(Load("a.csv", "en,Remarks,Key,pt br\nPlay,checked,play,Jogar\n"));
+    CHECK((moved.languages.size() == 2 && moved.Translate("play", "") == "Play"));
+    CHECK(moved.Translate("play", "pt-BR") == "Jogar");
+    const StringTable plain = UNWRAP(Load("a.csv", "English,日本語（ja）\nPlay,遊ぶ\n"));
+    CHECK((plain.Translate("Play", "") == "Play" && plain.Translate("Play", "ja") == "遊ぶ"));
+    CHECK(UNWRAP(Load("a.csv", "id,en\nplay,Play\n")).languages.size() == 1);
+    CHECK_ERROR(Load("a.csv", "My texts,,\nkey,en,fr\n"), Code::InvalidData, "the first row must name the languages");
+}
+
 TEST_CASE_FIXTURE(Project, "a broken file names its line and the cause") {
     CHECK_ERROR(Load("a.po", "msgid \"a\"\nmsgstr \"say \"hi\"\"\n"), Code::InvalidData,
                 "a.po:2:1: text follows the closing quote");
@@ -93,6 +113,8 @@ TEST_CASE_FIXTURE(Project, "xge check names missing and repeated keys, faulty te
     CHECK_FALSE(run.Said("level."));
     CHECK_FALSE(check(R"("japanese.ttf")").Said("森"));
     CHECK(check(R"("gone.ttf")").Said("there is no assets/gone.ttf"));
+    Write("theme.json", R"({"version": 1, "all": {"font": "japanese.ttf"}})");
+    CHECK_FALSE(check("").Said("森"));
 }
 
 TEST_CASE_FIXTURE(Project, "the manual's sheet and script work, exported too") {

@@ -22,6 +22,11 @@ TEST_CASE("arguments are filled in by name, once, and what is not understood sta
     CHECK(Fill("en", nested, {{"who", "them"}}) == "They.");
 }
 
+TEST_CASE("a colour inside a plural is not its number") {
+    CHECK(Fill("en", "{n, plural, other {[color=#f80]#[/color] coins}}", {{"n", "3"}}, true) ==
+          "[color=#f80]3[/color] coins");
+}
+
 TEST_CASE("plurals follow each language's rules") {
     const auto forms = [](StringView language, std::initializer_list<StringView> numbers) {
         String all;

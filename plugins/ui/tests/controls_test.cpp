@@ -159,6 +159,55 @@ TEST_CASE_FIXTURE(Form, "a view scrolls, and what it clips cannot be clicked") {
     CHECK(Rect(buttons[0]).position.y == top - 30);
 }
 
+TEST_CASE_FIXTURE(Form, "what no scrolling would show takes no focus") {
+    const Entity drawer = Item(UiLayout{.clip = true});
+    const Entity hidden = Add(drawer, {.offset = {0, 100}, .size = {100, 40}}, UiButton{});
+    const Entity shown = Item(UiButton{});
+    Tick();
+    CHECK(State().focus == shown);
+    Tap(Key::Tab);
+    CHECK(State().focus == shown);
+    entities.Get<UiElement>(hidden)->offset = {};
+    Tap(Key::Tab);
+    CHECK(State().focus == hidden);
+}
+
+TEST_CASE_FIXTURE(Form, "the Space that presses a button types nothing, for the game or in the field that it opens") {
+    Item(UiButton{});
+    const Entity name = Item(UiTextField{});
+    Tick();
+    Tick({Event::KeyDown(Key::Space), Event::Text(' ')});
+    CHECK(Game().Typed().empty());
+    State().focus = name;
+    Type(U"  "); // the system repeats it
+    Tick({Event::KeyUp(Key::Space)});
+    Tick({Event::KeyDown(Key::Space), Event::Text(' ')});
+    CHECK(TextOf(name) == " ");
+}
+
+TEST_CASE_FIXTURE(Form, "a slider that was held when the game was saved keeps its value when it is loaded") {
+    const Entity slider = Item(UiSlider{});
+    Tick();
+    MoveTo(Center(slider));
+    Tick({Event::KeyDown(Key::MouseLeft)});
+    const float value = Read<UiSlider>(slider).value;
+    REQUIRE_OK(engine->Scripts().Clear());
+    REQUIRE_OK(engine->SaveGame(folder / "held.save"));
+    Open();
+    REQUIRE_OK(engine->LoadGame(folder / "held.save"));
+    Wait(2);
+    CHECK((value > 0 && Read<UiSlider>(slider).value == value && !State().held));
+}
+
+TEST_CASE_FIXTURE(Form, "a press that was used does not cost the game one after the gamepad is plugged in again") {
+    const Entity button = Item(UiButton{});
+    Tick();
+    Tick({Event::Pad(0, South, 1), Event{.kind = EventKind::PadDisconnected}});
+    entities.Destroy(button);
+    Tick({Event::Pad(0, South, 1)});
+    CHECK(Game().gamepads[0].WasPressed(South));
+}
+
 TEST_CASE_FIXTURE(Form, "a long list reuses its children, and is exact at its end") {
     const Entity list = Add(column, {.size = {300, 108}}, UiList{.count = 100'000'000, .rowHeight = 25});
     Array<Entity> rows;

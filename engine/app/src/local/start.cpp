@@ -128,7 +128,11 @@ Code Local::Start() {
     XG_TRY(MakeWorld(game, side));
     XG_TRY(ShareSystems(game, *state));
     state->gate.forLocal = &side.queue;
-    side.input.mousePosition = game.world.Get<Input>().mousePosition;
+    // No event will say these again.
+    const Input& input = game.world.Get<Input>();
+    side.input.mousePosition = input.mousePosition;
+    for (uint32_t pad = 0; pad < kMaxGamepads; ++pad)
+        side.input.gamepads[pad].connected = input.gamepads[pad].connected;
     game.world.Get<render::LocalCameras>().world = side.world.Id();
 
     const LocalConfig& config = game.project.local;

@@ -5,6 +5,27 @@
 #include <ranges>
 
 namespace xg::ui {
+namespace {
+
+/// Whether it is wholly clipped, in a way that no scrolling would undo.
+bool IsCutOff(const Node& node) {
+    UiRect rect = node.rect;
+    for (const Node* around = node.parent; around; around = around->parent) {
+        if (!around->Clips()) continue;
+        for (const Axis axis : kAxes) {
+            const float start = On(around->rect.position, axis), length = On(around->rect.size, axis);
+            if (around->Scrolls(axis)) {
+                On(rect.position, axis) = start;
+                On(rect.size, axis) = length;
+            }
+            const bool isOutside = On(rect.position, axis) >= start + length || On(EndOf(rect), axis) <= start;
+            if (isOutside || length <= 0) return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
 
 void Controller::Emit(UiEvent event) {
     if (const Node* node = tree.Find(event.entity); node && event.kind != UiEventKind::Dropped) event.row = node->row;
@@ -35,7 +56,7 @@ bool Controller::Accepts(const Node& target) const {
 }
 
 bool Controller::IsStop(const Node& node) const {
-    if (!IsUsable(node) || !node.takesFocus || node.list) return false;
+    if (!IsUsable(node) || !node.takesFocus || node.list || IsCutOff(node)) return false;
     if (now.drag.source && !now.drag.isByMouse) {
         const auto accepts = [&](const Node& part) { return Accepts(part); };
         return node.role == Role::List ? std::any_of<const Node*>(&node, node.end, accepts) : accepts(node);
@@ -54,8 +75,8 @@ const Node* Controller::FirstStop(const Node* first, const Node* last) const {
         const bool isContainer = !now.drag.source && (node->role == Role::Slot || node->role == Role::Scroll);
         if (!isContainer && IsStop(*node)) return node;
         const bool moves = surface.MostOffset(*node, kAcross) + surface.MostOffset(*node, kDown) > 0;
-        if (isContainer && IsUsable(*node) && node->takesFocus && !node->list && (node->role == Role::Slot || moves))
-            container = node;
+        const bool isReached = isContainer && IsUsable(*node) && node->takesFocus && !node->list && !IsCutOff(*node);
+        if (isReached && (node->role == Role::Slot || moves)) container = node;
     }
     return container;
 }
@@ -86,7 +107,7 @@ void Controller::RepairFocus() {
     SetFocus(next);
 }
 
-void Controller::Begin() {
+void Controller::Begin(bool isMouseDown) {
     isFresh = false;
     mustDrag = true;
     const auto isGone = [&](Entity entity) {
@@ -95,7 +116,8 @@ void Controller::Begin() {
     };
     if (const UiState* state = surface.world.Find<UiState>(); state && state->held && surface.pending.empty())
         now.held.entity = state->held;
-    if (isGone(now.held.entity)) Hold({});
+    // A load or a rewind may bring back a slider that was held. It must not jump to where the pointer is now.
+    if (isGone(now.held.entity) || (!isMouseDown && IsEnabled())) Hold({});
     if (isGone(now.hovered.entity)) now.hovered = {};
     const bool hasLostItem = now.drag.row < 0 && isGone(now.drag.source); // a row's entity may scroll away
     if (hasLostItem || !IsEnabled()) now.drag = {};

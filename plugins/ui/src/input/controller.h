@@ -46,12 +46,13 @@ public:
     // A batch of input (controller.cpp).
 
     /// Drops what has gone, and gives the focus to something.
-    void Begin();
+    void Begin(bool isMouseDown);
     void End(float seconds, bool isMouseDown);
     /// Forgets what was under way, when the game has gone back in time.
     void Reset();
     bool IsEnabled() const;
     bool HasFocus() const { return static_cast<bool>(now.focus); }
+    bool IsEditing() const { return static_cast<bool>(now.edited); }
     bool HasModal() const { return tree.modal != nullptr; }
     void GiveKeys(bool hasKeys) { now.hasKeys = hasKeys; }
     /// Its modal keeps every press from the simulation.

@@ -72,7 +72,8 @@ void Router::ChooseKeyTarget() {
         return found == all.end() ? nullptr : *found;
     };
     keyTarget = find([](const Controller* each) { return each->HasModal(); });
-    if (!keyTarget && preferred < all.size() && all[preferred]->HasFocus()) keyTarget = all[preferred];
+    if (!keyTarget && preferred < all.size() && all[preferred]->HasFocus() && all[preferred]->IsEnabled())
+        keyTarget = all[preferred];
     if (!keyTarget) keyTarget = find([](const Controller* each) { return each->HasFocus(); });
     if (!keyTarget) keyTarget = all[all.size() - 1];
     for (Controller* controller : all) controller->GiveKeys(controller == keyTarget);
@@ -114,7 +115,9 @@ bool Router::HandleKey(Key key) {
         const bool isLatin = command.letter != 0 && command.letter < 0x80;
         if (!isLatin && key >= Key::A && key <= Key::Z) command.letter = 'a' + (uint32_t(key) - uint32_t(Key::A));
     }
-    if (!Act(command)) return false;
+    const bool wasEditing = keyTarget->IsEditing(), isUsed = Act(command);
+    if (key == Key::Space) isSpaceACommand = isUsed && !wasEditing;
+    if (!isUsed) return false;
     repeating = Repeats(command) ? std::optional(Event::KeyDown(key)) : std::nullopt;
     repeated = command;
     untilRepeat = kRepeatDelay;
@@ -126,9 +129,9 @@ bool Router::HandlePad(const Event& event, bool wasDown) {
         return keyTarget->ScrollFocus({});
     uint32_t& used = usedControls[event.pad % kMaxGamepads];
     const uint32_t bit = 1U << uint32_t(event.control);
-    if (!devices.gamepads[event.pad % kMaxGamepads].IsDown(event.control)) {
-        used &= ~bit;
-    } else if (const Command command{IntentOf(kPadControls, event.control)}; !wasDown && Act(command)) {
+    const bool isDown = devices.gamepads[event.pad % kMaxGamepads].IsDown(event.control);
+    if (!isDown || !wasDown) used &= ~bit; // no event says that it came up, if the pad was unplugged
+    if (const Command command{IntentOf(kPadControls, event.control)}; isDown && !wasDown && Act(command)) {
         used |= bit;
         repeating = Repeats(command) ? std::optional(event) : std::nullopt;
         repeated = command;
@@ -158,7 +161,7 @@ InputReach Router::Handle(const Event& event) {
     case EventKind::Text: {
         String text;
         if (event.character <= 0x10FFFF) AppendUtf8(text, event.character);
-        isUsed = keyTarget->Type(text);
+        isUsed = (text == " " && isSpaceACommand && devices.IsDown(Key::Space)) || keyTarget->Type(text);
         break;
     }
     case EventKind::KeyUp:
@@ -200,7 +203,7 @@ void Router::Route(Span<Controller* const> controllers, const InputBatch& batch)
     all = controllers;
     for (size_t place = all.size(); place-- > 0;) {
         const bool hadFocus = all[place]->HasFocus();
-        all[place]->Begin();
+        all[place]->Begin(devices.IsDown(Key::MouseLeft));
         if (!hadFocus && all[place]->HasFocus()) preferred = place;
     }
     ChooseKeyTarget();
@@ -225,6 +228,7 @@ void Router::Route(Controller& controller, const Input& input) {
 
     // As they were before those events. The modifiers are as they are now, since the order of presses is lost.
     devices = input;
+    if (input.WasReleased(Key::MouseLeft)) devices.down.Set(Key::MouseLeft, true);
     for (const Event& event : events)
         if (event.kind == EventKind::KeyDown) devices.down.Set(event.key, false);
     Array<InputReach> reach;

@@ -38,6 +38,8 @@ private:
     /// For each gamepad, a bit for each control whose press was used. It stays used until it is let go.
     uint32_t usedControls[kMaxGamepads] = {};
     KeySet usedKeys;
+    /// The latest press of Space worked a control, so the spaces that it types go nowhere.
+    bool isSpaceACommand = false;
 
     std::optional<Event> repeating;
     Command repeated;

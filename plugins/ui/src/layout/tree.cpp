@@ -58,7 +58,7 @@ Role RoleOf(const Node& node) {
     return Role(std::ranges::find_if(marks, [](const void* mark) { return mark != nullptr; }) - marks);
 }
 
-void ChooseStyle(Node& node, const Pools& pools, const Theme& theme) {
+void ChooseStyle(Node& node, const Pools& pools, const Theme& theme, std::set<uint64_t>& warnedOf) {
     constexpr StringView kByRole[] = {"field",  "dropdown", "checkbox", "slider", "tabs",   "list",
                                       "button", "item",     "slot",     "scroll", "dialog", "label"};
     node.isPlain = node.Element().background.a > 0 || node.Get<UiImage>();
@@ -74,7 +74,7 @@ void ChooseStyle(Node& node, const Pools& pools, const Theme& theme) {
             node.isPlain = false;
             return;
         }
-        LogWarning("the theme has no style \"{}\"", name);
+        if (warnedOf.insert(HashName(name)).second) LogWarning("the theme has no style \"{}\"", name);
     }
     node.style = &theme[node.styleName];
 }
@@ -214,7 +214,7 @@ void Tree::Gather(ecs::WorldId world, const Pools& pools, const Theme& theme) {
         Add(*modals[index], nullptr, 0, -1);
         modal = modals[index]->node;
     }
-    for (Node& node : nodes) ChooseStyle(node, pools, theme);
+    for (Node& node : nodes) ChooseStyle(node, pools, theme, unknownStyles);
 }
 
 } // namespace xg::ui

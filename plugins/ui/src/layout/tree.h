@@ -6,6 +6,7 @@
 
 #include <xg/gameplay/ui_controls.h>
 
+#include <set>
 #include <tuple>
 
 namespace xg::ui {
@@ -114,6 +115,7 @@ private:
     std::vector<Entry> entries;
     std::vector<uint32_t> entryByIndex; ///< by an entity's index; it may be out of date
     std::vector<Entry*> sorted, modals;
+    std::set<uint64_t> unknownStyles; ///< by the hash of their name, so that each gets one warning
 };
 
 } // namespace xg::ui
