@@ -119,6 +119,23 @@ TEST_CASE_FIXTURE(Shop, "local entities are in no hash, outlast loads and rewind
     CHECK(xg_local_error_count(engine->Id()) == 0);
 }
 
+TEST_CASE("a bot in Lua types into a field and scrolls a list") {
+    Screen screen(R"({"hosts": ["lua"], "modules": [{"type": "Bot"}]})");
+    screen.folder.Write("scripts/bot.lua", R"(local Bot = xg.Module("Bot")
+        function Bot:Init()
+            local queue = self:Require(xg.InputQueue)
+            queue:TypeText("Zoé 森😀")
+            queue:MoveMouse({ x = 10, y = 10 })
+            queue:TurnWheel({ x = 0, y = -1 })
+        end)");
+    screen.Open();
+    const Entity name = screen.Add({}, {}, UiTextField{});
+    const Entity list = screen.Add({}, {.anchor = {}, .size = {200, 200}}, UiList{.count = 100});
+    screen.Wait(3);
+    CHECK(screen.TextOf(name) == "Zoé 森😀");
+    CHECK(screen.Read<UiList>(list).first == 2);
+}
+
 TEST_CASE("xge check names the place of a mistake in the local modules or the theme") {
     Screen screen(R"({"local": {"modules": [{"type": "Nowhere"}]}, "theme": "theme.json"})");
     screen.folder.Write("theme.json",

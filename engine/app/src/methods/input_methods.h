@@ -1,6 +1,8 @@
 // Input, for scripts.
 #pragma once
 
+#include <xg/base/result.h>
+#include <xg/base/utf8.h>
 #include <xg/platform/event.generated.h>
 #include <xg/platform/input.h>
 
@@ -67,6 +69,18 @@ XG_STRUCT(extends=InputQueue) struct InputQueueMethods {
     /// Puts the pointer at this position. `delta` is what the tick's MouseDelta gains.
     XG_METHOD() static void MoveMouse(InputQueue& queue, Vec2 position, Vec2 delta = {}) {
         queue.Push(Event::MouseMove(position, delta));
+    }
+    /// Turns the wheel. A positive y is away from the player.
+    XG_METHOD() static void TurnWheel(InputQueue& queue, Vec2 notches) { queue.Push(Event::Wheel(notches)); }
+    /// Types the text, as into a field. It presses no key.
+    XG_METHOD() static Result<> TypeText(InputQueue& queue, StringView text) {
+        if (!IsUtf8(text)) return Fail(Code::InvalidArgument, "the text is not UTF-8");
+        for (; const size_t size = FirstCharacterSize(text); text = text.Slice(size)) {
+            char32_t character = static_cast<uint8_t>(text[0]) & (size == 1 ? 0x7FU : 0x7FU >> size);
+            for (const char byte : text.Slice(1, size - 1)) character = character << 6 | (byte & 0x3F);
+            queue.Push(Event::Text(character));
+        }
+        return {};
     }
 };
 
