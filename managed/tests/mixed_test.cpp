@@ -3,6 +3,7 @@
 #include "programs.h"
 
 #include <xg/math.h>
+#include <xg/platform/input.h>
 
 using namespace test;
 using namespace xg;
