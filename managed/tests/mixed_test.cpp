@@ -189,7 +189,7 @@ TEST_CASE("a local C# module works a UI, reads the simulation and sends to it, a
             private void OnUi(UiEvent used)
             {
                 if (used.Kind == UiEventKind.Activated)
-                    SendToSimulation(new Pay(Shared.TryReadResource(out Purse purse) ? purse.Gold * 10 : 1));
+                    SendToSimulation(new Pay(SharedEntities.TryReadResource(out Purse purse) ? purse.Gold * 10 : 1));
             }
         })";
     test::LiveGame game("[]");

@@ -23,7 +23,7 @@ public abstract unsafe partial class ScriptModule
     public Pools Pools => Host.Pools;
 
     /// <summary>The simulation's entities. In a local module, <see cref="Entities"/> are the local ones.</summary>
-    protected SharedEntities Shared => Host.Shared;
+    protected SharedEntities SharedEntities => Host.Shared;
 
     /// <summary>The module's own seeded stream, which snapshots hold.</summary>
     protected ref RandomStream Random => ref *Native.xg_script_random(Scripts, Id);
