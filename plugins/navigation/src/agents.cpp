@@ -1,6 +1,7 @@
 #include "agents.h"
 
 #include <xg/reflect/pools.h>
+#include <xg/render/components.h>
 #include <xg/scene/transforms.h>
 
 #include <algorithm>
@@ -31,15 +32,36 @@ Vec3 Agents::PositionOf(Entity entity, const Transform& local) const {
 
 Result<size_t> Agents::KindOf(const NavAgent& agent, const Character* character) {
     if (!agent.kind.empty()) return level.KindNamed(world.Get<Pools>().Read(agent.kind));
-    size_t narrowest = 0;
-    float least = kInfinity;
+    size_t best = 0;
+    std::pair least{kInfinity, kInfinity};
     for (size_t index = 0; character && index < level.surfaces.size(); ++index) {
         const Kind& kind = level.surfaces[index].kind;
-        if (kind.radius < character->radius || kind.height < character->height || kind.radius >= least) continue;
-        narrowest = index;
-        least = kind.radius;
+        const std::pair misfit{kind.radius, Abs(kind.stepHeight - character->stepHeight)};
+        if (kind.radius < character->radius || kind.height < character->height || misfit >= least) continue;
+        best = index;
+        least = misfit;
     }
-    return narrowest;
+    return best;
+}
+
+void Agents::CheckFit(Entity entity, const Orders& orders) {
+    if (orders.drive != Drive::Character) return;
+    const Character& character = *entities.Get<const Character>(entity);
+    const Kind& kind = orders.surface->kind;
+    const auto warn = [&](StringView field, float own, float ofKind, StringView outcome) {
+        level.Complain(Format("a Character's {} is {}, but that of its kind of agent is {}, so it {}; list a kind like "
+                              "it in navigation.kinds",
+                              field, own, ofKind, outcome),
+                       LogLevel::Warning);
+    };
+    constexpr StringView kStuck = "may get stuck";
+    if (character.radius > kind.radius) warn("radius", character.radius, kind.radius, kStuck);
+    if (character.height > kind.height) warn("height", character.height, kind.height, kStuck);
+    if (character.stepHeight < kind.stepHeight) warn("stepHeight", character.stepHeight, kind.stepHeight, kStuck);
+    if (character.maxSlope < kind.maxSlope) warn("maxSlope", character.maxSlope, kind.maxSlope, kStuck);
+    // A project that lists its kinds may want them to be careful.
+    if (level.config.kinds.empty() && character.stepHeight > kind.stepHeight)
+        warn("stepHeight", character.stepHeight, kind.stepHeight, "finds no way up higher steps");
 }
 
 /// Zero for what takes no room among agents.
@@ -110,6 +132,7 @@ void Agents::Read(FunctionRef<bool(Entity)> isRemote) {
         walker.entity = entity;
         walker.isPresent = true;
         walker.orders = OrdersOf(entity, agent, local);
+        if (isNew) CheckFit(entity, walker.orders);
     });
     const bool hasNew = walkers.size() > known;
     // One that is no longer an agent must not walk on.
@@ -134,7 +157,9 @@ void Agents::Turn(const Walker& walker, float seconds) {
     const float most = walker.orders.agent.turnSpeed * seconds;
     if (most == 0 || walker.wish == Vec3{} || Length(walker.velocity) < kSlowest) return;
     const Transform& local = *entities.Get<const Transform>(walker.entity);
-    const Vec3 facing = level.PoseOf(walker.entity, local).rotation * kForward;
+    // glTF and FBX both have a model's front at +Z.
+    const Vec3 front = entities.Has<ModelInstance>(walker.entity) ? -kForward : kForward;
+    const Vec3 facing = level.PoseOf(walker.entity, local).rotation * front;
     const float angle = Atan2(Cross(facing, walker.velocity).y, Dot(facing, walker.velocity));
     if (!(Abs(angle) > kLeastTurn)) return;
     const Quat turned = Normalize(Quat::FromAxisAngle(kUp, Clamp(angle, -most, most)) * local.rotation);

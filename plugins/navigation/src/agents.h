@@ -16,6 +16,8 @@ public:
     void Write(float seconds);
 
     Orders OrdersOf(Entity entity, const NavAgent& agent, const Transform& local);
+    /// Warns where the agent's Character and its mesh disagree on where it can walk.
+    void CheckFit(Entity entity, const Orders& orders);
 
     Crowd crowd;
 

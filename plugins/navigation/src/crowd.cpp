@@ -27,6 +27,15 @@ bool Yields(const Walker& walker) {
     return walker.orders.agent.avoids && walker.orders.drive != Drive::Nothing && walker.IsOnMesh();
 }
 
+bool IsYieldingBody(const Walker& walker) { return walker.orders.drive != Drive::Transform && Yields(walker); }
+
+/// Backs away from one that is coming, unless it is going that way itself.
+void MakeWay(Walker& walker, const Walker& coming) {
+    const Vec3 away = Normalize(Flat(walker.feet - coming.feet));
+    const float closing = Dot(coming.velocity, away);
+    if (closing > 0 && Dot(walker.wish, away) <= Length(walker.wish) / 2) walker.velocity = away * closing;
+}
+
 Disc DiscOf(const Walker& walker) {
     const Orders& orders = walker.orders;
     if (!orders.surface || !IsInWorld(orders.feet) || walker.isJumping) return {};
@@ -130,12 +139,60 @@ void Crowd::SettleQueues() {
     }
 }
 
+template <class Visit>
+void Crowd::ForEachBodyBeside(uint32_t index, Visit visit) const {
+    const Neighbours& nearby = neighbours[index];
+    for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < walkers[index].orders.radius; ++at)
+        if (IsYieldingBody(walkers[nearby.indices[at]])) visit(nearby.indices[at]);
+}
+
+// The shortest corridor comes first. It only gets shorter as its agent goes on, so that agent keeps the right of way.
+std::vector<uint32_t> Crowd::FindJammed() const {
+    std::vector<uint32_t> jammed;
+    for (uint32_t index = 0; index < walkers.size(); ++index) {
+        const Walker& walker = walkers[index];
+        if (!IsYieldingBody(walker) || !walker.hasPath) continue;
+        float stalled = 0;
+        ForEachBodyBeside(index,
+                          [&](uint32_t other) { stalled = Max(stalled, Max(walker.stalled, walkers[other].stalled)); });
+        if (stalled >= kPatience) jammed.push_back(index);
+    }
+    std::ranges::stable_sort(jammed, {}, [&](uint32_t index) { return walkers[index].corridor.size(); });
+    return jammed;
+}
+
+// Bodies cannot squeeze past each other, so a doorway would stay jammed for good. In each jam one agent goes first,
+// those beside it make way for it, and so on outward.
+void Crowd::ClearJams() {
+    ranks.assign(walkers.size(), 0);
+    queue.clear();
+    const auto enlist = [&](uint32_t index) {
+        queue.push_back(index);
+        ranks[index] = static_cast<uint32_t>(queue.size());
+    };
+    size_t next = 0;
+    for (const uint32_t leader : FindJammed()) {
+        if (ranks[leader] != 0) continue;
+        walkers[leader].velocity = walkers[leader].wish;
+        enlist(leader);
+        for (; next < queue.size(); ++next) {
+            const uint32_t index = queue[next];
+            ForEachBodyBeside(index, [&](uint32_t other) {
+                if (ranks[other] != 0) return;
+                MakeWay(walkers[other], walkers[index]);
+                enlist(other);
+            });
+        }
+    }
+}
+
 /// One that stands makes way for one that walks. Of two that are stuck, the later entity backs off.
 float Crowd::ShareOfPush(uint32_t pushed, uint32_t other) const {
     constexpr float kMost = 0.9f;
     const Walker &a = walkers[pushed], &b = walkers[other];
     if (!Yields(a)) return 0;
     if (!Yields(b)) return 1;
+    if (ranks[pushed] != 0 && ranks[other] != 0) return ranks[pushed] > ranks[other] ? 1 : 0;
     if (a.hasPath != b.hasPath) return a.hasPath ? 1 - kMost : kMost;
     if (Max(a.stalled, b.stalled) < kPatience / 2 || Dot(a.wish, b.wish) >= 0) return 0.5f;
     return pushed > other ? kMost : 1 - kMost;
@@ -184,6 +241,7 @@ void Crowd::Step(float seconds, uint32_t searchBudget, const Executor& executor)
     grid.Fill(discs);
     ForEachWalker(executor, [&](uint32_t index, Tools& tools) { ChooseVelocity(index, tools, seconds); });
     SettleQueues();
+    ClearJams();
     Separate(seconds);
     ForEachWalker(executor, [&](uint32_t index, Tools& tools) { walkers[index].Move(tools.probe, seconds); });
 }

@@ -36,6 +36,10 @@ private:
     void ChooseVelocity(uint32_t index, Tools& tools, float seconds);
     Vec3 Avoid(uint32_t index, Tools& tools);
     void SettleQueues();
+    template <class Visit>
+    void ForEachBodyBeside(uint32_t index, Visit visit) const;
+    std::vector<uint32_t> FindJammed() const;
+    void ClearJams();
     float ShareOfPush(uint32_t pushed, uint32_t other) const;
     void Separate(float seconds);
 
@@ -46,6 +50,8 @@ private:
     std::vector<Neighbours> neighbours;
     std::vector<uint32_t> queue;
     std::vector<Vec3> ahead;
+    /// For each walker in a jam, its place in the order of making way. Zero for the others.
+    std::vector<uint32_t> ranks;
 
     std::vector<Walker> staged;
     Array<WalkerState> states;

@@ -2,7 +2,6 @@
 
 #include "config_check.h"
 
-#include <xg/base/log.h>
 #include <xg/reflect/pools.h>
 #include <xg/scene/membership.h>
 #include <xg/scene/transforms.h>
@@ -34,6 +33,10 @@ Volume VolumeOf(const Box& scaled, const Transform& pose, uint32_t area) {
             .area = area};
 }
 
+Entity EntityOf(uint64_t key) {
+    return {.index = static_cast<uint32_t>(key >> 32), .generation = static_cast<uint32_t>(key)};
+}
+
 Box ScaledBox(Vec3 offset, Vec3 size, Vec3 scale) { return Box::Around(offset * scale, Abs(size * scale) / 2); }
 
 } // namespace
@@ -52,10 +55,10 @@ Result<size_t> Level::KindNamed(StringView name) const {
     return index;
 }
 
-void Level::Complain(const String& message) {
+void Level::Complain(const String& message, LogLevel severity) {
     if (complaints.size() >= kMostComplaints || !complaints.emplace(message.c_str()).second) return;
     if (listener) return listener(message);
-    LogError("{}", message);
+    xg_log_write(severity, message);
 }
 
 Transform Level::PoseOf(Entity entity, const Transform& local) const {
@@ -129,8 +132,7 @@ void Level::Reconsider(Entity entity) {
 
     KnownCollider& known = colliders[key];
     known.entity = entity;
-    const bool isIgnored = collider->trigger || (ignoredLayers >> collider->layer % kPhysicsLayerCount & 1) != 0;
-    const bool wasStatic = std::exchange(known.isStatic, FindAncestors(known) && !isIgnored);
+    const bool wasStatic = std::exchange(known.isStatic, FindAncestors(known) && !IsIgnored(*collider));
     if (!known.isStatic) return ReplacePiece(known, nullptr);
 
     const Transform pose = PoseOf(entity, *local);
@@ -144,11 +146,18 @@ void Level::Reconsider(Entity entity) {
     ReplacePiece(known, piece ? std::move(*piece) : nullptr);
 }
 
-Box Level::BoxOf(Entity entity, const NavObstacle& obstacle, Vec3 scale) {
-    if (obstacle.size != Vec3{}) return ScaledBox(obstacle.offset, obstacle.size, scale);
-    const auto* collider = entities.Get<const Collider>(entity);
-    if (!collider) return ScaledBox(obstacle.offset, {1, 1, 1}, scale);
+bool Level::IsIgnored(const Collider& collider) const {
+    return collider.trigger || (ignoredLayers >> collider.layer % kPhysicsLayerCount & 1) != 0;
+}
 
+bool Level::IsBelowObstacle(Entity entity) const {
+    const auto found = colliders.find(KeyOf(entity));
+    if (found == colliders.end() || found->second.ancestors.empty()) return false;
+    return entities.Has<NavObstacle>(EntityOf(found->second.ancestors.back()));
+}
+
+Box Level::BoundsOfCollider(Entity entity, Vec3 scale) {
+    const auto* collider = entities.Get<const Collider>(entity);
     KnownObstacle& known = obstacles[KeyOf(entity)];
     const auto former = formerObstacles.find(KeyOf(entity));
     if (former != formerObstacles.end() && former->second.outline.Matches(world, entity, *collider, scale)) {
@@ -158,7 +167,28 @@ Box Level::BoxOf(Entity entity, const NavObstacle& obstacle, Vec3 scale) {
         if (const Result<Array<Vec3>> corners = known.outline.Triangles(world, entity))
             for (const Vec3 corner : *corners) known.bounds = Merge(known.bounds, corner);
     }
-    return {known.bounds.min + obstacle.offset * scale, known.bounds.max + obstacle.offset * scale};
+    return known.bounds;
+}
+
+std::vector<Volume> Level::VolumesOf(Entity entity, const NavObstacle& obstacle, const Transform& pose) {
+    const auto ofSize = [&](Vec3 size) {
+        return VolumeOf(ScaledBox(obstacle.offset, size, pose.scale), pose, kBlockedArea);
+    };
+    if (obstacle.size != Vec3{}) return {ofSize(obstacle.size)};
+
+    std::vector<Volume> volumes;
+    const auto addCollider = [&](Entity part) {
+        Transform placed = PoseOf(part, *entities.Get<const Transform>(part));
+        placed.position += pose.rotation * (obstacle.offset * pose.scale);
+        volumes.push_back(VolumeOf(BoundsOfCollider(part, placed.scale), placed, kBlockedArea));
+    };
+    if (entities.Has<Collider>(entity)) addCollider(entity);
+    const uint64_t key = KeyOf(entity);
+    for (auto at = collidersBelow.lower_bound({key, 0}); at != collidersBelow.end() && at->first == key; ++at)
+        if (const Entity part = EntityOf(at->second); !IsIgnored(*entities.Get<const Collider>(part)))
+            addCollider(part);
+    if (volumes.empty()) volumes.push_back(ofSize({1, 1, 1}));
+    return volumes;
 }
 
 void Level::GatherMarkers() {
@@ -174,8 +204,7 @@ void Level::GatherMarkers() {
     formerObstacles = std::exchange(obstacles, {});
     entities.ForEach([&](Entity entity, const NavObstacle& obstacle, const Transform& local) {
         if (!obstacle.enabled) return;
-        const Transform pose = PoseOf(entity, local);
-        add(entity, VolumeOf(BoxOf(entity, obstacle, pose.scale), pose, kBlockedArea));
+        for (const Volume& volume : VolumesOf(entity, obstacle, PoseOf(entity, local))) add(entity, volume);
     });
     entities.ForEach([&](Entity entity, const NavArea& area, const Transform& local) {
         const StringView name = world.Get<Pools>().Read(area.name);
@@ -227,8 +256,8 @@ void Level::Notice(bool isStep) {
     const auto repeats = std::ranges::unique(changes.colliders);
     changes.colliders.erase(repeats.begin(), repeats.end());
     for (const Entity entity : changes.colliders) {
-        changes.hasMarkers |= obstacles.contains(KeyOf(entity));
         Reconsider(entity);
+        changes.hasMarkers |= obstacles.contains(KeyOf(entity)) || IsBelowObstacle(entity);
     }
     if (changes.hasMarkers) GatherMarkers();
 }

@@ -5,6 +5,8 @@
 #include "surface.h"
 #include "watch.h"
 
+#include <xg/base/log.h>
+
 #include <deque>
 #include <set>
 #include <string>
@@ -22,8 +24,8 @@ public:
 
     /// An empty name means the first.
     Result<size_t> KindNamed(StringView name) const;
-    /// Logs an error once.
-    void Complain(const String& message);
+    /// Logs it once.
+    void Complain(const String& message, LogLevel severity = LogLevel::Error);
 
     /// In world space. For a child, as of the latest update of world transforms.
     Transform PoseOf(Entity entity, const Transform& local) const;
@@ -55,7 +57,10 @@ private:
     void ReplacePiece(KnownCollider& known, std::shared_ptr<const Piece> piece);
     Result<std::shared_ptr<const Piece>> MakePiece(const KnownCollider& known);
 
-    Box BoxOf(Entity entity, const NavObstacle& obstacle, Vec3 scale);
+    bool IsIgnored(const Collider& collider) const;
+    bool IsBelowObstacle(Entity entity) const;
+    Box BoundsOfCollider(Entity entity, Vec3 scale);
+    std::vector<Volume> VolumesOf(Entity entity, const NavObstacle& obstacle, const Transform& pose);
     void GatherMarkers();
     uint64_t Name();
 

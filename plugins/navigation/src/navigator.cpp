@@ -111,8 +111,7 @@ void Navigator::Check(FunctionRef<void(StringView)> warn) {
         if (!agent.hasGoal && !agent.target && agent.goal != Vec3{})
             warn(Format("the NavAgent at {} has a goal, but stays put until hasGoal is true", place(orders.feet)));
         if (!orders.surface) return;
-        if (orders.radius > orders.surface->kind.radius)
-            warn(Format("the Character at {} is wider than its kind of agent, and may get stuck", place(orders.feet)));
+        agents.CheckFit(entity, orders);
         probe.Attach(*orders.surface);
         if (hasGround && orders.drive == Drive::Transform && !probe.Under(orders.feet, orders.surface->kind.Reach()))
             warn(Format("the NavAgent at {} is not on the navigation mesh", place(orders.feet)));

@@ -159,6 +159,50 @@ TEST_CASE("agents get past each other") {
     }
 }
 
+TEST_CASE("bodies that cannot squeeze past each other do not jam a doorway") {
+    struct Doorway {
+        float width, depth;
+        int count;
+        bool bothWays;
+    };
+    for (const Legs legs : {Legs::Character, Legs::Body}) {
+        for (const Doorway door : {Doorway{1.1f, 0.4f, 24, false}, {1.5f, 0.4f, 24, true}, {1.2f, 4, 8, true}}) {
+            INFO("legs ", static_cast<int>(legs), ", width ", door.width);
+            Walk walk(legs);
+            walk.Floor(30, 18);
+            for (const float side : {-1.0f, 1.0f})
+                walk.Block({0, 1.5f, side * (door.width / 2 + 6)}, {door.depth, 3, 12});
+            std::vector<Entity> agents;
+            for (int index = 0; index < door.count; ++index) {
+                const int row = index / 10, column = index % 10;
+                const float side = door.bothWays && index % 2 == 1 ? 1 : -1;
+                const float x = side * (5 + 1.5f * static_cast<float>(row)), z = 1.5f * static_cast<float>(column) - 7;
+                agents.push_back(walk.Start({x, 0, z}, {-1.5f * x, 0, z}));
+            }
+            walk.RunAll(agents, 40);
+            for (const Entity agent : agents) CHECK(walk.Place(agent).x * walk.Agent(agent).goal.x > 0);
+        }
+    }
+}
+
+TEST_CASE("a Character takes the kind that is most like it, and is told when none is") {
+    const test::LogCapture log;
+    Yard yard({.kinds = {{.name = "walker"}, {.name = "climber", .stepHeight = 0.6f}}});
+    yard.Floor(12, 8);
+    yard.Block({4, 0, 0}, {4, 1, 8});
+    const auto pathOf = [&](const Character& character) {
+        const Entity agent = yard.Send({-4, 0, 0}, {4, 0.5f, 0});
+        yard.entities.Add(agent, character);
+        yard.Run(1);
+        return UNWRAP(yard.navigation.PathOf(agent)).status;
+    };
+    CHECK(pathOf({}) == NavPathStatus::Partial);
+    CHECK(pathOf({.stepHeight = 0.6f}) == NavPathStatus::Complete);
+    CHECK(log.lines.empty());
+    pathOf({.height = 2.5f});
+    CHECK(log.Contains("a Character's height is 2.5, but that of its kind of agent is 1.8"));
+}
+
 TEST_CASE("a crowd that is sent to one place gathers round it and stops") {
     for (const Legs legs : {Legs::Transform, Legs::Character}) {
         Walk walk(legs);

@@ -98,6 +98,44 @@ TEST_CASE("a Lua game finds its way, from the cache, from a save, and in an expo
     CHECK(game.latest.Said("the guard has arrived"));
 }
 
+TEST_CASE("KayKit's FBX Knight runs around walls and upstairs, with a sword, looking at a torch") {
+    if (test::MoreFilesDir().empty()) SKIP("XGE_TEST_MORE_FILES is not set");
+    Game game;
+    REQUIRE_OK(RemovePath(game.folder / "game"));
+    for (const std::string file :
+         {"project.json", "scripts/quest.lua", "scripts/judge.lua", "scenes/dungeon.scene.json",
+          "scenes/floor.scene.json", "scenes/wall.scene.json", "scenes/stairs.scene.json"})
+        game.folder.Write("game/" + file,
+                          test::ReadFile(test::SourceDir() + "/plugins/navigation/tests/dungeon/" + file));
+    const auto bring = [&](const std::string& from, const std::vector<std::string>& files) {
+        for (const std::string& file : files)
+            game.folder.Write("game/assets/" + file, test::ReadFile(test::MoreFilesDir() + from + file));
+    };
+    bring("/kaykit/adventurers/fbx/", {"Knight.fbx", "knight_texture.png", "sword_1handed.fbx",
+                                       "Rig_Medium_MovementBasic.fbx", "Rig_Medium_General.fbx"});
+    bring("/kaykit/dungeon/",
+          {"floor_tile_large.gltf.glb", "wall.gltf.glb", "stairs.gltf.glb", "torch_mounted.gltf.glb"});
+    const test::Run checked = test::RunXge({"check", game.folder / "game", "--strict"});
+    CHECK_STATUS(checked, 0);
+
+    // scripts/judge.lua makes the checks of each tick.
+    const auto hashOfWin = [&](const std::string& report) {
+        CHECK_MESSAGE(game.latest.Said("the knight is upstairs"), game.latest.err);
+        return test::ValueIn(report, "state_hash");
+    };
+    const std::string hash = hashOfWin(game.Run(600, {"--renderer", "none"}));
+    game.Run(340, {"--renderer", "none", "--threads", "1", "--save", game.folder / "stairs.save"});
+    CHECK(hashOfWin(game.Run(260, {"--renderer", "none", "--load", game.folder / "stairs.save"})) == hash);
+
+    if (XG_WINDOWS) return;
+    const test::Run exported = test::RunXge({"export", game.folder / "game", "--out", game.folder / "shipped"});
+    REQUIRE_STATUS(exported, 0);
+    REQUIRE_OK(RemovePath(game.folder / "cache"));
+    const std::string shipped = game.Play({game.folder / "shipped/game", "--renderer", "none"}, 600);
+    CHECK(hashOfWin(shipped) == hash);
+    CHECK(BuiltNothing(shipped));
+}
+
 TEST_CASE("the mesh follows a scene that is edited while the game runs") {
     Game game;
     Engine engine =
@@ -141,9 +179,11 @@ TEST_CASE("check finds mistakes in navigation") {
         {"id": "a", "components": {"Transform": {}, "NavArea": {"name": "lava"}}},
         {"id": "b", "components": {"Transform": {"position": [5, 0, 0]}, "NavLink": {"to": [40, 0, 0]}}},
         {"id": "c", "components": {"Transform": {"position": [40, 0, 0]}, "NavAgent": {"goal": [1, 0, 1]}}},
+        {"id": "e", "components": {"Transform": {}, "NavAgent": {}, "Character": {"stepHeight": 0.5}}},
         {"id": "d", "components": {"Transform": {}, "NavAgent": {"kind": "ogre"}}})"));
     const test::Run run = check(game);
-    for (const char* warning : {"\"lava\", which navigation.areas does not list", "NavLink from (5.0, 0.0, 0.0)",
-                                "is not on the navigation mesh", "until hasGoal is true", "has no \"ogre\""})
+    for (const char* warning :
+         {"\"lava\", which navigation.areas does not list", "NavLink from (5.0, 0.0, 0.0)",
+          "is not on the navigation mesh", "until hasGoal is true", "has no \"ogre\"", "finds no way up higher steps"})
         CHECK_MESSAGE(run.Said(warning), warning, run.out, run.err);
 }

@@ -222,6 +222,31 @@ TEST_CASE("only what stands still is part of the level, and a query sees each ch
     CHECK(isOpen());
 }
 
+TEST_CASE("an obstacle with no size covers the colliders below it, as a hinge does its door") {
+    Yard yard;
+    yard.Floor(12, 8);
+    yard.WallWithGap(3);
+    const auto isOpen = [&] {
+        REQUIRE_OK(yard.navigation.Bake());
+        return yard.Reaches({-4, 0, 0}, {4, 0, 0});
+    };
+    const Entity hinge =
+        yard.entities.Create(Transform{{0, 0, -1.5f}}, RigidBody{.motion = Motion::Kinematic}, NavObstacle{});
+    CHECK(isOpen());
+    const Entity door = yard.entities.Create(Transform{{0, 1, 1.5f}}, Parent{hinge}, Collider{.size = {0.1f, 2, 3}});
+    CHECK_FALSE(isOpen());
+    yard.entities.Get<Transform>(hinge)->rotation = Quat::FromAxisAngle(kUp, kPi / 2);
+    CHECK(isOpen());
+    yard.entities.Get<Transform>(hinge)->rotation = {};
+    CHECK_FALSE(isOpen());
+    yard.entities.Get<Collider>(door)->trigger = true;
+    CHECK(isOpen());
+    yard.entities.Get<Collider>(door)->trigger = false;
+    CHECK_FALSE(isOpen());
+    yard.entities.Destroy(door);
+    CHECK(isOpen());
+}
+
 TEST_CASE("every shape of collider is ground") {
     Yard yard;
     const float heights[] = {0, 0, 0, 0, 1, 0, 0, 0, 0};
