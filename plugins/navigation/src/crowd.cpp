@@ -27,7 +27,10 @@ bool Yields(const Walker& walker) {
     return walker.orders.agent.avoids && walker.orders.drive != Drive::Nothing && walker.IsOnMesh();
 }
 
-bool IsYieldingBody(const Walker& walker) { return walker.orders.drive != Drive::Transform && Yields(walker); }
+/// Those that have come to rest are only nudged, or else a gathering would scatter.
+bool TakesTurns(const Walker& walker) {
+    return walker.orders.drive != Drive::Transform && Yields(walker) && !walker.rests;
+}
 
 /// Backs away from one that is coming, unless it is going that way itself.
 void MakeWay(Walker& walker, const Walker& coming) {
@@ -142,22 +145,22 @@ void Crowd::SettleQueues() {
 template <class Visit>
 void Crowd::ForEachBodyBeside(uint32_t index, Visit visit) const {
     const Neighbours& nearby = neighbours[index];
-    for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < walkers[index].orders.radius; ++at)
-        if (IsYieldingBody(walkers[nearby.indices[at]])) visit(nearby.indices[at]);
+    for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < 2 * walkers[index].orders.radius; ++at)
+        if (TakesTurns(walkers[nearby.indices[at]])) visit(nearby.indices[at]);
 }
 
-// The shortest corridor comes first. It only gets shorter as its agent goes on, so that agent keeps the right of way.
+/// Those that are stalled beside another, and all that are beside those in turn.
 std::vector<uint32_t> Crowd::FindJammed() const {
     std::vector<uint32_t> jammed;
-    for (uint32_t index = 0; index < walkers.size(); ++index) {
-        const Walker& walker = walkers[index];
-        if (!IsYieldingBody(walker) || !walker.hasPath) continue;
-        float stalled = 0;
-        ForEachBodyBeside(index,
-                          [&](uint32_t other) { stalled = Max(stalled, Max(walker.stalled, walkers[other].stalled)); });
-        if (stalled >= kPatience) jammed.push_back(index);
-    }
-    std::ranges::stable_sort(jammed, {}, [&](uint32_t index) { return walkers[index].corridor.size(); });
+    std::vector<bool> isJammed(walkers.size());
+    const auto join = [&](uint32_t index) {
+        if (!isJammed[index]) jammed.push_back(index);
+        isJammed[index] = true;
+    };
+    for (uint32_t index = 0; index < walkers.size(); ++index)
+        if (walkers[index].stalled >= kPatience && TakesTurns(walkers[index])) ForEachBodyBeside(index, join);
+    size_t next = 0;
+    while (next < jammed.size()) ForEachBodyBeside(jammed[next++], join);
     return jammed;
 }
 
@@ -170,9 +173,12 @@ void Crowd::ClearJams() {
         queue.push_back(index);
         ranks[index] = static_cast<uint32_t>(queue.size());
     };
+    // A corridor only gets shorter as its agent goes on, so the shortest keeps the right of way.
+    std::vector<uint32_t> jammed = FindJammed();
+    std::ranges::sort(jammed, {}, [&](uint32_t index) { return std::pair(walkers[index].corridor.size(), index); });
     size_t next = 0;
-    for (const uint32_t leader : FindJammed()) {
-        if (ranks[leader] != 0) continue;
+    for (const uint32_t leader : jammed) {
+        if (ranks[leader] != 0 || !walkers[leader].hasPath) continue;
         walkers[leader].velocity = walkers[leader].wish;
         enlist(leader);
         for (; next < queue.size(); ++next) {
