@@ -91,18 +91,19 @@ bool Level::FindAncestors(KnownCollider& known) {
 }
 
 Result<std::shared_ptr<const Piece>> Level::MakePiece(const KnownCollider& known) {
-    XG_TRY_ASSIGN(const Array<Vec3> corners, known.outline.Triangles(world, known.entity));
+    const Result<Array<Vec3>> corners = known.outline.Triangles(world, known.entity);
+    if (!corners) return corners.GetError();
     auto piece = std::make_shared<Piece>();
     piece->isConvex = known.outline.IsConvex();
-    piece->corners.reserve(corners.size());
-    for (const Vec3 corner : corners) {
+    piece->corners.reserve(corners->size());
+    for (const Vec3 corner : *corners) {
         const Vec3 placed = known.pose.position + known.pose.rotation * corner + Vec3{};
         if (!IsInWorld(placed)) return OutOfWorld();
         piece->corners.push_back(placed);
         piece->bounds = Merge(piece->bounds, placed);
     }
     piece->hash = Hash(AsBytes(piece->corners), piece->isConvex);
-    return std::shared_ptr<const Piece>(corners.empty() ? nullptr : std::move(piece));
+    return std::shared_ptr<const Piece>(corners->empty() ? nullptr : std::move(piece));
 }
 
 void Level::ReplacePiece(KnownCollider& known, std::shared_ptr<const Piece> piece) {
