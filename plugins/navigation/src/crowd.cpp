@@ -27,6 +27,18 @@ bool Yields(const Walker& walker) {
     return walker.orders.agent.avoids && walker.orders.drive != Drive::Nothing && walker.IsOnMesh();
 }
 
+/// Those that have come to rest are only nudged, or else a gathering would scatter.
+bool TakesTurns(const Walker& walker) {
+    return walker.orders.drive != Drive::Transform && Yields(walker) && !walker.rests;
+}
+
+/// Backs away from one that is coming, unless it is going that way itself.
+void MakeWay(Walker& walker, const Walker& coming) {
+    const Vec3 away = Normalize(Flat(walker.feet - coming.feet));
+    const float closing = Dot(coming.velocity, away);
+    if (closing > 0 && Dot(walker.wish, away) <= Length(walker.wish) / 2) walker.velocity = away * closing;
+}
+
 Disc DiscOf(const Walker& walker) {
     const Orders& orders = walker.orders;
     if (!orders.surface || !IsInWorld(orders.feet) || walker.isJumping) return {};
@@ -130,12 +142,63 @@ void Crowd::SettleQueues() {
     }
 }
 
+template <class Visit>
+void Crowd::ForEachBodyBeside(uint32_t index, Visit visit) const {
+    const Neighbours& nearby = neighbours[index];
+    for (uint32_t at = 0; at < nearby.count && nearby.gaps[at] < 2 * walkers[index].orders.radius; ++at)
+        if (TakesTurns(walkers[nearby.indices[at]])) visit(nearby.indices[at]);
+}
+
+/// Those that are stalled beside another, and all that are beside those in turn.
+std::vector<uint32_t> Crowd::FindJammed() const {
+    std::vector<uint32_t> jammed;
+    std::vector<bool> isJammed(walkers.size());
+    const auto join = [&](uint32_t index) {
+        if (!isJammed[index]) jammed.push_back(index);
+        isJammed[index] = true;
+    };
+    for (uint32_t index = 0; index < walkers.size(); ++index)
+        if (walkers[index].stalled >= kPatience && TakesTurns(walkers[index])) ForEachBodyBeside(index, join);
+    size_t next = 0;
+    while (next < jammed.size()) ForEachBodyBeside(jammed[next++], join);
+    return jammed;
+}
+
+// Bodies cannot squeeze past each other, so a doorway would stay jammed for good. In each jam one agent goes first,
+// those beside it make way for it, and so on outward.
+void Crowd::ClearJams() {
+    ranks.assign(walkers.size(), 0);
+    queue.clear();
+    const auto enlist = [&](uint32_t index) {
+        queue.push_back(index);
+        ranks[index] = static_cast<uint32_t>(queue.size());
+    };
+    // A corridor only gets shorter as its agent goes on, so the shortest keeps the right of way.
+    std::vector<uint32_t> jammed = FindJammed();
+    std::ranges::sort(jammed, {}, [&](uint32_t index) { return std::pair(walkers[index].corridor.size(), index); });
+    size_t next = 0;
+    for (const uint32_t leader : jammed) {
+        if (ranks[leader] != 0 || !walkers[leader].hasPath) continue;
+        walkers[leader].velocity = walkers[leader].wish;
+        enlist(leader);
+        for (; next < queue.size(); ++next) {
+            const uint32_t index = queue[next];
+            ForEachBodyBeside(index, [&](uint32_t other) {
+                if (ranks[other] != 0) return;
+                MakeWay(walkers[other], walkers[index]);
+                enlist(other);
+            });
+        }
+    }
+}
+
 /// One that stands makes way for one that walks. Of two that are stuck, the later entity backs off.
 float Crowd::ShareOfPush(uint32_t pushed, uint32_t other) const {
     constexpr float kMost = 0.9f;
     const Walker &a = walkers[pushed], &b = walkers[other];
     if (!Yields(a)) return 0;
     if (!Yields(b)) return 1;
+    if (ranks[pushed] != 0 && ranks[other] != 0) return ranks[pushed] > ranks[other] ? 1 : 0;
     if (a.hasPath != b.hasPath) return a.hasPath ? 1 - kMost : kMost;
     if (Max(a.stalled, b.stalled) < kPatience / 2 || Dot(a.wish, b.wish) >= 0) return 0.5f;
     return pushed > other ? kMost : 1 - kMost;
@@ -184,6 +247,7 @@ void Crowd::Step(float seconds, uint32_t searchBudget, const Executor& executor)
     grid.Fill(discs);
     ForEachWalker(executor, [&](uint32_t index, Tools& tools) { ChooseVelocity(index, tools, seconds); });
     SettleQueues();
+    ClearJams();
     Separate(seconds);
     ForEachWalker(executor, [&](uint32_t index, Tools& tools) { walkers[index].Move(tools.probe, seconds); });
 }
