@@ -3,12 +3,14 @@ project(xge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(XGE_BUILD_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(XGE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
+option(XGE_UNITY_BUILD "Compile files in batches: quicker from nothing, slower after an edit" OFF)
 set(XGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON) # package.cmake reads what the layers and modules link
 set(CMAKE_INSTALL_MESSAGE NEVER)
 
 include(cmake/compiler.cmake)
+include(cmake/unity.cmake)
 include(cmake/windows.cmake)
 include(cmake/sources.cmake)
 include(cmake/targets.cmake)

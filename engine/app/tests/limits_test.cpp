@@ -11,7 +11,7 @@ using namespace fixture;
 
 namespace {
 
-struct Folder : test::TempDir {
+struct LargeProject : test::TempDir {
     Result<Engine> Open(const std::string& json) const {
         Write("project.json", json);
         return Engine::Create({.folder = Path(), .options = {.renderer = "none", .headless = true, .threads = 1}});
@@ -69,7 +69,7 @@ TEST_CASE("actions are bound for at most 4 players") {
                 "the players are 0 to 3");
 }
 
-TEST_CASE_FIXTURE(Folder, "project.json is at most 16 MiB, and its settings have ranges") {
+TEST_CASE_FIXTURE(LargeProject, "project.json is at most 16 MiB, and its settings have ranges") {
     CHECK_ERROR(Open("{}" + std::string((16 << 20) - 1, ' ')), Code::LimitExceeded, "is larger than 16777216 bytes");
     const std::pair<const char*, const char*> cases[] = {
         {R"({"tickRate": 1001})", "1 to 1000"},
@@ -85,7 +85,7 @@ TEST_CASE_FIXTURE(Folder, "project.json is at most 16 MiB, and its settings have
         CHECK_ERROR(Open(json), Code::InvalidData, Format("is outside the range {}", range));
 }
 
-TEST_CASE_FIXTURE(Folder, "a state larger than rewind.megabytes cannot be rewound") {
+TEST_CASE_FIXTURE(LargeProject, "a state larger than rewind.megabytes cannot be rewound") {
     Engine engine = UNWRAP(Open(R"({"rewind": {"megabytes": 1}})"));
     Random random{1}; // so that it does not compress
     engine.Scripts().GetSystem<ecs::Entities>(ScriptId::Root)->CreateEach(50'000, [&](uint32_t, UiElement& element) {

@@ -37,10 +37,10 @@ struct Tally {
 };
 
 /// Its source is the name of the next one, or empty.
-struct Link {
-    AssetRef<Link> next;
+struct Chained {
+    AssetRef<Chained> next;
 
-    static Link Load(const CookedAsset& cooked) { return {cooked.Refer<Link>(AsText(cooked.bytes))}; }
+    static Chained Load(const CookedAsset& cooked) { return {cooked.Refer<Chained>(AsText(cooked.bytes))}; }
 };
 
 } // namespace kinds
@@ -54,7 +54,7 @@ struct Folder : test::TempDir {
         AssetLibrary library({.root = *this / root, .cache = *this / "cache", .watch = watch, .importModule = ""});
         REQUIRE_OK(library.AddKind<Note>({.name = "note", .extensions = ".note .Note.json"}));
         REQUIRE_OK(library.AddKind<Tally>({.name = "tally", .extensions = ".tally", .version = tallyVersion}));
-        REQUIRE_OK(library.AddKind<Link>({.name = "link", .extensions = ".link"}));
+        REQUIRE_OK(library.AddKind<Chained>({.name = "link", .extensions = ".link"}));
         return library;
     }
     void WriteTally(const std::string& counted) const {
@@ -145,7 +145,7 @@ TEST_CASE_FIXTURE(Folder, "what an asset refers to is loaded, cooked and freed w
     Write("assets/deep/b.link", "../a.link");
     const AssetLibrary library = Open();
     {
-        const Handle<const Link> first = UNWRAP(library.Load<Link>("a.link"));
+        const Handle<const Chained> first = UNWRAP(library.Load<Chained>("a.link"));
         CHECK(library.LoadedCount() == 2);
         CHECK(UNWRAP(library.Load(first->next))->next.Name() == "a.link");
     }

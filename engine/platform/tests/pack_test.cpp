@@ -11,7 +11,7 @@ using namespace xg;
 
 namespace {
 
-String Joined(Result<Array<String>> names) {
+String Listed(Result<Array<String>> names) {
     String text;
     for (const String& name : UNWRAP(std::move(names))) text += Format("{};", name);
     return text;
@@ -39,14 +39,14 @@ TEST_CASE("a pack reads as the folder that it was made from") {
         }
         REQUIRE_OK(WritePack(folder / "in", folder / "game.xgpack"));
         const std::string plain = folder / "in/top", packed = folder / "game.xgpack/top";
-        CHECK(Joined(ListFilesBelow(packed)) == Joined(ListFilesBelow(plain)));
+        CHECK(Listed(ListFilesBelow(packed)) == Listed(ListFilesBelow(plain)));
         for (const String& name : UNWRAP(ListFilesBelow(plain))) {
             const String original = JoinPath(plain, name), inside = JoinPath(packed, name);
             CHECK(UNWRAP(ReadTextFile(inside)) == UNWRAP(ReadTextFile(original)));
             CHECK(AsText(UNWRAP(MappedFile::Open(inside)).Contents()) == UNWRAP(ReadTextFile(original)).View());
             CHECK(GetFileInfo(inside).size == GetFileInfo(original).size);
             CHECK(IsFolder(ParentPath(inside)));
-            CHECK(Joined(ListFolder(ParentPath(inside))) == Joined(ListFolder(ParentPath(original))));
+            CHECK(Listed(ListFolder(ParentPath(inside))) == Listed(ListFolder(ParentPath(original))));
         }
         CHECK_FALSE(PathExists(JoinPath(packed, "none")));
         CHECK_ERROR(ReadFile(JoinPath(packed, "none")), Code::NotFound, "game.xgpack/top/none");

@@ -9,7 +9,7 @@
 namespace xg::internal {
 namespace {
 
-constexpr Envelope kEnvelope{"XGSV", 2, "saved game"};
+constexpr Envelope kSaveEnvelope{"XGSV", 2, "saved game"};
 constexpr StringView kSnapshotMagic = "XGES";
 /// The magic, the version, the length and the checksum.
 constexpr size_t kEnvelopeBytes = 24;
@@ -33,11 +33,11 @@ Result<Array<uint8_t>> Compress(Bytes plain) {
 Result<Array<uint8_t>> Expand(Bytes stored, size_t size) {
     Array<uint8_t> plain;
     if (size == 0 && stored.empty()) return plain;
-    if (size / kBestRatio > stored.size()) return kEnvelope.Malformed();
+    if (size / kBestRatio > stored.size()) return kSaveEnvelope.Malformed();
     plain.Resize(size);
     auto made = static_cast<uLong>(size), taken = static_cast<uLong>(stored.size());
     const int status = uncompress2(plain.data(), &made, stored.data(), &taken);
-    if (status != Z_OK || made != size || taken != stored.size()) return kEnvelope.Malformed();
+    if (status != Z_OK || made != size || taken != stored.size()) return kSaveEnvelope.Malformed();
     return plain;
 }
 
@@ -58,7 +58,7 @@ Result<Array<uint8_t>> PackSave(const SaveHeader& header, Bytes thumbnail, Bytes
     XG_TRY_ASSIGN(const Array<uint8_t> storedState, Compress(state));
 
     Array<uint8_t> file;
-    const size_t start = kEnvelope.Begin(file);
+    const size_t start = kSaveEnvelope.Begin(file);
     ByteWriter out(file);
     out.Fixed<uint64_t>(state.size());
     out.Fixed<uint64_t>(storedState.size());
@@ -74,7 +74,7 @@ Result<Array<uint8_t>> PackSave(const SaveHeader& header, Bytes thumbnail, Bytes
     return file;
 }
 
-bool SaveFile::IsPacked(Bytes file) { return AsText(file).StartsWith(kEnvelope.magic); }
+bool SaveFile::IsPacked(Bytes file) { return AsText(file).StartsWith(kSaveEnvelope.magic); }
 
 Result<SaveFile> SaveFile::Open(Bytes file) {
     if (!IsPacked(file) && !AsText(file).StartsWith(kSnapshotMagic))
@@ -86,8 +86,8 @@ Result<SaveFile> SaveFile::Open(Bytes file) {
     save.storedState = file;
     if (!IsPacked(file)) return save;
 
-    XG_TRY_ASSIGN(const Bytes contents, OpenEnvelope(file.Slice(0, length + kEnvelopeBytes), kEnvelope));
-    save.version = kEnvelope.version;
+    XG_TRY_ASSIGN(const Bytes contents, OpenEnvelope(file.Slice(0, length + kEnvelopeBytes), kSaveEnvelope));
+    save.version = kSaveEnvelope.version;
     save.storedState = file.Slice(length + kEnvelopeBytes);
     ByteReader in(contents);
     save.stateSize = in.Fixed<uint64_t>();
@@ -104,7 +104,7 @@ Result<SaveFile> SaveFile::Open(Bytes file) {
     // Fields that a later release appends to the header are passed over.
     const bool hasTimes = header.time >= 0 && std::isfinite(header.playTime) && header.playTime >= 0;
     const bool hasBothSides = (header.thumbnailWidth == 0) == (header.thumbnailHeight == 0);
-    if (!in.Ok() || !hasTimes || !hasBothSides || !IsUtf8(header.summary)) return kEnvelope.Malformed();
+    if (!in.Ok() || !hasTimes || !hasBothSides || !IsUtf8(header.summary)) return kSaveEnvelope.Malformed();
     if (save.storedState.size() < storedSize) return Fail(Code::InvalidData, "the saved game is cut short");
     if (save.storedState.size() > storedSize)
         return Fail(Code::InvalidData, "the saved game is followed by stray bytes");
@@ -115,7 +115,7 @@ Result<SaveFile> SaveFile::Open(Bytes file) {
 }
 
 Result<> SaveFile::Verify() const {
-    if (version == 1) return OpenEnvelope(storedState, {kSnapshotMagic, 1, kEnvelope.what}).GetError();
+    if (version == 1) return OpenEnvelope(storedState, {kSnapshotMagic, 1, kSaveEnvelope.what}).GetError();
     if (HashBytes(storedState.data(), storedState.size()) == stateHash) return {};
     return Fail(Code::InvalidData, "the saved game is damaged: its checksum is wrong");
 }

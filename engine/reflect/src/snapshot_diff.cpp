@@ -14,7 +14,7 @@ using namespace xg::internal;
 namespace {
 
 /// A number, a reference or a text inside a packed value.
-struct Leaf {
+struct ComparedLeaf {
     std::string path;
     const TypeDesc* type;
     Bytes bytes;
@@ -31,7 +31,7 @@ struct Leaf {
         return *writer.Finish();
     }
 
-    bool Matches(const Leaf& other) const {
+    bool Matches(const ComparedLeaf& other) const {
         if (type->kind != other.type->kind) return Json() == other.Json();
         if (type->kind == Kind::Actor)
             return Load<ActorID>(bytes.data()).Counter() == Load<ActorID>(other.bytes.data()).Counter();
@@ -43,7 +43,8 @@ struct Leaf {
 enum class Naming { ByKey, ByPlace };
 
 /// The value has been checked, by the capture or by the decoder.
-void Flatten(const TypeDesc& type, Bytes& rest, const std::string& path, Naming naming, std::vector<Leaf>& leaves) {
+void Flatten(const TypeDesc& type, Bytes& rest, const std::string& path, Naming naming,
+             std::vector<ComparedLeaf>& leaves) {
     ByteReader in(rest);
     const auto consume = [&] { return std::exchange(rest, rest.Slice(rest.size() - in.Remaining())); };
     if (type.kind == Kind::Struct) {
@@ -114,8 +115,8 @@ public:
     }
 
     /// Valid until the next call.
-    std::vector<Leaf> Leaves(const SnapshotRecord& record, size_t row, const std::string& path, Naming naming) {
-        std::vector<Leaf> leaves;
+    std::vector<ComparedLeaf> Leaves(const SnapshotRecord& record, size_t row, const std::string& path, Naming naming) {
+        std::vector<ComparedLeaf> leaves;
         if (!record.HoldsValues() || row >= record.count) return leaves;
         Bytes packed = Stored(record, row);
         if (record.schema->isImage) {
@@ -221,15 +222,15 @@ private:
                 CompareLeaves(before.Leaves(a, rowA, path, naming), after.Leaves(b, rowB, path, naming));
     }
 
-    void CompareLeaves(const std::vector<Leaf>& left, const std::vector<Leaf>& right) {
-        std::map<std::string_view, const Leaf*> unmatched;
-        for (const Leaf& leaf : right) unmatched[leaf.path] = &leaf;
-        for (const Leaf& leaf : left) {
+    void CompareLeaves(const std::vector<ComparedLeaf>& left, const std::vector<ComparedLeaf>& right) {
+        std::map<std::string_view, const ComparedLeaf*> unmatched;
+        for (const ComparedLeaf& leaf : right) unmatched[leaf.path] = &leaf;
+        for (const ComparedLeaf& leaf : left) {
             const auto other = unmatched.extract(leaf.path);
             if (!other || !leaf.Matches(*other.mapped()))
                 Add(leaf.path, leaf.Json(), other ? other.mapped()->Json() : "");
         }
-        for (const Leaf& leaf : right)
+        for (const ComparedLeaf& leaf : right)
             if (unmatched.contains(leaf.path)) Add(leaf.path, {}, leaf.Json());
     }
 
@@ -278,7 +279,7 @@ void ListSection(Side side, StringView section, String& out) {
     const auto list = [&](Entity entity, const SnapshotRecord& record, size_t row, const std::string& path) {
         const StringView name = side.snapshot.TextAt(record.name);
         if (!record.HoldsValues()) out += Format("{}: {}\n", PlaceOf({section, entity, name}), kPresent);
-        for (const Leaf& leaf : side.Leaves(record, row, path, Naming::ByKey))
+        for (const ComparedLeaf& leaf : side.Leaves(record, row, path, Naming::ByKey))
             out += Format("{}: {}\n", PlaceOf({section, entity, name, StringView(leaf.path)}), leaf.Json());
     };
     for (const auto& [key, record] : side.values)

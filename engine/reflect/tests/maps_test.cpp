@@ -56,12 +56,12 @@ Result<String> Migrated(const From& items) {
     return ToJson(now.items, {.pools = pools.Id(), .compact = true});
 }
 
-using Model = std::vector<std::pair<int32_t, int32_t>>;
+using Pairs = std::vector<std::pair<int32_t, int32_t>>;
 
 String Word(int32_t key) { return key == 0 ? String() : Format("key {}", key); }
 
-void Put(Stores& stores, Pools& pools, Model& model, int32_t key, int32_t value) {
-    const auto known = std::ranges::find(model, key, &Model::value_type::first);
+void Put(Stores& stores, Pools& pools, Pairs& model, int32_t key, int32_t value) {
+    const auto known = std::ranges::find(model, key, &Pairs::value_type::first);
     const bool isNew = known == model.end();
     (isNew ? model.emplace_back(key, 0) : *known).second = value;
     stores.map[Word(key)] = value;
@@ -70,8 +70,8 @@ void Put(Stores& stores, Pools& pools, Model& model, int32_t key, int32_t value)
     REQUIRE(stores.poolSet.Add(pools, key) == isNew);
 }
 
-void Remove(Stores& stores, Pools& pools, Model& model, int32_t key) {
-    const auto known = std::ranges::find(model, key, &Model::value_type::first);
+void Remove(Stores& stores, Pools& pools, Pairs& model, int32_t key) {
+    const auto known = std::ranges::find(model, key, &Pairs::value_type::first);
     const bool isThere = known != model.end();
     if (isThere) {
         *known = model.back();
@@ -83,7 +83,7 @@ void Remove(Stores& stores, Pools& pools, Model& model, int32_t key) {
     REQUIRE(stores.poolSet.Remove(pools, key) == isThere);
 }
 
-bool Agrees(const Stores& stores, const Pools& pools, const Model& model) {
+bool Agrees(const Stores& stores, const Pools& pools, const Pairs& model) {
     bool agrees = stores.map.size() == model.size() && stores.set.size() == model.size() &&
                   stores.poolMap.size() == model.size() && stores.poolSet.size() == model.size();
     for (size_t at = 0; agrees && at < model.size(); ++at) {
@@ -111,7 +111,7 @@ TEST_CASE("random changes, copies, sweeps and round trips keep maps and sets equ
         Random random{keys};
         Pools pools;
         Stores stores, copy;
-        Model model, copied;
+        Pairs model, copied;
         for (int step = 0; step < 6000; ++step) {
             const auto key = static_cast<int32_t>(random.Below(keys));
             const uint32_t action = random.Below(200);

@@ -35,9 +35,9 @@ void Scatter(Octree& tree, uint32_t count, float reach, Vec3 around = {}) {
 }
 
 /// Changes an octree and a plain list alike, and compares their answers.
-class Trial {
+class OctreeTrial {
 public:
-    explicit Trial(uint64_t seed) : random{seed}, reach(seed % 2 ? 8 : 200) {}
+    explicit OctreeTrial(uint64_t seed) : random{seed}, reach(seed % 2 ? 8 : 200) {}
 
     void Change(uint32_t population, float removalChance) {
         const uint32_t index = random.Below(population);
@@ -128,7 +128,7 @@ private:
 TEST_CASE("every query agrees with brute force while the tree fills, churns and empties") {
     for (uint64_t seed = 1; seed <= 12; ++seed) {
         CAPTURE(seed);
-        Trial trial(seed);
+        OctreeTrial trial(seed);
         const uint32_t population = seed % 3 == 0 ? 60 : 1200;
         for (const float removalChance : {0.0f, 0.4f, 0.98f, 0.2f, 1.0f}) {
             for (int round = 0; round < 30; ++round) {

@@ -6,7 +6,7 @@
 namespace xg::runtime {
 namespace {
 
-constexpr auto kRoot = static_cast<uint64_t>(ScriptId::Root);
+constexpr auto kRootId = static_cast<uint64_t>(ScriptId::Root);
 constexpr uint32_t kNoMatch = MergedTree::kNoMatch;
 
 /// A module of the tree that is being made.
@@ -39,7 +39,7 @@ class TreeMerger {
 public:
     TreeMerger(std::vector<ContentModule> content, const TreeMergeInput& given, MergeNotes& to)
         : input(given), notes(to), merged{std::move(content)}, present(merged.content), inBase(merged.placeInBase) {
-        base = input.base ? input.base->modules : Array<GivenModule>{{.id = kRoot}};
+        base = input.base ? input.base->modules : Array<GivenModule>{{.id = kRootId}};
     }
 
     MergedTree Run(Array<SavedModule>& modules, uint64_t& nextId) {
@@ -177,7 +177,7 @@ private:
     }
 
     bool IsWithin(uint64_t module, uint64_t top) {
-        while (module != kRoot && module != top) module = Find(module)->module.parent;
+        while (module != kRootId && module != top) module = Find(module)->module.parent;
         return module == top;
     }
 
@@ -311,7 +311,7 @@ private:
         };
 
         Array<SavedModule> modules;
-        for (pushChildren(kRoot, Place::Fate::Stays); !pending.empty();) {
+        for (pushChildren(kRootId, Place::Fate::Stays); !pending.empty();) {
             const Place& place = *pending.back();
             const ScriptId id{place.module.id};
             pending.pop_back();
@@ -356,10 +356,10 @@ Code CheckContent(const SavedContent& content) {
     if (content.version > kSavedContentVersion)
         return Fail(Code::VersionMismatch, "it describes its modules in version {}, and this engine reads up to {}",
                     content.version, kSavedContentVersion);
-    bool isWellFormed = !content.modules.empty() && content.modules[0].id == kRoot;
+    bool isWellFormed = !content.modules.empty() && content.modules[0].id == kRootId;
     for (size_t place = 1; place < content.modules.size(); ++place) {
         const GivenModule& module = content.modules[place];
-        isWellFormed = isWellFormed && module.parent < place && module.adder < place && module.id != kRoot;
+        isWellFormed = isWellFormed && module.parent < place && module.adder < place && module.id != kRootId;
     }
     return isWellFormed ? Code::Ok : Fail(Code::InvalidData, "what it says of the project's modules is damaged");
 }

@@ -24,7 +24,7 @@ struct ThreadLabel {
     uint32_t listedInTrace = 0;
     char name[32] = {};
 };
-thread_local ThreadLabel thisThread;
+thread_local ThreadLabel threadLabel;
 
 void AppendQuoted(String& json, StringView text) {
     json += "\"";
@@ -56,9 +56,9 @@ public:
     uint64_t Begin(StringView name) {
         const std::lock_guard lock(mutex);
         if (!recording || zones.size() == kMaxZones) return 0;
-        if (thisThread.number == 0) thisThread.number = ++threadsSeen;
-        if (std::exchange(thisThread.listedInTrace, traceNumber) != traceNumber) threads.push_back(thisThread);
-        zones.push_back({names.size(), name.size(), thisThread.number, Microseconds()});
+        if (threadLabel.number == 0) threadLabel.number = ++threadsSeen;
+        if (std::exchange(threadLabel.listedInTrace, traceNumber) != traceNumber) threads.push_back(threadLabel);
+        zones.push_back({names.size(), name.size(), threadLabel.number, Microseconds()});
         names += name;
         return uint64_t{traceNumber} << 32 | (zones.size() - 1);
     }
@@ -152,11 +152,11 @@ void xg_profile_mark_frame() {
 }
 
 void xg_profile_name_thread(StringView name) {
-    const size_t size = TruncateUtf8(name, sizeof thisThread.name - 1).size();
-    std::memcpy(thisThread.name, name.data(), size);
-    thisThread.name[size] = 0;
+    const size_t size = TruncateUtf8(name, sizeof threadLabel.name - 1).size();
+    std::memcpy(threadLabel.name, name.data(), size);
+    threadLabel.name[size] = 0;
 #ifdef XG_TRACY
-    ___tracy_set_thread_name(thisThread.name);
+    ___tracy_set_thread_name(threadLabel.name);
 #endif
 }
 

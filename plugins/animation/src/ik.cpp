@@ -8,13 +8,13 @@ namespace {
 
 constexpr float kTiny = 1e-6f;
 
-XG_INLINE float LengthOf(Float4 vector) { return Sqrt(Dot4(vector, vector)[0]); }
+XG_INLINE float Magnitude(Float4 vector) { return Sqrt(Dot4(vector, vector)[0]); }
 
 /// The part of the vector at right angles to the unit axis.
 XG_INLINE Float4 Across(Float4 vector, Float4 axis) { return vector - axis * Dot4(vector, axis); }
 
 XG_INLINE Float4 DirectionOr(Float4 vector, Float4 otherwise) {
-    const float length = LengthOf(vector);
+    const float length = Magnitude(vector);
     return length > kTiny ? vector / Splat4(length) : otherwise;
 }
 
@@ -25,7 +25,7 @@ Float4 AnyAcross(Float4 axis) {
 }
 
 /// The least rotation from one unit vector to another. Opposite ones turn about `halfTurnAxis`, which is across them.
-XG_INLINE Float4 Between(Float4 from, Float4 to, Float4 halfTurnAxis) {
+XG_INLINE Float4 TurnBetween(Float4 from, Float4 to, Float4 halfTurnAxis) {
     // From the halfway vector, which keeps its precision near a half turn.
     const Float4 halfway = from + to;
     const Float4 squared = Dot4(halfway, halfway);
@@ -56,7 +56,7 @@ public:
         const Frame middle = Combine(aboveMiddle, Frame::Of(poses[goal.middle]));
         const Frame end = Down(middle, goal.middle, goal.bone);
         const Float4 first = middle.position - upper.position, second = end.position - middle.position;
-        const float firstLength = LengthOf(first), secondLength = LengthOf(second);
+        const float firstLength = Magnitude(first), secondLength = Magnitude(second);
         if (!(firstLength > kTiny && secondLength > kTiny)) return;
 
         const Frame target = Resolve(goal.target);
@@ -65,7 +65,7 @@ public:
         const Float4 toTarget = target.position - upper.position;
         const Float4 aim = DirectionOr(toTarget, reach);
         const float distance =
-            Clamp(LengthOf(toTarget), Abs(firstLength - secondLength) + kTiny, firstLength + secondLength);
+            Clamp(Magnitude(toTarget), Abs(firstLength - secondLength) + kTiny, firstLength + secondLength);
         const float along =
             (firstLength * firstLength - secondLength * secondLength + distance * distance) / (2 * distance);
         const float out = Sqrt(Max(firstLength * firstLength - along * along, 0.0f));
@@ -73,14 +73,14 @@ public:
         // The limb bends about its hinge until it is the right length, and then swings to the target as a whole.
         const Float4 bend = BendOf(goal, upper, firstDirection, reach), hinge = Cross4(bend, reach);
         const Float4 newFirst = reach * Splat4(along) + bend * Splat4(out);
-        const Float4 upperBend = Between(firstDirection, newFirst / Splat4(firstLength), hinge);
-        const Float4 secondBend =
-            Between(second / Splat4(secondLength), (reach * Splat4(distance) - newFirst) / Splat4(secondLength), hinge);
-        Float4 swing = Between(reach, aim, hinge);
+        const Float4 upperBend = TurnBetween(firstDirection, newFirst / Splat4(firstLength), hinge);
+        const Float4 secondBend = TurnBetween(second / Splat4(secondLength),
+                                              (reach * Splat4(distance) - newFirst) / Splat4(secondLength), hinge);
+        Float4 swing = TurnBetween(reach, aim, hinge);
         if (goal.hasPole) {
             const Float4 swungBend = Rotate(swing, bend);
             const Float4 toPole = DirectionOr(Across(Resolve(goal.pole).position - upper.position, aim), swungBend);
-            swing = Multiply(Between(swungBend, toPole, aim), swing);
+            swing = Multiply(TurnBetween(swungBend, toPole, aim), swing);
         }
         Turn(goal.upper, aboveUpper, Multiply(swing, upperBend), goal.weight);
         Turn(goal.middle, aboveMiddle, Multiply(Opposite(upperBend), secondBend), goal.weight);
@@ -123,10 +123,10 @@ private:
     /// The shortest way would tip the head to one side.
     static XG_INLINE Float4 YawThenPitch(Float4 from, Float4 to, Float4 up) {
         const Float4 flat = Across(from, up);
-        const Float4 level = LengthOf(flat) > kTiny ? DirectionOr(flat, flat) : AnyAcross(up);
+        const Float4 level = Magnitude(flat) > kTiny ? DirectionOr(flat, flat) : AnyAcross(up);
         const Float4 newLevel = DirectionOr(Across(to, up), level);
         const Float4 yawed = newLevel * Dot4(from, level) + up * Dot4(from, up);
-        return Multiply(Between(yawed, to, Cross4(up, newLevel)), Between(level, newLevel, up));
+        return Multiply(TurnBetween(yawed, to, Cross4(up, newLevel)), TurnBetween(level, newLevel, up));
     }
 
     /// The direction, brought within the goal's angle of `forward`, and then as far from that as the weight says.
@@ -144,12 +144,12 @@ private:
     XG_INLINE Float4 BendOf(const LimbGoal& goal, const Frame& upper, Float4 first, Float4 reach) const {
         constexpr float kStraight = 1e-3f;
         const Float4 posed = Across(first, reach);
-        if (const float length = LengthOf(posed); length > kStraight) return posed / Splat4(length);
+        if (const float length = Magnitude(posed); length > kStraight) return posed / Splat4(length);
         const auto restDirection = [&](uint32_t node) {
             return DirectionOr(Lanes(rest[node].position - rest[goal.upper].position), reach);
         };
         Float4 atRest = Across(restDirection(goal.middle), restDirection(goal.bone));
-        if (!(LengthOf(atRest) > kStraight)) atRest = AnyAcross(restDirection(goal.bone));
+        if (!(Magnitude(atRest) > kStraight)) atRest = AnyAcross(restDirection(goal.bone));
         const Float4 fromRest = Multiply(upper.rotation, Opposite(Lanes(rest[goal.upper].rotation)));
         return DirectionOr(Across(Rotate(fromRest, atRest), reach), AnyAcross(reach));
     }

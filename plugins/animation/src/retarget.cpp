@@ -10,7 +10,7 @@
 namespace xg::gameplay {
 namespace {
 
-constexpr float kTiny = 1e-6f;
+constexpr float kNegligible = 1e-6f;
 
 /// A file of clips often leaves its nodes in some pose of a clip, while its skin still knows the neutral one.
 void TakeBindPose(const Model& model, const Skin& skin, std::vector<NodePose>& poses) {
@@ -26,7 +26,7 @@ void TakeBindPose(const Model& model, const Skin& skin, std::vector<NodePose>& p
                   pose.scale);
         const NodePose& rest = model.nodes[node].pose;
         if (!IsFinite(pose.position) || !(Distance(pose.scale, rest.scale) < 0.01f * Length(rest.scale))) continue;
-        agreeing += Distance(pose.position, rest.position) <= 0.1f * Length(rest.position) + kTiny;
+        agreeing += Distance(pose.position, rest.position) <= 0.1f * Length(rest.position) + kNegligible;
         bound.emplace_back(node, pose);
     }
     // Some skins are bound in spaces of their own, which say nothing of the skeleton.
@@ -145,7 +145,8 @@ bool Retarget::IsSameRigInAnotherPose() const {
     for (const Match& match : matches) {
         if (match.above == kNoIndex) continue;
         const Vec3 theirs = SourceOffset(match), ours = TargetOffset(match);
-        if (!(Length(theirs) > kTiny && Length(ours) > kTiny && IsFinite(Length(ours) / Length(theirs)))) continue;
+        if (!(Length(theirs) > kNegligible && Length(ours) > kNegligible && IsFinite(Length(ours) / Length(theirs))))
+            continue;
         const Match& above = matches[match.above];
         offsets.emplace_back(Inverse(source.inModel[above.source].rotation) * theirs,
                              Inverse(target.inModel[above.node].rotation) * ours);
@@ -168,7 +169,7 @@ void Retarget::TakeTargetsPose() {
         const NodePose parent = source.ParentOf(node, source.inModel);
         const NodePose* wanted = nodeOfSource[node] == kNoIndex ? nullptr : &target.inModel[nodeOfSource[node]];
         // Those at the origin are where exporters put their change of axes.
-        if (wanted && Length(wanted->position) > kTiny)
+        if (wanted && Length(wanted->position) > kNegligible)
             source.local[node].rotation = RotationInto(parent, wanted->rotation);
         source.inModel[node] = Combine(parent, source.local[node]);
     }
@@ -207,16 +208,17 @@ void Retarget::FindHips() {
         targetLengths += Length(TargetOffset(match));
     }
     floorHeight = Min(targetLowest, 0.0f);
-    if (sourceLengths > kTiny && targetLengths > kTiny) sizeRatio = targetLengths / sourceLengths;
+    if (sourceLengths > kNegligible && targetLengths > kNegligible) sizeRatio = targetLengths / sourceLengths;
 
     for (uint32_t index = 0; index < matches.size(); ++index) {
         const float height = target.inModel[matches[index].node].position.y - floorHeight;
-        const bool isOffGround = height > Max(0.1f * (targetHighest - floorHeight), kTiny);
+        const bool isOffGround = height > Max(0.1f * (targetHighest - floorHeight), kNegligible);
         if (isOffGround && (hips == kNoIndex || descendants[index] > descendants[hips])) hips = index;
     }
     if (hips == kNoIndex) return;
     const float sourceHeight = source.inModel[matches[hips].source].position.y - Min(sourceLowest, 0.0f);
-    if (sourceHeight > kTiny) sizeRatio = (target.inModel[matches[hips].node].position.y - floorHeight) / sourceHeight;
+    if (sourceHeight > kNegligible)
+        sizeRatio = (target.inModel[matches[hips].node].position.y - floorHeight) / sourceHeight;
     for (uint32_t index = hips; index != kNoIndex; index = matches[index].above) matches[index].isTrunk = true;
 }
 
@@ -244,7 +246,7 @@ void Retarget::AlignLimbs() {
         if (Abs(inherited.w) < kSlight) swings[index] = inherited;
         if (match.below.size() != 1 || (leadsToBranch[index] && !isInLimb[index])) continue;
         const Vec3 theirs = SourceOffset(matches[match.below[0]]), ours = TargetOffset(matches[match.below[0]]);
-        if (Length(theirs) > kTiny && Length(ours) > kTiny)
+        if (Length(theirs) > kNegligible && Length(ours) > kNegligible)
             swings[index] = RotationBetween(inherited * Normalize(ours), Normalize(theirs)) * inherited;
     }
 

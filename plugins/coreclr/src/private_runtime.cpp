@@ -17,7 +17,7 @@ using Initialize = int32_t (*)(const char* program, const char* name, int count,
 using FindMethod = int32_t (*)(void* runtime, unsigned domain, const char* assembly, const char* type,
                                const char* method, void** function);
 
-using CreateHost = Code (*)(uint32_t abiVersion, const HostContext* context, CodeHost* host);
+using InitializeRuntime = Code (*)(uint32_t abiVersion, const HostContext* context, CodeHost* host);
 
 String RuntimeFolder() { return JoinPath(GetFolder(KnownFolder::Install), "dotnet"); }
 String WithBackslashes(StringView path) { return Replace(path, "/", "\\"); }
@@ -60,7 +60,7 @@ Result<> AddPaths(Settings& settings, StringView folder) {
     return {};
 }
 
-Result<CreateHost> Start() {
+Result<InitializeRuntime> Start() {
     const String folder = RuntimeFolder(), file = JoinPath(folder, kSettingsFile);
     XG_TRY_ASSIGN(const String text, ReadTextFile(file));
     StringView rest = text;
@@ -86,13 +86,13 @@ Result<CreateHost> Start() {
                                 &runtime, &domain);
     if (status >= 0) status = findMethod(runtime, domain, assembly.c_str(), "XgeTypes", "Create", &create);
     if (status < 0) return Fail(Code::Failed, ".NET did not start from {}: error {:x}", folder, uint32_t(status));
-    return reinterpret_cast<CreateHost>(create);
+    return reinterpret_cast<InitializeRuntime>(create);
 }
 
 } // namespace
 
 Code CreateShippedHost(const HostContext* context, CodeHost* host) {
-    static const Result<CreateHost> create = Start();
+    static const Result<InitializeRuntime> create = Start();
     XG_TRY(create);
     return (*create)(kModuleAbiVersion, context, host);
 }

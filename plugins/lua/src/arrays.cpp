@@ -77,7 +77,7 @@ Result<int> Insert(Vm& vm, lua_State* L) {
     return 0;
 }
 
-Result<int> Remove(Vm& vm, lua_State* L) {
+Result<int> RemoveElement(Vm& vm, lua_State* L) {
     Object& array = *ToUserdata<Object>(L, 1);
     XG_TRY_ASSIGN(const size_t count, CountOf(vm, array));
     size_t at = count - 1;
@@ -104,7 +104,7 @@ int TableInsert(lua_State* L) {
 }
 
 int TableRemove(lua_State* L) {
-    return IsGrowable(L) ? Contained<Remove>(L) : lua_tocfunction(L, lua_upvalueindex(1))(L);
+    return IsGrowable(L) ? Contained<RemoveElement>(L) : lua_tocfunction(L, lua_upvalueindex(1))(L);
 }
 
 /// The same as Rotate, for any type of item.

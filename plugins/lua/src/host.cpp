@@ -124,7 +124,7 @@ Code Fork(void* self, const HostContext* context, CodeHost* table) {
     });
 }
 
-Code Create(const HostContext* context, CodeHost* table) {
+Code CreateHost(const HostContext* context, CodeHost* table) {
     return Guard([&]() -> Result<> {
         auto host = std::make_unique<Host>(*context);
         XG_TRY(host->Build());
@@ -135,7 +135,7 @@ Code Create(const HostContext* context, CodeHost* table) {
     });
 }
 
-constexpr ScriptHostLibrary kLibrary{.create = Create};
+constexpr ScriptHostLibrary kLibrary{.create = CreateHost};
 
 } // namespace
 } // namespace xg::lua

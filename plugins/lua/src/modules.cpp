@@ -28,7 +28,7 @@ struct Instance {
     }
 };
 
-Code CallMethod(void* instance, StringView name, const float* argument = nullptr) {
+Code CallInstance(void* instance, StringView name, const float* argument = nullptr) {
     return Guard([&]() -> Result<> {
         const Instance& module = *static_cast<Instance*>(instance);
         const Entry L(module.vm, module.Id());
@@ -38,7 +38,7 @@ Code CallMethod(void* instance, StringView name, const float* argument = nullptr
     });
 }
 
-Code Create(void* context, void** instance) {
+Code CreateInstance(void* context, void** instance) {
     return Guard([&]() -> Result<> {
         const ModuleType& module = *static_cast<const ModuleType*>(context);
         const Entry L(module.vm, {});
@@ -48,7 +48,7 @@ Code Create(void* context, void** instance) {
     });
 }
 
-void Destroy(void* instance) {
+void DestroyInstance(void* instance) {
     const std::unique_ptr<Instance> module(static_cast<Instance*>(instance));
     const Entry L(module->vm, {});
     lua_rawgeti(L, LUA_REGISTRYINDEX, module->reference);
@@ -72,7 +72,7 @@ Code Init(void* instance, ScriptEngineId, ScriptId id) {
     lua_getmetatable(L, -1);
     lua_rawgeti(L, LUA_REGISTRYINDEX, module.vm.startingMeta);
     lua_setmetatable(L, -3);
-    const Result<> outcome = Check(CallMethod(instance, "Init"));
+    const Result<> outcome = Check(CallInstance(instance, "Init"));
     lua_setmetatable(L, -2);
     module.vm.kept->EndInit(L, static_cast<bool>(outcome));
     module.vm.starting = outer;
@@ -83,7 +83,7 @@ Code Draw(void* instance, float blend) {
     Vm& vm = static_cast<Instance*>(instance)->vm;
     const Entry entry(vm, {});
     vm.isDrawing = true;
-    const Code code = CallMethod(instance, "Draw", &blend);
+    const Code code = CallInstance(instance, "Draw", &blend);
     vm.isDrawing = false;
     return code;
 }
@@ -117,7 +117,7 @@ Result<int> Id(Vm&, lua_State* L) {
     return PushId(L, self);
 }
 
-Result<int> Parent(Vm& vm, lua_State* L) {
+Result<int> ParentModule(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     return PushId(L, TreeOf(vm).ParentOf(module));
 }
@@ -176,8 +176,8 @@ Result<int> AddChild(Vm& vm, lua_State* L) {
         const auto found = vm.moduleTypesByName.find(desc.typeName);
         if (found == vm.moduleTypesByName.end())
             return Fail(Code::Unsupported, "{} is not a Lua module, so AddChild cannot set its fields", desc.typeName);
-        XG_TRY(Create(found->second, &desc.instance));
-        std::unique_ptr<void, decltype(&Destroy)> made(desc.instance, Destroy);
+        XG_TRY(CreateInstance(found->second, &desc.instance));
+        std::unique_ptr<void, decltype(&DestroyInstance)> made(desc.instance, DestroyInstance);
         XG_TRY(Store(vm, L, 4, found->second->type, static_cast<Instance*>(desc.instance)->self.address));
         desc.instance = made.release();
     }
@@ -185,7 +185,7 @@ Result<int> AddChild(Vm& vm, lua_State* L) {
     return PushId(L, added);
 }
 
-Result<int> Remove(Vm& vm, lua_State* L) {
+Result<int> RemoveModule(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ScriptId module, ToModuleOrSelf(L, 2));
     XG_TRY(xg_script_remove(vm.context.scripts, module));
     return 0;
@@ -310,12 +310,12 @@ void FinishModuleType(ModuleType& module, lua_State* L) {
              .groupFollows = module.after,
              .fieldsType = module.type.schema->info,
              .context = &module,
-             .create = Create,
-             .destroy = Destroy,
+             .create = CreateInstance,
+             .destroy = DestroyInstance,
              .fields = [](void* instance) -> void* { return static_cast<Instance*>(instance)->self.address; },
              .init = Init,
-             .shutdown = [](void* instance) { return CallMethod(instance, "Shutdown"); }};
-    if (updates) table.update = [](void* instance, float dt) { return CallMethod(instance, "Update", &dt); };
+             .shutdown = [](void* instance) { return CallInstance(instance, "Shutdown"); }};
+    if (updates) table.update = [](void* instance, float dt) { return CallInstance(instance, "Update", &dt); };
     if (draws) table.draw = Draw;
 }
 
@@ -323,13 +323,13 @@ void OpenModules(Vm&, lua_State* L) {
     AddFunctions(L, {{"AddChild", Native<AddChild>}, {"Send", Native<Send>}});
     lua_newtable(L);
     AddFunctions(L, {{"Id", Native<Id>},
-                     {"Parent", Native<Parent>},
+                     {"Parent", Native<ParentModule>},
                      {"Children", Native<Children>},
                      {"Path", Native<Path>},
                      {"IsEnabled", Native<IsEnabled>},
                      {"Find", Native<Find>},
                      {"GetModule", Native<GetModule>},
-                     {"Remove", Native<Remove>},
+                     {"Remove", Native<RemoveModule>},
                      {"Move", Native<Move>},
                      {"On", Native<On>},
                      {"SendRpc", Native<SendRpc>}});

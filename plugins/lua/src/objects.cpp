@@ -92,7 +92,7 @@ bool PushEntry(lua_State* L) {
     return lua_rawget(L, -2) != LUA_TNIL;
 }
 
-Result<int> Read(Vm& vm, lua_State* L) {
+Result<int> ReadMember(Vm& vm, lua_State* L) {
     Object& object = Self(L);
     const Type& type = *object.type;
     if (IsKeyed(*type.desc)) return ReadEntry(vm, L, object);
@@ -194,7 +194,7 @@ Object& RowInSlot(lua_State* L) {
 template <auto kSubject>
 int Index(lua_State* L) {
     const float* value = FindFloat(L, kSubject(L));
-    if (!value) return Contained<Read>(L);
+    if (!value) return Contained<ReadMember>(L);
     lua_pushnumber(L, *value);
     return 1;
 }
@@ -208,7 +208,7 @@ int NewIndex(lua_State* L) {
     return 0;
 }
 
-Result<int> Length(Vm& vm, lua_State* L) {
+Result<int> ObjectLength(Vm& vm, lua_State* L) {
     const Object& array = Self(L);
     if (!array.type->IsSequence()) return Fail(Code::InvalidArgument, "{} is not an array", NameOf(L, 1));
     XG_TRY_ASSIGN(const size_t count, CountOf(vm, array));
@@ -216,7 +216,7 @@ Result<int> Length(Vm& vm, lua_State* L) {
     return 1;
 }
 
-Result<String> ToJson(Vm& vm, const Object& object) {
+Result<String> ObjectToJson(Vm& vm, const Object& object) {
     XG_TRY_ASSIGN(const uint8_t* address, Locate(vm, object, false));
     String text;
     const JsonOptions options{.pools = vm.context.pools, .compact = true};
@@ -224,8 +224,8 @@ Result<String> ToJson(Vm& vm, const Object& object) {
     return text;
 }
 
-Result<int> ToString(Vm& vm, lua_State* L) {
-    const Result<String> json = ToJson(vm, Self(L));
+Result<int> ObjectToString(Vm& vm, lua_State* L) {
+    const Result<String> json = ObjectToJson(vm, Self(L));
     PushText(L, Format("{}{}", NameOf(L, 1), json ? *json : String()));
     return 1;
 }
@@ -259,10 +259,10 @@ int MakeObjectMetatable(lua_State* L) {
     return MakeMetatable(L, "xg.Object",
                          {{"__index", Index<kSubject>},
                           {"__newindex", NewIndex<kSubject>},
-                          {"__len", Contained<Length>},
+                          {"__len", Contained<ObjectLength>},
                           {"__pairs", Contained<WalkEntries>},
                           {"__eq", Contained<Equal>},
-                          {"__tostring", Contained<ToString>},
+                          {"__tostring", Contained<ObjectToString>},
                           {"__add", Contained<Arithmetic<Operator::Add>>},
                           {"__sub", Contained<Arithmetic<Operator::Subtract>>},
                           {"__mul", Contained<Arithmetic<Operator::Multiply>>},
@@ -357,7 +357,7 @@ void OpenObjects(Vm& vm, lua_State* L) {
     // A module has this one during its Init, so that no read of a field goes unnoticed.
     vm.startingMeta = MakeObjectMetatable<Self>(L);
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm.startingMeta);
-    AddFunctions(L, {{"__index", Contained<Read>}});
+    AddFunctions(L, {{"__index", Contained<ReadMember>}});
     lua_pop(L, 2);
 }
 

@@ -11,21 +11,21 @@ namespace {
 constexpr size_t kMostKeysToSearch = 8;
 
 /// A key of a table, in a form that sorts the same way in every run.
-struct Key {
+struct SortKey {
     enum class Rank { Number, Text, Boolean, Table } rank = Rank::Number;
     double number = 0;
     int64_t whole = 0; ///< orders large integers that round to the same double
     std::string_view text;
 
-    friend auto operator<=>(const Key&, const Key&) = default;
+    friend auto operator<=>(const SortKey&, const SortKey&) = default;
 };
 
-Result<Key> KeyAt(lua_State* L, int index) {
+Result<SortKey> KeyAt(lua_State* L, int index) {
     switch (lua_type(L, index)) {
-    case LUA_TNUMBER: return Key{Key::Rank::Number, lua_tonumber(L, index), lua_tointeger(L, index), {}};
-    case LUA_TSTRING: return Key{Key::Rank::Text, 0, 0, ToText(L, index)};
-    case LUA_TBOOLEAN: return Key{Key::Rank::Boolean, 0, lua_toboolean(L, index), {}};
-    case LUA_TTABLE: return Key{Key::Rank::Table, 0, static_cast<int64_t>(AgeOf(L, index)), {}};
+    case LUA_TNUMBER: return SortKey{SortKey::Rank::Number, lua_tonumber(L, index), lua_tointeger(L, index), {}};
+    case LUA_TSTRING: return SortKey{SortKey::Rank::Text, 0, 0, ToText(L, index)};
+    case LUA_TBOOLEAN: return SortKey{SortKey::Rank::Boolean, 0, lua_toboolean(L, index), {}};
+    case LUA_TTABLE: return SortKey{SortKey::Rank::Table, 0, static_cast<int64_t>(AgeOf(L, index)), {}};
     default:
         return Fail(Code::Unsupported, "a table with a {} for a key cannot be walked in the same order in every run",
                     luaL_typename(L, index));
@@ -42,10 +42,10 @@ Result<> ExpectTable(lua_State* L) {
 Result<> PushSortedKeys(lua_State* L) {
     lua_newtable(L);
     const int list = lua_gettop(L);
-    std::vector<std::pair<Key, lua_Integer>> keys;
+    std::vector<std::pair<SortKey, lua_Integer>> keys;
     for (lua_pushnil(L); lua_next(L, 1);) {
         lua_copy(L, -2, -1);
-        XG_TRY_ASSIGN(const Key key, KeyAt(L, -1));
+        XG_TRY_ASSIGN(const SortKey key, KeyAt(L, -1));
         lua_rawseti(L, list, keys.emplace_back(key, keys.size() + 1).second);
     }
     if (std::is_sorted(keys.begin(), keys.end())) return {};
@@ -71,7 +71,7 @@ constexpr int kTable = 1, kPrevious = 2, kWalks = 3, kWalk = 4;
 
 /// Pushes the least key above the previous one, and its value. Returns how many keys there are.
 Result<size_t> Search(lua_State* L) {
-    std::optional<Key> previous, least;
+    std::optional<SortKey> previous, least;
     if (!lua_isnil(L, kPrevious)) {
         XG_TRY_ASSIGN(previous, KeyAt(L, kPrevious));
     }
@@ -79,7 +79,7 @@ Result<size_t> Search(lua_State* L) {
     lua_settop(L, results + 1);
     size_t count = 0;
     for (lua_pushnil(L); lua_next(L, kTable); lua_pop(L, 1), ++count) {
-        XG_TRY_ASSIGN(const Key key, KeyAt(L, -2));
+        XG_TRY_ASSIGN(const SortKey key, KeyAt(L, -2));
         if ((previous && key <= *previous) || (least && *least < key)) continue;
         least = key;
         lua_copy(L, -2, results);

@@ -20,8 +20,10 @@ size_t RoomFor(const TypeDesc& type) {
 /// The same for all Objects that share their parts.
 enum class Identity : uint64_t {};
 
-uint64_t Mix(uint64_t bits) { return Random{bits}.Next(); }
-Identity IdentityOf(const Type& type, uint64_t key) { return Identity{Mix(reinterpret_cast<uintptr_t>(&type)) + key}; }
+uint64_t Scramble(uint64_t bits) { return Random{bits}.Next(); }
+Identity IdentityOf(const Type& type, uint64_t key) {
+    return Identity{Scramble(reinterpret_cast<uintptr_t>(&type)) + key};
+}
 
 /// The highest module that has the same system in scope.
 uint64_t OwnerOf(Vm& vm, const Object& system) {
@@ -124,7 +126,7 @@ public:
 
 private:
     static lua_Integer Slot(Identity whole, uint64_t key) {
-        return BitCast<lua_Integer>(Mix(static_cast<uint64_t>(whole)) + key);
+        return BitCast<lua_Integer>(Scramble(static_cast<uint64_t>(whole)) + key);
     }
 
     /// The part is on top of the stack.

@@ -232,7 +232,7 @@ private:
 };
 
 /// (self, key, fallback?)
-Result<int> Get(Vm& vm, lua_State* L) {
+Result<int> GetPlayerValue(Vm& vm, lua_State* L) {
     vm.NoteRead(L);
     XG_TRY_ASSIGN(const PlayerData data, ToPlayerData(vm, L));
     const StringView key = ToText(L, 2);
@@ -250,7 +250,7 @@ Result<int> Get(Vm& vm, lua_State* L) {
 }
 
 /// (self, key, value)
-Result<int> Set(Vm& vm, lua_State* L) {
+Result<int> SetPlayerValue(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(PlayerData data, ToPlayerData(vm, L));
     const StringView key = ToText(L, 2);
     if (lua_isnoneornil(L, 3)) {
@@ -272,7 +272,7 @@ void OpenPlayerData(Vm& vm, lua_State* L) {
     const Type* type = vm.FindType(TypeName<PlayerData>());
     if (!type) return;
     lua_rawgeti(L, LUA_REGISTRYINDEX, type->members);
-    AddFunctions(L, {{"Get", Native<Get>}, {"Set", Native<Set>}});
+    AddFunctions(L, {{"Get", Native<GetPlayerValue>}, {"Set", Native<SetPlayerValue>}});
     lua_pop(L, 1);
 }
 

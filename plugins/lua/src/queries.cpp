@@ -145,7 +145,7 @@ Result<int> EachValues(Vm& vm, lua_State* L) {
     return 0;
 }
 
-Result<int> Count(Vm& vm, lua_State* L) {
+Result<int> CountMatches(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const Query* query, ToQuery(vm, L));
     lua_pushinteger(L, xg_ecs_query_count(query->id));
     return 1;
@@ -236,7 +236,7 @@ Result<int> NewQuery(Vm& vm, lua_State* L) {
     return 1;
 }
 
-int Finalize(lua_State* L) {
+int FinalizeQuery(lua_State* L) {
     auto& query = *static_cast<Query*>(lua_touserdata(L, 1));
     xg_ecs_query_destroy(query.id);
     query = {};
@@ -246,12 +246,12 @@ int Finalize(lua_State* L) {
 } // namespace
 
 void OpenQueries(Vm& vm, lua_State* L) {
-    vm.queryMeta = MakeMetatable(L, "xg.Query", {{"__gc", Finalize}});
+    vm.queryMeta = MakeMetatable(L, "xg.Query", {{"__gc", FinalizeQuery}});
     lua_rawgeti(L, LUA_REGISTRYINDEX, vm.queryMeta);
     lua_newtable(L);
     AddFunctions(L, {{"Each", Native<Each>},
                      {"EachValues", Native<EachValues>},
-                     {"Count", Native<Count>},
+                     {"Count", Native<CountMatches>},
                      {"Entities", Native<Entities>}});
     SetRaw(L, -2, "__index");
     lua_pop(L, 1);

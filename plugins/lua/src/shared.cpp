@@ -15,7 +15,7 @@ Result<ecs::WorldId> ToWorld(Vm& vm, lua_State* L) {
     return xg_simulation_world(vm.context.engine);
 }
 
-Result<Entity> ToEntity(lua_State* L) {
+Result<Entity> CheckEntity(lua_State* L) {
     Entity entity;
     if (StorePlain(L, 2, Kind::Entity, &entity)) return entity;
     return Fail(Code::InvalidArgument, "expected an entity, got {}", NameOf(L, 2));
@@ -30,16 +30,16 @@ Result<int> PushCopyOrNil(Vm& vm, lua_State* L, const Type& type, const void* va
     return 1;
 }
 
-Result<int> IsAlive(Vm& vm, lua_State* L) {
+Result<int> IsSharedAlive(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ecs::WorldId world, ToWorld(vm, L));
-    XG_TRY_ASSIGN(const Entity entity, ToEntity(L));
+    XG_TRY_ASSIGN(const Entity entity, CheckEntity(L));
     lua_pushboolean(L, xg_ecs_is_alive(world, entity));
     return 1;
 }
 
-Result<int> Get(Vm& vm, lua_State* L) {
+Result<int> GetShared(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ecs::WorldId world, ToWorld(vm, L));
-    XG_TRY_ASSIGN(const Entity entity, ToEntity(L));
+    XG_TRY_ASSIGN(const Entity entity, CheckEntity(L));
     XG_TRY_ASSIGN(const Type* type, ToComponentType(vm, L, 3));
     const TypeInfo& info = type->schema->info;
     if (info.size > 0 || !xg_ecs_has(world, entity, &info))
@@ -48,7 +48,7 @@ Result<int> Get(Vm& vm, lua_State* L) {
     return 1;
 }
 
-Result<int> Resource(Vm& vm, lua_State* L) {
+Result<int> SharedResource(Vm& vm, lua_State* L) {
     XG_TRY_ASSIGN(const ecs::WorldId world, ToWorld(vm, L));
     XG_TRY_ASSIGN(const Type* type, ToRegisteredType(vm, L, 2));
     return PushCopyOrNil(vm, L, *type, xg_ecs_resource_find(world, &type->schema->info));
@@ -93,9 +93,10 @@ Result<int> SendToSimulation(Vm& vm, lua_State* L) {
 
 void OpenShared(Vm&, lua_State* L) {
     lua_newtable(L);
-    AddFunctions(
-        L,
-        {{"IsAlive", Native<IsAlive>}, {"Get", Native<Get>}, {"Resource", Native<Resource>}, {"With", Native<With>}});
+    AddFunctions(L, {{"IsAlive", Native<IsSharedAlive>},
+                     {"Get", Native<GetShared>},
+                     {"Resource", Native<SharedResource>},
+                     {"With", Native<With>}});
     SetRaw(L, -2, "shared");
     GetRaw(L, -1, "module");
     AddFunctions(L, {{"SendToSimulation", Native<SendToSimulation>}});

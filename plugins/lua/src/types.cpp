@@ -16,7 +16,7 @@ String EngineName(StringView name) {
     return result;
 }
 
-Type& Self(lua_State* L) { return *static_cast<TypeHandle*>(lua_touserdata(L, 1))->type; }
+Type& SelfType(lua_State* L) { return *static_cast<TypeHandle*>(lua_touserdata(L, 1))->type; }
 
 int PushHandle(lua_State* L, const Type& type) {
     lua_rawgeti(L, LUA_REGISTRYINDEX, type.handle);
@@ -35,7 +35,7 @@ Result<int> Copy(Vm& vm, lua_State* L) {
 
 /// Ball{radius = 2}, Ball(other) or Vec3(1, 2, 3).
 Result<int> Construct(Vm& vm, lua_State* L) {
-    const Type& type = Self(L);
+    const Type& type = SelfType(L);
     const auto count = static_cast<size_t>(lua_gettop(L) - 1);
     const bool byPlace = count > 1 || lua_type(L, 2) == LUA_TNUMBER;
     if (type.desc->kind != Kind::Struct || type.role != Role::Value)
@@ -54,13 +54,13 @@ Result<int> Construct(Vm& vm, lua_State* L) {
 }
 
 Result<int> GetMember(Vm&, lua_State* L) {
-    lua_rawgeti(L, LUA_REGISTRYINDEX, Self(L).members);
+    lua_rawgeti(L, LUA_REGISTRYINDEX, SelfType(L).members);
     if (GetRaw(L, -1, ToText(L, 2)) != LUA_TNIL) return 1;
-    return NoSuchMember(Self(L), ToText(L, 2));
+    return NoSuchMember(SelfType(L), ToText(L, 2));
 }
 
 Result<int> SetMember(Vm& vm, lua_State* L) {
-    const Type& type = Self(L);
+    const Type& type = SelfType(L);
     const StringView name = ToText(L, 2);
     if (!vm.isLoading) return Fail(Code::InvalidState, "{} is a type, and not a value of it", NameOf(*type.desc));
     if (name.empty() || type.FindField(name))

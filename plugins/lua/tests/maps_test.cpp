@@ -6,7 +6,7 @@ using namespace xg;
 
 namespace {
 
-const std::string kTypes = R"(
+const std::string kMapTypes = R"(
     local Team = xg.Enum("Team", { "Red", "Blue" })
     local Cell = xg.Struct("Cell", { x = 0, y = 0 })
     local Item = xg.Struct("Item", { count = 0, name = "" })
@@ -29,7 +29,7 @@ const std::string kTypes = R"(
 } // namespace
 
 TEST_CASE("a map and a set work as Lua's tables do") {
-    RunLua(kTypes, R"(
+    RunLua(kMapTypes, R"(
         local note = Note()
         local stock = note.stock
         assert(Keys(stock) == "ash gold" and stock.gold == 5 and stock.Copy == nil and stock[nil] == nil)
@@ -74,7 +74,7 @@ TEST_CASE("a map and a set work as Lua's tables do") {
 }
 
 TEST_CASE("a value that a script holds follows its entry, and outlives it") {
-    RunLua(kTypes, R"(
+    RunLua(kMapTypes, R"(
         for _, owner in ipairs { Note(), xg.entities:Get(xg.entities:Create(Bag), Bag) } do
             owner.items = { a = { count = 1 }, b = { count = 2 }, c = { count = 3 } }
             local items = owner.items
@@ -134,7 +134,7 @@ TEST_CASE("random play agrees with a plain table, and a loaded game goes on in t
 }
 
 TEST_CASE("filling and emptying 50,000 keys takes linear time") {
-    RunLua(kTypes, R"(
+    RunLua(kMapTypes, R"(
         local bag, note = xg.entities:Get(xg.entities:Create(Bag), Bag), Note()
         for key = 1, 50000 do bag.seen[key], note.stock["k" .. key] = true, key end
         for key = 1, 50000 do

@@ -3,7 +3,7 @@
 
 namespace {
 
-const std::string kTypes = R"(
+const std::string kPartTypes = R"(
     local entities, Vec3 = xg.entities, xg.Vec3
     local Item = xg.Struct("game.Item", { id = 0, name = "", at = Vec3(), marks = { 0 } })
     local function Fields()
@@ -17,7 +17,7 @@ const std::string kTypes = R"(
 
 /// Runs Try(holder) on each kind of thing that has fields.
 void TryEverywhere(const std::string& function) {
-    Project project(kTypes + function + R"(
+    Project project(kPartTypes + function + R"(
         local Main = xg.Module("Main", Fields())
         function Main:Init()
             for _, holder in ipairs { self, self:RegisterSystem(Store), entities:Resource(Holder), Letter(), Holder() } do
@@ -138,7 +138,7 @@ TEST_CASE("fields swap, and what was read from one keeps its value when the fiel
 }
 
 TEST_CASE("a swap is right when each side reaches the value in its own way") {
-    Project project(kTypes + R"(
+    Project project(kPartTypes + R"(
         local Main, Child = xg.Module("Main"), xg.Module("Child")
         function Child:Init() self.store = self:Require(Store) end
         local function Swap(a, b)

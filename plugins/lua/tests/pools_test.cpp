@@ -5,7 +5,7 @@ using namespace xg;
 
 namespace {
 
-const std::string kTypes = R"(
+const std::string kPoolTypes = R"(
     local entities = xg.entities
     local Cell = xg.Struct("Cell", { kind = 0, name = "" })
     local Map = xg.Component("Map", { tiles = { 0 }, rows = { { 0 } }, cells = { Cell }, log = "" })
@@ -17,7 +17,7 @@ const std::string kTypes = R"(
 
 /// What the pools hold when the code has run, before any sweep.
 uint64_t BytesAfter(const std::string& code) {
-    Project project(kTypes + R"(
+    Project project(kPoolTypes + R"(
         local Main = xg.Module("Main")
         function Main:Init()
             local map, count = entities:Get(entities:Create(Map), Map), 128 * 128
@@ -56,7 +56,7 @@ TEST_CASE("any change to a list or a text takes memory in proportion to the chan
 }
 
 TEST_CASE("copies keep their values while the original changes, through sweeps") {
-    Project project(kTypes + R"(
+    Project project(kPoolTypes + R"(
         local Main, random, maps, models = xg.Module("Main"), math.random, {}, {}
         local function Clone(model)
             return { tiles = { table.unpack(model.tiles) }, log = model.log, row = { table.unpack(model.row) } }
@@ -104,7 +104,7 @@ TEST_CASE("copies keep their values while the original changes, through sweeps")
 }
 
 TEST_CASE("filling the pools is an error of the script") {
-    Project project(kTypes + R"(
+    Project project(kPoolTypes + R"(
         local Main = xg.Module("Main")
         function Main:Update()
             for at = 1, 1000 do entities:Create(Map { log = (at .. " "):rep(20000) }) end

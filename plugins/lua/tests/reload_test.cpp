@@ -9,7 +9,7 @@ using namespace xg;
 namespace {
 
 /// A ball that rolls and a score that rises. Line 6 holds `update`.
-std::string Game(const std::string& ballFields, const std::string& mainFields, const std::string& update) {
+std::string BallGame(const std::string& ballFields, const std::string& mainFields, const std::string& update) {
     return "local Ball = xg.Component('Ball', { x = 0.0, " + ballFields + " })\n" +
            "local Main = xg.Module('Main', { ball = xg.Field { type = 'entity' }, x = 0.0, " + mainFields + R"( })
         function Main:Init() self.ball = self.ball or xg.entities:Create(Ball) end
@@ -21,7 +21,7 @@ std::string Game(const std::string& ballFields, const std::string& mainFields, c
         end)";
 }
 
-const std::string kFirst = Game("", "score = 0", "ball.x, self.score = ball.x + 1, self.score + 10");
+const std::string kFirst = BallGame("", "score = 0", "ball.x, self.score = ball.x + 1, self.score + 10");
 
 ReloadStatus StatusOf(const Project& project) {
     ReloadStatus status;
@@ -35,8 +35,8 @@ TEST_CASE("a running game takes new logic and new fields, and keeps its score an
     Project project(kFirst);
     REQUIRE_OK(project.Open({.watch = true}));
     project.Play(5);
-    project.Write(Game("speed = 2.0", "bonus = 1000, points = xg.Field { 0.0, formerly = 'score' }",
-                       "ball.x, self.points = ball.x + ball.speed, self.points + self.bonus"));
+    project.Write(BallGame("speed = 2.0", "bonus = 1000, points = xg.Field { 0.0, formerly = 'score' }",
+                           "ball.x, self.points = ball.x + ball.speed, self.points + self.bonus"));
     int oldTicks = 4;
     for (; StatusOf(project).reloads == 0; ++oldTicks, SleepSeconds(0.005)) {
         REQUIRE(oldTicks < 20'000);
@@ -55,9 +55,9 @@ TEST_CASE("code that does not compile or load is named by file and line, and the
     Project project(kFirst);
     project.Play(2);
     const std::pair<std::string, const char*> broken[] = {
-        {Game("", "score = 0", "ball.x = = 1"), "scripts/main.lua:6: "},
-        {Game("", "score = nothing.here", ""), "scripts/main.lua:2: "},
-        {Game("", "score = 'text'", ""), "score"}};
+        {BallGame("", "score = 0", "ball.x = = 1"), "scripts/main.lua:6: "},
+        {BallGame("", "score = nothing.here", ""), "scripts/main.lua:2: "},
+        {BallGame("", "score = 'text'", ""), "score"}};
     for (int score = 20; const auto& [script, place] : broken) {
         project.Write(script);
         CHECK_FALSE(project.engine->Reload("lua"));
@@ -68,7 +68,7 @@ TEST_CASE("code that does not compile or load is named by file and line, and the
 }
 
 TEST_CASE("an error disables a module until the next reload") {
-    Project project(Game("", "score = 0", "self.score = self.score + 1 assert(self.score < 3, 'too high')"));
+    Project project(BallGame("", "score = 0", "self.score = self.score + 1 assert(self.score < 3, 'too high')"));
     project.Tick(5);
     CHECK_LOGGED(project, "scripts/main.lua:6: too high");
     CHECK(project.Field<int32_t>("score") == 3);
@@ -87,7 +87,8 @@ TEST_CASE("200 reloads leave memory flat") {
     uint64_t settled = 0;
     for (int reload = 1; reload <= 220; ++reload) {
         const std::string field = "field" + std::to_string(reload) + " = 1";
-        project.Write(Game(field, "score = 0, " + field, "ball.x, self.score = ball.x + 1, self.score + 10") + ballast);
+        project.Write(BallGame(field, "score = 0, " + field, "ball.x, self.score = ball.x + 1, self.score + 10") +
+                      ballast);
         REQUIRE_OK(project.engine->Reload("lua"));
         project.Play();
         project.log.lines.clear();

@@ -12,18 +12,18 @@ using namespace xg;
 namespace {
 
 uint64_t HashOf(const Project& project) { return UNWRAP(project.engine->StateHash()); }
-std::string SaveOf(const Project& project) { return project.folder / "mid.save"; }
+std::string SaveOfTables(const Project& project) { return project.folder / "mid.save"; }
 
-void Save(Project& project) { REQUIRE_OK(project.engine->SaveGame(SaveOf(project))); }
-void Load(Project& project) { REQUIRE_OK(project.engine->LoadGame(SaveOf(project))); }
-void LoadInNewGame(Project& project) {
+void Save(Project& project) { REQUIRE_OK(project.engine->SaveGame(SaveOfTables(project))); }
+void Load(Project& project) { REQUIRE_OK(project.engine->LoadGame(SaveOfTables(project))); }
+void LoadTables(Project& project) {
     project.engine.reset();
     REQUIRE_OK(project.Open());
     Load(project);
 }
 
 /// Main counts its ticks, and its Update runs `update` after that.
-std::string Game(const std::string& top, const std::string& init, const std::string& update) {
+std::string TableGame(const std::string& top, const std::string& init, const std::string& update) {
     return "local Main = xg.Module('Main', { tick = 0, result = '', at = xg.Vec3(), list = { 1, 2 } })\n" + top +
            "\nfunction Main:Init() " + init + " end\nfunction Main:Update() self.tick = self.tick + 1\n" + update +
            " end";
@@ -45,7 +45,7 @@ void CheckSurvives(const std::string& script, int middle = 5, int more = 5) {
         CAPTURE(way);
         if (way == "rewind") REQUIRE_OK(Timeline(project.engine->Id()).Seek(middle));
         if (way == "load" || way == "reload") Load(project);
-        if (way == "load in a new game") LoadInNewGame(project);
+        if (way == "load in a new game") LoadTables(project);
         if (way == "reload") REQUIRE_OK(project.engine->Reload("lua"));
         for (size_t tick = 0; tick < hashes.size(); ++tick) {
             if (tick > 0) project.Play();
@@ -60,7 +60,7 @@ void CheckSurvives(const std::string& script, int middle = 5, int more = 5) {
 } // namespace
 
 TEST_CASE("plain values and tables survive: nested, shared, cyclic, added and removed") {
-    CheckSurvives(Game("", "self.state, self.gone = { n = 0, deep = { {} } }, 1 self.state.me = self.state", R"(
+    CheckSurvives(TableGame("", "self.state, self.gone = { n = 0, deep = { {} } }, 1 self.state.me = self.state", R"(
         local state = self.state
         if self.tick == 2 then
             self.gone, self.alias = nil, state.deep[1]
@@ -77,13 +77,13 @@ TEST_CASE("plain values and tables survive: nested, shared, cyclic, added and re
 }
 
 TEST_CASE("metatables, loaded functions, file-level tables and the order of table keys survive") {
-    CheckSurvives(Game(R"(
+    CheckSurvives(TableGame(R"(
         local Stack = {}
         Stack.__index = Stack
         function Stack:Top() return self[#self] end
         local kinds = { { damage = 1 }, { damage = 2 } }
         local function Idle() return "idle" end)",
-                       "self.kind = kinds[math.random(2)]", R"(
+                            "self.kind = kinds[math.random(2)]", R"(
         if self.tick == 1 then
             local first, second, third = { 1 }, { 2 }, { 3 }
             self.later, self.set = { third, first }, { [second] = true, [kinds[1]] = true }
@@ -101,13 +101,13 @@ TEST_CASE("metatables, loaded functions, file-level tables and the order of tabl
 }
 
 TEST_CASE("a system's keys are state, and a table stays shared between modules that come and go") {
-    CheckSurvives(Game(R"(
+    CheckSurvives(TableGame(R"(
         local Board = xg.System("Board")
         function Board:Post(note) self.notes = self.notes or {} table.insert(self.notes, note) end
         local Child = xg.Module("Child", { health = 3 })
         function Child:Init() self.board, self.roll = self:Require(Board), math.random(1000) end
         function Child:Update() self.board:Post(self.roll) self.shared.n = self.shared.n + 1 end)",
-                       "self.board, self.shared = self:RegisterSystem(Board), { n = 0 }", R"(
+                            "self.board, self.shared = self:RegisterSystem(Board), { n = 0 }", R"(
         if self.tick == 2 or self.tick == 3 then
             local child = self:GetModule(self:AddChild(Child))
             child.shared, child.act = self.shared, nil
@@ -123,8 +123,8 @@ TEST_CASE("a system's keys are state, and a table stays shared between modules t
 }
 
 TEST_CASE("the engine's values are stored, and views go on pointing at their places") {
-    CheckSurvives(Game("local Bag = xg.Component('Bag', { label = '', spots = { xg.Vec2() } })",
-                       "self.speed = xg.Vec3(1, 0, 0)", R"(
+    CheckSurvives(TableGame("local Bag = xg.Component('Bag', { label = '', spots = { xg.Vec2() } })",
+                            "self.speed = xg.Vec3(1, 0, 0)", R"(
         if self.tick == 1 then
             self.entity = xg.entities:Create(Bag { label = "sack", spots = { { 1, 2 } } })
             local bag = xg.entities:Get(self.entity, Bag)
@@ -138,14 +138,14 @@ TEST_CASE("the engine's values are stored, and views go on pointing at their pla
 }
 
 TEST_CASE("what Init made is made again, and its closures still hold the tables of self") {
-    CheckSurvives(Game(R"(
+    CheckSurvives(TableGame(R"(
         local Ping, Bus = xg.Message("Ping"), xg.System("Bus")
         local Child = xg.Module("Child")
         function Child:Init()
             self.heard = 0
             for step = 1, 2 do table.insert(self:Require(Bus).all, function() self.heard = self.heard + step end) end
         end)",
-                       R"(
+                            R"(
         local counts = { calls = 0, pings = 0 }
         local function Late() return "late" end
         self.counts, self.observer, self.cache = counts, self:Observe(xg.Transform), xg.Transient {}
@@ -154,7 +154,7 @@ TEST_CASE("what Init made is made again, and its closures still hold the tables 
         self.bus = self:RegisterSystem(Bus)
         self.bus.all = {}
         self:AddChild(Child))",
-                       R"(
+                            R"(
         self.chosen = self.chosen or self.tools.count
         self.chosen()
         self:SendToAll(Ping)
@@ -167,8 +167,8 @@ TEST_CASE("what Init made is made again, and its closures still hold the tables 
 }
 
 TEST_CASE("a count that an observer keeps on self stays right") {
-    CheckSurvives(Game("local Tag = xg.Component('Tag') local all = xg.entities:Query(Tag)",
-                       "self.observer, self.count = self:Observe(Tag), 0", R"(
+    CheckSurvives(TableGame("local Tag = xg.Component('Tag') local all = xg.entities:Query(Tag)",
+                            "self.observer, self.count = self:Observe(Tag), 0", R"(
         local changes = self.observer:Poll()
         self.count = self.count + #changes.added - #changes.removed
         assert(self.count == all:Count())
@@ -181,14 +181,14 @@ TEST_CASE("random graphs come back with their shape") {
     for (int seed = 1; seed <= 8; ++seed) {
         CAPTURE(seed);
         // The result, a declared field, spells out the whole graph in the order of `pairs`.
-        CheckSurvives(Game(R"(
+        CheckSurvives(TableGame(R"(
             local function Spell(value, seen, out)
                 if type(value) ~= "table" or seen[value] then return table.insert(out, tostring(seen[value] or value)) end
                 seen[value] = "#" .. #out
                 for key, item in pairs(value) do Spell(key, seen, out) Spell(item, seen, out) end
                 Spell(getmetatable(value) or ".", seen, out)
             end)",
-                           "self.pool = { {}, {} } math.randomseed(" + std::to_string(seed) + ")", R"(
+                                "self.pool = { {}, {} } math.randomseed(" + std::to_string(seed) + ")", R"(
             local pool = self.pool
             local function Any() return ({ math.random(5), "s" .. math.random(3), {}, pool[math.random(#pool)] })[math.random(4)] end
             for _ = 1, 25 do
@@ -206,7 +206,7 @@ TEST_CASE("random graphs come back with their shape") {
 
 TEST_CASE("a chain of 50,000 tables overflows no stack") {
     const std::string chain = "for _ = 1, 25000 do self.head = { self.head } end ";
-    Project project(Game("", chain, "if self.tick == 1 then " + chain + R"( end
+    Project project(TableGame("", chain, "if self.tick == 1 then " + chain + R"( end
         local length, link = 0, self.head
         while link do length, link = length + 1, link[1] end
         assert(length == 50000))"));
@@ -218,7 +218,7 @@ TEST_CASE("a chain of 50,000 tables overflows no stack") {
 
 TEST_CASE("systems, queries and closures from Init leave the hash as it is without them") {
     const auto hashWith = [](const std::string& init) {
-        Project project(Game("local all, shapes = xg.entities:Query(xg.Transform), {}", init, ""));
+        Project project(TableGame("local all, shapes = xg.entities:Query(xg.Transform), {}", init, ""));
         project.Play(2);
         return HashOf(project);
     };
@@ -240,16 +240,17 @@ TEST_CASE("what cannot be stored is an error that names its path") {
         {"xg.entities:Create(xg.Transform) xg.entities:Query(xg.Transform):Each(function(t) self.p = t.position end)",
          "self.p of the module /parent/main is from a row of a query"}};
     for (const auto& [update, message] : cases) {
-        Project project(Game("local Box = xg.System('Box')", "", update));
+        Project project(TableGame("local Box = xg.System('Box')", "", update));
         project.Play();
-        CHECK_ERROR(project.engine->SaveGame(SaveOf(project)), Code::Unsupported, message);
+        CHECK_ERROR(project.engine->SaveGame(SaveOfTables(project)), Code::Unsupported, message);
     }
 }
 
 TEST_CASE("a changed file-level local or global is a warning at a capture, once") {
-    Project project(Game("local count, config, still, at, memo = 0, { sizes = {} }, { 1 }, xg.Vec2(), xg.Transient {} "
-                         "Total = 0",
-                         "", R"(
+    Project project(
+        TableGame("local count, config, still, at, memo = 0, { sizes = {} }, { 1 }, xg.Vec2(), xg.Transient {} "
+                  "Total = 0",
+                  "", R"(
         count, config.sizes[1], at.x, Total, memo.x = count + still[1], count, count + 1, Total + 1, count
         self.tik = 1)"));
     project.Play(3);
@@ -269,11 +270,11 @@ TEST_CASE("a changed file-level local or global is a warning at a capture, once"
 
 TEST_CASE("a patch gives new constants where play changed nothing, and keeps the rest") {
     const auto version = [](const std::string& n, const std::string& more, const std::string& rows) {
-        return Game("local rows = { " + rows + " }",
-                    "self.entity = xg.entities:Create(xg.Transform) self.jump, self.lives, self.spent = " + n + ", " +
-                        n + ", " + n + " self.guns, self.bag = { { " + n + " } }, { " + n + " } " + more +
-                        " self.roll = " + n + " + math.random(1)",
-                    R"(
+        return TableGame("local rows = { " + rows + " }",
+                         "self.entity = xg.entities:Create(xg.Transform) self.jump, self.lives, self.spent = " + n +
+                             ", " + n + ", " + n + " self.guns, self.bag = { { " + n + " } }, { " + n + " } " + more +
+                             " self.roll = " + n + " + math.random(1)",
+                         R"(
             if self.tick == 1 then
                 self.lives, self.spent, self.bag[2], self.current = 0, nil, "key", self.guns[1]
                 self.rows = { rows[1], rows[2], rows[3] }
@@ -295,7 +296,7 @@ TEST_CASE("a patch gives new constants where play changed nothing, and keeps the
         }
         project.Write(version("5", "self.new = 'new'", rows));
         if (way == "load") {
-            LoadInNewGame(project);
+            LoadTables(project);
         } else {
             REQUIRE_OK(project.engine->Reload("lua"));
         }
@@ -307,11 +308,11 @@ TEST_CASE("a patch gives new constants where play changed nothing, and keeps the
 
 TEST_CASE("tables survive a patch that adds a module, and one that renames their system") {
     const auto game = [](const std::string& box, const std::string& more) {
-        return Game("local Box = " + box + R"(
+        return TableGame("local Box = " + box + R"(
             local New = xg.Module("New")
             function New:Init() self.own = { n = 10 } end
             function New:Update() self.own.n = self.own.n + 1 end)",
-                    "self.box, self.state = self:RegisterSystem(Box), { n = 0 } " + more, R"(
+                         "self.box, self.state = self:RegisterSystem(Box), { n = 0 } " + more, R"(
             self.state.n, self.box.n = self.state.n + 1, (self.box.n or 0) + 1
             local new = self:GetModule("New")
             self.result = self.state.n .. " " .. self.box.n .. " " .. (new and new.own.n or "-"))");
@@ -320,17 +321,17 @@ TEST_CASE("tables survive a patch that adds a module, and one that renames their
     project.Play(3);
     Save(project);
     project.Write(game("xg.System('Chest', {}, {}, { formerly = 'Box' })", "self:AddChild(New)"));
-    LoadInNewGame(project);
+    LoadTables(project);
     project.Play(2);
     CHECK_MESSAGE(ResultOf(project) == "5 5 11", project.Log());
 }
 
 TEST_CASE("a save with no Lua state gives each key what Init gave it") {
-    Project project(Game("", "", ""));
+    Project project(TableGame("", "", ""));
     project.Play(3);
     Save(project);
     project.engine.reset();
-    project.Write(Game("", "self.state = { n = 0 }", R"(
+    project.Write(TableGame("", "self.state = { n = 0 }", R"(
         self.state.n = self.state.n + 1
         self.result, self.extra = self.state.n .. (self.extra or ""), "+")"));
     project.Play(6);
@@ -341,9 +342,9 @@ TEST_CASE("a save with no Lua state gives each key what Init gave it") {
 
 TEST_CASE("a failed Init costs the tables of its module, its system and its children nothing") {
     const auto game = [](const std::string& first) {
-        return Game(R"(local Box, Child = xg.System("Box"), xg.Module("Child")
+        return TableGame(R"(local Box, Child = xg.System("Box"), xg.Module("Child")
             function Child:Init() self.own = { n = 0, add = function(own) own.n = own.n + 1 end } end)",
-                    first + " self.box = self:RegisterSystem(Box) self.box.n = 0 self:AddChild(Child)", R"(
+                         first + " self.box = self:RegisterSystem(Box) self.box.n = 0 self:AddChild(Child)", R"(
             self.child = self.child or self:GetModule("Child")
             self.child.own:add()
             self.box.n = self.box.n + 1
@@ -360,10 +361,10 @@ TEST_CASE("a failed Init costs the tables of its module, its system and its chil
 }
 
 TEST_CASE("a load or a rewind cancels the coroutines that play began") {
-    Project project(Game(R"(
+    Project project(TableGame(R"(
         local hidden
         local function Fuse(self) while true do self.result = self.result .. "!" coroutine.yield() end end)",
-                         "", R"(
+                              "", R"(
         if self.tick == 2 then
             self.fuse, self.step, hidden = coroutine.create(Fuse), coroutine.wrap(Fuse), coroutine.create(Fuse)
         end
@@ -394,7 +395,7 @@ TEST_CASE("a load runs Init again only to make its coroutine anew") {
     const std::string init = R"(
         print("init")
         self.count = coroutine.wrap(function() for n = 1, 6 do coroutine.yield(n) end end))";
-    Project project(Game("", init, "if self.tick < 8 then self.result = tostring((self.count())) end"));
+    Project project(TableGame("", init, "if self.tick < 8 then self.result = tostring((self.count())) end"));
     const auto inits = [&] {
         return std::count_if(project.log.lines.begin(), project.log.lines.end(),
                              [](const std::string& line) { return line.ends_with("init"); });
@@ -415,7 +416,8 @@ TEST_CASE("a load runs Init again only to make its coroutine anew") {
 }
 
 TEST_CASE("the text of a value on self outlasts sweeps of the pools") {
-    Project project(Game("local Note = xg.Struct('Note', { text = '' })", "self.notes = { Note { text = 'kept' } }", R"(
+    Project project(
+        TableGame("local Note = xg.Struct('Note', { text = '' })", "self.notes = { Note { text = 'kept' } }", R"(
         for n = 1, 64 do Note { text = string.rep("x", 1 << 14) .. self.tick .. " " .. n } end
         assert(self.notes[1].text == "kept"))"));
     project.Play(12);

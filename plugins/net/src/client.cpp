@@ -14,7 +14,7 @@ constexpr float kSubjectSeconds = 2;
 constexpr size_t kMaxUnreliableWaiting = 4096;
 /// The server takes only so many packets a tick, and a larger burst.
 constexpr int kPacketsInTick = 3, kLastPackets = 128;
-constexpr int kGoodbyes = 8;
+constexpr int kClientGoodbyes = 8;
 
 class Client final : public Session, private Connection::Listener {
 public:
@@ -114,7 +114,7 @@ private:
     }
 
     void SayGoodbye() {
-        for (int copy = 0; connection && !IsOver() && copy < kGoodbyes; ++copy) connection->SayGoodbye({});
+        for (int copy = 0; connection && !IsOver() && copy < kClientGoodbyes; ++copy) connection->SayGoodbye({});
     }
 
     void StartJoining() {

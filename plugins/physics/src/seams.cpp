@@ -22,13 +22,13 @@ constexpr float kDeepestSag = 0.03f;
 constexpr float kSmallestTilt = 1e-3f, kSquareTilt = 0.05f;
 constexpr size_t kMostHits = 96; // each is compared with all the others
 
-using Hit = JPH::CollideShapeResult;
+using SeamHit = JPH::CollideShapeResult;
 using Hits = JPH::AllHitCollisionCollector<JPH::CollideShapeCollector>;
 
 /// A hit, and the plane of the face that it is on.
 struct Facet {
-    explicit Facet(const Hit& on) : hit(&on), outward(-on.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero())) {
-        const Hit::Face& face = on.mShape2Face;
+    explicit Facet(const SeamHit& on) : hit(&on), outward(-on.mPenetrationAxis.NormalizedOr(JPH::Vec3::sZero())) {
+        const SeamHit::Face& face = on.mShape2Face;
         for (JPH::uint at = 2; at < face.size(); ++at) normal += (face[at - 1] - face[0]).Cross(face[at] - face[0]);
         normal = normal.NormalizedOr(JPH::Vec3::sZero());
         if (normal.Dot(outward) < -0.5f) normal = -normal;
@@ -44,7 +44,7 @@ struct Facet {
                                    [&](JPH::Vec3Arg corner) { return normal.Dot(corner) <= level + kFlush; });
     }
 
-    const Hit* hit;
+    const SeamHit* hit;
     JPH::Vec3 outward;
     JPH::Vec3 normal = JPH::Vec3::sZero();
     float level = 0;
@@ -77,8 +77,8 @@ bool IsUnder(const JPH::Body& body, const Facet& facet, const Facet& floor) {
 }
 
 /// The hit as it would be if its face had no edge.
-Hit Flatten(const JPH::Body& body, const Facet& facet) {
-    Hit hit = *facet.hit;
+SeamHit Flatten(const JPH::Body& body, const Facet& facet) {
+    SeamHit hit = *facet.hit;
     const JPH::Vec3 down = -facet.normal, lowest = Extreme(body, hit.mSubShapeID1, down);
     hit.mShape1Face.clear();
     body.GetShape()->GetSupportingFace(hit.mSubShapeID1, body.GetRotation().Conjugated() * facet.normal,
@@ -122,7 +122,7 @@ void CollideWithTiles(const JPH::PhysicsSystem& system, const JPH::Body& body, c
 void PassOn(const JPH::Body& body, const Hits& hits, size_t count, JPH::CollideShapeCollector& collector) {
     std::vector<Facet> facets;
     if (hits.mHits.size() > 1 && hits.mHits.size() <= kMostHits)
-        for (const Hit& hit : hits.mHits) facets.emplace_back(hit);
+        for (const SeamHit& hit : hits.mHits) facets.emplace_back(hit);
     for (size_t index = 0; index < count && !collector.ShouldEarlyOut(); ++index) {
         bool isBuried = false, isContinued = false;
         if (!facets.empty() && facets[index].IsFlat()) {
@@ -155,14 +155,14 @@ void SmoothSeams(JPH::PhysicsSystem& system) {
         const size_t count = hits.mHits.size();
         if (count == 0) return;
         JPH::AABox around;
-        for (const Hit& hit : hits.mHits) around.Encapsulate(body.GetCenterOfMassPosition() + hit.mContactPointOn2);
+        for (const SeamHit& hit : hits.mHits) around.Encapsulate(body.GetCenterOfMassPosition() + hit.mContactPointOn2);
         around.ExpandBy(JPH::Vec3::sReplicate(kWidestSeam));
         CollideWithTiles(system, body, around, tile.GetID(), tile.IsKinematic(), settings, hits);
         PassOn(body, hits, count, collector);
     });
 }
 
-bool SlidesOver(const JPH::PhysicsSystem& system, const JPH::Body& body, const Hit& hit) {
+bool SlidesOver(const JPH::PhysicsSystem& system, const JPH::Body& body, const SeamHit& hit) {
     const Facet facet(hit);
     const JPH::Vec3 heading = body.GetLinearVelocity().NormalizedOr(JPH::Vec3::sZero());
     if (!facet.IsFlat() || heading.Dot(facet.outward) >= 0) return false;
@@ -173,7 +173,7 @@ bool SlidesOver(const JPH::PhysicsSystem& system, const JPH::Body& body, const H
     around.ExpandBy(JPH::Vec3::sReplicate(settings.mMaxSeparationDistance));
     Hits beneath;
     CollideWithTiles(system, body, around, {}, true, settings, beneath);
-    return std::ranges::any_of(beneath.mHits, [&](const Hit& touched) {
+    return std::ranges::any_of(beneath.mHits, [&](const SeamHit& touched) {
         const Facet floor(touched);
         // A hit that faces as the floor does is what holds the body up.
         return floor.IsFlat() && floor.outward.Dot(floor.normal) > 0.9f && floor.Covers(facet) &&

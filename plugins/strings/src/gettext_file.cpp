@@ -16,7 +16,7 @@ using View = std::string_view;
 
 constexpr size_t kMostForms = 16;
 
-View Trim(View text) {
+View TrimBlanks(View text) {
     text.remove_prefix(std::min(text.find_first_not_of(" \t"), text.size()));
     return text.substr(0, text.find_last_not_of(" \t") + 1);
 }
@@ -26,7 +26,7 @@ View ValueAfter(View text, View name, View ends) {
     const size_t at = text.find(name);
     if (at == text.npos) return {};
     text.remove_prefix(at + name.size());
-    return Trim(text.substr(0, text.find_first_of(ends)));
+    return TrimBlanks(text.substr(0, text.find_first_of(ends)));
 }
 
 /// Windows' number for a character set, or zero.
@@ -73,7 +73,7 @@ struct Message {
 };
 
 /// In a plural form, gettext's usual marks for the number.
-std::string Branch(const std::string& form) {
+std::string BranchFor(const std::string& form) {
     String text = StringView(form);
     for (const StringView mark : {"%d", "%i", "%u", "%n"}) text = Replace(text, mark, "#");
     return " {" + std::string(text.View()) + "}";
@@ -81,7 +81,7 @@ std::string Branch(const std::string& form) {
 
 std::string PluralMessage(View rule, const std::vector<std::string>& forms) {
     std::string message = "{count, gettext, {" + std::string(rule) + "}";
-    for (const std::string& form : forms) message += Branch(form);
+    for (const std::string& form : forms) message += BranchFor(form);
     return message + "}";
 }
 
@@ -98,7 +98,7 @@ public:
             rest.remove_prefix(text.size());
             rest.remove_prefix(rest.starts_with("\r\n") ? 2 : !rest.empty());
             ++line;
-            XG_TRY(ReadLine(Trim(text)));
+            XG_TRY(ReadLine(TrimBlanks(text)));
         }
         XG_TRY(FinishMessage());
         return std::move(file);
@@ -121,7 +121,7 @@ private:
         }
         if (!keyword.empty()) XG_TRY(StartField(keyword));
         if (!field) return Wrong(line, "this text follows no msgid or msgstr");
-        return AppendQuoted(Trim(text.substr(keyword.size())));
+        return AppendQuoted(TrimBlanks(text.substr(keyword.size())));
     }
 
     Result<> StartField(View keyword) {

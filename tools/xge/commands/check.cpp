@@ -80,14 +80,14 @@ Result<Array<String>> ScenesBelow(StringView folder) {
     return scenes;
 }
 
-Result<String> LibraryOf(StringView project, const Arguments& arguments) {
+Result<String> LibraryToCheck(StringView project, const Arguments& arguments) {
     if (project.empty() || !arguments.Text("--library").empty()) return String(arguments.Text("--library"));
     return PrepareGameLibrary(project);
 }
 
 /// One file, or with none all that the project's plugins read.
 Result<> CheckOtherFiles(StringView project, StringView file, const Arguments& arguments, Findings& findings) {
-    XG_TRY_ASSIGN(const String library, LibraryOf(project, arguments));
+    XG_TRY_ASSIGN(const String library, LibraryToCheck(project, arguments));
     Array<SceneProblem> problems;
     XG_TRY_ASSIGN(const size_t count, CheckPluginFiles(project, {.file = file, .gameLibrary = library}, problems));
     findings.Add(problems);
@@ -167,7 +167,7 @@ void CheckOneScene(StringView file, const Arguments& arguments, Findings& findin
     CheckScenes(folder, {inside}, arguments, findings);
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunCheck(const Arguments& arguments) {
     const String path = NormalizePath(arguments.Operand(0));
     if (!PathExists(path)) return Fail(Code::NotFound, "there is no file or folder named {}", arguments.Operand(0));
     if (arguments.Has("--determinism")) return CheckDeterminism(path, arguments);
@@ -196,7 +196,7 @@ Command CheckCommand() {
                     .summary = "lists what is wrong with a project, a scene, or a JSON or CSV file",
                     .operands = "PROJECT_OR_FILE",
                     .options = {Option::Flag("--strict", "fail on warnings too"), SavesOption(), LibraryOption()},
-                    .run = Run,
+                    .run = RunCheck,
                     .example = "my_game --strict"};
     command.options.Append(DeterminismOptions());
     return command;

@@ -7,7 +7,7 @@
 namespace xg::tool {
 namespace {
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunCook(const Arguments& arguments) {
     const StringView source = arguments.Operand(0), out = arguments.Text("--out");
     if (out.empty()) return Outcome::WrongUsage("cook needs --out DIR");
 
@@ -34,7 +34,7 @@ Command CookCommand() {
             .summary = "turn an asset, or a folder of them, into files that load with no importer",
             .operands = "FILE_OR_FOLDER",
             .options = {Option::Text("--out", "DIR", "where the cooked files go")},
-            .run = Run,
+            .run = RunCook,
             .example = "my_game/assets --out cooked"};
 }
 

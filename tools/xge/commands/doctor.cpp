@@ -126,7 +126,7 @@ void ReportPlugins(const PluginCatalog& catalog) {
     });
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunDoctor(const Arguments& arguments) {
     // A project that does not open may be the reason for asking, so the machine is still reported.
     const Result<PluginCatalog> project = PluginCatalog::Open(arguments.Operand(0));
     XG_TRY_ASSIGN(const PluginCatalog catalog, project ? PluginCatalog(project->Id()) : PluginCatalog::Open());
@@ -163,7 +163,7 @@ Command DoctorCommand() {
     return {.name = "doctor",
             .summary = "report drivers, runtimes, plugins and what is missing",
             .operands = "[PROJECT]",
-            .run = Run,
+            .run = RunDoctor,
             .example = "my_game"};
 }
 

@@ -203,7 +203,7 @@ void PrintSize(StringView path, uint64_t bytes) {
     Print(Format("{} ({:.1} MB)\n", path, static_cast<double>(bytes) / 1e6));
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunExport(const Arguments& arguments) {
     const StringView out = arguments.Text("--out");
     if (out.empty()) return Outcome::WrongUsage("export needs --out DIR");
     const bool isForWindows = arguments.Text("--target") == "windows";
@@ -246,7 +246,7 @@ Command ExportCommand() {
                         Option::Flag("--archive", "also write DIR.zip, the one file to upload"),
                         Option::Text("--glibc", "VERSION",
                                      "the oldest C library that a game for Linux must run on; by default 2.28")},
-            .run = Run,
+            .run = RunExport,
             .example = "my_game --target windows --out shipped --archive"};
 }
 

@@ -13,7 +13,7 @@
 namespace xg::tool {
 namespace {
 
-String Quoted(StringView text) {
+String QuotedName(StringView text) {
     String quoted = "\"";
     for (const char c : text) {
         if (static_cast<uint8_t>(c) < ' ') {
@@ -29,7 +29,7 @@ String Quoted(StringView text) {
 class Description {
 public:
     void Add(StringView key, const auto& value) { rows.Push({key, Format("{}", value)}); }
-    void AddText(StringView key, StringView text) { Add(key, Quoted(text)); }
+    void AddText(StringView key, StringView text) { Add(key, QuotedName(text)); }
     void AddList(StringView key, const auto& items, auto toJson) {
         String list;
         for (const auto& item : items) list += Format("{}{}", list.empty() ? "" : ", ", toJson(item));
@@ -39,7 +39,7 @@ public:
     String AsJson() const {
         String text;
         for (const Row& row : rows)
-            text += Format("{}\n  {}: {}", text.empty() ? "{" : ",", Quoted(row.key), row.value);
+            text += Format("{}\n  {}: {}", text.empty() ? "{" : ",", QuotedName(row.key), row.value);
         return text += "\n}\n";
     }
     String AsText() const {
@@ -65,7 +65,7 @@ void Describe(const ModelSummary& summary, Description& out) {
     out.Add("meshes", summary.meshes);
     out.Add("nodes", summary.nodes);
     out.Add("cameras", summary.cameras);
-    out.AddList("unsupported_extensions", summary.missingExtensions, Quoted);
+    out.AddList("unsupported_extensions", summary.missingExtensions, QuotedName);
 }
 
 void Describe(const Texture& texture, Description& out) {
@@ -86,7 +86,7 @@ void Describe(const Material& material, Description& out) {
     Array<StringView> textures;
     for (const auto map : kMaterialMaps)
         if ((material.*map).texture) textures.Push((material.*map).texture.Name());
-    out.AddList("textures", textures, Quoted);
+    out.AddList("textures", textures, QuotedName);
     if (material.shader) out.AddText("shader", material.shader.Name());
 }
 
@@ -131,7 +131,7 @@ public:
         Describe(summary, out);
         out.Add("lights", model->lights.size());
         out.AddList("clips", model->clips, [](const Clip& clip) {
-            return Format("{{\"name\": {}, \"seconds\": {}}}", Quoted(clip.name), clip.duration);
+            return Format("{{\"name\": {}, \"seconds\": {}}}", QuotedName(clip.name), clip.duration);
         });
         if (const Vec3 size = model->bounds.max - model->bounds.min; IsFinite(size))
             out.Add("size", Format("[{}, {}, {}]", size.x, size.y, size.z));
@@ -220,7 +220,7 @@ Outcome InspectSave(StringView file, const Arguments& arguments) {
     return {};
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunInspect(const Arguments& arguments) {
     const StringView file = arguments.Operand(0);
     if (IsRecording(file) || arguments.Has("--tick")) return InspectRecording(file, arguments);
     if (file.EndsWith(".save") || file.EndsWith(".save.previous")) return InspectSave(file, arguments);
@@ -251,7 +251,7 @@ Command InspectCommand() {
             .operands = "FILE",
             .options = {Option::Flag("--json", "print one JSON object"),
                         Option::Integer("--tick", "print a recording's snapshot at or before this tick")},
-            .run = Run,
+            .run = RunInspect,
             .example = "fox.glb --json"};
 }
 

@@ -58,7 +58,7 @@ Result<> NewPlugin(StringView given, StringView folder) {
     return {};
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunNew(const Arguments& arguments) {
     const StringView given = arguments.Operand(0), language = arguments.Text("--lang");
     const bool isPlugin = arguments.Has("--plugin");
     if (isPlugin && !language.empty() && language != "cpp") return Outcome::WrongUsage("a plugin is written in C++");
@@ -92,7 +92,7 @@ Command NewCommand() {
             .operands = "DIR",
             .options = {Option::Choice("--lang", "cpp|csharp|lua", "the language of its code"),
                         Option::Flag("--plugin", "make a plugin, with a test, in place of a game")},
-            .run = Run,
+            .run = RunNew,
             .example = "my_game --lang lua"};
 }
 

@@ -2,6 +2,7 @@
 #include "../project_code.h"
 #include "../recordings.h"
 #include "../run_options.h"
+#include "plugin_commands.h"
 
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
@@ -14,8 +15,6 @@ namespace {
 constexpr uint64_t kTicksToCheck = 1200;
 
 Option ScriptsOption() { return Option::Choice("--scripts", "coreclr|nativeaot", "what runs the project's C#"); }
-
-bool IsProject(StringView folder) { return IsFile(JoinPath(folder, "project.json")); }
 
 Result<String> LibraryOf(StringView folder, const Arguments& arguments) {
     return arguments.Has("--library") ? String(arguments.Text("--library")) : PrepareGameLibrary(folder);
@@ -82,7 +81,7 @@ Outcome VerifyAll(StringView given, const Arguments& arguments) {
     return failures > 0 || InterruptRequested() ? Outcome::Failed() : Outcome();
 }
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunReplay(const Arguments& arguments) {
     const StringView path = arguments.Operand(0);
     if (arguments.Has("--verify") && arguments.Has("--watch"))
         return Outcome::WrongUsage("--verify stops at a difference, and --watch is for making one: give one of them");
@@ -126,7 +125,7 @@ Command ReplayCommand() {
                     .summary = "play a recording; with --verify, also all that a project or a folder keeps",
                     .operands = "FILE",
                     .options = DisplayOptions(),
-                    .run = Run,
+                    .run = RunReplay,
                     .example = "bug.xrec --verify"};
     command.options.Append({
         Option::Flag("--verify", "run headless, and fail at the first tick that differs"),

@@ -27,9 +27,9 @@ Result<> CheckClip(const Model& model, StringView name) {
 }
 
 /// Shows one model, with a camera that the left button turns about it and the wheel moves in and out.
-class Stage {
+class Showroom {
 public:
-    explicit Stage(ecs::World& shown) : world(shown), entities(shown.Get<ecs::Entities>()) {}
+    explicit Showroom(ecs::World& shown) : world(shown), entities(shown.Get<ecs::Entities>()) {}
 
     Result<> Open(const Arguments& arguments, float aspect) {
         const AssetLibrary& library = world.Get<AssetLibrary>();
@@ -97,7 +97,7 @@ private:
 
 class Viewer : public ScriptModule {
 public:
-    explicit Viewer(Stage& shown) : stage(shown) {}
+    explicit Viewer(Showroom& shown) : stage(shown) {}
 
     Result<> Init(ScriptEngine*) override { return Require(engine, input); }
     void Update(float dt) override {
@@ -106,12 +106,12 @@ public:
     }
 
 private:
-    Stage& stage;
+    Showroom& stage;
     Engine* engine = nullptr;
     const Input* input = nullptr;
 };
 
-Outcome Run(const Arguments& arguments) {
+Outcome RunView(const Arguments& arguments) {
     ProjectConfig config;
     config.name = FileName(arguments.Operand(0));
     RunOptions options = ReadRunOptions(arguments);
@@ -120,7 +120,7 @@ Outcome Run(const Arguments& arguments) {
     const uint32_t height = arguments.Height("--size", config.window.height);
 
     XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = "", .config = &config, .options = options}));
-    Stage stage(*engine.Scripts().GetSystem<ecs::World>(ScriptId::Root));
+    Showroom stage(*engine.Scripts().GetSystem<ecs::World>(ScriptId::Root));
     XG_TRY(stage.Open(arguments, float(width) / float(height)));
     XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", stage));
     CatchInterrupts();
@@ -138,7 +138,7 @@ Command ViewCommand() {
             .summary = "show a model",
             .operands = "MODEL",
             .options = options,
-            .run = Run,
+            .run = RunView,
             .example = "fox.glb --animation Run"};
 }
 

@@ -12,7 +12,7 @@ using namespace xg::runtime;
 
 namespace {
 
-Catalog& Expect(PluginCatalogId id) {
+Catalog& ExpectCatalog(PluginCatalogId id) {
     Catalog* catalog = Catalogs::Find(id);
     XG_ASSERT(catalog, "the PluginCatalog is null or closed");
     return *catalog;
@@ -40,13 +40,13 @@ Code xg_catalog_close(PluginCatalogId id) {
     });
 }
 
-const char* xg_catalog_folder(PluginCatalogId id) { return Expect(id).project.folder.c_str(); }
-const ProjectConfig* xg_catalog_config(PluginCatalogId id) { return &Expect(id).project.config; }
-TypeRegistryId xg_catalog_types(PluginCatalogId id) { return Expect(id).project.types.Id(); }
-AssetLibraryId xg_catalog_asset_kinds(PluginCatalogId id) { return Expect(id).assetKinds.Id(); }
+const char* xg_catalog_folder(PluginCatalogId id) { return ExpectCatalog(id).project.folder.c_str(); }
+const ProjectConfig* xg_catalog_config(PluginCatalogId id) { return &ExpectCatalog(id).project.config; }
+TypeRegistryId xg_catalog_types(PluginCatalogId id) { return ExpectCatalog(id).project.types.Id(); }
+AssetLibraryId xg_catalog_asset_kinds(PluginCatalogId id) { return ExpectCatalog(id).assetKinds.Id(); }
 
 void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginInfo*)> visit) {
-    for (const Catalog::Entry* plugin : Expect(id).order) {
+    for (const Catalog::Entry* plugin : ExpectCatalog(id).order) {
         const PluginInfo info{.version = plugin->table.version,
                               .name = plugin->table.name,
                               .library = plugin->library,
@@ -58,22 +58,22 @@ void xg_catalog_visit_plugins(PluginCatalogId id, FunctionRef<void(const PluginI
 }
 
 void xg_catalog_visit_settings(PluginCatalogId id, FunctionRef<void(StringView key, const TypeDesc* type)> visit) {
-    for (const Catalog::Settings& settings : Expect(id).settings) visit(settings.key, settings.type);
+    for (const Catalog::Settings& settings : ExpectCatalog(id).settings) visit(settings.key, settings.type);
 }
 
 void xg_catalog_visit_files(PluginCatalogId id, FunctionRef<void(const PluginFile*)> visit) {
-    for (const Catalog::File& each : Expect(id).files) {
+    for (const Catalog::File& each : ExpectCatalog(id).files) {
         const PluginFile file{.name = each.name, .key = each.key, .type = each.type};
         visit(&file);
     }
 }
 
 void xg_catalog_visit_modules(PluginCatalogId id, FunctionRef<void(StringView name, bool isUsed)> visit) {
-    for (const Catalog::UsedModule& module : Expect(id).modules) visit(module.name, module.isUsed);
+    for (const Catalog::UsedModule& module : ExpectCatalog(id).modules) visit(module.name, module.isUsed);
 }
 
 void xg_catalog_visit_systems(PluginCatalogId id, FunctionRef<void(const TypeDesc* system)> visit) {
-    for (const TypeDesc* system : Expect(id).api.Systems()) visit(system);
+    for (const TypeDesc* system : ExpectCatalog(id).api.Systems()) visit(system);
 }
 
 Code xg_catalog_describe(PluginCatalogId id, String* json) {
@@ -84,7 +84,7 @@ Code xg_catalog_describe(PluginCatalogId id, String* json) {
 }
 
 void xg_catalog_visit_overlays(PluginCatalogId id, FunctionRef<void(const OverlayDesc*)> visit) {
-    for (const Catalog::NamedOverlay& overlay : Expect(id).overlays) {
+    for (const Catalog::NamedOverlay& overlay : ExpectCatalog(id).overlays) {
         const OverlayDesc desc{.name = overlay.name, .tooltip = overlay.tooltip, .startsOn = overlay.startsOn};
         visit(&desc);
     }

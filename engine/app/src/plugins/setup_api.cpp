@@ -12,7 +12,7 @@ using namespace xg::runtime;
 namespace {
 
 template <class Work>
-Code WhileCreating(EngineId engine, Work work) {
+Code DuringCreate(EngineId engine, Work work) {
     return Games::With(engine, [&](Game& game) -> Code {
         if (game.project.plugins.Current().empty())
             return Fail(Code::InvalidState, "this can be added only in a plugin's Create");
@@ -36,37 +36,37 @@ Function<Code(String*)> RefusingBadJson(StringView name, Function<Code(String*)>
 } // namespace
 
 Code xg_setup_step(EngineId engine, const StepDesc* desc, Function<Code(const Step*)>* run) {
-    return WhileCreating(engine, [&](Game& game) {
+    return DuringCreate(engine, [&](Game& game) {
         return game.hooks.AddStep(game.project.plugins.Current(), CopyTable(*desc), std::move(*run));
     });
 }
 
 Code xg_setup_moment(EngineId engine, Moment moment, PluginAction* action) {
-    return WhileCreating(engine, [&](Game& game) { return game.hooks.AddAction(moment, std::move(*action)); });
+    return DuringCreate(engine, [&](Game& game) { return game.hooks.AddAction(moment, std::move(*action)); });
 }
 
 Code xg_setup_debug_key(EngineId engine, Key key, PluginAction* action) {
-    return WhileCreating(engine, [&](Game& game) { game.hooks.debugKeys.push_back({key, std::move(*action)}); });
+    return DuringCreate(engine, [&](Game& game) { game.hooks.debugKeys.push_back({key, std::move(*action)}); });
 }
 
 Code xg_setup_pacing(EngineId engine, Function<void(Pacing*)>* adjust) {
-    return WhileCreating(engine, [&](Game& game) { game.hooks.pacers.push_back(std::move(*adjust)); });
+    return DuringCreate(engine, [&](Game& game) { game.hooks.pacers.push_back(std::move(*adjust)); });
 }
 
 Code xg_setup_driven_values(EngineId engine, Function<Code(const DrivenValues*)>* work) {
-    return WhileCreating(engine, [&](Game& game) { game.hooks.drivers.push_back(std::move(*work)); });
+    return DuringCreate(engine, [&](Game& game) { game.hooks.drivers.push_back(std::move(*work)); });
 }
 
 Code xg_setup_merged_world(EngineId engine, Function<Code(const MergedWorld*)>* work) {
-    return WhileCreating(engine, [&](Game& game) { game.hooks.mergeFollowers.push_back(std::move(*work)); });
+    return DuringCreate(engine, [&](Game& game) { game.hooks.mergeFollowers.push_back(std::move(*work)); });
 }
 
 Code xg_setup_patch_steps(EngineId engine, Function<Code(const PatchStep*)>* work) {
-    return WhileCreating(engine, [&](Game& game) { PatchNotes::Of(game).followers.push_back(std::move(*work)); });
+    return DuringCreate(engine, [&](Game& game) { PatchNotes::Of(game).followers.push_back(std::move(*work)); });
 }
 
 Code xg_setup_report_field(EngineId engine, StringView name, Function<Code(String*)>* write) {
-    return WhileCreating(engine, [&](Game& game) -> Code {
+    return DuringCreate(engine, [&](Game& game) -> Code {
         if (std::ranges::count(kEngineReportKeys, name) > 0)
             return Fail(Code::AlreadyExists, "the engine reports \"{}\" itself", name);
         auto& fields = game.hooks.reportFields;

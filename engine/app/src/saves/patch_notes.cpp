@@ -12,7 +12,7 @@
 namespace xg::runtime {
 namespace {
 
-constexpr StringView kSection = "patch notes";
+constexpr StringView kNotesSection = "patch notes";
 
 void Destroy(void* notes) { delete static_cast<PatchNotes*>(notes); }
 
@@ -38,7 +38,7 @@ PatchNotes& PatchNotes::Of(Game& game) {
     if (found) return *static_cast<PatchNotes*>(found);
 
     auto* notes = new PatchNotes(game);
-    SnapshotSection section{.name = kSection, .self = notes, .destroy = Destroy};
+    SnapshotSection section{.name = kNotesSection, .self = notes, .destroy = Destroy};
     section.capture = [](void* self, const SnapshotWriter* writer) {
         return Guard([&] { return static_cast<PatchNotes*>(self)->Write(*writer); });
     };
@@ -128,7 +128,7 @@ Result<> PatchNotes::Read(const SnapshotReader& reader) {
 
 Code PatchNotes::Begin(const Snapshot& snapshot, const WorldLoad* world, bool isPatch, bool isReload) {
     merging = Merging{.saved = snapshot.Id(), .world = world, .isPatch = isPatch, .isLive = isReload};
-    if (const SnapshotReader reader = internal::ReaderOf(snapshot, kSection); reader.recordCount > 0)
+    if (const SnapshotReader reader = internal::ReaderOf(snapshot, kNotesSection); reader.recordCount > 0)
         XG_TRY(Read(reader));
     if (!isPatch) return Code::Ok;
     const PatchStep step{.stage = PatchStage::Begin, .isLive = isReload};

@@ -10,7 +10,7 @@
 namespace xg::runtime {
 namespace {
 
-constexpr uint32_t kVersion = 1;
+constexpr uint32_t kPlayerFileVersion = 1;
 
 String CopyOf(StringView path) { return Format("{}.copy", path); }
 
@@ -34,9 +34,9 @@ Result<PlayerValues> ReadValues(StringView path) {
     for (const auto top = reader.BeginObject(); reader.NextKey(top, key);) {
         if (key == "version") {
             reader.Read(version);
-            if (version > kVersion)
-                return Fail(Code::VersionMismatch, "{}: version: this engine reads {}, not {}", path, kVersion,
-                            version);
+            if (version > kPlayerFileVersion)
+                return Fail(Code::VersionMismatch, "{}: version: this engine reads {}, not {}", path,
+                            kPlayerFileVersion, version);
         } else if (key == "checksum") {
             checksum = reader.ReadString();
         } else if (key == "values") {
@@ -48,16 +48,17 @@ Result<PlayerValues> ReadValues(StringView path) {
         }
     }
     XG_TRY(reader.Finish());
-    if (version != kVersion || !values) return Fail(Code::InvalidData, "{}: it has no version, or no values", path);
+    if (version != kPlayerFileVersion || !values)
+        return Fail(Code::InvalidData, "{}: it has no version, or no values", path);
     if (checksum && *checksum != ChecksumOf(*values))
         return Fail(Code::InvalidData, "{}: its checksum is wrong; to edit the file, remove that key", path);
     return std::move(*values);
 }
 
 std::string ToText(const PlayerValues& values) {
-    std::string text =
-        Format("{{\n  \"version\": {},\n  \"checksum\": \"{}\",\n  \"values\": {{", kVersion, ChecksumOf(values))
-            .c_str();
+    std::string text = Format("{{\n  \"version\": {},\n  \"checksum\": \"{}\",\n  \"values\": {{", kPlayerFileVersion,
+                              ChecksumOf(values))
+                           .c_str();
     const char* separator = "\n    ";
     for (const auto& [key, json] : values) {
         text += std::exchange(separator, ",\n    ");

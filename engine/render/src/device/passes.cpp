@@ -11,7 +11,7 @@ using backend::kStorage;
 using backend::kTextures;
 using backend::kUniforms;
 
-constexpr Code kWrong = Code::InvalidArgument;
+constexpr Code kMisuse = Code::InvalidArgument;
 
 Error NoSuchSlot(StringView kind, uint32_t slot, uint32_t limit) {
     return Fail(Code::LimitExceeded, "there is no {} slot {}; the last is {}", kind, slot, limit - 1);
@@ -39,9 +39,9 @@ Result<> CheckedDevice::Transition(Span<const Barrier> barriers) {
         const TextureDesc& desc = texture->native->desc;
         if (!(state == TextureState::RenderTarget ? desc.renderTarget
                                                   : state == TextureState::ShaderRead && desc.samples == 1))
-            return Fail(kWrong, "texture '{}' cannot enter that state", texture->name);
+            return Fail(kMisuse, "texture '{}' cannot enter that state", texture->name);
         for (const Barrier& earlier : barriers.Slice(0, i))
-            if (earlier.texture == id) return Fail(kWrong, "texture '{}' is in one barrier twice", texture->name);
+            if (earlier.texture == id) return Fail(kMisuse, "texture '{}' is in one barrier twice", texture->name);
     }
     transitions.clear();
     for (const auto [id, state] : barriers) {
@@ -60,7 +60,7 @@ Result<backend::Texture*> CheckedDevice::UseTarget(TextureId id, uint32_t mip, u
         return Fail(Code::InvalidState, "pass '{}' draws into texture '{}', which is not in the state RenderTarget",
                     passName, texture->name);
     if (mip >= desc.mips || layer >= desc.layers)
-        return Fail(kWrong, "texture '{}' has no mip {} of layer {}", texture->name, mip, layer);
+        return Fail(kMisuse, "texture '{}' has no mip {} of layer {}", texture->name, mip, layer);
     backend::PassInfo& info = pass.info;
     const uint32_t width = MipSize(desc.width, mip), height = MipSize(desc.height, mip);
     if (info.width == 0) {
@@ -69,7 +69,7 @@ Result<backend::Texture*> CheckedDevice::UseTarget(TextureId id, uint32_t mip, u
         pass.targets.samples = desc.samples;
     }
     if (info.width != width || info.height != height)
-        return Fail(kWrong, "the targets of pass '{}' differ in size", passName);
+        return Fail(kMisuse, "the targets of pass '{}' differ in size", passName);
     return texture->native;
 }
 
@@ -78,11 +78,11 @@ Result<> CheckedDevice::AddColorTarget(const ColorTarget& target) {
     XG_TRY_ASSIGN(color.texture, UseTarget(target.texture, target.mip, target.layer));
     const TextureDesc& desc = color.texture->desc;
     if (IsDepth(desc.format) || desc.samples != pass.targets.samples || target.load > Load::Discard)
-        return Fail(kWrong, "a colour target of pass '{}' has the wrong format, sample count or load", passName);
+        return Fail(kMisuse, "a colour target of pass '{}' has the wrong format, sample count or load", passName);
     if (target.resolve != TextureId()) {
         XG_TRY_ASSIGN(color.resolve, UseTarget(target.resolve, 0, 0));
         if (desc.samples == 1 || color.resolve->desc.samples != 1 || color.resolve->desc.format != desc.format)
-            return Fail(kWrong, "pass '{}' can resolve only a multisampled texture into a plain one of its format",
+            return Fail(kMisuse, "pass '{}' can resolve only a multisampled texture into a plain one of its format",
                         passName);
     }
     pass.targets.colors[pass.info.colorCount] = desc.format;
@@ -104,12 +104,13 @@ Result<> CheckedDevice::BeginPass(const PassDesc& desc) {
         XG_TRY_ASSIGN(backend::Texture * texture, UseTarget(target.texture, target.mip, target.layer));
         if (!IsDepth(texture->desc.format) || texture->desc.samples != pass.targets.samples ||
             target.load > Load::Discard || !(target.clear >= 0 && target.clear <= 1))
-            return Fail(kWrong, "the depth target of pass '{}' has the wrong format, sample count, load or clear value",
+            return Fail(kMisuse,
+                        "the depth target of pass '{}' has the wrong format, sample count, load or clear value",
                         passName);
         pass.targets.depth = texture->desc.format;
         pass.info.depth = {texture, nullptr, target.mip, target.layer, target.load, {target.clear}};
     }
-    if (pass.info.width == 0) return Fail(kWrong, "pass '{}' has no target", passName);
+    if (pass.info.width == 0) return Fail(kMisuse, "pass '{}' has no target", passName);
 
     pass.viewport = pass.scissor = {0, 0, pass.info.width, pass.info.height};
     inPass = true;
@@ -158,7 +159,8 @@ Result<> CheckedDevice::BindPipeline(PipelineId id) {
     bindings.pipeline = nullptr;
     if (!pipeline) return Fail(Code::InvalidHandle, "the pipeline is null or destroyed");
     if (pipeline->targets != pass.targets)
-        return Fail(kWrong, "pipeline '{}' was not made for the target formats of pass '{}'", pipeline->name, passName);
+        return Fail(kMisuse, "pipeline '{}' was not made for the target formats of pass '{}'", pipeline->name,
+                    passName);
     bindings.pipeline = pipeline->native;
     bindings.changed = {{~0U, ~0U, ~0U}, ~0U, bindings.changed.indices, true};
     pass.needs = pipeline->needs;
@@ -172,11 +174,11 @@ Result<> CheckedDevice::Bind(backend::Range& bound, BufferRange range, BufferUsa
     const BufferRecord* buffer = buffers.Find(range.buffer);
     if (!buffer)
         return Fail(Code::InvalidHandle, "the buffer is null, destroyed, or transient data of an earlier frame");
-    if (!HasAny(buffer->usage, usage)) return Fail(kWrong, "buffer '{}' was not made for this usage", buffer->name);
+    if (!HasAny(buffer->usage, usage)) return Fail(kMisuse, "buffer '{}' was not made for this usage", buffer->name);
     if (range.offset >= buffer->size || range.size > buffer->size - range.offset)
-        return Fail(kWrong, "the range is outside buffer '{}', which has {} bytes", buffer->name, buffer->size);
+        return Fail(kMisuse, "the range is outside buffer '{}', which has {} bytes", buffer->name, buffer->size);
     if (range.offset % alignment != 0)
-        return Fail(kWrong, "the offset {} into buffer '{}' is not a multiple of {}", range.offset, buffer->name,
+        return Fail(kMisuse, "the offset {} into buffer '{}' is not a multiple of {}", range.offset, buffer->name,
                     alignment);
     bound = {buffer->native, range.offset, range.size != 0 ? range.size : buffer->size - range.offset};
     return {};
@@ -227,7 +229,7 @@ Result<> CheckedDevice::BindTexture(uint32_t slot, TextureId id, SamplerId sampl
                     passName, texture->name);
     const bool shadow = sampler->desc.compare != Compare::Never;
     if (shadow && !IsDepth(texture->native->desc.format))
-        return Fail(kWrong, "texture '{}' is not a depth texture, so its sampler cannot compare", texture->name);
+        return Fail(kMisuse, "texture '{}' is not a depth texture, so its sampler cannot compare", texture->name);
     bindings.textures[slot] = texture->native;
     bindings.samplers[slot] = sampler->native;
     pass.shadowSamplers = (pass.shadowSamplers & ~(1U << slot)) | uint32_t{shadow} << slot;
@@ -245,7 +247,7 @@ Result<> CheckedDevice::CheckResources() const {
         const uint32_t slot = TakeLowestBit(bits);
         if (!bindings.uniforms[slot].buffer) return unbound("uniform", slot);
         if (bindings.uniforms[slot].size < pass.needs.uniformBytes[slot])
-            return Fail(kWrong, "a draw in pass '{}' reads {} bytes of uniform slot {}, which has {}", passName,
+            return Fail(kMisuse, "a draw in pass '{}' reads {} bytes of uniform slot {}, which has {}", passName,
                         pass.needs.uniformBytes[slot], slot, bindings.uniforms[slot].size);
     }
     for (uint32_t bits = bindings.changed.slots[kStorage]; bits;)
@@ -255,7 +257,7 @@ Result<> CheckedDevice::CheckResources() const {
         if (!bindings.textures[slot]) return unbound("texture", slot);
         if (bindings.textures[slot]->desc.kind != pass.needs.textureKinds[slot] ||
             (pass.shadowSamplers ^ pass.needs.shadowTextures) >> slot & 1)
-            return Fail(kWrong,
+            return Fail(kMisuse,
                         "in pass '{}', the texture or sampler at slot {} is not of the kind the shader declares",
                         passName, slot);
     }
@@ -268,14 +270,14 @@ Result<> CheckedDevice::CheckGeometry(const DrawDesc& draw, bool indexed) const 
     const backend::Bindings& bindings = pass.bindings;
     const uint64_t end = uint64_t{draw.first} + draw.count;
     if (indexed && end * (bindings.indexType == IndexType::Uint16 ? 2 : 4) > bindings.indices.size)
-        return Fail(kWrong, "a draw in pass '{}' reads {} indices, more than are bound", passName, end);
+        return Fail(kMisuse, "a draw in pass '{}' reads {} indices, more than are bound", passName, end);
     for (uint32_t bits = pass.needs.vertexSlots; bits;) {
         const uint32_t slot = TakeLowestBit(bits);
         const VertexBufferLayout layout = pass.needs.layouts[slot];
         if (indexed && !layout.perInstance) continue;
         const uint64_t items = layout.perInstance ? uint64_t{draw.firstInstance} + draw.instances : end;
         if ((items - 1) * layout.stride + pass.needs.vertexBytes[slot] > bindings.vertices[slot].size)
-            return Fail(kWrong, "a draw in pass '{}' reads {} items of vertex slot {}, more than are bound", passName,
+            return Fail(kMisuse, "a draw in pass '{}' reads {} items of vertex slot {}, more than are bound", passName,
                         items, slot);
     }
     return {};

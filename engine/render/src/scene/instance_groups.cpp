@@ -6,18 +6,18 @@
 namespace xg::render {
 namespace {
 
-constexpr uint32_t kLanes = BoxBlock::kLanes;
+constexpr uint32_t kBoxLanes = BoxBlock::kLanes;
 
 /// Copies a box between places in two lists of blocks.
 void CopyBox(const std::vector<BoxBlock>& blocks, uint32_t from, Group& group, uint32_t to) {
-    const BoxBlock& source = blocks[from / kLanes];
-    BoxBlock& target = group.boxes[to / kLanes];
+    const BoxBlock& source = blocks[from / kBoxLanes];
+    BoxBlock& target = group.boxes[to / kBoxLanes];
     Vec3 center, halfSize;
     for (int axis = 0; axis < 3; ++axis) {
-        target.center[axis][to % kLanes] = center[axis] = source.center[axis][from % kLanes];
-        target.halfSize[axis][to % kLanes] = halfSize[axis] = source.halfSize[axis][from % kLanes];
+        target.center[axis][to % kBoxLanes] = center[axis] = source.center[axis][from % kBoxLanes];
+        target.halfSize[axis][to % kBoxLanes] = halfSize[axis] = source.halfSize[axis][from % kBoxLanes];
     }
-    group.disorder += group.hulls[to / kLanes].Include(Widen(center - halfSize), Widen(center + halfSize));
+    group.disorder += group.hulls[to / kBoxLanes].Include(Widen(center - halfSize), Widen(center + halfSize));
 }
 
 /// Where a point of the unit cube lies along a Morton curve, on which near places are mostly near.
@@ -46,7 +46,7 @@ void Instances::Join(uint32_t slot, const GroupKey& key) {
     record.group = group;
     record.member = static_cast<uint32_t>(group->slots.size());
     group->slots.push_back(slot);
-    if (record.member % kLanes == 0) {
+    if (record.member % kBoxLanes == 0) {
         group->boxes.emplace_back();
         group->hulls.emplace_back();
     }
@@ -62,7 +62,7 @@ void Instances::Leave(uint32_t slot) {
     group.slots[hole] = group.slots[last];
     records[group.slots[hole]].member = hole;
     group.slots.pop_back();
-    if (last % kLanes == 0) {
+    if (last % kBoxLanes == 0) {
         group.boxes.pop_back();
         group.hulls.pop_back();
     }
@@ -92,7 +92,7 @@ void Instances::Resolve(Group& group) {
 void Instances::Arrange(Group& group) {
     const auto count = static_cast<uint32_t>(group.slots.size());
     const uint32_t moves = std::exchange(group.moves, 0);
-    if (!std::exchange(group.touched, false) || count <= 4 * kLanes) return;
+    if (!std::exchange(group.touched, false) || count <= 4 * kBoxLanes) return;
     const bool rests = moves < count / 16;
     if (rests ? group.disorder < count / 4 : !group.sortedByPlace || moves < count / 2) return;
 

@@ -9,7 +9,7 @@ namespace xg::scene {
 namespace {
 
 using internal::JsonReader;
-using Token = JsonReader::Token;
+using JsonToken = JsonReader::Token;
 
 enum class Member : uint32_t { Name, Parent, Components, Id, Prefab, Overrides };
 constexpr StringView kMembers[] = {"name", "parent", "components", "id", "prefab", "overrides"};
@@ -70,7 +70,7 @@ private:
     }
 
     /// Skips a value of another kind.
-    bool Expect(Token token, const char* what) {
+    bool Expect(JsonToken token, const char* what) {
         if (reader.Peek() == token) return true;
         const size_t place = reader.ValuePlace();
         reader.Skip();
@@ -84,14 +84,14 @@ private:
     }
 
     bool TakeNull() {
-        if (reader.Peek() != Token::Null) return false;
+        if (reader.Peek() != JsonToken::Null) return false;
         reader.Skip();
         return true;
     }
 
     void ReadFile() {
         const size_t start = reader.ValuePlace();
-        if (!Expect(Token::Object, "an object with \"version\" and \"entities\"")) return;
+        if (!Expect(JsonToken::Object, "an object with \"version\" and \"entities\"")) return;
         bool hasVersion = false, hasEntities = false;
         StringView key;
         for (const auto scope = reader.BeginObject(); reader.NextKey(scope, key);) {
@@ -117,13 +117,13 @@ private:
     }
 
     void ReadEntries() {
-        if (!Expect(Token::Array, "an array of entities")) return;
+        if (!Expect(JsonToken::Array, "an array of entities")) return;
         blueprint.listBegin = static_cast<uint32_t>(reader.ValuePlace() + 1);
         for (const auto scope = reader.BeginArray(); reader.NextItem(scope);) {
             if (problems.HasEnough()) Stop(reader.ValuePlace(), "too many problems", Code::LimitExceeded);
             if (blueprint.entries.size() == kSampleEntries) ReserveForRest();
             if (!HasRoomFor(1, reader.ValuePlace())) return;
-            if (Expect(Token::Object, "an entity, as an object")) ReadEntry();
+            if (Expect(JsonToken::Object, "an entity, as an object")) ReadEntry();
         }
     }
 
@@ -207,7 +207,7 @@ private:
 
     void ReadId(uint32_t node) {
         const size_t place = reader.ValuePlace();
-        if (!Expect(Token::String, "an id, as a string")) return;
+        if (!Expect(JsonToken::String, "an id, as a string")) return;
         const StringView id = reader.ReadString();
         if (id.empty() || id[0] == '#' || std::memchr(id.data(), '/', id.size()))
             return Refuse(place, "an id cannot be empty, begin with '#' or contain '/'");
@@ -218,7 +218,7 @@ private:
 
     void ReadPrefab() {
         const size_t place = reader.ValuePlace();
-        if (!Expect(Token::String, "the path of a scene file")) return;
+        if (!Expect(JsonToken::String, "the path of a scene file")) return;
         const StringView path = reader.ReadString();
         if (!reader.Ok()) return;
         if (!internal::StaysInside(path)) return Refuse(place, Format("\"{}\" is outside the project", path));
@@ -240,7 +240,8 @@ private:
             } else {
                 node.parent = kNone;
             }
-        } else if (Expect(Token::String, member == Member::Name ? "a name, as a string" : "an entity's id, or null")) {
+        } else if (Expect(JsonToken::String,
+                          member == Member::Name ? "a name, as a string" : "an entity's id, or null")) {
             const StringView text = reader.ReadString();
             if (member == Member::Name) {
                 node.name = text;
@@ -275,7 +276,7 @@ private:
     }
 
     void ReadComponents(uint32_t index) {
-        if (!Expect(Token::Object, "an object whose keys are component names")) return;
+        if (!Expect(JsonToken::Object, "an object whose keys are component names")) return;
         Node& node = blueprint.nodes[index];
         LargeVector<Part>& parts = blueprint.parts;
         if (node.firstPart + node.partCount != parts.size()) {
@@ -303,7 +304,7 @@ private:
             reader.Skip();
             return;
         }
-        if (!Expect(Token::Object, "an object whose keys are ids in the prefab")) return;
+        if (!Expect(JsonToken::Object, "an object whose keys are ids in the prefab")) return;
         std::set<std::string_view> seen;
         StringView path;
         for (const auto scope = reader.BeginObject(); reader.NextKey(scope, path);) {
@@ -324,7 +325,7 @@ private:
     void ReadOverride(uint32_t node) {
         if (TakeNull())
             blueprint.nodes[node].removed = true;
-        else if (Expect(Token::Object, "an object, or null to remove the entity"))
+        else if (Expect(JsonToken::Object, "an object, or null to remove the entity"))
             ForEachMember(node, {kMembers, kOverrideMembers}, [&](Member member) { ReadMember(node, member); });
     }
 

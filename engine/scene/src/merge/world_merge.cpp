@@ -6,9 +6,9 @@
 namespace xg::scene {
 namespace {
 
-class Merge final : public WorldMerge {
+class SceneMerge final : public WorldMerge {
 public:
-    explicit Merge(ScenesId of) : scenes(of), world(*ecs::internal::Worlds::Find(xg_scenes_world(of))) {}
+    explicit SceneMerge(ScenesId of) : scenes(of), world(*ecs::internal::Worlds::Find(xg_scenes_world(of))) {}
 
     Result<> Prepare(Bytes encoded, const MergeOptions& options) {
         ByteReader in(encoded);
@@ -71,7 +71,7 @@ public:
 
 private:
     static Entity NullIfRemoved(void* self, Entity entity) {
-        const Merge& merge = *static_cast<const Merge*>(self);
+        const SceneMerge& merge = *static_cast<const SceneMerge*>(self);
         if (entity.index >= merge.saved.records.size()) return entity;
         const ecs::internal::Record& record = merge.saved.records[entity.index];
         const bool wasAlive = record.generation == entity.generation && record.archetype != record.kFree;
@@ -92,7 +92,7 @@ private:
 } // namespace
 
 Result<std::unique_ptr<WorldMerge>> WorldMerge::Plan(ScenesId scenes, Bytes encoded, const MergeOptions& options) {
-    auto merge = std::make_unique<Merge>(scenes);
+    auto merge = std::make_unique<SceneMerge>(scenes);
     XG_TRY(merge->Prepare(encoded, options));
     return std::unique_ptr<WorldMerge>(std::move(merge));
 }

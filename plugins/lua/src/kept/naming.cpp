@@ -8,10 +8,10 @@ namespace xg::lua {
 namespace {
 
 /// Breadth first, so that a thing's origin is a short way to it.
-class Walk {
+class NamingWalk {
 public:
-    Walk(Kept& state, lua_State* thread, Origins& list) : kept(state), L(thread), into(list) {}
-    virtual ~Walk() = default;
+    NamingWalk(Kept& state, lua_State* thread, Origins& list) : kept(state), L(thread), into(list) {}
+    virtual ~NamingWalk() = default;
 
     /// Takes the thing from the top of the stack. Returns false if another has that place.
     bool Reach(uint32_t parent, StringView step) {
@@ -112,13 +112,13 @@ private:
     std::vector<uint32_t> queue;
 };
 
-class LoadedWalk : public Walk {
+class LoadedWalk : public NamingWalk {
 public:
-    using Walk::Walk;
+    using NamingWalk::Walk;
 
 private:
     void NoteContents(uint32_t place, int thing) override {
-        if (AgeOf(L, thing) > kept.hostAge) Walk::NoteContents(place, thing);
+        if (AgeOf(L, thing) > kept.hostAge) NamingWalk::NoteContents(place, thing);
     }
 
     /// A local goes by its file and name, whichever function uses it.
@@ -127,7 +127,7 @@ private:
             const String local = Format("{}:{}", file, name);
             kept.locals.WatchUpvalue(L, {&into, place}, upvalue, local);
             lua_pushvalue(L, -1);
-            if (!Reach(Origins::kRoot, local)) return Walk::ReachUpvalue(place, function, upvalue, file, name);
+            if (!Reach(Origins::kRoot, local)) return NamingWalk::ReachUpvalue(place, function, upvalue, file, name);
         }
         lua_pop(L, 1);
     }
@@ -135,10 +135,10 @@ private:
     std::unordered_set<const void*> variables;
 };
 
-class InitWalk : public Walk {
+class InitWalk : public NamingWalk {
 public:
     InitWalk(Kept& state, lua_State* thread, Owner& self, uint64_t firstAge)
-        : Walk(state, thread, self.made), owner(self), start(firstAge) {}
+        : NamingWalk(state, thread, self.made), owner(self), start(firstAge) {}
 
     void NoteContents(uint32_t, int thing) override {
         if (owner.copies == LUA_NOREF) owner.copies = NewTableReference(L);
@@ -227,7 +227,7 @@ void NameLoadedThings(Kept& kept, lua_State* L, int results) {
 }
 
 void NameFileTables(Kept& kept, lua_State* L, Origins& file) {
-    Walk walk(kept, L, file);
+    NamingWalk walk(kept, L, file);
     lua_pushvalue(L, -1);
     walk.Reach(Origins::kRoot, file.id.name);
     walk.Finish();
