@@ -109,3 +109,21 @@ TEST_CASE_FIXTURE(Project, "the manual's sheet and script work, exported too") {
     CHECK_STATUS(run, 0);
     CHECK(run.Said("[b]Ana[/b] has 1 coin\n"));
 }
+
+TEST_CASE_FIXTURE(Project, "xge check names a scene's text that looks like a missing key, or that no font can draw") {
+    Write("t.csv", "key,en\nmenu.play,Play\n");
+    Write("scenes/menu.scene.json", R"({"version": 1, "entities": [
+        {"id": "a", "components": {"UiLabel": {"text": "menu.play"}, "UiTooltip": {"text": "menu.paly"}}},
+        {"id": "b", "components": {"UiDropdown": {"options": ["v1.2", "Wait...", "example.com", "Play on", "hard_mode"]}}},
+        {"id": "c", "components": {"UiLabel": {"text": "my.name"}, "UiText": {"literal": true}}},
+        {"id": "d", "components": {"UiLabel": {"text": "The 森"}}}]})");
+    Write("project.json", R"({"translations": ["t.csv"]})");
+    const test::Run run = test::RunXge({"check", Path()});
+    for (const char* finding :
+         {R"("menu.paly" looks like a key)", R"("hard_mode" looks)", R"(has "森", which the text "The 森")"})
+        CHECK_MESSAGE(run.Said(finding), std::string(finding), "\n", run.out, run.err);
+    for (const char* fine : {"menu.play", "v1.2", "Wait", "example", "Play on", "my.name"})
+        CHECK_MESSAGE(!run.Said(fine), std::string(fine));
+    Write("project.json", "{}");
+    CHECK_FALSE(test::RunXge({"check", Path()}).Said("looks like a key"));
+}
