@@ -3,6 +3,7 @@ xge_add_layer(ecs USES base SOURCES ${core_sources})
 # Apart, so that the rest links with the base layer alone.
 file(GLOB snapshot_sources CONFIGURE_DEPENDS src/snapshot/*.cpp)
 xge_add_layer(ecs_snapshot USES ecs reflect SOURCES ${snapshot_sources})
+xge_compile_alone(src/pending.cpp) # it uses the public World, and the others the internal one
 xge_add_tests(ecs THREADED)
 xge_add_tests(snapshot FOLDER tests/snapshot)
 

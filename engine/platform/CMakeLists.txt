@@ -2,7 +2,7 @@ find_package(SDL3 3.2 REQUIRED CONFIG)
 
 if(WIN32)
     set(system win32)
-    set(system_libraries psapi shell32)
+    set(system_libraries psapi shell32 user32)
 else()
     set(system posix)
     set(system_libraries ${CMAKE_DL_LIBS})

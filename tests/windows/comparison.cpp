@@ -1,6 +1,7 @@
 // What the Windows player draws.
 #include "two_players.h"
 
+#include <fonts.h>
 #include <xg/assets/image.h>
 
 using namespace xg;
@@ -62,6 +63,23 @@ TEST_CASE_FIXTURE(Pictures, "samples: a material's shader, cooked on Linux, is t
     const Image drawn = UNWRAP(ReadPng(picture));
     const size_t middle = (size_t{96} * 256 + 128) * 4;
     CHECK(drawn.rgba[middle + 1] > drawn.rgba[middle] + 40);
+}
+
+TEST_CASE_FIXTURE(Pictures, "samples: Arabic, Japanese and colour emoji are drawn from fallback fonts") {
+    for (const char* font : {kArabicFont, kJapaneseFont, kEmojiFont}) {
+        if (!IsFile(font)) SKIP("a font is not installed");
+        folder.Write("game/assets/" + std::string(String(FileName(font)).c_str()), test::ReadFile(font));
+    }
+    folder.Write("game/project.json", R"({"hosts": ["lua"], "modules": [{"type": "game::Sign"}],
+        "fallbackFonts": ["DejaVuSans.ttf", "DroidSansFallbackFull.ttf", "NotoColorEmoji.ttf"]})");
+    folder.Write("game/scripts/sign.lua", R"(local Sign = xg.Module('game.Sign', {})
+        function Sign:Draw() self:Require(xg.Canvas):AddText('مرحبا 12\n日本語\nHi 🍎', {8, 4}, {size = 48}) end)");
+    Compare({"run", folder / "game", "--ticks", "3"});
+
+    const Image drawn = UNWRAP(ReadPng(picture));
+    int redPixels = 0;
+    for (size_t at = 0; at < drawn.rgba.size(); at += 4) redPixels += drawn.rgba[at] > drawn.rgba[at + 1] + 100;
+    CHECK(redPixels > 500);
 }
 
 TEST_CASE_FIXTURE(Pictures, "samples: with no Vulkan driver, the module loads and says so") {

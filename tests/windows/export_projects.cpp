@@ -49,6 +49,12 @@ TEST_CASE_FIXTURE(Shipment, "exported_projects: Lua, with names that Windows is 
     CHECK(Play({"--help"}).out.starts_with("usage: game"));
     CHECK(Play({"--nonsense"}).status == 2);
 
+    // As from a shortcut, the game then has no console and no standard streams.
+    const Words start = {test::SourceDir() + "/tools/windows/wine.sh", "start", "/wait", "Z:" + game + "/game.exe"};
+    test::RunProgram(start + kOneTick + Words{"--report", "Z:" + home / "started.json"},
+                     {.environment = {"XGE_DATA=Z:" + user}});
+    CHECK(test::ValueIn(test::ReadFile(home / "started.json"), "ticks") == "1");
+
     const auto checkRefused = [&](const std::string& why) {
         const test::Run run = Xge({"export", project, "--target", "windows", "--out", home / "refused"});
         CHECK_STATUS(run, 1);
@@ -133,6 +139,13 @@ TEST_CASE_FIXTURE(Shipment, "exported_projects: C++, with a plugin, a DLL, its o
     CheckCrash(*this, "write", "an access violation:\n#0 game_native.dll+");
     CheckCrash(*this, "abort", "game_native.dll+");
     CheckCrash(*this, "stack", "a stack overflow");
+
+    Process played = Start({}, {"FAULT=write", "XGE_NO_DIALOGS=", "CI"});
+    const test::Run box = test::RunProgram({"xdotool", "search", "--sync", "--onlyvisible", "--name", "has crashed$",
+                                            "windowfocus", "--sync", "key", "--window", "0", "Return"},
+                                           {.timeoutSeconds = 120});
+    CHECK_STATUS(box, 0);
+    CHECK(test::Finish(played, 60).status != 0);
 }
 
 TEST_CASE_FIXTURE(Shipment, "exported_projects: C#, with a package's native library, and crashes") {

@@ -11,6 +11,9 @@ using namespace exports;
 
 namespace {
 
+/// Through the pause screen.
+const Words kSaveAndClose = {"Escape", "Down", "Return", "Return", "alt+F4"};
+
 struct Sample : Shipment {
     void Ship(const std::string& sample) {
         name = sample;
@@ -109,7 +112,7 @@ TEST_CASE_FIXTURE(Sample, "exported_samples: breakout, in Lua") {
     CHECK(Megabytes() <= 30);
     CompareBots();
     ComparePictures("vulkan", "10");
-    PlayByHand("Breakout", "d3d12", {"space", "space"}, "Left", {"Escape", "F5", "q"});
+    PlayByHand("Breakout", "d3d12", {"space", "space"}, "Left", {"F5", "alt+F4"});
     CHECK(UsersFiles(".save").size() == 1);
 }
 
@@ -117,9 +120,7 @@ TEST_CASE_FIXTURE(Sample, "exported_samples: arena, in C++") {
     Ship("arena");
     CompareBots();
     ComparePictures("d3d12", "3");
-    // Play; and then pause, save, go to the title and quit.
-    PlayByHand("Arena", "vulkan", {"Return", "space"}, "w",
-               {"Escape", "Down", "Return", "Escape", "Up", "Return", "Up", "Return"});
+    PlayByHand("Arena", "vulkan", {"Return", "space"}, "w", kSaveAndClose);
     CHECK(UsersFiles(".save").size() == 1);
 }
 
@@ -129,5 +130,6 @@ TEST_CASE_FIXTURE(Sample, "exported_samples: platformer, in C#") {
     CHECK(Holds(test::ReadFile(game + "/licenses/nuget-microsoft.netcore.app.runtime.win-x64.txt"), "MIT License"));
     CompareBots();
     ComparePictures("d3d12", "3");
-    PlayByHand("Skyhop", "d3d12", {"space", "space"}, "space", {"Escape", "q"});
+    PlayByHand("Skyhop", "d3d12", {"space", "space"}, "Right", kSaveAndClose);
+    CHECK(UsersFiles(".save").size() == 1);
 }

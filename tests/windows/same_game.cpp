@@ -19,6 +19,42 @@ TEST_CASE_FIXTURE(TwoPlayers, "state: swarm is the same after 600 ticks") {
     CHECK(ValueIn(report, "state_hash") == ValueIn(expected, "state_hash"));
 }
 
+TEST_CASE_FIXTURE(TwoPlayers, "state: arena is the same when each system bakes its own navigation mesh") {
+    const std::string expected = Report(System::Linux, Bot("arena", "900"));
+    REQUIRE(xg::IsFolder(folder / "cache/navigation"));
+    REQUIRE_OK(xg::RemovePath(folder / "cache/navigation"));
+    CHECK(ValueIn(Report(System::Windows, Bot("arena", "900")), "state_hash") == ValueIn(expected, "state_hash"));
+}
+
+TEST_CASE_FIXTURE(TwoPlayers, "state: an animation graph, a look and a limb pose alike") {
+    folder.Write("game/assets/knight.glb", ReadFile(Sample("arena") + "/assets/models/knight.glb"));
+    folder.Write("game/assets/arm.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{"nodes": [0]}], "nodes": [
+        {"name": "shoulder", "children": [1]}, {"name": "elbow", "translation": [0, 1, 0.1], "children": [2]},
+        {"name": "hand", "translation": [0, 1, 0]}]})");
+    folder.Write("game/assets/a.animation.json", R"({"version": 1, "parameters": [{"name": "speed", "value": 0.7}],
+        "layers": [
+            {"name": "body", "transitions": [{"from": "move", "to": "cheer", "fadeSeconds": 3}], "states": [
+                {"name": "move", "x": "speed", "blend": [{"clip": "idle", "x": 0}, {"clip": "run", "x": 1}]},
+                {"name": "cheer", "clip": "cheer"}]},
+            {"name": "arm", "additive": true, "weight": 0.6, "states": [{"name": "swing", "clip": "swing"}]}]})");
+    folder.Write("game/project.json", R"({"startScene": "a.scene.json"})");
+    folder.Write("game/a.scene.json", R"({"version": 1, "entities": [
+        {"id": "knight", "components": {"Transform": {}, "PlacedModel": {"model": "knight.glb"},
+            "GraphAnimator": {"graph": "a.animation.json"}, "LookIk": {"bone": "head", "position": [3, 2, 1]}}},
+        {"id": "ring", "parent": "knight", "components": {"Transform": {"position": [0, -0.4, 0]},
+            "BoneAttachment": {"bone": "right arm"}}},
+        {"id": "crane", "components": {"Transform": {"position": [1, 0, 0.5]}, "PlacedModel": {"model": "arm.gltf"},
+            "LimbIk": {"bone": "hand", "target": "ring"}}}]})");
+    const std::string file = folder / "run.xrec";
+    const Run made = Attempt(System::Linux, {"run", folder / "game", "--headless", "--renderer", "none", "--ticks",
+                                             "300", "--snapshot-every", "20", "--record", file});
+    REQUIRE_STATUS(made, 0);
+    CHECK_MESSAGE((!made.Said("warning") && !made.Said("error")), made.err);
+    const Run checked = Attempt(System::Windows, {"replay", file, "--project", folder / "game", "--verify"});
+    CHECK_STATUS(checked, 0);
+    CHECK_MESSAGE(checked.Said("verified 300 ticks"), checked.out, checked.err);
+}
+
 TEST_CASE_FIXTURE(TwoPlayers, "state: a recording made on one system verifies on the other") {
     for (const std::string sample : {"arena", "breakout"}) {
         CAPTURE(sample);

@@ -17,6 +17,9 @@ inline constexpr int kCrashReportSeconds = 30;
 /// Only the first call counts. Make it before loading .NET, which passes on only the faults that are not its own.
 void CatchCrashes(void (*report)(const Crash&));
 
+/// Shows the box that xg_desktop_announce_crashes has asked for, if any. It lasts until the report's time is up.
+void AnnounceCrash(StringView traceFile);
+
 /// A line for each frame, with its library and offset. Names and source lines are asked of addr2line, where it exists.
 String DescribeStack(Span<void* const> stack, bool withNames);
 

@@ -48,6 +48,7 @@ void Report(const internal::Crash& crash) {
         Say(Format("xge: the stack trace is in {}\n", traceFile));
     }
     Say(recordings);
+    internal::AnnounceCrash(traceFile);
 }
 
 } // namespace

@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMostLanguages = 256;
 
-Result<TranslationFile> ReadFile(StringView path, StringView bytes) {
+Result<TranslationFile> ReadSource(StringView path, StringView bytes) {
     const auto is = [&](StringView extension) { return IsSameLanguage(FileExtension(path), extension); };
     if (is(".po") || is(".pot")) return ReadGettextFile(path, bytes);
     if (is(".csv") || is(".tsv") || is(".txt")) return ReadCsvFile(path, bytes);
@@ -48,7 +48,7 @@ size_t Sources::EntryIndex(const std::string& key, const String& place) {
 }
 
 Result<> Sources::Add(StringView path, StringView bytes) {
-    XG_TRY_ASSIGN(const TranslationFile file, ReadFile(path, bytes));
+    XG_TRY_ASSIGN(const TranslationFile file, ReadSource(path, bytes));
     if (table.languages.size() + file.languages.size() > kMostLanguages)
         return Fail(Code::LimitExceeded, "{}: a game may have {} languages", path, kMostLanguages);
     warnings.Append(file.warnings);

@@ -80,6 +80,10 @@ void FailureReport::Note(LogLevel level, StringView text) {
     lines.push_back(Format("{}{}\n", prefix, Shortened(text, kLongestLine)));
 }
 
+void FailureReport::AnnounceCrashes(Span<const String> words) const {
+    if (IsForPlayer(words)) xg_desktop_announce_crashes(gameName);
+}
+
 void FailureReport::Tell(StringView error, Span<const String> words) {
     xg_log_set_sink(nullptr, nullptr);
     String log = Format("{}, on XGE {}\n", gameName, xg_version());

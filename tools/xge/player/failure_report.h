@@ -18,6 +18,9 @@ public:
     /// `words` are the command line, which may show that nobody is there to close a box.
     void Tell(StringView error, Span<const String> words);
 
+    /// Lets a crash show a box too, by the same rule.
+    void AnnounceCrashes(Span<const String> words) const;
+
     String gameName;
 
 private:

@@ -26,6 +26,7 @@ Outcome Play(Span<const String> words, FailureReport& report) {
     XG_TRY(UnlessForHelp(OpenPlugins(launcher), words));
     const String& name = launcher.Catalog().Config().name;
     if (!name.empty() && name != ProjectConfig().name) report.gameName = name;
+    report.AnnounceCrashes(words);
     XG_TRY_ASSIGN(const Command run, RunCommandFor(launcher.Catalog()));
     Command play{.name = "game", .summary = "play the game", .example = "--renderer opengl"};
     for (const Option& option : run.options)
