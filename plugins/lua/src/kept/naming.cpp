@@ -114,7 +114,7 @@ private:
 
 class LoadedWalk : public NamingWalk {
 public:
-    using NamingWalk::Walk;
+    using NamingWalk::NamingWalk;
 
 private:
     void NoteContents(uint32_t place, int thing) override {
