@@ -73,7 +73,7 @@ void Batcher::PopClip() {
 
 float Batcher::UsePicture(AssetRef<Texture> picture, TextureFilter filter) {
     if (!picture) return BatchVertex::kPlain;
-    if (const Batch& current = batches.back();
+    if (const CanvasBatch& current = batches.back();
         current.picture && (current.picture != picture || current.filter != filter))
         StartBatch();
     batches.back().picture = picture;

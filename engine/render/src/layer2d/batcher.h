@@ -16,7 +16,7 @@ struct BatchVertex {
 };
 
 /// Plain colours and glyphs join any batch; only a change of picture, filter or clip starts another.
-struct Batch {
+struct CanvasBatch {
     AssetRef<Texture> picture;
     TextureFilter filter{};
     gpu::Rect clip;
@@ -29,7 +29,7 @@ public:
 
     std::vector<BatchVertex> vertices;
     std::vector<uint32_t> indices;
-    std::vector<Batch> batches;
+    std::vector<CanvasBatch> batches;
 
 private:
     /// Scales, rotates and moves.

@@ -31,7 +31,7 @@ public:
         XG_TRY_ASSIGN(colorGlyphs, atlas.colors.Upload(frame.device));
         pictures.clear();
         reads.clear();
-        for (const Batch& batch : batcher.batches) {
+        for (const CanvasBatch& batch : batcher.batches) {
             pictures.push_back(batch.picture ? RendererRef(frame.renderer).DeviceTexture(batch.picture) : glyphs);
             if (const Result<gpu::TextureDesc> desc = frame.device.Describe(pictures.back());
                 desc && desc->renderTarget)
@@ -93,7 +93,7 @@ private:
         device.BindTexture(1, glyphs, sampler(TextureFilter::Linear));
         device.BindTexture(2, colorGlyphs, sampler(TextureFilter::Linear));
         for (size_t index = 0; index < pictures.size(); ++index) {
-            const Batch& batch = batcher.batches[index];
+            const CanvasBatch& batch = batcher.batches[index];
             if (batch.indexCount == 0 || batch.clip.width == 0 || batch.clip.height == 0) continue;
             device.SetScissor(batch.clip);
             device.BindTexture(0, pictures[index], sampler(batch.filter));
