@@ -11,7 +11,8 @@ file(CONFIGURE OUTPUT ${folder}/imgui.txt CONTENT "${terms}" @ONLY)
 set(index "libxge.so xge\nlibcimgui.so imgui\nImGui.NET.dll imgui\n")
 # Code that is in no library of its own package.
 set(compiled_in "libxge.so rapidjson" "libxge.so xxhash" "libxge_vulkan.so vulkan-memory-allocator"
-    "libxge_text.so font-ttf-ubuntu" "libxge_net.so asio" "libxge_nativeaot.so dotnet-runtime"
+    "libxge_text.so font-ttf-ubuntu" "libxge_text.so libharfbuzz"
+    "libxge_net.so asio" "libxge_nativeaot.so dotnet-runtime"
     "libxge_coreclr.so dotnet-sdk" "libfreetype.so.6 freetype" "xge cli11" "game cli11" "player.so cli11")
 
 set(own_notice "share/(licenses/[^\"]+|doc/[^\"]+/LICEN[CS]E[^\"]*)")

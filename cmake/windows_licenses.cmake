@@ -6,6 +6,7 @@ set(folder ${PROJECT_BINARY_DIR}/share/xge/licenses)
 
 # What is compiled into our own binaries is the same on both systems.
 file(STRINGS ${folder}/index.txt index REGEX "^(libxge[^ ]*|xge|xge\\.exe|game|game\\.exe) ")
+list(FILTER index EXCLUDE REGEX " libharfbuzz$") # Windows has its own build
 list(TRANSFORM index REPLACE "\\.so " ".dll ")
 list(TRANSFORM index REPLACE "^(xge|game) " "\\1.exe ")
 

@@ -9,11 +9,10 @@ using test::Workshop;
 
 namespace {
 
-/// The Windows build has no physics or audio.
 void Start(Workshop& shop) {
     shop.folder.Write("input.json", R"({"actions": [{"action": "jump", "controls": ["Space"]}]})");
-    shop.Start(XG_WINDOWS ? R"("input": "input.json")"
-                          : R"("input": "input.json", "physics": {"enabled": true}, "audio": {"enabled": true})");
+    shop.Start(R"("input": "input.json", "physics": {"enabled": true}, "audio": {"enabled": true},
+                  "navigation": {"enabled": true}, "screens": {"enabled": true})");
 }
 
 void* ObjectOf(const Workshop& shop, const TypeDesc& system) {
@@ -73,7 +72,7 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
         for (const MethodDesc& method : system->methods) {
             INFO(system->name, "::", method.name);
             if (!method.isStatic && !ObjectOf(shop, *system)) {
-                CHECK((XG_WINDOWS || system->name == "xg::Network"));
+                CHECK((system->name == "xg::Network" || system->name == "xg::Simulation")); // only local modules have it
                 continue;
             }
             Call(shop, system->name, method.name);

@@ -29,6 +29,7 @@ constexpr Exception kExceptions[] = {
     {"engine/app/include/xg/runtime/engine.h engine/app/include/xg/runtime/session.h engine/app/src/data_folder.cpp",
      "NetOptions net", "games read RunOptions::net, and a dedicated server keeps its saves apart"},
     {"engine/app/*", "uiScale *UiScale", "the player's settings keep it for whichever plugin draws menus"},
+    {"tools/xge/export/pe_resources.cpp", "uiAccess", "that is a word of Windows' manifests"},
     {"engine/*", "*IsSound", "that means undamaged"},
     {"engine/platform/src/win32/win32.cpp", "kLongNetworkPrefix", "that is a path on a file server"},
 };

@@ -86,7 +86,7 @@ void Simulation::FindGround(uint32_t slot, JPH::TempAllocator& scratch) {
 
 void Simulation::Arrive(uint32_t slot, JPH::TempAllocator& scratch) {
     Character& state = bodies[slot].character;
-    if (state.grounded) state.velocity -= std::exchange(state.carried, {});
+    state.velocity -= std::exchange(state.carried, {});
     FindGround(slot, scratch);
 }
 

@@ -45,6 +45,8 @@ public sealed partial class Bot : ScriptModule
         else
         {
             jump = hero.CanJumpInAir && body.Velocity.Y < -2 && climb > -0.6f && (gap > -0.6f || climb > 0);
+            if (hero.CanJumpInAir && body.Velocity.Y < -2)
+                NoteSlimeAll(here, ref jump); // rather than land beside one
             way -= Level(body.Velocity) * 0.15f;
         }
 

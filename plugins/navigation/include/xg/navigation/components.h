@@ -23,7 +23,7 @@ XG_STRUCT() struct NavAgent {
     XG_FIELD() Text kind;
     XG_FIELD(range=(0, 1000)) float speed = 3.5f;          ///< in metres a second
     XG_FIELD(range=(0.01, 10000)) float acceleration = 20; ///< in metres a second, each second
-    /// In radians a second, to point its -Z the way that it goes. Zero leaves its rotation alone.
+    /// In radians a second, to point its -Z, or a model's +Z, the way that it goes. Zero leaves it unturned.
     XG_FIELD(range=(0, 1000)) float turnSpeed = 10;
     XG_FIELD(range=(0, 1000)) float stopDistance = 0.1f; ///< it has arrived when this much of its path is left
     XG_FIELD(range=(-100, 100)) float lift = 0;          ///< how far its Transform is above its feet
@@ -47,7 +47,7 @@ XG_STRUCT() struct NavAgent {
 /// Collider and those of its children are no part of the level.
 XG_STRUCT() struct NavObstacle {
     XG_FIELD() bool enabled = true;
-    XG_FIELD() Vec3 size; ///< zero means the box around its Collider, or one metre if it has none
+    XG_FIELD() Vec3 size; ///< zero means the box around its Collider and those below it, or else one metre
     XG_FIELD() Vec3 offset;
     Reserved<16> reserved{};
 };
