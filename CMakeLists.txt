@@ -46,6 +46,7 @@ list(TRANSFORM XGE_LAYERS PREPEND engine/ OUTPUT_VARIABLE layer_folders)
 xge_add_folders(tools/reflect ${layer_folders} plugins/*)
 xge_list_linked_plugins()
 xge_add_folders(tools/xge managed editor)
+set(CMAKE_UNITY_BUILD OFF) # what follows is small, or is not built where batches are used
 if(XGE_BUILD_TESTS)
     xge_add_folders(samples/*) # before the package, which installs them
 endif()

@@ -123,6 +123,7 @@ void XgForEachGameType(xg::FunctionRef<void(const xg::TypeInfo*)> visit) {
         file(WRITE "${games}/${name}.source" "${XGE_HOST_DRIVE}${folder}")
         if(folder STREQUAL "${xge_SOURCE_DIR}/samples/${name}")
             add_dependencies(xge_player ${name})
+            set_target_properties(${name} PROPERTIES UNITY_BUILD ${XGE_UNITY_BUILD})
             set_property(GLOBAL APPEND PROPERTY XGE_SAMPLES ${name})
         endif()
     endif()

@@ -1,6 +1,7 @@
 if(WIN32)
     return() # the Windows player loads cooked assets
 endif()
+set(CMAKE_UNITY_BUILD OFF) # each format's reader has the same private names
 find_package(assimp CONFIG REQUIRED)
 find_package(meshoptimizer CONFIG REQUIRED)
 find_package(libjpeg-turbo 3 CONFIG REQUIRED)

@@ -8,6 +8,7 @@ elseif(CMAKE_CROSSCOMPILING)
     message(FATAL_ERROR "Set XGE_HOST_TOOLS to the bin folder of a build for this machine: it has xge-reflect")
 endif()
 
+set(CMAKE_UNITY_BUILD OFF) # the grammar's C files define the same macros
 include(grammar.cmake)
 find_path(XGE_TREE_SITTER_INCLUDE tree_sitter/api.h REQUIRED)
 find_library(XGE_TREE_SITTER NAMES libtree-sitter.a tree-sitter REQUIRED)

@@ -36,10 +36,10 @@ struct Walk {
     const Query* query;
     Span<const ecs::Block> blocks;
 };
-constexpr int kWalk = 1, kFunction = 2, kFirstRow = 3;
+constexpr int kQueryWalk = 1, kFunction = 2, kFirstRow = 3;
 
 int VisitRows(lua_State* L) {
-    const Walk& walk = *static_cast<const Walk*>(lua_touserdata(L, kWalk));
+    const Walk& walk = *static_cast<const Walk*>(lua_touserdata(L, kQueryWalk));
     const Span<const Column> columns = walk.query->columns;
     const int count = static_cast<int>(columns.size());
     luaL_checkstack(L, count + 2, nullptr);
@@ -67,7 +67,7 @@ void* AddressOf(const Value& value, const ecs::Block& block, size_t row) {
 }
 
 int VisitValues(lua_State* L) {
-    const Walk& walk = *static_cast<const Walk*>(lua_touserdata(L, kWalk));
+    const Walk& walk = *static_cast<const Walk*>(lua_touserdata(L, kQueryWalk));
     const Span<const Value> given = walk.query->given, returned = walk.query->returned;
     luaL_checkstack(L, static_cast<int>(given.size()) + 2, nullptr);
 

@@ -8,7 +8,7 @@
 namespace xg::net {
 namespace {
 
-constexpr size_t kMaxEntries = 4096;
+constexpr size_t kMaxSchemaEntries = 4096;
 
 bool IsMessageRpc(const TypeDesc& type) {
     return !type.fields.empty() && HasAny(type.fields[0].meta.flags, NetFlags::kAnyTarget);
@@ -113,8 +113,8 @@ Result<Schema> Schema::Build(TypeRegistryId registry, const NetConfig& config, f
         const bool isCalled = HasAny(desc.flags, TypeFlags::Trivial) && std::ranges::any_of(desc.methods, IsRpc);
         if (isCalled || Layout::Marks(desc, FieldFlags::Replicated | NetFlags::FromOwner))
             XG_TRY(schema.AddType(type->info, desc, config));
-        if (schema.entries.size() > kMaxEntries)
-            return Fail(Code::LimitExceeded, "there are over {} replicated types and RPCs", kMaxEntries);
+        if (schema.entries.size() > kMaxSchemaEntries)
+            return Fail(Code::LimitExceeded, "there are over {} replicated types and RPCs", kMaxSchemaEntries);
     }
     schema.networked = schema.indexOfKey.at(TypeOf<Networked>().key);
 

@@ -9,7 +9,7 @@ namespace {
 
 constexpr size_t kPlaceOfHeader = 0x3C;
 // Offsets in the file's header.
-constexpr size_t kMachine = 4, kSectionCount = 6, kSymbolTable = 12, kOptionalHeaderSize = 20, kHeaderSize = 24;
+constexpr size_t kMachine = 4, kNumberOfSections = 6, kCoffSymbols = 12, kOptionalHeaderSize = 20, kCoffHeaderSize = 24;
 // Offsets in the optional header.
 constexpr size_t kMemoryAlignment = 32, kFileAlignment = 36, kImageSize = 56, kHeadersSize = 60, kChecksum = 64;
 constexpr size_t kSubsystem = 68;
@@ -42,11 +42,11 @@ Result<PeFile> PeFile::Parse(StringView contents, StringView path) {
     file.path = path;
     file.bytes = contents;
     file.header = file.At<uint32_t>(kPlaceOfHeader);
-    file.optionalHeader = file.header + kHeaderSize;
+    file.optionalHeader = file.header + kCoffHeaderSize;
     file.sectionTable = file.optionalHeader + file.At<uint16_t>(file.header + kOptionalHeaderSize);
 
     const auto magic = file.At<uint16_t>(file.optionalHeader);
-    const size_t count = file.At<uint16_t>(file.header + kSectionCount);
+    const size_t count = file.At<uint16_t>(file.header + kNumberOfSections);
     const auto isAlignment = [&](size_t field) {
         const auto step = file.At<uint32_t>(file.optionalHeader + field);
         return step > 0 && step <= kMaxAlignment;
@@ -123,7 +123,7 @@ std::set<std::string> PeFile::Exports() const {
 }
 
 void PeFile::Strip() {
-    if (At<uint32_t>(header + kSymbolTable) == 0 || At<uint32_t>(PlaceOfDirectory(kSignature)) != 0) return;
+    if (At<uint32_t>(header + kCoffSymbols) == 0 || At<uint32_t>(PlaceOfDirectory(kSignature)) != 0) return;
     // A long name, such as .debug_info, is written as a slash and a place in the table of symbols.
     while (sections.size() > 1 && (sections.back().flags & kDiscardable) && sections.back().name[0] == '/') {
         sections.pop_back();
@@ -133,7 +133,7 @@ void PeFile::Strip() {
     for (const Section& section : sections)
         if (section.fileSize > 0) end = std::max(end, uint64_t{section.offset} + section.fileSize);
     bytes.resize(end);
-    Put(header + kSymbolTable, uint64_t{0}); // and their count
+    Put(header + kCoffSymbols, uint64_t{0}); // and their count
     UpdateHeaders();
 }
 
@@ -166,7 +166,7 @@ void PeFile::UpdateHeaders() {
     const uint64_t imageSize = RoundUp(uint64_t{sections.back().address} + sections.back().memorySize, alignment);
     for (size_t index = 0; index < sections.size(); ++index)
         Put(sectionTable + index * sizeof(Section), sections[index]);
-    Put(header + kSectionCount, static_cast<uint16_t>(sections.size()));
+    Put(header + kNumberOfSections, static_cast<uint16_t>(sections.size()));
     Put(optionalHeader + kImageSize, static_cast<uint32_t>(imageSize));
 
     // Windows does not read a program's checksum, but virus scanners distrust a wrong one.
