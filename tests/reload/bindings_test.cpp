@@ -72,7 +72,8 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
         for (const MethodDesc& method : system->methods) {
             INFO(system->name, "::", method.name);
             if (!method.isStatic && !ObjectOf(shop, *system)) {
-                CHECK((system->name == "xg::Network" || system->name == "xg::Simulation")); // only local modules have it
+                CHECK(
+                    (system->name == "xg::Network" || system->name == "xg::Simulation")); // only local modules have it
                 continue;
             }
             Call(shop, system->name, method.name);
