@@ -10,7 +10,7 @@ if(XGE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)
     set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
     set(CMAKE_UNITY_BUILD_RELOCATABLE ON) # so that checkouts share compiled objects
-    set(XGE_BATCHED_SUITES base device lua platform reload tasks)
+    set(XGE_BATCHED_SUITES base lua platform reload tasks)
     if(NOT MSVC)
         # GCC takes the files of a batch for headers.
         add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
