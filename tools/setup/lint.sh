@@ -43,19 +43,30 @@ sed -E 's/ -fno-gnu-unique| -fvect-cost-model=dynamic| -Werror//g' "$build/compi
     }
     END { print line }' | sort -u -k1,1 >"$build/lint/inputs"
 
-# A file that passed is checked again only when it, a header it includes or the rules change.
+# One line a batch of sources that XGE_UNITY_BUILD would compile together. Reading the headers once for each batch
+# makes a lint of everything much quicker. Tests are left out: under Clang, doctest names its cases by their lines.
+: >"$build/lint/batches"
+if (($# == 0)); then
+    cmake -S "$root" --preset release -B "$build/lint/unity" -DXGE_UNITY_BUILD=ON --fresh >/dev/null
+    grep -o '"file": ".*/Unity/[^"]*' "$build/lint/unity/compile_commands.json" | cut -d '"' -f 4 |
+        grep -v '_tests\.dir/' | while read -r batch; do
+        sed -n 's/^#include "\(.*\)"/\1/p' "$batch" | paste -s -d ' '
+    done >"$build/lint/batches"
+fi
+
+# tidy SOURCE[,SOURCE...] HEADER...: what passed is checked again only when it, a header or the rules change.
 tidy() {
-    local stamp
-    stamp=$cache/lint/$(cat .clang-tidy tools/setup/lint-environment.yml "$@" 2>/dev/null | sha256sum | cut -c1-32)
+    local stamp sources source others=()
+    IFS=, read -ra sources <<<"$1"
+    stamp=$cache/lint/$(cat .clang-tidy tools/setup/lint-environment.yml "${sources[@]}" "${@:2}" 2>/dev/null | sha256sum | cut -c1-32)
     [[ -e $stamp ]] && return
-    "$tools/clang-tidy" -p "$build/lint" --quiet --extra-arg=-w "$1" 2>&1 | sed '/warnings\? generated/d'
+    for source in "${sources[@]::${#sources[@]}-1}"; do others+=(--extra-arg=-include "--extra-arg=$PWD/$source"); done
+    "$tools/clang-tidy" -p "$build/lint" --quiet --extra-arg=-w "${others[@]}" "${sources[-1]}" 2>&1 | sed '/warnings\? generated/d'
     ((PIPESTATUS[0] == 0)) && touch "$stamp"
 }
 export -f tidy
 export cache tools build
-printf '%s\n' "${files[@]}" | awk 'NR == FNR { wanted[$0]; next }
-    $1 in wanted { print; next }
-    $1 ~ /\/Unity\// { for (i = 2; i <= NF; ++i) if ($i ~ /\.cpp$/ && $i in wanted) { print; next } }' - "$build/lint/inputs" |
+printf '%s\n' "${files[@]}" | awk -f "$root/tools/setup/lint-jobs.awk" - "$build/lint/inputs" "$build/lint/batches" |
     xargs -r -L 1 -P "$jobs" bash -c 'tidy "$@"' tidy || fail "clang-tidy found problems"
 
 if [[ -n $(git ls-files -- "$@" | grep '^samples/breakout/scripts/') ]]; then
