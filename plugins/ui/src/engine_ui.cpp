@@ -70,7 +70,7 @@ Span<WorldUi* const> EngineUi::Refresh() {
 
 void EngineUi::Filter(const InputBatch& batch) {
     const Span<WorldUi* const> all = Refresh();
-    Controller* controllers[std::size(worlds)] = {};
+    Controller* controllers[std::extent_v<decltype(worlds)>] = {};
     for (size_t index = 0; index < all.size(); ++index) controllers[index] = &all[index]->controller;
     // A tool resizes the game with an event, which is not in the Input yet.
     for (const Event& event : batch.events)

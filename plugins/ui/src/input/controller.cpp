@@ -218,7 +218,7 @@ void Controller::Operate(const Node& node) {
 }
 
 void Controller::OpenMenu(const Node& dropdown) {
-    if (dropdown.Get<UiDropdown>()->options.size() == 0) return;
+    if (dropdown.Get<UiDropdown>()->options.empty()) return;
     now.menu = {dropdown.entity};
     Highlight(dropdown, IndexOf(dropdown));
 }
