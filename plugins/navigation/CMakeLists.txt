@@ -20,4 +20,6 @@ xge_reflect(xge_module_navigation HEADERS src/walker_state.h)
 xge_add_tests(navigation THREADED NEEDS xge_player)
 if(TARGET navigation_tests)
     target_include_directories(navigation_tests SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+    # An export has no symbols, so races.supp cannot tell ThreadSanitizer which code is Jolt's.
+    set_tests_properties(navigation.project PROPERTIES LABELS "")
 endif()
