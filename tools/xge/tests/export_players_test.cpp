@@ -15,7 +15,7 @@ TEST_CASE_FIXTURE(ExportedProject, "an export has debug keys only when the proje
             local input, engine = self:Require(xg.Input), self:Require(xg.Engine)
             if engine:TickCount() == 5 then print("playing") end
             if input:WasPressed("F7") then print("the game saw F7") end
-            if input:WasPressed("Q") then engine:Quit() end
+            if input:WasReleased("Q") then engine:Quit() end -- xdotool fails if the window goes before that
         end)");
     for (const bool asks : {false, true}) {
         CAPTURE(asks);
