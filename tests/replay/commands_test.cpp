@@ -169,7 +169,8 @@ TEST_CASE("in a window, keys rewind a game and save its recent play, and the pla
     // A tick takes one press of a key, so the spaces put ticks before F7 however slow the machine is.
     act({"key", "space", "space", "space", "space", "F5"});
     for (int tries = 0; tries < 600 && !xg::IsFile(project / "quick.save"); ++tries) xg::SleepSeconds(0.1);
-    act({"key", "F7", "space", "F8", "q"});
+    // Sent to no window in particular, since the game's may go before the last key is released.
+    act({"key", "--window", "0", "F7", "space", "F8", "q"});
     const Run played = Finish(game, 120);
     CHECK_SAID(played, "the recent play is in");
     CHECK_MESSAGE(!played.Said("error"), played.err);
@@ -183,7 +184,7 @@ TEST_CASE("in a window, keys rewind a game and save its recent play, and the pla
     xg::Process player = StartProgram(With({Program("xge"), "replay", file}, common), options);
     // The bar is 400 pixels long, from x = 16.
     act({"key", "space", "mousemove", "--window", "%1", "316", "158", "click", "1", "key", "Left", "Left", "Right",
-         "Escape"});
+         "key", "--window", "0", "Escape"});
     const Run shown = Finish(player, 120);
     CHECK_STATUS(shown, 0);
     CHECK(hash() == expected);
