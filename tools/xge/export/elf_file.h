@@ -1,9 +1,10 @@
 #pragma once
 
+#include "binary_bytes.h"
+
 #include <xg/base/array.h>
 #include <xg/base/result.h>
 
-#include <cstring>
 #include <map>
 #include <set>
 #include <string>
@@ -13,7 +14,7 @@ namespace xg::tool {
 
 /// A 64-bit Linux program or library, with what it takes to move one to another folder. Exporting cannot count on
 /// binutils or patchelf, since a Lua game needs no toolchain.
-class ElfFile {
+class ElfFile : private BinaryBytes {
 public:
     static Result<ElfFile> Read(StringView path);
 
@@ -61,18 +62,6 @@ private:
         std::vector<VersionEntry> versions;
     };
 
-    /// Past the end of the file, At gives zeros and Put does nothing.
-    template <class T>
-    T At(uint64_t offset) const {
-        T value{};
-        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&value, &bytes[offset], sizeof value);
-        return value;
-    }
-    template <class T>
-    void Put(uint64_t offset, const T& value) {
-        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&bytes[offset], &value, sizeof value);
-    }
-
     /// The file offsets of the values of the dynamic entries of this tag.
     std::vector<uint64_t> PlacesOf(int64_t tag) const;
     /// Each gives zero, or nothing, for what the file lacks.
@@ -86,7 +75,7 @@ private:
     std::vector<size_t> StringsOf(int64_t tag) const;
     std::vector<size_t> SearchPathStrings() const;
 
-    std::string path, bytes;
+    std::string path;
     std::vector<Segment> segments;
 };
 

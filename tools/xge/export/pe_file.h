@@ -1,9 +1,10 @@
 #pragma once
 
+#include "binary_bytes.h"
+
 #include <xg/base/function.h>
 #include <xg/base/result.h>
 
-#include <cstring>
 #include <set>
 #include <string>
 #include <vector>
@@ -11,7 +12,7 @@
 namespace xg::tool {
 
 /// A Windows program or DLL. Exporting cannot count on MinGW's tools, since Lua and C# games need no cross-compiler.
-class PeFile {
+class PeFile : private BinaryBytes {
 public:
     static Result<PeFile> Read(StringView path);
     /// `path` is for messages.
@@ -44,18 +45,6 @@ private:
         uint32_t memorySize, address, fileSize, offset, unused[3], flags;
     };
 
-    /// Past the end of the file, it gives zeros.
-    template <class T>
-    T At(uint64_t offset) const {
-        T value{};
-        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&value, &bytes[offset], sizeof value);
-        return value;
-    }
-    template <class T>
-    void Put(uint64_t offset, const T& value) {
-        if (StringView(bytes).Slice(offset).size() >= sizeof value) std::memcpy(&bytes[offset], &value, sizeof value);
-    }
-
     bool HasWidePointers() const;
     /// Each gives the file's size for what the file lacks, so that reading there gives zeros.
     uint64_t PlaceOfDirectory(uint32_t index) const;
@@ -65,7 +54,7 @@ private:
     /// Writes the table of sections, and the sizes and the checksum that follow from it.
     void UpdateHeaders();
 
-    std::string path, bytes;
+    std::string path;
     uint64_t header = 0, optionalHeader = 0, sectionTable = 0;
     std::vector<Section> sections;
 };

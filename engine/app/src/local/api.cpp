@@ -1,6 +1,6 @@
 // The C functions of local.h and plugin_local.h.
-#include "game.h"
 #include "local_state.h"
+#include "plugins/during_create.h"
 
 #include <xg/scene/names.h>
 
@@ -11,11 +11,7 @@ namespace {
 
 template <class Work>
 Code WhileCreating(EngineId engine, Work work) {
-    return Games::With(engine, [&](Game& game) -> Code {
-        if (game.project.plugins.Current().empty())
-            return Fail(Code::InvalidState, "this can be added only in a plugin's Create");
-        return Guard([&] { return work(game.local.State()); });
-    });
+    return DuringCreate(engine, [&](Game& game) { return work(game.local.State()); });
 }
 
 /// Only a window or a replay has a size of its own. Otherwise a tool may have resized the game through its Input.

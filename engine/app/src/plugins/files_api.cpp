@@ -1,5 +1,5 @@
 // The C functions of <xg/runtime/plugin_files.h>.
-#include "game.h"
+#include "during_create.h"
 
 #include <script/internal/tables.h>
 
@@ -16,9 +16,7 @@ Code xg_declare_file_checker(PluginCatalogId id, FileChecker* check) {
 
 Code xg_setup_file_reloader(EngineId engine, const FileReloader* given) {
     const FileReloader table = CopyTable(*given);
-    return Games::With(engine, [&](Game& game) -> Code {
-        if (game.project.plugins.Current().empty())
-            return Fail(Code::InvalidState, "this can be added only in a plugin's Create");
+    return DuringCreate(engine, [&](Game& game) -> Code {
         if (!table.poll || !table.swap) return Fail(Code::InvalidArgument, "a FileReloader needs poll and swap");
         if (game.options.watch) game.reloader.AddFiles(table);
         return Code::Ok;

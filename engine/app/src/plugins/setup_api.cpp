@@ -1,5 +1,5 @@
 // The C functions behind a PluginSetup.
-#include "game.h"
+#include "during_create.h"
 #include "saves/patch_notes.h"
 
 #include <script/internal/tables.h>
@@ -10,15 +10,6 @@ using namespace xg;
 using namespace xg::runtime;
 
 namespace {
-
-template <class Work>
-Code DuringCreate(EngineId engine, Work work) {
-    return Games::With(engine, [&](Game& game) -> Code {
-        if (game.project.plugins.Current().empty())
-            return Fail(Code::InvalidState, "this can be added only in a plugin's Create");
-        return Guard([&] { return work(game); });
-    });
-}
 
 constexpr StringView kEngineReportKeys[] = {"version",  "ticks",      "state_hash",        "entities",
                                             "renderer", "draw_calls", "validation_errors", "script_errors",
