@@ -3,7 +3,7 @@ project(xge VERSION 0.1.0 LANGUAGES C CXX)
 
 option(XGE_BUILD_TESTS "Build the tests, samples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(XGE_WARNINGS_AS_ERRORS "Stop at the first compiler warning" OFF)
-option(XGE_UNITY_BUILD "Compile files in batches: quicker from nothing, slower after an edit" OFF)
+option(XGE_UNITY_BUILD "Compile files in batches, which is quicker" ON)
 set(XGE_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON) # package.cmake reads what the layers and modules link
@@ -46,7 +46,7 @@ list(TRANSFORM XGE_LAYERS PREPEND engine/ OUTPUT_VARIABLE layer_folders)
 xge_add_folders(tools/reflect ${layer_folders} plugins/*)
 xge_list_linked_plugins()
 xge_add_folders(tools/xge managed editor)
-set(CMAKE_UNITY_BUILD OFF) # what follows is small, or is not built where batches are used
+set(CMAKE_UNITY_BUILD OFF) # the files of samples, tests and benchmarks have private names in common
 if(XGE_BUILD_TESTS)
     xge_add_folders(samples/*) # before the package, which installs them
 endif()

@@ -46,12 +46,14 @@ dependencies:
   - xxhash=0.8.3
   - zstd=1.5.7
   - libzip=1.12.1
+  - libarchive=3.8.9
   # scripts
   - lua=5.4.8
   - dotnet-sdk=10.0.401
   # network
   - asio=1.36.0
   - openssl=3.6.5
+  - cpp-httplib=0.43.2
   # tools, tests and benchmark baselines
   - cli11=2.7.2
   - doctest=2.5.2

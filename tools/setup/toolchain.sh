@@ -53,12 +53,24 @@ enter_toolchain() {
     export CCACHE_BASEDIR=$root CCACHE_NOHASHDIR=1 # lets checkouts share compiled objects
 }
 
+# Adds the sources with uncommitted changes to the list in this build folder. They are compiled outside the batches
+# (cmake/unity.cmake), and stay so after a commit, until 64 others have been edited.
+note_edited_sources() {
+    local list=$1/edited-sources.txt edited
+    [[ -e $list ]] || touch "$list"
+    [[ -e $root/.git ]] || return 0
+    edited=$(git -C "$root" diff --name-only --diff-filter=M HEAD -- '*.cpp' | grep -v -x -F -f "$list") || return 0
+    edited=$(printf '%s\n' $(<"$list") $edited | tail -n 64)
+    [[ $edited == "$(<"$list")" ]] || echo "$edited" >"$list"
+}
+
 # Builds targets of $preset, with progress on standard error.
 build() {
     local dir=$root/build/$preset
     mkdir -p "$dir"
     (
         flock 9
+        note_edited_sources "$dir"
         if [[ ! -e $dir/build.ninja || $(cat "$dir/.toolchain" 2>/dev/null) != "$XGE_TOOLCHAIN" ]]; then
             echo "xge: configuring the $preset build" >&2
             cmake -S "$root" --preset "$preset" --fresh --log-level=WARNING >&2 || exit

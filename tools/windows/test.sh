@@ -25,7 +25,7 @@ configure() {
         -DCMAKE_BUILD_TYPE=Release -DCMAKE_{C,CXX}_FLAGS_RELEASE="-O2 -DNDEBUG" -DXGE_WARNINGS_AS_ERRORS=ON \
         -DCMAKE_FIND_ROOT_PATH="$prefixes" -DCMAKE_PREFIX_PATH="$prefixes" \
         -DXGE_WINDOWS_BUILT_LIBRARIES="$built_libraries" -DXGE_WINDOWS_CONDA_LIBRARIES="$conda_libraries" \
-        -DXGE_UNITY_BUILD=ON -DXGE_HOST_TOOLS="$root/build/release/bin" >&2
+        -DXGE_HOST_TOOLS="$root/build/release/bin" >&2
     echo "$XGE_TOOLCHAIN" >"$out/.toolchain"
 }
 
