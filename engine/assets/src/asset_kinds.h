@@ -13,7 +13,7 @@ struct EngineKind {
 inline constexpr EngineKind kEngineKinds[] = {{"model", TypeName<Model>(), ".gltf .glb .obj .fbx"},
                                               {"mesh", TypeName<Mesh>(), ""},
                                               {"material", TypeName<Material>(), ".material.json"},
-                                              {"texture", TypeName<Texture>(), ".png .jpg .jpeg .webp .tga .bmp"},
+                                              {"texture", TypeName<Texture>(), ".png .jpg .jpeg .webp .tga .bmp .ktx2"},
                                               {"environment", TypeName<Environment>(), ".hdr"},
                                               {"shader", TypeName<Shader>(), ".frag .vert"},
                                               {"font", TypeName<Font>(), ".ttf .otf .ttc"}};

@@ -13,7 +13,7 @@ namespace {
 
 // Each layout is written once, for both directions. Changing one means raising kCookedVersion.
 
-void Transfer(auto& s, Texture& t) { s(t.width, t.height, t.format, t.mipCount, t.pixels); }
+void Transfer(auto& s, Texture& t) { s(t.width, t.height, t.format, t.mipCount, t.pixels, t.blocks); }
 void Transfer(auto& s, Environment& e) { s(e.width, e.height, e.radiance); }
 void Transfer(auto& s, Shader& shader) { s(shader.code); }
 void Transfer(auto& s, Font& font) { s(font.family, font.file); }
@@ -49,6 +49,9 @@ struct Encoder {
     void operator()(const auto&... fields) { (Field(fields), ...); }
 
     void Field(StringView text) { out.Text(text); }
+    void Field(const TextureBlocks* const& blocks) {
+        if (blocks) (*this)(blocks->values, blocks->blended, blocks->normals);
+    }
     template <class T>
     void Field(const AssetRef<T>& ref) {
         out.Text(ref.Name());
@@ -98,6 +101,12 @@ struct Decoder {
     }
 
     void Field(StringView& text) { in.Text(text); }
+    void Field(const TextureBlocks*& blocks) {
+        if (in.Remaining() == 0) return;
+        TextureBlocks& stored = Allocate<TextureBlocks>(1)[0];
+        (*this)(stored.values, stored.blended, stored.normals);
+        blocks = &stored;
+    }
     void Field(bool& flag) {
         uint8_t stored = 0;
         in.Value(stored);

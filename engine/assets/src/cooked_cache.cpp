@@ -48,16 +48,23 @@ CookedFile::Pointer CookedCache::Find(uint64_t key) {
     return cached && (*cached)->sourceKey == key ? *cached : nullptr;
 }
 
-void CookedCache::Store(const CookedFile& file) {
-    if (limit.folder.empty()) return;
+CookedFile::Pointer CookedCache::Store(const CookedFile::Pointer& file) {
+    if (limit.folder.empty()) return file;
+    const std::string path = PathOf(file->sourceKey);
     Result<> stored = CreateFolders(limit.folder);
-    if (stored) stored = WriteFile(PathOf(file.sourceKey), file.Stored(), WriteMode::Cache);
+    if (stored) stored = WriteFile(path, file->Stored(), WriteMode::Cache);
     if (!stored) {
         std::call_once(warning, [&] { LogWarning("assets are not being cached: {}", stored.Message()); });
-        return;
+        return file;
     }
-    limit.NoteGrowth(file.Stored().size());
+    limit.NoteGrowth(file->Stored().size());
     TrimIfDue();
+
+    constexpr size_t kLargeFile = size_t{256} << 10;
+    if (file->Stored().size() < kLargeFile) return file;
+    // Another process may have stored the same source, with other files beside it.
+    const Result<CookedFile::Pointer> mapped = CookedFile::Open(path);
+    return mapped && (*mapped)->Checksum() == file->Checksum() ? *mapped : file;
 }
 
 /// A project that is larger than the limit would otherwise push out its own files, and be cooked at every start.

@@ -20,7 +20,8 @@ public:
 
     /// Null when it is missing or damaged.
     CookedFile::Pointer Find(uint64_t key);
-    void Store(const CookedFile& file);
+    /// Returns a large file mapped from the cache, so that the copy in memory can go.
+    CookedFile::Pointer Store(const CookedFile::Pointer& file);
 
 private:
     std::string PathOf(uint64_t key) const;

@@ -3,6 +3,7 @@
 #include "asset_kinds.h"
 #include "byte_stream.h"
 
+#include <platform/internal/mapped_pages.h>
 #include <xg/assets/importer.h>
 
 #include <algorithm>
@@ -104,7 +105,16 @@ Result<CookedFile::Pointer> CookedFile::Open(StringView path) {
                     header.version, kOldestVersion, kCookedVersion);
     if (header.checksum != HashContents(file->Stored().Slice(sizeof(Header))) || !file->Parse(header.version))
         return Fail(Code::InvalidData, "{}: the cooked file is damaged", path);
+    // The checksum has read every page, and most forms of a texture will never be read again.
+    for (const Part& part : file->parts)
+        if (part.kind == "texture") internal::ReleaseMappedPages(part.bytes);
     return Pointer(std::move(file));
+}
+
+uint64_t CookedFile::Checksum() const {
+    Header header;
+    CookedReader(stored).Value(header);
+    return header.checksum;
 }
 
 Result<> CookedFile::Parse(uint32_t version) {

@@ -46,6 +46,7 @@ public:
 
     const Part* FindPart(StringView name) const;
     Bytes Stored() const { return stored; }
+    uint64_t Checksum() const;
     bool IsSource() const { return isSource; }
 
 private:

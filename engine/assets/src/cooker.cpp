@@ -17,7 +17,7 @@ namespace {
 using Route = SourceFormat::Route;
 
 /// Rises when the import module makes something else of a source, so that cached results are made again.
-constexpr uint32_t kImportRevision = 1;
+constexpr uint32_t kImportRevision = 2;
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
 constexpr uint64_t kMaxCookedBytes = uint64_t{2} << 30;
@@ -83,6 +83,7 @@ public:
             return Guard([&] { return Emit(part, kind, asset); });
         };
         const auto warn = [&](StringView text) { contents.warnings.emplace_back(texts.emplace_back(text)); };
+        compressor = module;
         job.read = read;
         job.emit = emit;
         job.warn = warn;
@@ -126,6 +127,9 @@ private:
     Result<> Emit(StringView part, AssetKind kind, const void* asset) {
         XG_TRY_ASSIGN(const KindEntry* entry, kinds.Expect(kind));
         XG_TRY_ASSIGN(std::vector<uint8_t> bytes, Encode(*entry, asset));
+        if (compressor && kind == kAssetKind<Texture>) {
+            XG_TRY_ASSIGN(bytes, WithLikelyForms(*entry, bytes, *compressor));
+        }
         return AddPart(part, *entry, std::move(bytes));
     }
 
@@ -143,6 +147,7 @@ private:
 
     const KindRegistry& kinds;
     const Dependencies& dependencies;
+    const Importer* compressor = nullptr;
     std::map<std::string, Result<Array<uint8_t>>> files;
     std::list<String> texts;
     std::list<std::vector<uint8_t>> encoded;
@@ -185,8 +190,31 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
         .fileName = FileName(path), .extension = extension, .source = contents, .linear = source.linear};
     Result<CookedFile::Pointer> cooked = ImportSession(kinds, dependencies).Run(*importer, format, job, key);
     if (!cooked) return Fail(cooked.GetCode(), "{}: {}", path, cooked.Message());
-    cache.Store(**cooked);
-    return cooked;
+    return cache.Store(*cooked);
+}
+
+Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, const FormsOfParts& wanted) {
+    const Result<const Importer*> importer = wanted.empty() ? nullptr : GetImporter();
+    if (!importer || !*importer) return file;
+    String recipe = Format("forms {}.{}", kCookedVersion, kImportRevision);
+    for (const auto& [part, forms] : wanted) {
+        recipe += Format(" #{}", StringView(part));
+        for (const internal::TextureForm form : forms) recipe += Format(" {}", static_cast<int>(form));
+    }
+    CookedContents contents = *file;
+    contents.sourceKey = HashContents(file->Stored(), HashName(recipe));
+    if (CookedFile::Pointer cached = cache.Find(contents.sourceKey)) return cached;
+
+    XG_TRY_ASSIGN(const KindEntry* textureKind, kinds.Expect(kAssetKind<Texture>));
+    std::list<std::vector<uint8_t>> textures;
+    for (CookedContents::Part& part : contents.parts) {
+        const auto found = wanted.find(std::string(part.name));
+        if (found == wanted.end()) continue;
+        XG_TRY_ASSIGN(textures.emplace_back(),
+                      WithForms(*textureKind, part.bytes, found->second, **importer, Effort::Careful));
+        part.bytes = textures.back();
+    }
+    return cache.Store(CookedFile::Make(contents));
 }
 
 Result<const Importer*> Cooker::GetImporter() {

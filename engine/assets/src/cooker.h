@@ -1,6 +1,7 @@
 // From a source file to its cooked form: out of the cache when the contents match, otherwise through the importer.
 #pragma once
 
+#include "compression.h"
 #include "cooked_cache.h"
 #include "file_search.h"
 #include "kind_registry.h"
@@ -8,6 +9,7 @@
 #include <xg/assets/importer.h>
 #include <xg/platform/module.h>
 
+#include <map>
 #include <mutex>
 
 namespace xg::assets {
@@ -22,6 +24,9 @@ struct SourceName {
     friend auto operator<=>(const SourceName&, const SourceName&) = default;
 };
 
+/// By the name of a part that is a texture.
+using FormsOfParts = std::map<std::string, TextureForms>;
+
 /// Any thread may use it.
 class Cooker {
 public:
@@ -29,6 +34,8 @@ public:
         : kinds(kinds), root(root), importModule(importModule), cache(cache) {}
 
     Result<CookedFile::Pointer> Cook(const SourceName& source, InputSink noteInput);
+    /// The file with those textures in just those forms, compressed carefully. With no importer it stays as it is.
+    Result<CookedFile::Pointer> KeepForms(const CookedFile::Pointer& file, const FormsOfParts& wanted);
 
     String PathOf(StringView file) const;
 

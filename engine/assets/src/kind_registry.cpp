@@ -34,7 +34,8 @@ String Title(const SourceFormat& format) {
 
 /// Plugins could claim these before the engine read them, and still may.
 bool GivesWay(const SourceFormat& known, const std::string& extension) {
-    return known.route == Route::ImportModule && (extension == ".webp" || extension == ".tga" || extension == ".bmp");
+    constexpr std::string_view kLater[] = {".webp", ".tga", ".bmp", ".ktx2"};
+    return known.route == Route::ImportModule && std::ranges::count(kLater, extension) > 0;
 }
 
 Result<> CheckApart(const SourceFormat& added, const SourceFormat& known) {

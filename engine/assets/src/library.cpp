@@ -1,11 +1,10 @@
 #include "loader.h"
 #include "names.h"
+#include "shipping.h"
 
 #include <assets/internal/kind_code.h>
 #include <base/internal/handles.h>
-#include <platform/internal/same_file.h>
 #include <xg/base/log.h>
-#include <xg/platform/path.h>
 
 namespace xg::assets {
 namespace {
@@ -76,12 +75,6 @@ public:
         return Fail(inspected.GetCode(), "{}: {}", sources->PathOf(xg_asset_id_name(asset.id)), inspected.Message());
     }
 
-    Result<> Cook(Span<const StringView> files, StringView folder) const {
-        std::set<SourceName> seen;
-        for (const StringView file : files) XG_TRY(CookWithReferences(Location(file).source, folder, seen));
-        return {};
-    }
-
     const std::shared_ptr<Sources> sources; ///< outlasts the manager, whose placeholders need their kinds' code
     ResourceManager manager;
     const Loader loader;
@@ -98,33 +91,6 @@ private:
         for (const auto& [asset, handle] : live)
             if (file->FindPart(Location(xg_asset_id_name(asset.id)).part)) XG_TRY(handle.Reload());
         return true;
-    }
-
-    /// The recursion is as deep as the longest chain of files, such as a model, a material and a picture.
-    Result<> CookWithReferences(const SourceName& source, StringView folder, std::set<SourceName>& seen) const {
-        if (!seen.insert(source).second) return {};
-        if (IsAbsolutePath(source.file) || NormalizePath(source.file).View().StartsWith("../"))
-            return Fail(Code::InvalidArgument, "{} is outside the folder being cooked; cook a folder that holds it",
-                        NormalizePath(sources->PathOf(source.file)));
-        XG_TRY_ASSIGN(const CookedFile::Pointer file, sources->Open(source));
-        const String target = JoinPath(folder, file->IsSource() ? source.file : source.CookedName());
-        XG_TRY(CreateFolders(ParentPath(target)));
-        if (!internal::IsSameFile(target, sources->PathOf(source.file)))
-            XG_TRY(WriteFile(target, file->Stored(), WriteMode::Cache));
-
-        for (const CookedFile::Part& part : file->parts) {
-            XG_TRY_ASSIGN(const KindEntry* kind, loader.KindOf(source, part));
-            const Result<DecodedAsset> decoded = Decode(*kind, part.bytes, source.file);
-            if (!decoded) return Fail(decoded.GetCode(), "{}: {}", sources->PathOf(source.file), decoded.Message());
-            for (const Reference reference : decoded->references) {
-                const std::string_view name = xg_asset_id_name(reference.id);
-                if (name.find(':') < name.find('/')) continue;
-                const Result<> cooked = CookWithReferences(Location(name).source, folder, seen);
-                if (cooked.GetCode() != Code::NotFound || reference.kind != kAssetKind<Texture>) XG_TRY(cooked);
-                if (!cooked) LogWarning("{}; it will show as a placeholder", cooked.Message());
-            }
-        }
-        return {};
     }
 
     std::mutex mutex;
@@ -191,7 +157,12 @@ Code xg_assets_list(AssetLibraryId library, StringView file, FunctionRef<void(As
 }
 
 Code xg_assets_cook(AssetLibraryId library, Span<const StringView> files, StringView folder) {
-    return Libraries::With(library, [&](Library& self) { return self.Cook(files, folder); });
+    return xg_assets_ship(library, files, folder, [](StringView) { return true; }, {});
+}
+
+Code xg_assets_ship(AssetLibraryId library, Span<const StringView> files, StringView folder,
+                    FunctionRef<bool(StringView)> isNamed, FunctionRef<void(StringView)> started) {
+    return Libraries::With(library, [&](Library& self) { return Ship(self.loader, files, folder, isNamed, started); });
 }
 
 Code xg_assets_add_kind(AssetLibraryId library, const AssetKindDesc* desc, const AssetKindTable* table) {

@@ -40,6 +40,9 @@ public:
     /// The sources with an input that has changed since the last call.
     std::set<SourceName> TakeChanged();
 
+    Result<CookedFile::Pointer> KeepForms(const CookedFile::Pointer& file, const FormsOfParts& wanted) {
+        return cooker.KeepForms(file, wanted);
+    }
     String PathOf(StringView file) const { return cooker.PathOf(file); }
 
     KindRegistry kinds;

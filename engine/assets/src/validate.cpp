@@ -1,5 +1,7 @@
 #include "validate.h"
 
+#include <assets/internal/texture_forms.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -67,6 +69,16 @@ Result<> Validate(const Texture& texture) {
     if (texture.format > PixelFormat::Rgba8) return Invalid("the texture has an unknown pixel format");
     if (texture.mipCount == 0 || texture.mipCount > uint32_t(std::bit_width(Max(texture.width, texture.height))))
         return Invalid("a texture of {}x{} cannot have {} mips", texture.width, texture.height, texture.mipCount);
+    bool hasBlocks = false;
+    for (const auto form : {internal::TextureForm::Bc7, internal::TextureForm::Bc7Spread, internal::TextureForm::Bc5}) {
+        const size_t size = StoredBytes(texture, form).size(), needed = MipOffset(texture, form, texture.mipCount);
+        if (size == 0) continue;
+        if (texture.width % 4 != 0 || texture.height % 4 != 0)
+            return Invalid("a texture of {}x{} is not made of whole blocks", texture.width, texture.height);
+        if (size != needed) return Invalid("the texture has {} bytes of blocks and needs {}", size, needed);
+        hasBlocks = true;
+    }
+    if (hasBlocks && texture.pixels.empty()) return {};
     if (const size_t needed = texture.MipOffset(texture.mipCount); texture.pixels.size() != needed)
         return Invalid("the texture has {} bytes of pixels and needs {}", texture.pixels.size(), needed);
     return {};

@@ -1,5 +1,6 @@
 #include "job.h"
 #include "pictures.h"
+#include "pictures/basis.h"
 
 #include <xg/platform/module.h>
 
@@ -31,7 +32,7 @@ void Import(const ImportJob& host) {
     if (extension == ".ttf" || extension == ".otf" || extension == ".ttc") return ImportFont(job);
     if (IsPictureExtension(extension) || IsPicture(host.source)) return ImportPicture(job);
     Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, webp, tga, bmp, "
-                              "hdr, ttf, otf, frag, vert or material.json)");
+                              "ktx2, hdr, ttf, otf, frag, vert or material.json)");
 }
 
 constexpr Importer kImporter{
@@ -43,6 +44,9 @@ constexpr Importer kImporter{
             result.Write(std::move(summary));
             return code;
         },
+#ifdef XGE_HAS_BASIS
+    .compress = CompressBlocks,
+#endif
 };
 
 } // namespace

@@ -8,6 +8,7 @@ namespace {
 bool IsPng(Bytes file) { return AsText(file).StartsWith("\x89PNG"); }
 bool IsJpeg(Bytes file) { return AsText(file).StartsWith("\xff\xd8\xff"); }
 bool IsBmp(Bytes file) { return AsText(file).StartsWith("BM"); }
+bool IsKtx2(Bytes file) { return AsText(file).StartsWith("\xabKTX 20\xbb"); }
 bool IsWebp(Bytes file) { return AsText(file).StartsWith("RIFF") && AsText(file.Slice(8, 4)) == "WEBP"; }
 
 } // namespace
@@ -34,19 +35,20 @@ void IgnoreEmptyAlpha(Picture& picture) {
 }
 
 bool IsPictureExtension(StringView extension) {
-    constexpr StringView kExtensions[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp"};
+    constexpr StringView kExtensions[] = {".png", ".jpg", ".jpeg", ".webp", ".tga", ".bmp", ".ktx2"};
     return std::ranges::count(kExtensions, extension) > 0;
 }
 
-bool IsPicture(Bytes file) { return IsPng(file) || IsJpeg(file) || IsWebp(file); }
+bool IsPicture(Bytes file) { return IsPng(file) || IsJpeg(file) || IsWebp(file) || IsKtx2(file); }
 
 Picture DecodePicture(Job& job, Bytes file) {
     if (IsPng(file)) return DecodePng(job, file);
     if (IsJpeg(file)) return DecodeJpeg(job, file);
     if (IsWebp(file)) return DecodeWebp(job, file);
+    if (IsKtx2(file)) return DecodeKtx2(job, file);
     if (IsBmp(file)) return DecodeBmp(job, file);
     if (MayBeTga(file)) return DecodeTga(job, file);
-    Refuse(Code::InvalidData, "not a PNG or JPEG picture, nor WebP, TGA or BMP");
+    Refuse(Code::InvalidData, "not a PNG or JPEG picture, nor WebP, KTX2, TGA or BMP");
 }
 
 void ImportPicture(Job& job) { job.Emit("", DecodePicture(job, job.host.source).AsTexture(job.host.linear)); }

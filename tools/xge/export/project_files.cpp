@@ -36,11 +36,12 @@ Result<> Gather(StringView project, const Selection& selection, StringView targe
 
     const AssetLibrary library({.root = JoinPath(project, "assets")});
     XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
-    for (size_t index = 0; index < toCook.size(); ++index) {
-        LogInfo("cooking {} of {}: {}", index + 1, toCook.size(), toCook[index]);
-        XG_TRY(library.Cook({toCook[index].View()}, JoinPath(target, "assets")));
-    }
-    return {};
+    Array<StringView> names;
+    for (const StringView name : toCook) names.Push(name);
+    size_t count = 0;
+    return library.Ship(
+        names, JoinPath(target, "assets"), [&](StringView picture) { return selection.MayName(picture); },
+        [&](StringView file) { LogInfo("cooking {} of {}: {}", ++count, names.size(), file); });
 }
 
 /// Scenes, scripts and assets in their own folders are counted. Every other file is named.

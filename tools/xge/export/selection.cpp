@@ -189,6 +189,7 @@ private:
                 const StringView path = rest.Slice(0, rest.Find("\""));
                 rest = rest.Slice(path.size() + 1);
                 if (!MayBeName(path, file) || !seen.emplace(path).second) continue;
+                selection.spelt.emplace(path.Slice(0, std::string_view(path).find_first_of("{%")));
                 status = AddIfFile(path, file);
                 if (status && IsSceneOutside(path)) status = Outside(PlaceIn(tree.PathOf(file), text, offset), path);
             }
@@ -252,6 +253,15 @@ private:
 };
 
 } // namespace
+
+bool Selection::MayName(StringView asset) const {
+    // A model's name starts those of its pictures, and means none of them.
+    const bool isPart = asset.Contains("#") && !asset.EndsWith(kLinear);
+    constexpr size_t kShortestStart = 3;
+    for (size_t length = isPart ? asset.Find("#") + 1 : kShortestStart; length <= asset.size(); ++length)
+        if (spelt.contains(std::string_view(asset.Slice(0, length)))) return true;
+    return false;
+}
 
 bool IsCookedAsset(AssetLibraryRef kinds, StringView name) {
     return name.StartsWith(kAssetsFolder) && kinds.KindOfFile(name) != AssetKind();

@@ -22,8 +22,13 @@ struct Selection {
     std::set<std::string> content;
     /// The names of assets that are spelt out with "#linear" somewhere.
     std::set<std::string> linear;
+    /// The strings in scenes, data and code that may be the name of a file, or the start of one.
+    std::set<std::string, std::less<>> spelt;
     /// What would have been packed but for the reason beside it.
     std::map<std::string, std::string> withheld;
+
+    /// Whether the game may ask for the asset by name: it spells the name out, or the start of it, as "cards/{}.png" does.
+    bool MayName(StringView asset) const;
 };
 
 /// project.json, its known folders, its "include", and the files that any of those or its code name. `scratch` is a

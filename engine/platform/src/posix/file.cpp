@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <dirent.h>
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <system_error>
 
@@ -117,21 +116,6 @@ Result<std::vector<std::string>> List(const std::string& folder) {
         if (name != "." && name != "..") names.emplace_back(name);
     }
     return names;
-}
-
-Result<Bytes> Map(const std::string& path) {
-    const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-    struct stat status;
-    if (!file || fstat(file.Get(), &status) != 0) return SystemError();
-    const auto size = static_cast<size_t>(status.st_size);
-    if (size == 0) return Bytes();
-    const void* memory = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, file.Get(), 0);
-    if (memory == MAP_FAILED) return SystemError();
-    return Bytes(static_cast<const uint8_t*>(memory), size);
-}
-
-void Unmap(Bytes contents) {
-    if (!contents.empty()) munmap(const_cast<uint8_t*>(contents.data()), contents.size());
 }
 
 } // namespace xg::os

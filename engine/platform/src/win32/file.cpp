@@ -160,3 +160,8 @@ void Unmap(Bytes contents) {
 }
 
 } // namespace xg::os
+
+/// Unlocking pages that are not locked takes them out of the working set.
+void xg::internal::ReleaseMappedPages(Bytes part) {
+    if (!part.empty()) VirtualUnlock(const_cast<uint8_t*>(part.data()), part.size());
+}

@@ -46,6 +46,7 @@ Surface ReadSurface() {
     }
     if (HasMap(kNormalMap)) {
         vec3 bent = texture(normalMap, MapUv(kNormalMap, inUv)).xyz * 2.0 - 1.0;
+        if (bent.z < -0.99) bent.z = sqrt(max(1.0 - dot(bent.xy, bent.xy), 0.0)); // BC5 has no blue
         vec3 tangent = SafeNormalize(inTangent.xyz - s.normal * dot(inTangent.xyz, s.normal));
         vec3 bitangent = cross(s.normal, tangent) * sign(inTangent.w);
         s.normal = SafeNormalize((tangent * bent.x + bitangent * bent.y) * material.normalScale + s.normal * bent.z);

@@ -19,6 +19,7 @@ constexpr StringView kSupportedExtensions[] = {"EXT_meshopt_compression",
                                                "KHR_materials_unlit",
                                                "KHR_mesh_quantization",
                                                "KHR_meshopt_compression",
+                                               "KHR_texture_basisu",
                                                "KHR_texture_transform"};
 
 enum class Component : uint32_t { Int8 = 5120, Uint8, Int16, Uint16, Uint32 = 5125, Float };

@@ -76,8 +76,9 @@ private:
 
     Json SourceOf(const Json& info) const {
         const Json texture = info["index"].In(root["textures"]);
-        const Json webp = texture["extensions"]["EXT_texture_webp"]["source"];
-        return webp ? webp : texture["source"];
+        if (const Json webp = texture["extensions"]["EXT_texture_webp"]["source"]) return webp;
+        // A PNG or JPEG beside a KTX2 picture is what that was made from.
+        return texture["source"] ? texture["source"] : texture["extensions"]["KHR_texture_basisu"]["source"];
     }
 
     /// Nothing for a picture that is inside the file.
@@ -124,7 +125,7 @@ private:
         TextureBinding map = ReadPlacement(info);
         const Json source = SourceOf(info);
         if (!source)
-            file.job.Warn("{}: the texture has no PNG, JPEG or WebP picture; showing a placeholder", info.Path());
+            file.job.Warn("{}: the texture has no PNG, JPEG, WebP or KTX2 picture; showing a placeholder", info.Path());
         map.texture = source ? ReadImage(source, linear) : kMissingTexture;
         return map;
     }

@@ -22,6 +22,7 @@ Picture DecodePng(Job& job, Bytes file);
 Picture DecodeJpeg(Job& job, Bytes file);
 Picture DecodeWebp(Job& job, Bytes file);
 Picture DecodeBmp(Job& job, Bytes file);
+Picture DecodeKtx2(Job& job, Bytes file);
 
 /// TGA has no mark, only a header that may make sense.
 bool MayBeTga(Bytes file);

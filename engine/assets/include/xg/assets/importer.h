@@ -10,7 +10,7 @@
 namespace xg {
 
 /// Of cooked files, and part of every cache key. It rises when a cooked layout changes.
-inline constexpr uint32_t kCookedVersion = 2;
+inline constexpr uint32_t kCookedVersion = 3;
 
 /// Before a path given to ImportJob::read, it means the engine's own shader headers.
 inline constexpr StringView kEngineShaderPrefix = "engine:";
@@ -57,6 +57,8 @@ struct Importer {
     Code (*import)(const ImportJob* job) = nullptr;
     /// Counts what a glTF or GLB file declares without decoding it, so it serves for files that cannot be imported.
     Code (*summarizeGltf)(Bytes source, Sized<ModelSummary> summary) = nullptr;
+    /// Fills `blocks` with rows of RGBA8 `pixels` as BC7, or as BC5 for normals. Null where this build has no encoder.
+    void (*compress)(Bytes pixels, uint32_t width, bool asNormals, bool carefully, Span<uint8_t> blocks) = nullptr;
 };
 
 } // namespace xg

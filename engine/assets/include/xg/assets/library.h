@@ -32,6 +32,9 @@ XG_API xg::Code xg_assets_update(xg::AssetLibraryId library, xg::FunctionRef<voi
 XG_API xg::Code xg_assets_list(xg::AssetLibraryId library, xg::StringView file,
                                xg::FunctionRef<void(xg::AssetId, xg::AssetKind)> visit);
 XG_API xg::Code xg_assets_cook(xg::AssetLibraryId library, xg::Span<const xg::StringView> files, xg::StringView folder);
+XG_API xg::Code xg_assets_ship(xg::AssetLibraryId library, xg::Span<const xg::StringView> files, xg::StringView folder,
+                               xg::FunctionRef<bool(xg::StringView picture)> isNamed,
+                               xg::FunctionRef<void(xg::StringView file)> started);
 
 XG_API xg::Code xg_assets_add_kind(xg::AssetLibraryId library, const xg::AssetKindDesc* desc,
                                    const xg::AssetKindTable* table);
@@ -106,6 +109,12 @@ public:
     /// Writes the files, and all that they name, into a folder that can be a root with no sources and no importer.
     Result<> Cook(Span<const StringView> files, StringView folder) const {
         return Check(xg_assets_cook(id, files, folder));
+    }
+    /// As Cook, but smaller: a picture that only materials use keeps its exact pixels only if `isNamed` says that
+    /// something else may ask for it. `started` hears of each of the files.
+    Result<> Ship(Span<const StringView> files, StringView folder, FunctionRef<bool(StringView picture)> isNamed,
+                  FunctionRef<void(StringView file)> started = {}) const {
+        return Check(xg_assets_ship(id, files, folder, isNamed, started));
     }
 
     /// Makes T a kind of asset of this library. Its functions (see kind_table.h) are static members of T, or of Codec,

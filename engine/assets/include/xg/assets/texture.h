@@ -13,12 +13,23 @@ enum class PixelFormat : uint32_t {
 
 inline constexpr uint32_t kMaxTextureSize = 16384;
 
+/// A texture's mips in compressed blocks of 4 by 4 texels, a quarter of their size. Any of these may be empty.
+struct TextureBlocks {
+    Bytes values;  ///< BC7
+    Bytes blended; ///< BC7, with the clear texels coloured as their neighbours are. Empty if no texel is clear
+    Bytes normals; ///< red and green, as BC5
+    Reserved<32> reserved{};
+};
+
 struct Texture {
     uint32_t width = 0, height = 0;
     PixelFormat format = PixelFormat::Rgba8Srgb;
     uint32_t mipCount = 1;
-    Bytes pixels; ///< largest mip first, rows from the top with no padding
-    Reserved<16> reserved{};
+    /// Largest mip first, rows from the top with no padding. An export leaves them out of a picture that only materials
+    /// use; see docs/assets.md.
+    Bytes pixels;
+    const TextureBlocks* blocks = nullptr; ///< what materials draw with, where there are any
+    Reserved<8> reserved{};
 
     constexpr uint32_t MipWidth(uint32_t mip) const { return Max(width >> mip, 1u); }
     constexpr uint32_t MipHeight(uint32_t mip) const { return Max(height >> mip, 1u); }
