@@ -7,8 +7,8 @@
 
 namespace xg::internal {
 
-/// Filtering mixes the colour of a clear texel into its visible neighbours, and paint programs save black or white there.
-/// So what is blended draws a "spread" form, whose clear texels have the colours nearby.
+/// Filtering mixes the colour of a clear texel into its visible neighbours, and paint programs save black or white
+/// there. So what is blended draws a "spread" form, whose clear texels have the colours nearby.
 enum class TextureForm : uint8_t { Saved, Spread, Bc7, Bc7Spread, Bc5 };
 inline constexpr size_t kTextureFormCount = 5;
 

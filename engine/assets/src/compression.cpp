@@ -21,7 +21,8 @@ bool HoldsNormals(const Texture& texture) {
     const Bytes texels = texture.Mip(0);
     size_t tried = 0, misses = 0;
     for (size_t at = 0; at < texels.size(); at += kStep, ++tried) {
-        const Vec3 vector = Vec3{float(texels[at]), float(texels[at + 1]), float(texels[at + 2])} / 127.5f - Vec3{1, 1, 1};
+        const Vec3 vector =
+            Vec3{float(texels[at]), float(texels[at + 1]), float(texels[at + 2])} / 127.5f - Vec3{1, 1, 1};
         misses += vector.z < -0.02f || Abs(Length(vector) - 1) > 0.1f;
     }
     return misses * 20 < tried;
@@ -62,7 +63,8 @@ Result<std::vector<uint8_t>> EncodeForms(Texture texture, const TextureForms& wa
         keepsPixels |= !IsCompressed(form);
         if (IsCompressed(form) && blocksOf(form).empty()) blocksOf(form) = Compress(texture, form, importer, effort);
     }
-    const TextureBlocks blocks{blocksOf(TextureForm::Bc7), blocksOf(TextureForm::Bc7Spread), blocksOf(TextureForm::Bc5)};
+    const TextureBlocks blocks{blocksOf(TextureForm::Bc7), blocksOf(TextureForm::Bc7Spread),
+                               blocksOf(TextureForm::Bc5)};
     texture.blocks = &blocks;
     if (!keepsPixels) texture.pixels = {};
     return EncodeEngines(kAssetKind<Texture>, &texture);

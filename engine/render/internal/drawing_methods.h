@@ -30,6 +30,54 @@ XG_STRUCT(extends=Canvas) struct CanvasMethods {
     }
     /// Draws a texture, or a part of one, over what was added before.
     XG_METHOD() static void AddSprite(Canvas& canvas, const Sprite& sprite) { canvas.AddSprite(sprite); }
+    /// Draws a straight line with smooth edges.
+    XG_METHOD() static void AddLine(Canvas& canvas, Vec2 from, Vec2 to, Color color, float width = 1) {
+        canvas.AddLine(from, to, color, width);
+    }
+    /// Draws joined lines through the points, and back to the first if it is closed.
+    XG_METHOD() static Result<> AddPath(Canvas& canvas, Span<const Vec2> points, Color color, float width = 1,
+                                        bool closed = false) {
+        return canvas.AddPath(points, color, width, closed);
+    }
+    /// Fills a polygon. It may be concave, and wound either way, but its sides must not cross.
+    XG_METHOD() static Result<> AddPolygon(Canvas& canvas, Span<const Vec2> points, Color color) {
+        return canvas.AddPolygon(points, color);
+    }
+    /// Fills a circle. With an outline above zero, it draws a ring of that width.
+    XG_METHOD() static void AddCircle(Canvas& canvas, Vec2 center, float radius, Color color, float outline = 0) {
+        canvas.AddCircle(center, radius, color, outline);
+    }
+    /// Draws triangles. Each three indices name the corners of one, and the first vertex is 0 in every language.
+    XG_METHOD() static Result<> AddMesh(Canvas& canvas, Span<const CanvasVertex> vertices, Span<const uint32_t> indices,
+                                        AssetRef<Texture> texture = {}) {
+        return canvas.AddMesh(vertices, indices, texture);
+    }
+    /// The size of a picture, or of one of this canvas's targets, in pixels. It waits for the picture to load.
+    XG_METHOD() static Result<Vec2> TextureSize(Canvas& canvas, AssetRef<Texture> texture) {
+        return canvas.TextureSize(texture);
+    }
+    /// Until PopShader, a fragment shader of your own colours what is added. It reads up to eight parameters, and one
+    /// extra picture.
+    XG_METHOD() static Result<> PushShader(Canvas& canvas, AssetRef<Shader> shader, Span<const Vec4> parameters = {},
+                                           AssetRef<Texture> extra = {}) {
+        return canvas.PushShader(shader, parameters, extra);
+    }
+    /// Ends the latest PushShader.
+    XG_METHOD() static void PopShader(Canvas& canvas) { canvas.PopShader(); }
+    /// Until PopTarget, what is added goes into a texture, such as "target:map", which starts as one colour. Sprites
+    /// and materials can show it from this frame on.
+    XG_METHOD() static Result<> PushTarget(Canvas& canvas, AssetRef<Texture> target, uint32_t width, uint32_t height,
+                                           Color clear = {0, 0, 0, 0}) {
+        return canvas.PushTarget(target, width, height, clear);
+    }
+    /// As PushTarget, but over what the target holds already.
+    XG_METHOD() static Result<> PushTargetAgain(Canvas& canvas, AssetRef<Texture> target) {
+        return canvas.PushTargetAgain(target);
+    }
+    /// Ends the latest PushTarget or PushTargetAgain.
+    XG_METHOD() static void PopTarget(Canvas& canvas) { canvas.PopTarget(); }
+    /// Frees a target. Until then it keeps its picture.
+    XG_METHOD() static void RemoveTarget(Canvas& canvas, AssetRef<Texture> target) { canvas.RemoveTarget(target); }
     /// Draws text, and returns the size of its block. The effects add markup, an outline or a shadow.
     XG_METHOD() static Vec2 AddText(Canvas& canvas, StringView text, Vec2 position, const TextStyle& style = {},
                                     const TextEffects& effects = {}) {

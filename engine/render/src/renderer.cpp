@@ -265,8 +265,8 @@ RenderStatistics RendererState::Statistics() const {
 gpu::TextureId RendererState::DeviceTextureOf(AssetId name) {
     if (!onDevice) return {};
     if (drawing && onDevice->world && name != AssetId()) {
-        const HeldTexture& texture = onDevice->world->Assets().Get<DeviceTexture>(AssetRef<Texture>(name))->texture;
-        if (texture) return texture.Get();
+        const gpu::TextureId picture = onDevice->world->Assets().Picture(AssetRef<Texture>(name));
+        if (picture != gpu::TextureId()) return picture;
     }
     return onDevice->toolkit.white.Get();
 }

@@ -73,8 +73,8 @@ TEST_CASE("each fault in a glTF file is named with its place") {
         const char* message;
     } faults[] = {
         {R"("2.0")", R"("1.0")", Code::Unsupported, "glTF version 1.0"},
-        {R"("asset")", R"("extensionsRequired":["KHR_texture_basisu"],"asset")", Code::Unsupported,
-         "requires KHR_texture_basisu"},
+        {R"("asset")", R"("extensionsRequired":["EXT_texture_avif"],"asset")", Code::Unsupported,
+         "requires EXT_texture_avif"},
         {R"("mesh":0)", R"("mesh":3)", Code::InvalidData, "nodes[0].mesh: index 3 is out of range"},
         {R"("mesh":0)", R"("mesh":-1)", Code::InvalidData, "nodes[0].mesh: expected a whole number"},
         {R"([1]},{})", R"([1]},{"children":[0]})", Code::InvalidData, "cycle"},

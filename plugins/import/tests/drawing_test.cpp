@@ -75,7 +75,6 @@ TEST_CASE("each model draws with no validation error, and alike on Vulkan and Op
 TEST_CASE("compressed models and FBX characters draw too") {
     if (test::MoreFilesDir().empty()) SKIP("XGE_TEST_MORE_FILES is not set");
     std::vector<std::string> files = {"kaykit/adventurers/fbx/Knight.fbx", "fbx/blender_293_barbarian_7400_binary.fbx"};
-    for (const test::CorpusModel& row : test::CorpusModels(test::MoreFilesDir()))
-        if (row.file.find("ktx2") == std::string::npos) files.push_back(row.file);
+    for (const test::CorpusModel& row : test::CorpusModels(test::MoreFilesDir())) files.push_back(row.file);
     DrawEach(test::MoreFilesDir(), files);
 }

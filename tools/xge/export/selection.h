@@ -27,7 +27,8 @@ struct Selection {
     /// What would have been packed but for the reason beside it.
     std::map<std::string, std::string> withheld;
 
-    /// Whether the game may ask for the asset by name: it spells the name out, or the start of it, as "cards/{}.png" does.
+    /// Whether the game may ask for the asset by name: it spells the name out, or the start of it, as "cards/{}.png"
+    /// does.
     bool MayName(StringView asset) const;
 };
 

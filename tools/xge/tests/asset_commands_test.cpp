@@ -38,7 +38,7 @@ void CheckRefusal(const test::Run& run, const std::string& message) {
 }
 
 constexpr const char* kCompressed =
-    R"({"asset": {"version": "2.0"}, "extensionsRequired": ["KHR_texture_basisu"],
+    R"({"asset": {"version": "2.0"}, "extensionsRequired": ["EXT_texture_avif"],
     "accessors": [{"count": 9}], "materials": [{}], "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}]})";
 
 } // namespace
@@ -61,8 +61,8 @@ TEST_CASE("a required extension is refused by name, and inspect still describes 
     const test::Run run = shell.Xge({"inspect", "a \"b\".gltf", "--json"});
     CHECK_STATUS(run, 0);
     CHECK((Has(run, "file", R"("a \"b\".gltf")") && Has(run, "triangles", 3) && Has(run, "materials", 1)));
-    CHECK(run.Said(R"("unsupported_extensions": ["KHR_texture_basisu"])"));
-    CheckRefusal(shell.Xge({"view", "a \"b\".gltf", "--renderer", "none", "--headless"}), "KHR_texture_basisu");
+    CHECK(run.Said(R"("unsupported_extensions": ["EXT_texture_avif"])"));
+    CheckRefusal(shell.Xge({"view", "a \"b\".gltf", "--renderer", "none", "--headless"}), "EXT_texture_avif");
 }
 
 TEST_CASE("a missing or broken model is one line and status 1") {

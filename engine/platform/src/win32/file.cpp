@@ -1,5 +1,7 @@
 #include "win32.h"
 
+#include <platform/internal/mapped_pages.h>
+
 #include <algorithm>
 
 namespace xg::os {

@@ -34,6 +34,8 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     assets.BeginFrame(world.Get<AssetLibrary>(), world.GetExecutor(), settings.anisotropy, time.seconds);
     tracker.BeginFrame(moment);
     GatherCameras(screen.graph); // first, so that materials find their targets
+    canvasTargets.AddPasses(screen, assets, targets);
+    scene.targets = targets;
     statistics.instanceBytes += instances.Update(world, moment, tracker);
     GatherLighting();
     if (!cameras.empty() && !scene.environment && !scene.toolkit.gradient)
@@ -101,7 +103,6 @@ void WorldRenderer::GatherCameras(FrameGraphRef graph) {
         targets.push_back(placed.target.texture);
     }
     std::erase_if(cameras, [](const PlacedCamera& placed) { return !placed.camera.active; });
-    scene.targets = targets;
 }
 
 void WorldRenderer::GatherLighting() {

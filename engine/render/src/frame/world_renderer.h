@@ -2,6 +2,7 @@
 
 #include "frame/compositor.h"
 #include "frame/scene_view.h"
+#include "layer2d/target_painter.h"
 
 #include <xg/render/debug_draw.h>
 
@@ -39,6 +40,7 @@ private:
     ecs::World world;
     const ecs::Entities entities;
     DeviceAssets assets;
+    TargetPainter canvasTargets;
     Instances instances;
     PoseTracker tracker;
     SceneFrame scene;

@@ -13,15 +13,20 @@ float Round(float value) { return Floor(value + 0.5f); }
 
 } // namespace
 
-void Batcher::Build(const Drawing& drawing, Vec2 screenSize, GlyphAtlas& atlas) {
+void Batcher::Clear() {
     vertices.clear();
     indices.clear();
     batches.clear();
+}
+
+void Batcher::Build(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas) {
+    firstBatch = batches.size();
     clips.assign(1, {{}, screenSize});
+    shadings.assign(1, nullptr);
     StartBatch();
     toScreen = {};
-    AddMarks(drawing, screenSize, atlas);
-    batches.back().indexCount = static_cast<uint32_t>(indices.size()) - batches.back().firstIndex;
+    AddMarks(marks, screenSize, atlas);
+    EndBatch();
 }
 
 void Batcher::AddMarks(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas) {
@@ -31,6 +36,11 @@ void Batcher::AddMarks(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas) {
         if (const auto* text = std::get_if<Drawing::TextBlock>(&command)) AddText(*text, atlas);
         if (const auto* clip = std::get_if<Drawing::Clip>(&command)) PushClip(*clip);
         if (std::holds_alternative<Drawing::EndClip>(command)) PopClip();
+        if (const auto* path = std::get_if<Drawing::Path>(&command)) AddPath(marks, *path);
+        if (const auto* polygon = std::get_if<Drawing::Polygon>(&command)) AddPolygon(marks, *polygon);
+        if (const auto* circle = std::get_if<Drawing::Circle>(&command)) AddCircle(*circle);
+        if (const auto* shading = std::get_if<Drawing::Shading>(&command)) PushShading(*shading);
+        if (std::holds_alternative<Drawing::EndShading>(command)) PopShading();
         if (const auto* kept = std::get_if<Drawing::Kept>(&command)) AddMarks(**kept, screenSize, atlas);
         if (const auto* run = std::get_if<Drawing::Sprites>(&command))
             for (const Sprite& sprite : run->sprites.Of(marks.sprites)) AddSprite(sprite);
@@ -42,14 +52,18 @@ void Batcher::SetView(const CanvasView& view, Vec2 screenSize) {
     toScreen.offset = view.anchor * screenSize - toScreen.Turn(view.origin);
 }
 
+void Batcher::EndBatch() {
+    if (batches.size() == firstBatch) return;
+    batches.back().indexCount = static_cast<uint32_t>(indices.size()) - batches.back().firstIndex;
+    if (batches.back().indexCount == 0) batches.pop_back();
+}
+
 void Batcher::StartBatch() {
-    const auto end = static_cast<uint32_t>(indices.size());
-    if (!batches.empty()) batches.back().indexCount = end - batches.back().firstIndex;
-    if (!batches.empty() && batches.back().indexCount == 0) batches.pop_back();
+    EndBatch();
     const auto [low, high] = clips.back();
     const gpu::Rect clip{static_cast<int32_t>(low.x), static_cast<int32_t>(low.y),
                          static_cast<uint32_t>(high.x - low.x), static_cast<uint32_t>(high.y - low.y)};
-    batches.push_back({.clip = clip, .firstIndex = end});
+    batches.push_back({.clip = clip, .shading = shadings.back(), .firstIndex = static_cast<uint32_t>(indices.size())});
 }
 
 void Batcher::PushClip(const Drawing::Clip& clip) {
@@ -68,6 +82,17 @@ void Batcher::PushClip(const Drawing::Clip& clip) {
 void Batcher::PopClip() {
     if (clips.size() == 1) return;
     clips.pop_back();
+    StartBatch();
+}
+
+void Batcher::PushShading(const Marks::Shading& shading) {
+    shadings.push_back(&shading);
+    StartBatch();
+}
+
+void Batcher::PopShading() {
+    if (shadings.size() == 1) return;
+    shadings.pop_back();
     StartBatch();
 }
 

@@ -15,17 +15,20 @@ struct BatchVertex {
     float source;
 };
 
-/// Plain colours and glyphs join any batch; only a change of picture, filter or clip starts another.
+/// Plain colours and glyphs join any batch; only a change of picture, filter, clip or shader starts another.
 struct CanvasBatch {
     AssetRef<Texture> picture;
     TextureFilter filter{};
     gpu::Rect clip;
+    const Marks::Shading* shading = nullptr;
     uint32_t firstIndex = 0, indexCount = 0;
 };
 
 class Batcher {
 public:
-    void Build(const Drawing& drawing, Vec2 screenSize, GlyphAtlas& atlas);
+    void Clear();
+    /// Appends batches of their own for these marks, which must outlast them.
+    void Build(const Marks& marks, Vec2 screenSize, GlyphAtlas& atlas);
 
     std::vector<BatchVertex> vertices;
     std::vector<uint32_t> indices;
@@ -62,12 +65,28 @@ private:
     void AddIcons(const Drawing::TextBlock& block);
     void PushClip(const Drawing::Clip& clip);
     void PopClip();
+    void PushShading(const Marks::Shading& shading);
+    void PopShading();
     void StartBatch();
+    void EndBatch();
     /// `corner` is the top left one, and the quad spans `size` in the placement's axes.
     void AddQuad(BatchVertex corner, const Placement& axes, Vec2 size, Vec2 uvMax);
     float UsePicture(AssetRef<Texture> picture, TextureFilter filter);
 
+    void AddPath(const Marks& marks, const Marks::Path& path);
+    void AddPolygon(const Marks& marks, const Marks::Polygon& polygon);
+    void AddCircle(const Marks::Circle& circle);
+    void PlaceOutline(Span<const Vec2> points);
+    void StrokeOutline(Color color, float width, bool isClosed);
+    /// Adds an inner and an outer vertex for each point of the outline, and returns the first.
+    uint32_t AddFadingEdge(Color color);
+    /// Joins two rows of `count` vertices.
+    void AddStrip(uint32_t from, uint32_t to, uint32_t count);
+
     Placement toScreen;
+    std::vector<Vec2> outline; ///< of the shape in hand, in pixels
+    std::vector<const Marks::Shading*> shadings;
+    size_t firstBatch = 0;     ///< of the marks in hand
     std::vector<Bounds> clips; ///< the first is the screen
 };
 

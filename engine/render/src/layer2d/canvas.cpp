@@ -1,7 +1,10 @@
 #include "drawing.h"
 #include "layer2d.h"
+#include "triangulate.h"
 
 #include <xg/render/renderer.h>
+
+#include <algorithm>
 
 namespace xg::render {
 namespace {
@@ -10,6 +13,19 @@ template <class T>
 Drawing::Range Append(std::vector<T>& list, Span<const T> items) {
     list.insert(list.end(), items.begin(), items.end());
     return {list.size() - items.size(), items.size()};
+}
+
+/// A point that repeats the one before has no direction, and is left out.
+Result<Drawing::Range> AppendPoints(std::vector<Vec2>& list, Span<const Vec2> points, bool isLoop) {
+    if (points.size() > kMaxCanvasPoints)
+        return Fail(Code::LimitExceeded, "{} points are past the limit of {}", points.size(), kMaxCanvasPoints);
+    for (size_t index = 0; index < points.size(); ++index)
+        if (!IsFinite(points[index].x + points[index].y))
+            return Fail(Code::InvalidArgument, "point {} of {} is not finite", index + 1, points.size());
+    const size_t first = list.size();
+    std::unique_copy(points.begin(), points.end(), std::back_inserter(list));
+    if (isLoop && list.size() > first + 1 && list.back() == list[first]) list.pop_back();
+    return Drawing::Range{first, list.size() - first};
 }
 
 } // namespace
@@ -26,10 +42,14 @@ Code xg_canvas_destroy(CanvasId canvas) { return Drawings::Take(canvas) ? Code::
 
 Code xg_canvas_clear(CanvasId canvas) {
     return Drawings::With(canvas, [](Drawing& drawing) {
+        drawing.CloseTargets();
         drawing.commands.clear();
         drawing.sprites.clear();
         drawing.vertices.clear();
         drawing.indices.clear();
+        drawing.points.clear();
+        std::swap(drawing.measured, drawing.measuredBefore);
+        drawing.measured.clear();
         drawing.typesetter.EndFrame();
     });
 }
@@ -59,6 +79,62 @@ Code xg_canvas_add_mesh(CanvasId canvas, Span<const CanvasVertex> vertices, Span
                 return Fail(Code::InvalidArgument, "index {} is past the {} vertices", index, vertices.size());
         drawing.commands.emplace_back(Drawing::Triangles{Append(drawing.vertices, vertices),
                                                          Append(drawing.indices, indices), AssetRef<Texture>(texture)});
+        return {};
+    });
+}
+
+Code xg_canvas_add_path(CanvasId canvas, Span<const Vec2> points, const Color* color, float width, bool closed) {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
+        XG_TRY_ASSIGN(const Drawing::Range added, render::AppendPoints(drawing.points, points, closed));
+        if (added.count >= 2 && width > 0)
+            drawing.commands.emplace_back(Drawing::Path{added, *color, width, closed && added.count > 2});
+        return {};
+    });
+}
+
+Code xg_canvas_add_polygon(CanvasId canvas, Span<const Vec2> points, const Color* color) {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
+        XG_TRY_ASSIGN(const Drawing::Range added, render::AppendPoints(drawing.points, points, true));
+        if (added.count < 3) return {};
+        const size_t firstIndex = drawing.indices.size();
+        render::Triangulate({&drawing.points[added.first], added.count}, drawing.indices);
+        drawing.commands.emplace_back(
+            Drawing::Polygon{added, {firstIndex, drawing.indices.size() - firstIndex}, *color});
+        return {};
+    });
+}
+
+Code xg_canvas_add_circle(CanvasId canvas, const Vec2* center, float radius, const Color* color, float outline) {
+    return Drawings::With(canvas, [&](Drawing& drawing) {
+        if (radius > 0) drawing.commands.emplace_back(Drawing::Circle{*center, radius, outline, *color});
+    });
+}
+
+Code xg_canvas_push_shader(CanvasId canvas, AssetId shader, Span<const Vec4> parameters, AssetId extra) {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
+        if (parameters.size() > kCanvasShaderParameters)
+            return Fail(Code::LimitExceeded, "{}: {} parameters are past the limit of {}", xg_asset_id_name(shader),
+                        parameters.size(), kCanvasShaderParameters);
+        Drawing::Shading shading{AssetRef<Shader>(shader), AssetRef<Texture>(extra)};
+        std::ranges::copy(parameters, shading.parameters);
+        drawing.commands.emplace_back(shading);
+        return {};
+    });
+}
+
+Code xg_canvas_pop_shader(CanvasId canvas) {
+    return Drawings::With(canvas, [](Drawing& drawing) { drawing.commands.emplace_back(Drawing::EndShading{}); });
+}
+
+Code xg_canvas_texture_size(CanvasId canvas, AssetId texture, Vec2* size) {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
+        if (const auto target = drawing.targets.find(texture); target != drawing.targets.end()) {
+            *size = {float(target->second.width), float(target->second.height)};
+            return {};
+        }
+        XG_TRY_ASSIGN(const Handle<const Texture> picture, drawing.library.Load(AssetRef<Texture>(texture)));
+        drawing.measured[texture] = picture;
+        *size = {float(picture->width), float(picture->height)};
         return {};
     });
 }
@@ -113,10 +189,11 @@ Code xg_canvas_pop_clip(CanvasId canvas) {
 }
 
 Code xg_canvas_add_layer(CanvasId canvas, RendererId renderer, Sized<const LayerDesc> given, LayerId* layer) {
-    return Drawings::With(canvas, [&](Drawing&) -> Result<> {
+    return Drawings::With(canvas, [&](Drawing& drawing) -> Result<> {
         const LayerDesc desc = given.Read();
         if (desc.space != LayerSpace::Screen) return Fail(Code::InvalidArgument, "a canvas is a screen layer");
         XG_TRY_ASSIGN(*layer, RendererRef(renderer).AddLayer(desc, render::MakeLayer2D(canvas).release()));
+        drawing.isLayer = true;
         return {};
     });
 }

@@ -8,6 +8,8 @@
 namespace xg::render {
 namespace {
 
+using internal::TextureForm;
+
 /// Long enough that what is spawned now and then is not loaded every time.
 constexpr double kUnusedSecondsKept = 20;
 
@@ -124,6 +126,7 @@ void DeviceAssets::BeginFrame(AssetLibrary& current, const Executor& threads, ui
     executor = threads;
     AdvanceClock(gameSeconds);
     DropUnused();
+    uploads.BeginFrame();
 
     bool changed = std::exchange(maxAnisotropy, anisotropy) != anisotropy;
     if (const uint64_t latest = library->Revision(); std::exchange(anyLoading, false) || latest != libraryRevision) {
@@ -140,24 +143,30 @@ void DeviceAssets::BindAllMaterials() {
     ++revision;
 }
 
-gpu::TextureId DeviceAssets::Target(AssetRef<Texture> name, uint32_t width, uint32_t height) {
-    std::shared_ptr<DeviceTexture>& target = std::get<Cache<DeviceTexture>>(caches)[name.id];
-    if (!target) target = std::make_shared<DeviceTexture>();
-    NoteUse(*target);
-    if (target->targetWidth == width && target->targetHeight == height) return target->texture.Get();
+gpu::TextureId DeviceAssets::Picture(AssetRef<Texture> name) {
+    const std::shared_ptr<const TextureCopy> copy = CopyOf(*Get<DeviceTexture>(name), TextureForm::Spread, false);
+    return copy ? copy->texture.Get() : gpu::TextureId();
+}
 
-    *target = {.targetWidth = width, .targetHeight = height};
-    NoteUse(*target);
-    target->bytes = uint64_t{width} * height * gpu::BytesPerPixel(gpu::Format::Rgba8Srgb);
-    target->state = ResourceState::Ready;
-    target->texture = MakeTexture(device, {.format = gpu::Format::Rgba8Srgb,
-                                           .width = width,
-                                           .height = height,
-                                           .renderTarget = true,
-                                           .name = name.Name()});
-    if (target->texture) ClearForReading(device, {.colors = {{target->texture.Get()}}, .name = "clear"});
+gpu::TextureId DeviceAssets::Target(AssetRef<Texture> name, uint32_t width, uint32_t height) {
+    std::shared_ptr<DeviceTexture>& entry = std::get<Cache<DeviceTexture>>(caches)[name.id];
+    if (!entry) entry = std::make_shared<DeviceTexture>();
+    NoteUse(*entry);
+    if (entry->targetWidth == width && entry->targetHeight == height) return entry->target->texture.Get();
+
+    *entry = {.target = std::make_shared<TextureCopy>(), .targetWidth = width, .targetHeight = height};
+    NoteUse(*entry);
+    entry->bytes = uint64_t{width} * height * gpu::BytesPerPixel(gpu::Format::Rgba8Srgb);
+    entry->state = ResourceState::Ready;
+    HeldTexture& texture = entry->target->texture;
+    texture = MakeTexture(device, {.format = gpu::Format::Rgba8Srgb,
+                                   .width = width,
+                                   .height = height,
+                                   .renderTarget = true,
+                                   .name = name.Name()});
+    if (texture) ClearForReading(device, {.colors = {{texture.Get()}}, .name = "clear"});
     BindAllMaterials();
-    return target->texture.Get();
+    return texture.Get();
 }
 
 std::vector<AssetPin> DeviceAssets::Pin() {
@@ -173,16 +182,29 @@ std::vector<AssetPin> DeviceAssets::Pin() {
 }
 
 void DeviceAssets::Upload(DeviceTexture& copy) {
-    const Texture* texture = copy.source.Get();
-    if (!texture || copy.state == ResourceState::Loading) return;
-    constexpr gpu::Format kFormats[] = {gpu::Format::Rgba8Srgb, gpu::Format::Rgba8, gpu::Format::Rgba16F};
-    copy.bytes = texture->pixels.size();
-    copy.texture = MakeTexture(device, {.format = kFormats[static_cast<uint32_t>(texture->format)],
-                                        .width = texture->width,
-                                        .height = texture->height,
-                                        .mips = texture->mipCount,
-                                        .data = texture->pixels,
-                                        .name = xg_asset_id_name(copy.name)});
+    std::ranges::fill(copy.forms, nullptr);
+    copy.bytes = 0;
+}
+
+std::shared_ptr<const TextureCopy> DeviceAssets::CopyOf(DeviceTexture& texture, TextureForm wanted, bool mayWait) {
+    if (texture.target) return texture.target;
+    const Texture* source = texture.source.Get();
+    if (!source || texture.state == ResourceState::Loading) return nullptr;
+    const auto copyOf = [&](TextureForm form) -> auto& { return texture.forms[static_cast<size_t>(form)]; };
+    const TextureForm asked = FormAtHand(*source, compresses ? wanted : ExactForm(wanted));
+    if (copyOf(asked) && (mayWait || copyOf(asked)->firstMip == 0)) return copyOf(asked);
+
+    // With no clear texel, one copy serves as both exact forms.
+    const bool isAsSaved = asked == TextureForm::Spread && !internal::HasClearTexels(*source);
+    const TextureForm form = isAsSaved ? TextureForm::Saved : asked;
+    std::shared_ptr<TextureCopy>& copy = copyOf(form);
+    if (!copy) {
+        copy = uploads.Start(texture.source, form, texture.name, mayWait);
+        texture.bytes += copy->bytes;
+    }
+    if (!mayWait) uploads.Finish(*copy);
+    copyOf(asked) = copy;
+    return copy;
 }
 
 void DeviceAssets::Upload(DeviceShader& copy) {
@@ -220,10 +242,14 @@ void DeviceAssets::Bind(DeviceMaterial& material) {
 
     for (uint32_t map = 0; map < kMapCount; ++map) {
         const TextureBinding& binding = value.*kMaterialMaps[map];
-        const DeviceTexture* texture = material.maps[map].get();
+        DeviceTexture* texture = material.maps[map].get();
         // The placeholder is a colour, and would make nonsense of any other map.
-        const bool present = texture && texture->texture && (texture->state == ResourceState::Ready || map == 0);
-        material.textures[map] = present ? texture->texture.Get() : white;
+        const bool isFit = texture && (texture->state == ResourceState::Ready || map == 0);
+        std::shared_ptr<const TextureCopy>& copy = material.copies[map];
+        copy = isFit ? CopyOf(*texture, internal::FormWanted(value, kMaterialMaps[map]), true) : nullptr;
+        const bool present = copy && copy->texture;
+        if (!present) copy = nullptr;
+        material.textures[map] = present ? copy->texture.Get() : white;
         material.samplers[map] =
             device.GetSampler(present ? Describe(binding.sampler, maxAnisotropy) : gpu::SamplerDesc());
         uniforms.flags[0] |= uint32_t{present} << map;

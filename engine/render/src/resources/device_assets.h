@@ -4,6 +4,7 @@
 #include "resources/pipelines.h"
 #include "resources/shader_data.h"
 #include "resources/sky_maps.h"
+#include "resources/texture_uploads.h"
 
 #include <xg/assets/library.h>
 #include <xg/assets/model.h>
@@ -28,8 +29,9 @@ struct DeviceAsset {
 };
 
 struct DeviceTexture : DeviceAsset<Texture> {
-    HeldTexture texture;
-    uint32_t targetWidth = 0, targetHeight = 0; ///< set when a camera draws it, and there is no source
+    std::shared_ptr<TextureCopy> forms[internal::kTextureFormCount]; ///< each is copied when it is first used
+    std::shared_ptr<TextureCopy> target; ///< set when a camera or the canvas draws it, and there is no source
+    uint32_t targetWidth = 0, targetHeight = 0;
 };
 
 struct DeviceShader : DeviceAsset<Shader> {
@@ -41,8 +43,12 @@ struct DeviceMaterial : DeviceAsset<Material> {
     std::shared_ptr<DeviceTexture> maps[kMapCount];
     std::shared_ptr<DeviceShader> shader;
     HeldBuffer uniforms;
+    std::shared_ptr<const TextureCopy> copies[kMapCount]; ///< null for a map that is not there
     gpu::TextureId textures[kMapCount] = {};
     gpu::SamplerId samplers[kMapCount] = {};
+
+    /// Those that have reached the device.
+    gpu::MipRange MipsOf(uint32_t map) const { return {copies[map] ? copies[map]->firstMip : 0}; }
 };
 
 struct DeviceMesh : DeviceAsset<Mesh> {
@@ -70,7 +76,8 @@ using AssetPin = Handle<char>;
 class DeviceAssets {
 public:
     DeviceAssets(gpu::DeviceRef owner, Pipelines& pipelineCache, gpu::TextureId whiteTexture, bool waitForLoads)
-        : device(owner), pipelines(pipelineCache), white(whiteTexture), waits(waitForLoads) {}
+        : device(owner), pipelines(pipelineCache), white(whiteTexture), waits(waitForLoads),
+          uploads(owner, !waitForLoads) {}
     ~DeviceAssets();
     DeviceAssets(const DeviceAssets&) = delete;
     DeviceAssets& operator=(const DeviceAssets&) = delete;
@@ -81,6 +88,8 @@ public:
     template <class Copy>
     const std::shared_ptr<Copy>& Get(AssetRef<typename Copy::Source> name);
 
+    /// The exact picture, for drawing in 2D. Null while it loads.
+    gpu::TextureId Picture(AssetRef<Texture> name);
     /// Makes the texture of this name a render target.
     gpu::TextureId Target(AssetRef<Texture> name, uint32_t width, uint32_t height);
 
@@ -112,6 +121,7 @@ private:
     void Upload(DeviceMesh& copy);
     void Upload(DeviceEnvironment& copy);
     void Upload(DeviceModel&) {}
+    std::shared_ptr<const TextureCopy> CopyOf(DeviceTexture& texture, internal::TextureForm wanted, bool mayWait);
     void Bind(DeviceMaterial& material);
     void BindAllMaterials();
 
@@ -119,9 +129,11 @@ private:
     Pipelines& pipelines;
     gpu::TextureId white;
     bool waits;
+    TextureUploads uploads;
     AssetLibrary* library = nullptr;
     Executor executor;
     uint32_t maxAnisotropy = 1;
+    bool compresses = device.Abilities().compressedTextures;
     uint64_t libraryRevision = 0, revision = 0;
     bool anyLoading = false;
     /// Each frame adds the time that has passed for the player or in the game, whichever is more.

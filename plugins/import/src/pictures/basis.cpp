@@ -24,7 +24,8 @@ void CompressBlocks(Bytes pixels, uint32_t width, bool asNormals, bool carefully
         for (size_t left = 0; left < width; left += 4, block += 16) {
             basist::color_rgba texels[16];
             for (size_t index = 0; index < 16; ++index) { // past the edge of a small mip, its last texels repeat
-                const size_t x = std::min<size_t>(left + index % 4, width - 1), y = std::min(top + index / 4, height - 1);
+                const size_t x = std::min<size_t>(left + index % 4, width - 1),
+                             y = std::min(top + index / 4, height - 1);
                 std::memcpy(texels[index].m_comps, pixels.data() + (y * width + x) * 4, 4);
             }
             if (asNormals) {

@@ -1,4 +1,4 @@
-// Two-dimensional drawing: rectangles, sprites, meshes and text. X runs right and Y runs down.
+// Two-dimensional drawing: shapes, sprites, meshes and text. X runs right and Y runs down.
 //
 //     Canvas& canvas = world.Get<Canvas>();
 //     canvas.SetView({.anchor = {1, 0}, .height = 720});
@@ -7,6 +7,7 @@
 
 #include <xg/assets/font.h>
 #include <xg/assets/library.h>
+#include <xg/assets/material.h>
 #include <xg/assets/texture.generated.h>
 #include <xg/render/layer.h>
 #include <xg/render/text.h>
@@ -38,10 +39,15 @@ XG_STRUCT(unregistered) struct Sprite {
     XG_FIELD() TextureFilter filter = TextureFilter::Linear;
 };
 
-struct CanvasVertex {
-    Vec2 position, uv;
-    Color color;
+XG_STRUCT(unregistered) struct CanvasVertex {
+    XG_FIELD() Vec2 position;
+    XG_FIELD() Vec2 uv; ///< from (0, 0) at the top left of the texture to (1, 1)
+    XG_FIELD() Color color;
 };
+
+/// Of one path or polygon.
+inline constexpr uint32_t kMaxCanvasPoints = 65536;
+inline constexpr uint32_t kCanvasShaderParameters = 8;
 
 XG_STRUCT(unregistered) struct TextStyle {
     XG_FIELD() AssetRef<Font> font; ///< none for the built-in one
@@ -83,6 +89,16 @@ XG_API xg::Code xg_canvas_set_fallback_fonts(xg::CanvasId canvas, xg::Span<const
 XG_API xg::Code xg_canvas_set_language(xg::CanvasId canvas, xg::StringView language);
 XG_API xg::Code xg_canvas_push_clip(xg::CanvasId canvas, const xg::Vec2* topLeft, const xg::Vec2* size);
 XG_API xg::Code xg_canvas_pop_clip(xg::CanvasId canvas);
+XG_API xg::Code xg_canvas_add_path(xg::CanvasId canvas, xg::Span<const xg::Vec2> points, const xg::Color* color, float width, bool closed);
+XG_API xg::Code xg_canvas_add_polygon(xg::CanvasId canvas, xg::Span<const xg::Vec2> points, const xg::Color* color);
+XG_API xg::Code xg_canvas_add_circle(xg::CanvasId canvas, const xg::Vec2* center, float radius, const xg::Color* color, float outline);
+XG_API xg::Code xg_canvas_push_shader(xg::CanvasId canvas, xg::AssetId shader, xg::Span<const xg::Vec4> parameters, xg::AssetId extra);
+XG_API xg::Code xg_canvas_pop_shader(xg::CanvasId canvas);
+/// With a null `clear` it draws over what the target holds.
+XG_API xg::Code xg_canvas_push_target(xg::CanvasId canvas, xg::AssetId target, uint32_t width, uint32_t height, const xg::Color* clear);
+XG_API xg::Code xg_canvas_pop_target(xg::CanvasId canvas);
+XG_API xg::Code xg_canvas_remove_target(xg::CanvasId canvas, xg::AssetId target);
+XG_API xg::Code xg_canvas_texture_size(xg::CanvasId canvas, xg::AssetId texture, xg::Vec2* size);
 XG_API xg::Code xg_canvas_add_layer(xg::CanvasId canvas, xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, xg::LayerId* layer);
 // clang-format on
 
@@ -104,7 +120,7 @@ public:
 
     CanvasId Id() const { return id.Get(); }
 
-    /// Also goes back to the default view, and drops every clip.
+    /// Also goes back to the default view, and ends every clip, shader and target. Targets keep their pictures.
     void Clear() { xg_canvas_clear(Id()); }
     /// For what is added from now on.
     void SetView(const CanvasView& view) { xg_canvas_set_view(Id(), &view); }
@@ -113,6 +129,44 @@ public:
     void PushClip(Vec2 topLeft, Vec2 size) { xg_canvas_push_clip(Id(), &topLeft, &size); }
     void PopClip() { xg_canvas_pop_clip(Id()); }
 
+    /// Until PopShader, a fragment shader of your own colours what is added. It reads the parameters and `extra`.
+    Result<> PushShader(AssetRef<Shader> shader, Span<const Vec4> parameters = {}, AssetRef<Texture> extra = {}) {
+        return Check(xg_canvas_push_shader(Id(), shader.id, parameters, extra.id));
+    }
+    void PopShader() { xg_canvas_pop_shader(Id()); }
+
+    /// Until PopTarget, what is added goes into a texture, such as "target:map", and not to the screen. Sprites and
+    /// materials can show it from this frame on. Only a world's own canvas has targets.
+    Result<> PushTarget(AssetRef<Texture> target, uint32_t width, uint32_t height, Color clear = {0, 0, 0, 0}) {
+        return Check(xg_canvas_push_target(Id(), target.id, width, height, &clear));
+    }
+    /// The same, over what a target holds already.
+    Result<> PushTargetAgain(AssetRef<Texture> target) {
+        return Check(xg_canvas_push_target(Id(), target.id, 0, 0, nullptr));
+    }
+    void PopTarget() { xg_canvas_pop_target(Id()); }
+    void RemoveTarget(AssetRef<Texture> target) { xg_canvas_remove_target(Id(), target.id); }
+
+    /// In pixels. It waits for the texture to load.
+    Result<Vec2> TextureSize(AssetRef<Texture> texture) {
+        Vec2 size;
+        XG_TRY(xg_canvas_texture_size(Id(), texture.id, &size));
+        return size;
+    }
+
+    void AddLine(Vec2 from, Vec2 to, Color color, float width = 1) { (void)AddPath({from, to}, color, width); }
+    /// Joined lines through the points, and back to the first if `closed`.
+    Result<> AddPath(Span<const Vec2> points, Color color, float width = 1, bool closed = false) {
+        return Check(xg_canvas_add_path(Id(), points, &color, width, closed));
+    }
+    /// Filled. It may be concave, and wound either way, but its sides must not cross.
+    Result<> AddPolygon(Span<const Vec2> points, Color color) {
+        return Check(xg_canvas_add_polygon(Id(), points, &color));
+    }
+    /// Filled, or with an `outline` above zero a ring of that width.
+    void AddCircle(Vec2 center, float radius, Color color, float outline = 0) {
+        xg_canvas_add_circle(Id(), &center, radius, &color, outline);
+    }
     void AddRect(Vec2 topLeft, Vec2 size, Color color) {
         AddSprite({.position = topLeft, .size = size, .color = color});
     }

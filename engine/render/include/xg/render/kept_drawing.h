@@ -1,4 +1,4 @@
-// A part of a 2D picture that seldom changes. See docs/2d.md.
+// A part of a 2D picture that seldom changes. See docs/canvas.md.
 #pragma once
 
 #include <xg/render/canvas.h>
