@@ -29,11 +29,14 @@ $fix && exec "$tools/clang-format" -i "${files[@]}"
 "$tools/clang-format" --dry-run --Werror "${files[@]}" || fail "run ./xge lint --fix to correct the formatting"
 
 build=$root/build/release
-[[ -e $build/compile_commands.json ]] || fail "clang-tidy needs a build: run ./xge test first"
+[[ -e $build/build.ninja ]] || fail "clang-tidy needs a build: run ./xge test first"
 mkdir -p "$build/lint" "$cache/lint"
-sed -E 's/ -fno-gnu-unique| -fvect-cost-model=dynamic| -Werror//g' "$build/compile_commands.json" >"$build/lint/compile_commands.json"
+# The build's own list has commands for its batches, and none for the files in them.
+cmake -S "$root" --preset release -B "$build/lint/unbatched" -DXGE_UNITY_BUILD=OFF --fresh >/dev/null
+sed -E 's/ -fno-gnu-unique| -fvect-cost-model=dynamic| -Werror|\/lint\/unbatched//g' \
+    "$build/lint/unbatched/compile_commands.json" >"$build/lint/compile_commands.json"
 
-# One line a compiled source: itself, then every header of the project that it includes.
+# One line a compiled source or batch: itself, then every file of the project that it includes.
 (cd "$build" && ninja -t deps) | awk -v root="$root/" -v toolchain="$XGE_TOOLCHAIN" '
     /^[^ ]/ { if (line) print line; line = ""; next }
     NF && !index($0, toolchain) {
@@ -42,17 +45,6 @@ sed -E 's/ -fno-gnu-unique| -fvect-cost-model=dynamic| -Werror//g' "$build/compi
         line = line ? line " " $0 : $0
     }
     END { print line }' | sort -u -k1,1 >"$build/lint/inputs"
-
-# One line a batch of sources that XGE_UNITY_BUILD would compile together. Reading the headers once for each batch
-# makes a lint of everything much quicker. Tests are left out: under Clang, doctest names its cases by their lines.
-: >"$build/lint/batches"
-if (($# == 0)); then
-    cmake -S "$root" --preset release -B "$build/lint/unity" -DXGE_UNITY_BUILD=ON --fresh >/dev/null
-    grep -o '"file": ".*/Unity/[^"]*' "$build/lint/unity/compile_commands.json" | cut -d '"' -f 4 |
-        grep -v '_tests\.dir/' | while read -r batch; do
-        sed -n 's/^#include "\(.*\)"/\1/p' "$batch" | paste -s -d ' '
-    done >"$build/lint/batches"
-fi
 
 # tidy SOURCE[,SOURCE...] HEADER...: what passed is checked again only when it, a header or the rules change.
 tidy() {
@@ -66,7 +58,7 @@ tidy() {
 }
 export -f tidy
 export cache tools build
-printf '%s\n' "${files[@]}" | awk -f "$root/tools/setup/lint-jobs.awk" - "$build/lint/inputs" "$build/lint/batches" |
+printf '%s\n' "${files[@]}" | awk -f "$root/tools/setup/lint-jobs.awk" - "$build/lint/inputs" |
     xargs -r -L 1 -P "$jobs" bash -c 'tidy "$@"' tidy || fail "clang-tidy found problems"
 
 if [[ -n $(git ls-files -- "$@" | grep '^samples/breakout/scripts/') ]]; then

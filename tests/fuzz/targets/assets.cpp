@@ -35,7 +35,11 @@ void Use(const Shader& shader) {
     if (const auto pipeline = device.CreatePipeline({.vertexShader = shader.code})) device.Destroy(*pipeline);
 }
 
-void Use(const Texture& texture) { Touch(texture.pixels.Slice(texture.MipOffset(texture.mipCount - 1))); }
+void Use(const Texture& texture) {
+    Touch(texture.pixels.Slice(texture.MipOffset(texture.mipCount - 1)));
+    if (!texture.blocks) return;
+    for (const Bytes form : {texture.blocks->values, texture.blocks->blended, texture.blocks->normals}) Touch(form);
+}
 void Use(const Environment& sky) { Touch(AsBytes(Span(&sky.radiance[size_t{sky.width} * sky.height - 1], 1))); }
 void Use(const Material& material) { Touch(AsBytes(material.shader.Name())); }
 
@@ -50,6 +54,7 @@ void LoadAndUse(const AssetLibrary& library, AssetId id, AssetKind kind) {
 StringView ExtensionFor(StringView text) {
     if (text.StartsWith("glTF")) return ".glb";
     if (text.StartsWith("BM")) return ".bmp";
+    if (text.StartsWith("\xabKTX")) return ".ktx2";
     if (text.StartsWith("#?")) return ".hdr";
     return text.Contains("\"asset\"") ? ".gltf" : ".json";
 }
@@ -89,7 +94,7 @@ void FuzzCooked(Bytes input) {
     });
 }
 
-/// The importers that are the engine's own: glTF, Radiance, BMP and materials.
+/// The importers that are the engine's own: glTF, Radiance, BMP, KTX2 and materials.
 void FuzzImport(Bytes input) {
     Import(ExtensionFor(AsText(input)), input);
     ModelSummary summary;
