@@ -12,6 +12,8 @@ namespace xg::gpu::backend {
 inline constexpr uint32_t kFramesInFlight = 2;
 inline constexpr uint32_t kRowAlignment = 256;   ///< of rows of pixels in a buffer
 inline constexpr uint32_t kImageAlignment = 512; ///< of the first such row
+/// How many timestamps a backend keeps: a pair for each timed pass of each frame in flight.
+inline constexpr uint32_t kTimestamps = 2 * 1024 * kFramesInFlight;
 
 // A backend's objects derive from these.
 struct Object {};
@@ -36,6 +38,8 @@ struct BufferInfo {
 
 /// In the SPIR-V that a backend is given, this is also the descriptor set.
 enum ResourceKind : uint32_t { kUniforms, kStorage, kTextures, kResourceKinds };
+/// The descriptor set of a compute shader's images.
+inline constexpr uint32_t kImageSet = kResourceKinds;
 
 struct ShaderStage {
     Span<const uint32_t> spirv; ///< empty: the stage is absent
@@ -43,9 +47,24 @@ struct ShaderStage {
     uint32_t slots[kResourceKinds] = {}; ///< a bit for each slot that it reads
 };
 
+/// Compiled code that lasts from one run to the next, on one adapter. A key covers all else that the code depends on.
+struct CodeStore {
+    uint32_t size = sizeof(CodeStore);
+    void* self = nullptr;
+    /// Empty if there is none. Valid until the next call.
+    Bytes (*load)(void* self, uint64_t key) = nullptr;
+    void (*save)(void* self, uint64_t key, Bytes code) = nullptr;
+};
+
 struct PipelineInfo {
     PipelineDesc desc; ///< has only the attributes that the shader reads
     ShaderStage vertex, fragment;
+    ShaderStage compute;              ///< if it is there, the other two are absent
+    uint32_t writtenStorage = 0;      ///< a bit for each of its storage slots that is not readonly
+    uint32_t images = 0;              ///< a bit for each image slot that it uses
+    uint64_t shadersKey = 0;          ///< equal for pipelines with the same shaders
+    uint64_t facelessKey = 0;         ///< equal for pipelines that differ only in `cull` and `clockwise`
+    const CodeStore* store = nullptr; ///< null if nothing is kept
 };
 
 struct Range {
@@ -65,8 +84,8 @@ struct BufferCopy {
 
 struct PixelCopy {
     Buffer* buffer = nullptr;
-    uint32_t offset = 0, rowBytes = 0;
-    TextureRegion region; ///< never of zero size
+    uint32_t offset = 0, rowBytes = 0; ///< a row of a compressed format is a row of blocks
+    TextureRegion region;              ///< never of zero size
 };
 
 struct Transition {
@@ -88,10 +107,15 @@ struct PassInfo {
     StringView name;
 };
 
-/// Everything bound at a draw.
+struct ImageBinding {
+    Texture* texture = nullptr;
+    uint32_t mip = 0;
+};
+
+/// Everything bound at a draw or a dispatch.
 struct Bindings {
     /// A bit for each slot that the pipeline reads and that differs from the previous draw's. When the pipeline
-    /// differs, or the pass is new, that is all of them.
+    /// differs, or the pass is new, or this is a dispatch, that is all of them.
     struct Changes {
         uint32_t slots[kResourceKinds] = {};
         uint32_t vertices = 0;
@@ -102,6 +126,9 @@ struct Bindings {
     IndexType indexType{};
     Texture* textures[kTextureSlots] = {};
     Sampler* samplers[kTextureSlots] = {};
+    MipRange textureMips[kTextureSlots]; ///< never of zero count
+    ImageBinding images[kImageSlots];
+    uint32_t stencilReference = 0;
 };
 
 /// One open device. It only ever grows at its end. Recording cannot fail: `submit` reports what went wrong.
@@ -141,6 +168,27 @@ struct Table {
     void (*leaveThread)(void* self) = nullptr;
     /// Follows a `submit` that showed a texture, and returns when the window can take the next one without a wait.
     void (*awaitWindow)(void* self) = nullptr;
+
+    /// Each ability that it claims needs the entries that name it.
+    void (*describeAbilities)(void* self, DeviceAbilities*) = nullptr;
+    /// Sets `used` and `budget`, where the driver says.
+    void (*describeMemory)(void* self, DeviceMemory*) = nullptr;
+    /// mipStates: as `transition`, for some mips of one texture. Copies then touch the state of only their own mip.
+    void (*transitionMips)(void* self, const Transition*, MipRange) = nullptr;
+    /// compute: outside any pass. What it writes is seen by all that follows. `size` has a buffer if it is indirect.
+    void (*dispatch)(void* self, const Bindings*, DispatchSize, Range size) = nullptr;
+    /// compute: copies from a buffer of the device into one of Readback memory.
+    void (*readBuffer)(void* self, const BufferCopy*) = nullptr;
+    /// indirectDraws: the arguments are packed.
+    void (*drawIndirect)(void* self, const Bindings*, Range arguments, uint32_t count, bool indexed) = nullptr;
+    /// timestamps: outside any pass, notes when all that was recorded before has finished.
+    void (*writeTimestamp)(void* self, uint32_t index) = nullptr;
+    /// timestamps: of a finished submission.
+    void (*readTimestamps)(void* self, uint32_t first, Span<uint64_t> nanoseconds) = nullptr;
+    /// Called first on a new thread. If it succeeds, every `createPipeline` comes from that thread, while the other
+    /// calls go on. `leaveCompiler` is that thread's last call.
+    Code (*enterCompiler)(void* self) = nullptr;
+    void (*leaveCompiler)(void* self) = nullptr;
 };
 
 /// What a backend's module offers: `XG_MODULE(name, xg::gpu::backend::Adapter<Impl>::kFactory)`.
@@ -176,6 +224,10 @@ constexpr BlendFactors FactorsOf(Blend blend) {
 }
 
 constexpr bool UsesDepth(const PipelineDesc& desc) { return desc.depthWrite || desc.depthTest != Compare::Always; }
+constexpr bool UsesStencil(const PipelineDesc& desc) { return desc.stencilTest != Compare::Never; }
+constexpr uint8_t StencilMaskOf(const PipelineDesc& desc) {
+    return desc.stencilMask == 0 ? uint8_t{255} : static_cast<uint8_t>(desc.stencilMask);
+}
 
 /// Calls visit(index) for each bit that is set, from the lowest.
 template <class Visit>
@@ -259,6 +311,8 @@ private:
             return Guard([&] { return Self(self).Submit(static_cast<Native*>(shown), state, finish); });
         };
         FillOptional(table);
+        FillAbilities(table);
+        FillMeasuring(table);
     }
 
     static void FillOptional(Table& table) {
@@ -270,6 +324,46 @@ private:
             table.leaveThread = [](void* self) { Self(self).LeaveThread(); };
         if constexpr (requires(Impl& impl) { impl.AwaitWindow(); })
             table.awaitWindow = [](void* self) { Self(self).AwaitWindow(); };
+        if constexpr (requires(Impl& impl) { impl.EnterCompiler(); }) {
+            table.enterCompiler = [](void* self) { return Guard([&] { return Self(self).EnterCompiler(); }); };
+            table.leaveCompiler = [](void* self) { Self(self).LeaveCompiler(); };
+        }
+    }
+
+    static void FillAbilities(Table& table) {
+        if constexpr (requires(Impl& impl) { impl.DescribeAbilities(); })
+            table.describeAbilities = [](void* self, DeviceAbilities* out) { *out = Self(self).DescribeAbilities(); };
+        if constexpr (requires { &Impl::TransitionMips; })
+            table.transitionMips = [](void* self, const Transition* change, MipRange mips) {
+                Self(self).TransitionMips(*change, mips);
+            };
+        if constexpr (requires {
+                          &Impl::Dispatch;
+                          &Impl::ReadBuffer;
+                      }) {
+            table.dispatch = [](void* self, const Bindings* bindings, DispatchSize groups, Range size) {
+                Self(self).Dispatch(*bindings, groups, size);
+            };
+            table.readBuffer = [](void* self, const BufferCopy* copy) { Self(self).ReadBuffer(*copy); };
+        }
+        if constexpr (requires { &Impl::DrawIndirect; })
+            table.drawIndirect = [](void* self, const Bindings* bindings, Range from, uint32_t count, bool indexed) {
+                Self(self).DrawIndirect(*bindings, from, count, indexed);
+            };
+    }
+
+    static void FillMeasuring(Table& table) {
+        if constexpr (requires { &Impl::DescribeMemory; })
+            table.describeMemory = [](void* self, DeviceMemory* memory) { Self(self).DescribeMemory(*memory); };
+        if constexpr (requires {
+                          &Impl::WriteTimestamp;
+                          &Impl::ReadTimestamps;
+                      }) {
+            table.writeTimestamp = [](void* self, uint32_t index) { Self(self).WriteTimestamp(index); };
+            table.readTimestamps = [](void* self, uint32_t first, Span<uint64_t> nanoseconds) {
+                Self(self).ReadTimestamps(first, nanoseconds);
+            };
+        }
     }
 };
 

@@ -36,6 +36,22 @@ struct CameraView {
     Vec3 position;
 };
 
+/// What a shader that includes <xg/lighting.glsl> reads: a camera's view, lights, shadows and sky.
+struct SceneLighting {
+    GraphTexture textures{}; ///< put this among the pass's `reads`
+    const void* self = nullptr;
+    void (*bind)(const void* self, const PassContext* pass) = nullptr;
+
+    void Bind(const PassContext& pass) const { bind(self, &pass); }
+};
+
+/// In a scene, `graph` shares these by name. What no pass reads is not drawn.
+///
+/// - "depth": a texture with the depth of what is solid, one sample a pixel. A pass may read it while it tests against
+///   LayerFrame::depth. From kSkyLayer on, it includes what the layers below wrote.
+/// - "normals": a texture with the world normals of solid meshes in xyz, and their roughness in w. Zero elsewhere.
+/// - "shadows": the array of shadow maps.
+/// - "view", "lights" and "light clusters": the buffers that <xg/view.glsl> and <xg/lighting.glsl> declare.
 struct LayerFrame {
     gpu::DeviceRef device;
     FrameGraphRef graph;
@@ -47,8 +63,9 @@ struct LayerFrame {
     uint32_t width = 0, height = 0;
     const CameraView* view = nullptr; ///< null on the screen; valid until the frame's passes have run
     RendererId renderer{};
-    ecs::WorldId world{}; ///< to read only; null in a frame with no world
-    float fraction = 1;   ///< of the way from the tick before to the latest
+    ecs::WorldId world{};                               ///< to read only; null in a frame with no world
+    float fraction = 1;                                 ///< of the way from the tick before to the latest
+    alignas(8) const SceneLighting* lighting = nullptr; ///< as `view`
 };
 
 struct LayerTable {
@@ -58,6 +75,7 @@ struct LayerTable {
     Code (*attach)(void* self, gpu::DeviceId device) = nullptr;
     void (*detach)(void* self, gpu::DeviceId device) = nullptr;
     Code (*addPasses)(void* self, LayerFrame* frame) = nullptr;
+    void (*preparePipelines)(void* self, gpu::DeviceId device, const gpu::TargetLayout* targets) = nullptr;
 };
 
 /// Derive from this and give it to Renderer::AddLayer. A layer that fails or throws is logged and hidden.
@@ -71,6 +89,9 @@ public:
     virtual void Detach(gpu::DeviceRef) {}
     /// Called outside any pass, so it may update buffers and textures.
     virtual Result<> AddPasses(LayerFrame& frame) = 0;
+    /// Call DeviceRef::PreparePipeline here for each pipeline that the layer may need later, so that making it does
+    /// not hold up a frame. This comes while a game loads, and again when the device or LayerFrame::targets changes.
+    virtual void PreparePipelines(gpu::DeviceRef, const gpu::TargetLayout&) {}
 
     /// The table owns the layer.
     LayerTable IntoTable() {
@@ -87,6 +108,10 @@ public:
                 .addPasses =
                     [](void* self, LayerFrame* frame) {
                         return Guard([&] { return static_cast<Layer*>(self)->AddPasses(*frame); });
+                    },
+                .preparePipelines =
+                    [](void* self, gpu::DeviceId device, const gpu::TargetLayout* targets) {
+                        Guard([&] { static_cast<Layer*>(self)->PreparePipelines(gpu::DeviceRef(device), *targets); });
                     }};
     }
 };

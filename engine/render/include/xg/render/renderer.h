@@ -22,6 +22,9 @@ struct RendererDesc {
     StringView gpu; ///< as in gpu::DeviceDesc
     /// Draw then leaves the wait for the window to another thread. See WaitForFrame.
     bool presentsInBackground = false;
+    /// A name for the game. With one, the first frame makes every pipeline that later frames are likely to need, and
+    /// they are kept on disk.
+    alignas(8) StringView pipelineCache;
 };
 
 /// Things that moved in the latest tick are drawn `fraction` of the way from where they were.
@@ -42,7 +45,8 @@ struct RenderStatistics {
     // Since the renderer opened, over all of its devices.
     uint64_t frames = 0, skippedFrames = 0;
     uint64_t validationErrors = 0;
-    uint32_t recoveries = 0; ///< from a lost device
+    uint32_t recoveries = 0;                 ///< from a lost device
+    alignas(8) uint64_t pipelinesInPlay = 0; ///< made after the first frame of their device
 };
 
 } // namespace xg
@@ -64,6 +68,8 @@ XG_API xg::Code xg_renderer_set_vsync(xg::RendererId renderer, bool vsync);
 XG_API xg::Code xg_renderer_set_scale(xg::RendererId renderer, float scale);
 XG_API bool xg_renderer_wait_for_frame(xg::RendererId renderer, double seconds);
 XG_API xg::Code xg_renderer_statistics(xg::RendererId renderer, xg::Sized<xg::RenderStatistics> statistics);
+XG_API xg::Code xg_renderer_time_passes(xg::RendererId renderer, bool on);
+XG_API xg::Code xg_renderer_pass_times(xg::RendererId renderer, xg::Span<const xg::gpu::PassTime>* times);
 /// Takes the layer over, even when it fails.
 XG_API xg::Code xg_renderer_add_layer(xg::RendererId renderer, xg::Sized<const xg::LayerDesc> desc, const xg::LayerTable* table, xg::LayerId* layer);
 XG_API xg::Code xg_renderer_remove_layer(xg::RendererId renderer, xg::LayerId layer);
@@ -133,6 +139,15 @@ public:
         RenderStatistics statistics;
         xg_renderer_statistics(id, &statistics);
         return statistics;
+    }
+
+    /// Starts or stops measuring the GPU's time in each pass. Starting forgets what was measured before.
+    void TimePasses(bool on) const { xg_renderer_time_passes(id, on); }
+    /// For each name of a pass, its mean time in a frame. It waits for the GPU. Valid until the renderer is next used.
+    Span<const gpu::PassTime> PassTimes() const {
+        Span<const gpu::PassTime> times;
+        xg_renderer_pass_times(id, &times);
+        return times;
     }
 
     /// Takes the layer over: `AddLayer({"vignette"}, new Vignette)`. Names are unique.
