@@ -9,17 +9,20 @@ internal sealed class ProfilerPanel() : Panel("Profiler")
     private readonly float[] history = new float[120];
     private Zone[] threads = [];
     private double sampledAt = double.MinValue;
+    private long triangles;
     private bool isFrozen;
 
     public override void Draw()
     {
         if (!isFrozen && ImGui.GetTime() - sampledAt > SecondsBetweenSamples && Kernel.Ask<string>("Diagnostics.TakeTrace") is not "" and var trace) Sample(trace);
         isFrozen ^= Ui.Switch("Freeze", isFrozen, "Keep this frame");
+        ImGui.SameLine();
+        Ui.Text($"{triangles:N0} triangles", Theme.Dim);
         ImGui.PlotHistogram("##frames", ref history[0], history.Length, 0, $"{history[^1]:0.00} ms", 0, history.Max() * 1.2f, new(ImGui.GetContentRegionAvail().X, ImGui.GetFrameHeight()));
         if (!ImGui.BeginTable("zones", 3, ImGuiTableFlags.RowBg | ImGuiTableFlags.ScrollY)) return;
         ImGui.TableSetupColumn("Group, module, system or pass", ImGuiTableColumnFlags.WidthStretch);
         ImGui.TableSetupColumn("Calls", ImGuiTableColumnFlags.WidthFixed, 2.5f * Ui.Em);
-        ImGui.TableSetupColumn("CPU ms", ImGuiTableColumnFlags.WidthFixed, 8 * Ui.Em);
+        ImGui.TableSetupColumn("ms", ImGuiTableColumnFlags.WidthFixed, 8 * Ui.Em);
         ImGui.TableSetupScrollFreeze(0, 1);
         ImGui.TableHeadersRow();
         foreach (Zone zone in threads.Take(1).SelectMany(main => main.Inside.Values).Concat(threads.Skip(1))) DrawZone(zone);
@@ -29,10 +32,14 @@ internal sealed class ProfilerPanel() : Panel("Profiler")
     private void Sample(string trace)
     {
         sampledAt = ImGui.GetTime();
+        triangles = 0;
         using JsonDocument document = JsonDocument.Parse(trace);
         Dictionary<int, Stack<(Zone Zone, double End)>> open = [];
         foreach (JsonElement item in document.RootElement.GetProperty("traceEvents").EnumerateArray())
         {
+            // Each view that was drawn adds its own count.
+            if (item.GetProperty("ph").ValueEquals("C") && item.GetProperty("name").ValueEquals("triangles"))
+                triangles += item.GetProperty("args").GetProperty("count").GetInt64();
             if (!item.TryGetProperty("tid", out JsonElement thread)) continue;
             if (item.TryGetProperty("args", out JsonElement label))
             {

@@ -2,7 +2,8 @@ include(${PROJECT_SOURCE_DIR}/cmake/shaders.cmake)
 
 xge_add_layer(render REFLECT USES base platform reflect tasks ecs assets scene
     APART ../assets/include/xg/assets/texture.h)
-file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
+target_include_directories(xge_render SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag shaders/*.comp)
 xge_add_shaders(xge_render shaders NAMESPACE xg::shaders SOURCES ${shaders} INCLUDES shaders)
 
 # What a material's own shader includes, where the importer looks for it.
@@ -19,7 +20,7 @@ else()
 endif()
 xge_add_tests(render NEEDS ${backends})
 if(TARGET render_tests)
-    file(GLOB shaders CONFIGURE_DEPENDS tests/shaders/*.vert tests/shaders/*.frag)
+    file(GLOB shaders CONFIGURE_DEPENDS tests/shaders/*.vert tests/shaders/*.frag tests/shaders/*.comp)
     xge_add_shaders(render_tests test_shaders NAMESPACE shaders SOURCES ${shaders} INCLUDES shaders)
 endif()
 add_subdirectory(tests/device)

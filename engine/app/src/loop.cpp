@@ -145,6 +145,11 @@ Result<String> Game::Report() {
         XG_TRY_ASSIGN(const String key, ToJson(field.name, {.compact = true}));
         if (!json.empty()) more += Format(",\n  {}: {}", key, json);
     }
+    String passes;
+    for (const gpu::PassTime& pass : renderer.PassTimes()) {
+        XG_TRY_ASSIGN(const String name, ToJson(String(pass.name), {.compact = true}));
+        passes += Format("{}{}: {:.4}", passes.empty() ? "" : ", ", name, pass.milliseconds);
+    }
     const RenderStatistics statistics = renderer.GetStatistics();
     return Format(R"({{
   "version": 1,
@@ -153,16 +158,20 @@ Result<String> Game::Report() {
   "entities": {},
   "renderer": {},
   "draw_calls": {},
+  "triangles": {},
+  "pipelines_in_play": {},
   "validation_errors": {},
   "script_errors": {},
   "threads": {},
   "frames": {},
-  "frame_ms": {{"p50": {:.4}, "p99": {:.4}}}{}
+  "frame_ms": {{"p50": {:.4}, "p99": {:.4}, "max": {:.4}}},
+  "gpu_ms": {{{}}}{}
 }}
 )",
                   ticksRun, hash, world.Get<ecs::Entities>().Count(), backend, statistics.drawCalls,
-                  statistics.validationErrors, scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(),
-                  frameTimes.Count(), frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), more);
+                  statistics.triangles, statistics.pipelinesInPlay, statistics.validationErrors,
+                  scripts->ErrorCount() + local.ErrorCount(), pool.ThreadCount(), frameTimes.Count(),
+                  frameTimes.Percentile(0.5), frameTimes.Percentile(0.99), frameTimes.Longest(), passes, more);
 }
 
 Code Game::WriteResults() {

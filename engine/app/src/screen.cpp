@@ -107,7 +107,8 @@ Result<> Screen::Open(const ProjectConfig& config, const RunOptions& options, co
                       .validate = options.validate,
                       .vsync = HasVsync(),
                       .gpu = options.gpu,
-                      .presentsInBackground = true};
+                      .presentsInBackground = true,
+                      .pipelineCache = config.name.empty() ? "XGE" : config.name.View()};
     XG_TRY_ASSIGN(desc.quality, ParseQuality(options.quality.empty() ? config.quality : options.quality));
     if (desc.backend == "none" && !options.screenshot.empty())
         return Fail(Code::InvalidArgument, "a screenshot needs a renderer other than none");
@@ -126,6 +127,7 @@ Result<> Screen::Open(const ProjectConfig& config, const RunOptions& options, co
         opened = open();
     }
     XG_TRY(opened);
+    renderer.TimePasses(!options.report.empty());
     renderer.SetScale(chosen.renderScale);
     startingSize = window ? Vec2{float(window.State().width), float(window.State().height)}
                           : Vec2{float(desc.width), float(desc.height)};

@@ -15,7 +15,7 @@ inline constexpr EngineKind kEngineKinds[] = {{"model", TypeName<Model>(), ".glt
                                               {"material", TypeName<Material>(), ".material.json"},
                                               {"texture", TypeName<Texture>(), ".png .jpg .jpeg .webp .tga .bmp"},
                                               {"environment", TypeName<Environment>(), ".hdr"},
-                                              {"shader", TypeName<Shader>(), ".frag .vert"},
+                                              {"shader", TypeName<Shader>(), ".frag .vert .comp"},
                                               {"font", TypeName<Font>(), ".ttf .otf .ttc"}};
 
 /// Calls the template `work<T>()` with the type of one of those kinds.

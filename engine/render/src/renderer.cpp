@@ -3,6 +3,7 @@
 #include "device/open.h"
 #include "layer2d/layer2d.h"
 
+#include <tasks/internal/gpu_trace.h>
 #include <xg/platform/window.h>
 #include <xg/tasks/profile.h>
 
@@ -41,8 +42,9 @@ Quality QualityFor(const gpu::AdapterFacts& adapter, bool hasWindow) {
 
 } // namespace
 
-RendererState::RendererState(const RendererDesc& desc) : config(desc), gpuName(desc.gpu) {
-    config.backend = config.gpu = {};
+RendererState::RendererState(const RendererDesc& desc)
+    : config(desc), gpuName(desc.gpu), cacheName(desc.pipelineCache) {
+    config.backend = config.gpu = config.pipelineCache = {};
     AddEngineLayers();
 }
 
@@ -53,6 +55,7 @@ void RendererState::AddEngineLayers() {
         (void)compositor.Add({name, LayerSpace::Scene, order}, layer->IntoTable());
     };
     add("solid", kSolidLayer, &SceneView::AddSolid);
+    add("xg:depth", kSkyLayer, &SceneView::ShareDepth);
     add("sky", kSkyLayer, &SceneView::AddSky);
     add("transparent", kTransparentLayer, &SceneView::AddTransparent);
     add("debug", kDebugLayer, &SceneView::AddDebug);
@@ -60,9 +63,10 @@ void RendererState::AddEngineLayers() {
 }
 
 Result<> RendererState::Open(StringView backend) {
-    XG_TRY_ASSIGN(gpu::Device device,
-                  gpu::Device::Open({backend, config.window, config.driver, config.validate, config.vsync, gpuName}));
+    XG_TRY_ASSIGN(gpu::Device device, gpu::Device::Open({backend, config.window, config.driver, config.validate,
+                                                         config.vsync, gpuName, cacheName}));
     if (config.presentsInBackground && config.window != WindowId()) gpu::FindDevice(device.Id())->PresentInBackground();
+    gpu::FindDevice(device.Id())->ListenToTimes([this](Span<const gpu::PassTime> times) { NoteTimes(times); });
     backendName = device.Backend();
     onDevice = std::make_unique<DeviceState>(std::move(device));
     if (!customSettings) SetQuality(config.quality);
@@ -187,6 +191,9 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     DeviceState& state = *onDevice;
     const FrameGraphRef graph = state.graph;
     graph.Reset();
+    const uint32_t trace = internal::CurrentTrace();
+    state.device.TimePasses(timesPasses || trace != 0);
+    PreparePipelines();
     statistics.mostMeshDrawsInAPass = statistics.visibleInstances = 0;
     statistics.triangles = statistics.instanceBytes = 0;
 
@@ -194,7 +201,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     LayerFrame frame{.device = state.device,
                      .graph = graph,
                      .color = screen,
-                     .targets = {{gpu::Format::Rgba8Srgb}},
+                     .targets = kScreenTargets,
                      .width = config.width,
                      .height = config.height,
                      .renderer = self,
@@ -208,12 +215,42 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     if (frame.color != screen) post.Composite("present", frame.color, 1, {{screen, gpu::Load::Discard}});
 
     const Result<> executed = graph.Execute();
+    PreparePipelines(); // for what has loaded during this frame
+    if (!state.pipelinesAtLoad) {
+        state.device.WaitForPipelines();
+        state.pipelinesAtLoad = state.device.GetStatistics().pipelinesMade;
+    }
     const Result<> ended = state.device.EndFrame(executed ? state.screen.Get() : gpu::TextureId());
     const gpu::FrameStatistics counted = state.device.GetStatistics().frame;
     statistics.drawCalls = counted.draws;
     statistics.passes = graph.GetStatistics().passes;
     statistics.frames += !state.device.IsLost();
+    if (trace != 0) internal::TraceCount("triangles", statistics.triangles);
+    // Times come a frame late, and a trace may be of one frame.
+    if (std::exchange(latestTrace, trace) != trace && trace != 0) state.device.PassTimes(true);
     return executed ? ended : executed;
+}
+
+void RendererState::PreparePipelines() {
+    if (!cacheName.empty() && backendName != "none")
+        onDevice->preparation.Update(onDevice->toolkit, compositor, settings);
+}
+
+void RendererState::NoteTimes(Span<const gpu::PassTime> times) {
+    if (timesPasses) passTimes.AddFrame(times);
+    if (internal::CurrentTrace() == 0) return;
+    for (const gpu::PassTime& pass : times) internal::TraceGpuZone(pass.name, pass.milliseconds);
+}
+
+void RendererState::TimePasses(bool on) {
+    if (!drawing) MeanPassTimes(); // so that a frame from before does not arrive later
+    timesPasses = on;
+    if (on) passTimes = {};
+}
+
+Span<const gpu::PassTime> RendererState::MeanPassTimes() {
+    if (onDevice && !drawing && timesPasses) onDevice->device.PassTimes(true);
+    return passTimes.Means();
 }
 
 Result<Image> RendererState::Screenshot() const {
@@ -258,7 +295,10 @@ void RendererState::SetSettings(const RenderSettings& chosen) {
 
 RenderStatistics RendererState::Statistics() const {
     RenderStatistics total = statistics;
-    if (onDevice) total.validationErrors += onDevice->device.GetStatistics().validationErrors;
+    if (!onDevice) return total;
+    const gpu::Statistics device = onDevice->device.GetStatistics();
+    total.validationErrors += device.validationErrors;
+    total.pipelinesInPlay += device.pipelinesMade - onDevice->pipelinesAtLoad.value_or(device.pipelinesMade);
     return total;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frame/pass_times.h"
+#include "frame/preparation.h"
 #include "frame/world_renderer.h"
 
 namespace xg::render {
@@ -28,6 +30,8 @@ public:
     void SetSettings(const RenderSettings& chosen);
     const RenderSettings& Settings() const { return settings; }
     RenderStatistics Statistics() const;
+    void TimePasses(bool on);
+    Span<const gpu::PassTime> MeanPassTimes();
 
     gpu::DeviceId DeviceId() const { return onDevice ? onDevice->device.Id() : gpu::DeviceId(); }
     FrameGraphId GraphId() const { return onDevice ? onDevice->graph.Id() : FrameGraphId(); }
@@ -47,6 +51,8 @@ private:
         HeldTexture screen;
         uint32_t screenWidth = 0, screenHeight = 0;
         std::unique_ptr<WorldRenderer> world;
+        Preparation preparation;
+        std::optional<uint64_t> pipelinesAtLoad; ///< how many had been made when its first frame ended
     };
 
     void Close();
@@ -55,14 +61,19 @@ private:
     Result<> PrepareScreen();
     void FollowWorld(ecs::WorldId world);
     void AddEngineLayers();
+    void PreparePipelines();
+    void NoteTimes(Span<const gpu::PassTime> times);
 
     RendererDesc config;
-    String backendName, gpuName;
+    String backendName, gpuName, cacheName;
     float scale = 1;
     uint32_t earlyLosses = 0; ///< devices in a row that were lost with their first frames
     RenderSettings settings;
     bool customSettings = false, drawing = false;
-    RenderStatistics statistics; ///< its validation errors are those of closed devices
+    bool timesPasses = false;
+    uint32_t latestTrace = 0; ///< the one that was being recorded in the frame before
+    PassTimes passTimes;
+    RenderStatistics statistics; ///< its validation errors and pipelines are those of closed devices
     std::vector<AssetPin> pins;  ///< keep assets loaded from one device to the next
     std::unique_ptr<DeviceState> onDevice;
     Compositor compositor;

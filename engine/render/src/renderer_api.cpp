@@ -86,6 +86,14 @@ Code xg_renderer_statistics(RendererId renderer, Sized<RenderStatistics> statist
     return Renderers::With(renderer, [&](RendererState& self) { statistics.Write(self.Statistics()); });
 }
 
+Code xg_renderer_time_passes(RendererId renderer, bool on) {
+    return Renderers::With(renderer, [&](RendererState& self) { self.TimePasses(on); });
+}
+
+Code xg_renderer_pass_times(RendererId renderer, Span<const gpu::PassTime>* times) {
+    return Renderers::With(renderer, [&](RendererState& self) { *times = self.MeanPassTimes(); });
+}
+
 Code xg_renderer_add_layer(RendererId renderer, Sized<const LayerDesc> desc, const LayerTable* table, LayerId* layer) {
     const Result<> ready = Check(Renderers::With(renderer, [](RendererState& self) { return self.RequireIdle(); }));
     if (!ready) {

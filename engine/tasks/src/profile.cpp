@@ -1,3 +1,4 @@
+#include <tasks/internal/gpu_trace.h>
 #include <xg/base/log.h>
 #include <xg/base/utf8.h>
 #include <xg/tasks/profile.h>
@@ -49,6 +50,7 @@ public:
         if (recording) return Fail(Code::InvalidState, "a trace is being recorded already");
         ++traceNumber;
         started = std::chrono::steady_clock::now();
+        gpuTime = 0;
         recording = true;
         return Code::Ok;
     }
@@ -56,8 +58,7 @@ public:
     uint64_t Begin(StringView name) {
         const std::lock_guard lock(mutex);
         if (!recording || zones.size() == kMaxZones) return 0;
-        if (threadLabel.number == 0) threadLabel.number = ++threadsSeen;
-        if (std::exchange(threadLabel.listedInTrace, traceNumber) != traceNumber) threads.push_back(threadLabel);
+        List(threadLabel);
         zones.push_back({names.size(), name.size(), threadLabel.number, Microseconds()});
         names += name;
         return uint64_t{traceNumber} << 32 | (zones.size() - 1);
@@ -68,6 +69,28 @@ public:
         if (recording && token >> 32 == traceNumber) zones[static_cast<uint32_t>(token)].end = Microseconds();
     }
 
+    uint32_t Current() {
+        if (!IsRecording()) return 0;
+        const std::lock_guard lock(mutex);
+        return traceNumber;
+    }
+
+    void AddGpuZone(StringView name, double microseconds) {
+        constexpr double kGap = 0.01; // or rounding could put one inside the other
+        const std::lock_guard lock(mutex);
+        if (!recording || zones.size() == kMaxZones) return;
+        List(gpuLabel);
+        const double begin = std::max(gpuTime + kGap, Microseconds());
+        gpuTime = begin + microseconds;
+        zones.push_back({names.size(), name.size(), gpuLabel.number, begin, gpuTime});
+        names += name;
+    }
+
+    void AddCount(const char* name, uint64_t value) {
+        const std::lock_guard lock(mutex);
+        if (recording && counts.size() < kMaxZones) counts.push_back({name, Microseconds(), value});
+    }
+
     Code Stop(String& json) {
         const std::lock_guard lock(mutex);
         if (!recording) return Fail(Code::InvalidState, "no trace is being recorded");
@@ -76,6 +99,7 @@ public:
         json = ToJson();
         zones = std::vector<ZoneRecord>();
         threads.clear();
+        counts = std::vector<CountRecord>();
         names = {};
         return Code::Ok;
     }
@@ -87,6 +111,17 @@ private:
         double begin;
         double end = -1; ///< until the zone closes
     };
+
+    struct CountRecord {
+        const char* name;
+        double time;
+        uint64_t value;
+    };
+
+    void List(ThreadLabel& label) {
+        if (label.number == 0) label.number = ++threadsSeen;
+        if (std::exchange(label.listedInTrace, traceNumber) != traceNumber) threads.push_back(label);
+    }
 
     double Microseconds() const {
         return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - started).count();
@@ -109,6 +144,11 @@ private:
             AppendQuoted(json, names.View().Slice(zone.nameStart, zone.nameSize));
             json += "}";
         }
+        for (const CountRecord& count : counts) {
+            json += ",\n";
+            json += Format(R"({{"ph":"C","pid":1,"ts":{:.3},"name":"{}","args":{{"count":{}}}}})", count.time,
+                           count.name, count.value);
+        }
         json += "\n]}\n";
         return json;
     }
@@ -120,12 +160,19 @@ private:
     std::chrono::steady_clock::time_point started;
     std::vector<ZoneRecord> zones;
     std::vector<ThreadLabel> threads;
+    std::vector<CountRecord> counts;
+    ThreadLabel gpuLabel{.name = "GPU"};
+    double gpuTime = 0; ///< where its latest zone ends
     String names;
 };
 
 Recorder recorder;
 
 } // namespace
+
+uint32_t internal::CurrentTrace() { return recorder.Current(); }
+void internal::TraceGpuZone(StringView name, double milliseconds) { recorder.AddGpuZone(name, milliseconds * 1000); }
+void internal::TraceCount(const char* name, uint64_t value) { recorder.AddCount(name, value); }
 
 void xg_zone_begin(StringView name, [[maybe_unused]] const char* file, [[maybe_unused]] uint32_t line,
                    ZoneToken* token) {

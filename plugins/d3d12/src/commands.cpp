@@ -1,4 +1,4 @@
-// Recording copies, barriers, passes and draws.
+// Recording copies, barriers, passes, draws and dispatches.
 #include "d3d12_backend.h"
 
 namespace xg::gpu::d3d12 {
@@ -36,22 +36,42 @@ void Backend::CopyBuffer(const backend::BufferCopy& copy) {
 void Backend::WriteTexture(Texture& texture, Span<const backend::PixelCopy> copies, bool initial) {
     ID3D12GraphicsCommandList* list = (initial ? uploads : commands).Get();
     const D3D12_RESOURCE_STATES sampled = texture.Native(TextureState::ShaderRead);
+    const UINT part =
+        initial ? D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES : texture.Part(copies[0].region.mip, copies[0].region.layer);
     const D3D12_RESOURCE_BARRIER before = BarrierOf(
-        texture.resource.Get(), initial ? D3D12_RESOURCE_STATE_COMMON : sampled, D3D12_RESOURCE_STATE_COPY_DEST);
-    const D3D12_RESOURCE_BARRIER after = BarrierOf(texture.resource.Get(), D3D12_RESOURCE_STATE_COPY_DEST, sampled);
+        texture.resource.Get(), initial ? D3D12_RESOURCE_STATE_COMMON : sampled, D3D12_RESOURCE_STATE_COPY_DEST, part);
+    const D3D12_RESOURCE_BARRIER after =
+        BarrierOf(texture.resource.Get(), D3D12_RESOURCE_STATE_COPY_DEST, sampled, part);
     list->ResourceBarrier(1, &before);
     for (const backend::PixelCopy& copy : copies) {
         const D3D12_TEXTURE_COPY_LOCATION target = texture.Level(copy.region), source = texture.Footprint(copy);
-        list->CopyTextureRegion(&target, copy.region.x, copy.region.y, 0, &source, nullptr);
+        const UINT slice = texture.desc.kind == TextureKind::Volume ? copy.region.layer : 0;
+        list->CopyTextureRegion(&target, copy.region.x, copy.region.y, slice, &source, nullptr);
     }
     list->ResourceBarrier(1, &after);
 }
 
 void Backend::ReadTexture(Texture& texture, TextureState state, const backend::PixelCopy& copy) {
     const TemporaryState reading(commands.Get(), texture.resource.Get(), texture.Native(state),
-                                 D3D12_RESOURCE_STATE_COPY_SOURCE);
+                                 D3D12_RESOURCE_STATE_COPY_SOURCE, texture.Part(copy.region.mip, copy.region.layer));
     const D3D12_TEXTURE_COPY_LOCATION target = texture.Footprint(copy), source = texture.Level(copy.region);
-    commands->CopyTextureRegion(&target, 0, 0, 0, &source, nullptr);
+    const D3D12_BOX slice{0, 0, copy.region.layer, copy.region.width, copy.region.height, copy.region.layer + 1};
+    commands->CopyTextureRegion(&target, 0, 0, 0, &source, texture.desc.kind == TextureKind::Volume ? &slice : nullptr);
+}
+
+void Backend::ReadBuffer(const backend::BufferCopy& copy) {
+    commands->CopyBufferRegion(Own(copy.target).resource.Get(), copy.offset, Reading(copy.source).resource.Get(),
+                               copy.source.offset, copy.source.size);
+}
+
+void Backend::TransitionMips(const backend::Transition& change, MipRange mips) {
+    const Texture& texture = Own(change.texture);
+    barriers.clear();
+    for (uint32_t mip = mips.first; mip < mips.first + mips.count; ++mip)
+        for (uint32_t layer = 0; layer < texture.PartsOfAMip(); ++layer)
+            barriers.push_back(BarrierOf(texture.resource.Get(), texture.Native(change.before),
+                                         texture.Native(change.after), texture.Part(mip, layer)));
+    commands->ResourceBarrier(static_cast<UINT>(barriers.size()), barriers.data());
 }
 
 void Backend::Transition(Span<const backend::Transition> changes) {
@@ -77,8 +97,10 @@ void Backend::BeginPass(const backend::PassInfo& pass) {
     if (pass.depth.texture) {
         const D3D12_DEPTH_STENCIL_VIEW_DESC view = Own(pass.depth.texture).DepthView(pass.depth.mip, pass.depth.layer);
         Device()->CreateDepthStencilView(Own(pass.depth.texture).resource.Get(), &view, depth);
+        D3D12_CLEAR_FLAGS parts = D3D12_CLEAR_FLAG_DEPTH;
+        if (HasStencil(pass.depth.texture->desc.format)) parts |= D3D12_CLEAR_FLAG_STENCIL;
         if (pass.depth.load == Load::Clear)
-            commands->ClearDepthStencilView(depth, D3D12_CLEAR_FLAG_DEPTH, pass.depth.clear.r, 0, 0, nullptr);
+            commands->ClearDepthStencilView(depth, parts, pass.depth.clear.r, 0, 0, nullptr);
     }
     commands->OMSetRenderTargets(pass.colorCount, colors, FALSE, pass.depth.texture ? &depth : nullptr);
 }
@@ -91,9 +113,35 @@ void Backend::EndPass(const backend::PassInfo& pass) {
         ID3D12Resource* target = Own(color.resolve).resource.Get();
         const TemporaryState reading(commands.Get(), source.resource.Get(), kTarget,
                                      D3D12_RESOURCE_STATE_RESOLVE_SOURCE);
-        const TemporaryState writing(commands.Get(), target, kTarget, D3D12_RESOURCE_STATE_RESOLVE_DEST);
+        const TemporaryState writing(commands.Get(), target, kTarget, D3D12_RESOURCE_STATE_RESOLVE_DEST, 0);
         commands->ResolveSubresource(target, 0, source.resource.Get(), 0, Native(source.desc.format));
     }
+    if (pass.depth.resolve) ResolveDepth(pass);
+}
+
+void Backend::ResolveDepth(const backend::PassInfo& pass) {
+    if (const Result<bool> prepared = PrepareHeaps(); !prepared) recordingError = prepared.GetError();
+    if (recordingError.code != Code::Ok) return;
+    const Texture& source = Own(pass.depth.texture);
+    const Texture& target = Own(pass.depth.resolve);
+    const D3D12_DEPTH_STENCIL_VIEW_DESC targetView = target.DepthView(0, 0);
+    const D3D12_CPU_DESCRIPTOR_HANDLE depth = depthView.Cpu(0);
+    Device()->CreateDepthStencilView(target.resource.Get(), &targetView, depth);
+    commands->OMSetRenderTargets(0, nullptr, FALSE, &depth);
+    const TemporaryState reading(commands.Get(), source.resource.Get(), D3D12_RESOURCE_STATE_DEPTH_WRITE,
+                                 source.Native(TextureState::ShaderRead));
+
+    const DepthResolver& resolver = depthResolvers[source.desc.format];
+    DescriptorHeap& heap = CurrentFrame().views.Current();
+    const D3D12_SHADER_RESOURCE_VIEW_DESC sourceView = source.ShaderView({0, 1});
+    Device()->CreateShaderResourceView(source.resource.Get(), &sourceView, heap.Cpu(heap.used));
+    commands->SetGraphicsRootSignature(resolver.signature.Get());
+    commands->SetPipelineState(resolver.state.Get());
+    commands->SetGraphicsRootDescriptorTable(0, heap.Gpu(heap.used++));
+    commands->IASetPrimitiveTopology(D3D_PRIMITIVE_TOPOLOGY_TRIANGLELIST);
+    const Rect whole{0, 0, pass.width, pass.height};
+    SetArea(whole, whole);
+    commands->DrawInstanced(3, 1, 0, 0);
 }
 
 void Backend::SetArea(Rect viewport, Rect scissor) {
@@ -112,7 +160,7 @@ void Backend::SetArea(Rect viewport, Rect scissor) {
 /// Makes room for any one draw. True when that changed the heaps, which unsets every table.
 Result<bool> Backend::PrepareHeaps() {
     ViewHeaps& views = CurrentFrame().views;
-    if (!views.HasRoom(kStorageSlots + kTextureSlots)) {
+    if (!views.HasRoom(kStorageSlots + kTextureSlots + kImageSlots)) {
         XG_TRY(views.Grow(Device()));
         heapsBound = false;
     }
@@ -122,7 +170,14 @@ Result<bool> Backend::PrepareHeaps() {
     return true;
 }
 
-void Backend::BindStorage(const backend::Bindings& bindings, const Pipeline& pipeline) {
+void Backend::SetTable(bool isCompute, UINT parameter, D3D12_GPU_DESCRIPTOR_HANDLE table) {
+    if (isCompute)
+        commands->SetComputeRootDescriptorTable(parameter, table);
+    else
+        commands->SetGraphicsRootDescriptorTable(parameter, table);
+}
+
+void Backend::BindStorage(const backend::Bindings& bindings, const Pipeline& pipeline, bool isCompute) {
     DescriptorHeap& heap = CurrentFrame().views.Current();
     const D3D12_GPU_DESCRIPTOR_HANDLE table = heap.Gpu(heap.used);
     ForEachBit(pipeline.slots[backend::kStorage], [&](uint32_t slot) {
@@ -132,25 +187,74 @@ void Backend::BindStorage(const backend::Bindings& bindings, const Pipeline& pip
         view.Buffer = {range.offset / 4, (range.size + 3) / 4, 0, D3D12_BUFFER_SRV_FLAG_RAW};
         Device()->CreateShaderResourceView(Reading(range).resource.Get(), &view, heap.Cpu(heap.used++));
     });
-    commands->SetGraphicsRootDescriptorTable(pipeline.storageTable, table);
+    SetTable(isCompute, pipeline.storageTable, table);
 }
 
-void Backend::BindTextures(const backend::Bindings& bindings, const Pipeline& pipeline) {
+void Backend::BindTextures(const backend::Bindings& bindings, const Pipeline& pipeline, bool isCompute) {
     DescriptorHeap& heap = CurrentFrame().views.Current();
     const D3D12_GPU_DESCRIPTOR_HANDLE table = heap.Gpu(heap.used);
     ForEachBit(pipeline.slots[backend::kTextures], [&](uint32_t slot) {
         const Texture& texture = Own(bindings.textures[slot]);
-        Device()->CreateShaderResourceView(texture.resource.Get(), &texture.shaderView, heap.Cpu(heap.used++));
-        commands->SetGraphicsRootDescriptorTable(pipeline.samplers[slot],
-                                                 static_cast<const Sampler*>(bindings.samplers[slot])->descriptor);
+        const D3D12_SHADER_RESOURCE_VIEW_DESC view = texture.ShaderView(bindings.textureMips[slot]);
+        Device()->CreateShaderResourceView(texture.resource.Get(), &view, heap.Cpu(heap.used++));
+        SetTable(isCompute, pipeline.samplers[slot], static_cast<const Sampler*>(bindings.samplers[slot])->descriptor);
     });
-    commands->SetGraphicsRootDescriptorTable(pipeline.textureTable, table);
+    SetTable(isCompute, pipeline.textureTable, table);
 }
 
-void Backend::Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool indexed) {
+void Backend::BindWritten(const backend::Bindings& bindings, const Pipeline& pipeline) {
+    DescriptorHeap& heap = CurrentFrame().views.Current();
+    const D3D12_GPU_DESCRIPTOR_HANDLE table = heap.Gpu(heap.used);
+    ForEachBit(pipeline.writtenStorage, [&](uint32_t slot) {
+        const backend::Range& range = bindings.storage[slot];
+        Use(Own(range.buffer), D3D12_RESOURCE_STATE_UNORDERED_ACCESS);
+        D3D12_UNORDERED_ACCESS_VIEW_DESC view{DXGI_FORMAT_R32_TYPELESS, D3D12_UAV_DIMENSION_BUFFER};
+        view.Buffer = {range.offset / 4, (range.size + 3) / 4, 0, 0, D3D12_BUFFER_UAV_FLAG_RAW};
+        Device()->CreateUnorderedAccessView(Own(range.buffer).resource.Get(), nullptr, &view, heap.Cpu(heap.used++));
+    });
+    ForEachBit(pipeline.images, [&](uint32_t slot) {
+        const Texture& texture = Own(bindings.images[slot].texture);
+        const D3D12_UNORDERED_ACCESS_VIEW_DESC view = texture.WrittenView(bindings.images[slot].mip);
+        Device()->CreateUnorderedAccessView(texture.resource.Get(), nullptr, &view, heap.Cpu(heap.used++));
+    });
+    commands->SetComputeRootDescriptorTable(pipeline.writtenTable, table);
+}
+
+void Backend::Dispatch(const backend::Bindings& bindings, DispatchSize groups, backend::Range size) {
+    if (const Result<bool> prepared = PrepareHeaps(); !prepared) recordingError = prepared.GetError();
+    if (recordingError.code != Code::Ok) return;
+    const auto& pipeline = static_cast<const Pipeline&>(*bindings.pipeline);
+    commands->SetComputeRootSignature(pipeline.signature.Get());
+    commands->SetPipelineState(pipeline.state.Get());
+    if (pipeline.slots[backend::kStorage]) BindStorage(bindings, pipeline, true);
+    if (pipeline.slots[backend::kTextures]) BindTextures(bindings, pipeline, true);
+    if (pipeline.writtenStorage | pipeline.images) BindWritten(bindings, pipeline);
+    ForEachBit(pipeline.slots[backend::kUniforms], [&](uint32_t slot) {
+        const backend::Range& range = bindings.uniforms[slot];
+        commands->SetComputeRootConstantBufferView(pipeline.uniforms[slot], Reading(range).address + range.offset);
+    });
+    if (size.buffer)
+        commands->ExecuteIndirect(indirectDispatch.Get(), 1, Reading(size).resource.Get(), size.offset, nullptr, 0);
+    else
+        commands->Dispatch(groups.x, groups.y, groups.z);
+
+    // A change of state orders other uses. This orders the next dispatch that writes the same resource.
+    const auto finishWrites = [&](ID3D12Resource* resource) {
+        D3D12_RESOURCE_BARRIER barrier{D3D12_RESOURCE_BARRIER_TYPE_UAV};
+        barrier.UAV = {resource};
+        commands->ResourceBarrier(1, &barrier);
+    };
+    ForEachBit(pipeline.writtenStorage,
+               [&](uint32_t slot) { finishWrites(Own(bindings.storage[slot].buffer).resource.Get()); });
+    ForEachBit(pipeline.images,
+               [&](uint32_t slot) { finishWrites(Own(bindings.images[slot].texture).resource.Get()); });
+}
+
+/// False once recording has failed.
+bool Backend::BindForDraw(const backend::Bindings& bindings, bool indexed) {
     const Result<bool> newHeaps = PrepareHeaps();
     if (!newHeaps) recordingError = newHeaps.GetError();
-    if (recordingError.code != Code::Ok) return;
+    if (recordingError.code != Code::Ok) return false;
 
     const auto& pipeline = static_cast<const Pipeline&>(*bindings.pipeline);
     const backend::Bindings::Changes& changed = bindings.changed;
@@ -158,10 +262,12 @@ void Backend::Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool
         commands->SetGraphicsRootSignature(pipeline.signature.Get());
         commands->SetPipelineState(pipeline.state.Get());
         commands->IASetPrimitiveTopology(pipeline.topology);
+        if (pipeline.readsIndices) commands->SetGraphicsRootShaderResourceView(pipeline.arguments, noArguments.address);
     }
+    if (pipeline.usesStencil) commands->OMSetStencilRef(bindings.stencilReference);
     const uint32_t* tables = *newHeaps ? pipeline.slots : changed.slots;
-    if (tables[backend::kStorage]) BindStorage(bindings, pipeline);
-    if (tables[backend::kTextures]) BindTextures(bindings, pipeline);
+    if (tables[backend::kStorage]) BindStorage(bindings, pipeline, false);
+    if (tables[backend::kTextures]) BindTextures(bindings, pipeline, false);
     const auto addressOf = [&](const backend::Range& range) { return Reading(range).address + range.offset; };
     ForEachBit(changed.slots[backend::kUniforms], [&](uint32_t slot) {
         commands->SetGraphicsRootConstantBufferView(pipeline.uniforms[slot], addressOf(bindings.uniforms[slot]));
@@ -171,17 +277,42 @@ void Backend::Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool
                                             pipeline.strides[slot]};
         commands->IASetVertexBuffers(slot, 1, &view);
     });
-
-    const UINT offsets[] = {indexed ? static_cast<UINT>(draw.baseVertex) : draw.first, draw.firstInstance};
-    commands->SetGraphicsRoot32BitConstants(Pipeline::kDrawOffsets, 2, offsets, 0);
-    if (!indexed) return commands->DrawInstanced(draw.count, draw.instances, draw.first, draw.firstInstance);
-    if (changed.indices) {
+    if (indexed && changed.indices) {
         const D3D12_INDEX_BUFFER_VIEW view{addressOf(bindings.indices), bindings.indices.size,
                                            bindings.indexType == IndexType::Uint16 ? DXGI_FORMAT_R16_UINT
                                                                                    : DXGI_FORMAT_R32_UINT};
         commands->IASetIndexBuffer(&view);
     }
-    commands->DrawIndexedInstanced(draw.count, draw.instances, draw.first, draw.baseVertex, draw.firstInstance);
+    return true;
+}
+
+void Backend::Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool indexed) {
+    if (!BindForDraw(bindings, indexed)) return;
+    const UINT offsets[] = {indexed ? static_cast<UINT>(draw.baseVertex) : draw.first, draw.firstInstance, 0};
+    commands->SetGraphicsRoot32BitConstants(Pipeline::kDrawOffsets, 3, offsets, 0);
+    if (indexed)
+        commands->DrawIndexedInstanced(draw.count, draw.instances, draw.first, draw.baseVertex, draw.firstInstance);
+    else
+        commands->DrawInstanced(draw.count, draw.instances, draw.first, draw.firstInstance);
+}
+
+void Backend::DrawIndirect(const backend::Bindings& bindings, backend::Range arguments, uint32_t count, bool indexed) {
+    if (!BindForDraw(bindings, indexed)) return;
+    const auto& pipeline = static_cast<const Pipeline&>(*bindings.pipeline);
+    ID3D12CommandSignature* signature = (indexed ? indirectIndexedDraw : indirectDraw).Get();
+    const Buffer& buffer = Reading(arguments);
+    if (!pipeline.readsIndices)
+        return commands->ExecuteIndirect(signature, count, buffer.resource.Get(), arguments.offset, nullptr, 0);
+
+    // The shader finds the first vertex and instance in the last two words of each draw's arguments.
+    const UINT stride = indexed ? sizeof(IndexedDrawArguments) : sizeof(DrawArguments);
+    commands->SetGraphicsRootShaderResourceView(pipeline.arguments, buffer.address);
+    for (UINT at = arguments.offset; at < arguments.offset + count * stride; at += stride) {
+        const UINT offsets[] = {0, 0, at + stride - 8};
+        commands->SetGraphicsRoot32BitConstants(Pipeline::kDrawOffsets, 3, offsets, 0);
+        commands->ExecuteIndirect(signature, 1, buffer.resource.Get(), at, nullptr, 0);
+    }
+    commands->SetGraphicsRootShaderResourceView(pipeline.arguments, noArguments.address);
 }
 
 } // namespace xg::gpu::d3d12

@@ -63,6 +63,8 @@ Result<> Context::OpenAdapter(IDXGIAdapter1* adapter) {
     D3D12_FEATURE_DATA_ARCHITECTURE architecture{};
     device->CheckFeatureSupport(D3D12_FEATURE_ARCHITECTURE, &architecture, sizeof architecture);
     adapterName = OfferOf(adapter).name;
+    budgets.Reset();
+    adapter->QueryInterface(IID_PPV_ARGS(&budgets));
     facts = {AdapterKind::Discrete, desc.DedicatedVideoMemory};
     if (architecture.UMA) facts = {AdapterKind::Integrated, desc.DedicatedVideoMemory + desc.SharedSystemMemory};
     return {};

@@ -41,6 +41,7 @@ public:
     ComPtr<ID3D12CommandQueue> queue;
     String adapterName;
     AdapterFacts facts;
+    ComPtr<IDXGIAdapter3> budgets; ///< null where the system has none
 
 private:
     std::vector<ComPtr<IDXGIAdapter1>> ListAdapters(Driver driver) const;
@@ -52,19 +53,20 @@ private:
 };
 
 inline D3D12_RESOURCE_BARRIER BarrierOf(ID3D12Resource* resource, D3D12_RESOURCE_STATES before,
-                                        D3D12_RESOURCE_STATES after) {
+                                        D3D12_RESOURCE_STATES after,
+                                        UINT part = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES) {
     D3D12_RESOURCE_BARRIER barrier{};
     barrier.Type = D3D12_RESOURCE_BARRIER_TYPE_TRANSITION;
-    barrier.Transition = {resource, D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES, before, after};
+    barrier.Transition = {resource, part, before, after};
     return barrier;
 }
 
-/// Puts a resource in a state until the end of the scope.
+/// Puts a resource, or one part of it, in a state until the end of the scope.
 class TemporaryState {
 public:
     TemporaryState(ID3D12GraphicsCommandList* list, ID3D12Resource* resource, D3D12_RESOURCE_STATES usual,
-                   D3D12_RESOURCE_STATES state)
-        : commands(list), barrier(BarrierOf(resource, usual, state)) {
+                   D3D12_RESOURCE_STATES state, UINT part = D3D12_RESOURCE_BARRIER_ALL_SUBRESOURCES)
+        : commands(list), barrier(BarrierOf(resource, usual, state, part)) {
         commands->ResourceBarrier(1, &barrier);
     }
     TemporaryState(const TemporaryState&) = delete;

@@ -18,9 +18,11 @@ public:
     void SetVsync(bool vsync) { swapchain.SetVsync(vsync); }
     void LeaveThread() {}
     void AwaitWindow() { swapchain.AwaitRoom(); }
+    void EnterCompiler() {}
+    void LeaveCompiler() {}
 
     Result<> Create(const backend::BufferInfo& info, Buffer& buffer) { return buffer.Create(Device(), info); }
-    Result<> Create(const TextureDesc& info, Texture& texture) { return texture.Create(Device(), info); }
+    Result<> Create(const TextureDesc& info, Texture& texture);
     Result<> Create(const SamplerDesc& info, Sampler& sampler) { return sampler.Create(Device(), samplers, info); }
     Result<> Create(const backend::PipelineInfo& info, Pipeline& pipeline) {
         return pipeline.Create(Device(), shaders, info);
@@ -29,6 +31,10 @@ public:
     // frames.cpp
     Result<> Start(const DeviceDesc& desc);
     Result<> Submit(Texture* shown, TextureState state, bool finish);
+    DeviceAbilities DescribeAbilities() const;
+    void DescribeMemory(DeviceMemory& memory) const;
+    void WriteTimestamp(uint32_t index);
+    void ReadTimestamps(uint32_t first, Span<uint64_t> nanoseconds) const;
 
     // commands.cpp
     void CopyBuffer(const backend::BufferCopy& copy);
@@ -39,6 +45,10 @@ public:
     void SetArea(Rect viewport, Rect scissor);
     void Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool indexed);
     void EndPass(const backend::PassInfo& pass);
+    void ReadBuffer(const backend::BufferCopy& copy);
+    void TransitionMips(const backend::Transition& change, MipRange mips);
+    void DrawIndirect(const backend::Bindings& bindings, backend::Range arguments, uint32_t count, bool indexed);
+    void Dispatch(const backend::Bindings& bindings, DispatchSize groups, backend::Range size);
 
 private:
     /// What one submission in flight holds.
@@ -55,8 +65,14 @@ private:
     void Use(Buffer& buffer, D3D12_RESOURCE_STATES state);
     Buffer& Reading(const backend::Range& range);
     Result<bool> PrepareHeaps();
-    void BindStorage(const backend::Bindings& bindings, const Pipeline& pipeline);
-    void BindTextures(const backend::Bindings& bindings, const Pipeline& pipeline);
+    void SetTable(bool isCompute, UINT parameter, D3D12_GPU_DESCRIPTOR_HANDLE table);
+    void BindStorage(const backend::Bindings& bindings, const Pipeline& pipeline, bool isCompute);
+    void BindTextures(const backend::Bindings& bindings, const Pipeline& pipeline, bool isCompute);
+    void BindWritten(const backend::Bindings& bindings, const Pipeline& pipeline);
+    bool BindForDraw(const backend::Bindings& bindings, bool indexed);
+    void ResolveDepth(const backend::PassInfo& pass);
+    Result<> CreateIndirectTools();
+    Result<> CreateTimestamps();
 
     Context context;
     Swapchain swapchain{context};
@@ -65,6 +81,13 @@ private:
     DescriptorHeap colorViews, depthView; ///< a command copies these as it is recorded, so each pass reuses them
     Frame frames[backend::kFramesInFlight];
     uint64_t submitted = 0;
+
+    ComPtr<ID3D12CommandSignature> indirectDraw, indirectIndexedDraw, indirectDispatch;
+    Buffer noArguments; ///< zeros, which a direct draw's shader adds to its indices
+    std::map<Format, DepthResolver> depthResolvers;
+    ComPtr<ID3D12QueryHeap> timestamps;
+    Buffer timestampValues;
+    UINT64 ticksASecond = 0; ///< zero if there are no timestamps
 
     ComPtr<ID3D12GraphicsCommandList> commands, uploads;
     bool heapsBound = false;

@@ -3,6 +3,8 @@
 
 #include <xg/platform/module.h>
 
+#include <cstring>
+
 namespace xg::gpu::d3d12 {
 
 Result<> Backend::Start(const DeviceDesc& desc) {
@@ -17,7 +19,86 @@ Result<> Backend::Start(const DeviceDesc& desc) {
     }
     D3D_TRY(Device()->CreateCommandList, 0, kDirect, CurrentFrame().drawing.Get(), nullptr, IID_PPV_ARGS(&commands));
     D3D_TRY(Device()->CreateCommandList, 0, kDirect, CurrentFrame().uploading.Get(), nullptr, IID_PPV_ARGS(&uploads));
+    if (!CreateTimestamps()) ticksASecond = 0;
+    return CreateIndirectTools();
+}
+
+Result<> Backend::CreateIndirectTools() {
+    const auto create = [&](D3D12_INDIRECT_ARGUMENT_TYPE type, UINT stride, ComPtr<ID3D12CommandSignature>& made) {
+        const D3D12_INDIRECT_ARGUMENT_DESC argument{type};
+        const D3D12_COMMAND_SIGNATURE_DESC desc{stride, 1, &argument};
+        return Expect(Device()->CreateCommandSignature(&desc, nullptr, IID_PPV_ARGS(&made)), "CreateCommandSignature");
+    };
+    XG_TRY(create(D3D12_INDIRECT_ARGUMENT_TYPE_DRAW, sizeof(DrawArguments), indirectDraw));
+    XG_TRY(create(D3D12_INDIRECT_ARGUMENT_TYPE_DRAW_INDEXED, sizeof(IndexedDrawArguments), indirectIndexedDraw));
+    XG_TRY(create(D3D12_INDIRECT_ARGUMENT_TYPE_DISPATCH, sizeof(DispatchSize), indirectDispatch));
+    XG_TRY(noArguments.Create(Device(), {backend::Memory::Upload, BufferUsage::Storage, kBindAlignment, "zeros"}));
+    std::memset(noArguments.mapped, 0, kBindAlignment);
     return {};
+}
+
+Result<> Backend::CreateTimestamps() {
+    const D3D12_QUERY_HEAP_DESC heap{D3D12_QUERY_HEAP_TYPE_TIMESTAMP, backend::kTimestamps};
+    D3D_TRY(Device()->CreateQueryHeap, &heap, IID_PPV_ARGS(&timestamps));
+    D3D_TRY(context.queue->GetTimestampFrequency, &ticksASecond);
+    return timestampValues.Create(Device(), {backend::Memory::Readback, {}, backend::kTimestamps * 8, "timestamps"});
+}
+
+void Backend::WriteTimestamp(uint32_t index) {
+    commands->EndQuery(timestamps.Get(), D3D12_QUERY_TYPE_TIMESTAMP, index);
+    commands->ResolveQueryData(timestamps.Get(), D3D12_QUERY_TYPE_TIMESTAMP, index, 1, timestampValues.resource.Get(),
+                               index * sizeof(uint64_t));
+}
+
+void Backend::ReadTimestamps(uint32_t first, Span<uint64_t> nanoseconds) const {
+    std::memcpy(nanoseconds.data(), timestampValues.mapped + first * sizeof(uint64_t),
+                nanoseconds.size() * sizeof(uint64_t));
+    // Counted from the first, since a double cannot hold a whole clock exactly.
+    const uint64_t origin = nanoseconds[0];
+    const double period = 1e9 / static_cast<double>(ticksASecond);
+    for (uint64_t& time : nanoseconds)
+        time = time > origin ? static_cast<uint64_t>(static_cast<double>(time - origin) * period) : 0;
+}
+
+DeviceAbilities Backend::DescribeAbilities() const {
+    // Wine's compiler lacks all that this uses.
+    constexpr const char* kAtomics = R"(RWByteAddressBuffer counts : register(u0);
+    [numthreads(1, 1, 1)] void main() {
+        uint before;
+        counts.InterlockedAdd(0, counts.Load(4), before);
+        GroupMemoryBarrierWithGroupSync();
+    })";
+    static const bool hasAtomics = static_cast<bool>(CompileHlsl(kAtomics, "cs_5_0"));
+    return {.compute = true,
+            .computeAtomics = hasAtomics,
+            .indirectDraws = true,
+            .compressedTextures = true,
+            .volumes = true,
+            .cubeArrays = true,
+            .mipStates = true,
+            .stencil = true,
+            .depthResolve = true,
+            .timestamps = ticksASecond > 0,
+            .maxVolumeSize = D3D12_REQ_TEXTURE3D_U_V_OR_W_DIMENSION,
+            .maxStorageBytes = 4U << D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP,
+            .maxGroupThreads = D3D12_CS_THREAD_GROUP_MAX_THREADS_PER_GROUP,
+            .maxGroups = D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION,
+            .maxSharedBytes = 4 * D3D12_CS_TGSM_REGISTER_COUNT};
+}
+
+void Backend::DescribeMemory(DeviceMemory& memory) const {
+    DXGI_QUERY_VIDEO_MEMORY_INFO info{};
+    if (!context.budgets || FAILED(context.budgets->QueryVideoMemoryInfo(0, DXGI_MEMORY_SEGMENT_GROUP_LOCAL, &info)))
+        return;
+    memory.budget = info.Budget;
+    if (info.CurrentUsage > 0) memory.used = info.CurrentUsage;
+}
+
+/// Multisampled depth brings what resolves it, so that this is not made in the middle of a pass.
+Result<> Backend::Create(const TextureDesc& info, Texture& texture) {
+    if (info.samples > 1 && IsDepth(info.format) && !depthResolvers[info.format].state)
+        XG_TRY(depthResolvers[info.format].Create(Device(), info.format));
+    return texture.Create(Device(), info);
 }
 
 Result<> Backend::Advance(bool presenting, bool finish) {

@@ -1,6 +1,7 @@
 #include "hlsl.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdlib>
 #include <vector>
 
@@ -71,15 +72,37 @@ size_t Widen(Member& member) {
 
 } // namespace
 
-void AssignRegisters(std::string& source) {
-    const std::string offsets = "cbuffer SPIRV_Cross_VertexInfo", buffer = "ByteAddressBuffer ", slot = "register(t";
+void AssignRegisters(std::string& source, uint32_t writtenStorage, uint32_t images) {
+    const std::string offsets = "cbuffer SPIRV_Cross_VertexInfo", marker = "register(";
     if (const size_t at = source.find(offsets); at != kNone)
         source.insert(at + offsets.size(), " : register(b" + std::to_string(kDrawOffsetsRegister) + ")");
-    for (size_t at = 0; (at = source.find(slot, source.find(buffer, at))) != kNone;) {
-        at += slot.size();
-        const unsigned long number = std::strtoul(&source[at], nullptr, 10);
-        source.replace(at, source.find(')', at) - at, std::to_string(kFirstStorageRegister + number));
+    const auto countBelow = [](uint32_t slots, uint32_t slot) {
+        return static_cast<uint32_t>(std::popcount(slots & ((1U << slot % 32) - 1)));
+    };
+    for (size_t at = 0; (at = source.find(marker, at)) != kNone;) {
+        const size_t lineStart = source.rfind('\n', at) + 1;
+        const bool isBuffer = source.substr(lineStart, at - lineStart).find("ByteAddressBuffer ") != kNone;
+        at += marker.size();
+        const char kind = source[at];
+        if (kind != 'u' && !(kind == 't' && isBuffer)) continue;
+        ++at;
+        const auto slot = static_cast<uint32_t>(std::strtoul(&source[at], nullptr, 10));
+        uint32_t number = kFirstStorageRegister + slot;
+        if (kind == 'u' && isBuffer) number = countBelow(writtenStorage, slot);
+        if (kind == 'u' && !isBuffer) number = countBelow(writtenStorage, kStorageSlots) + countBelow(images, slot);
+        source.replace(at, source.find(')', at) - at, std::to_string(number));
     }
+}
+
+bool AddIndirectOffsets(std::string& vertex) {
+    const std::string last = "int SPIRV_Cross_BaseInstance;";
+    if (vertex.find(last) == kNone) return false;
+    Replace(vertex, "+ SPIRV_Cross_BaseVertex;", "+ SPIRV_Cross_BaseVertex + int(xgArguments.Load(xgArgumentsAt));");
+    Replace(vertex, "+ SPIRV_Cross_BaseInstance;",
+            "+ SPIRV_Cross_BaseInstance + int(xgArguments.Load(xgArgumentsAt + 4));");
+    Replace(vertex, last, last + " uint xgArgumentsAt;");
+    vertex.insert(0, "ByteAddressBuffer xgArguments : register(t" + std::to_string(kArgumentsRegister) + ");\n");
+    return true;
 }
 
 void MatchVaryings(std::string& vertex, std::string& fragment) {

@@ -5,6 +5,10 @@
 
 #include <d3dcompiler.h>
 
+#include <bit>
+#include <cstring>
+#include <optional>
+
 namespace xg::gpu::d3d12 {
 namespace {
 
@@ -38,8 +42,43 @@ std::string OneLine(ID3DBlob* messages) {
     return text;
 }
 
-D3D12_SHADER_BYTECODE CodeOf(ID3DBlob* blob) {
-    return blob ? D3D12_SHADER_BYTECODE{blob->GetBufferPointer(), blob->GetBufferSize()} : D3D12_SHADER_BYTECODE{};
+D3D12_SHADER_BYTECODE CodeOf(const ShaderCode& code) { return {code.empty() ? nullptr : code.data(), code.size()}; }
+
+/// On disk, the two shaders follow this.
+struct StoredHeading {
+    uint32_t version = 1; ///< rises when the same SPIR-V gets other HLSL
+    uint32_t readsIndices = 0, firstBytes = 0;
+};
+
+std::optional<ShaderCache::Compiled> LoadShaders(const backend::PipelineInfo& info) {
+    const Bytes stored = info.store ? info.store->load(info.store->self, info.shadersKey) : Bytes();
+    StoredHeading heading;
+    if (stored.size() < sizeof heading) return {};
+    std::memcpy(&heading, stored.data(), sizeof heading);
+    const Bytes code = stored.Slice(sizeof heading);
+    if (heading.version != StoredHeading().version || heading.firstBytes > code.size()) return {};
+    const uint8_t* middle = code.data() + heading.firstBytes;
+    return ShaderCache::Compiled{{code.data(), middle}, {middle, code.data() + code.size()}, heading.readsIndices != 0};
+}
+
+void SaveShaders(const backend::PipelineInfo& info, const ShaderCache::Compiled& code) {
+    if (!info.store) return;
+    const StoredHeading heading{.readsIndices = code.readsIndices,
+                                .firstBytes = static_cast<uint32_t>(code.first.size())};
+    ShaderCode stored(sizeof heading);
+    std::memcpy(stored.data(), &heading, sizeof heading);
+    stored.insert(stored.end(), code.first.begin(), code.first.end());
+    stored.insert(stored.end(), code.fragment.begin(), code.fragment.end());
+    info.store->save(info.store->self, info.shadersKey, stored);
+}
+
+/// StencilOp is in Direct3D's order.
+D3D12_DEPTH_STENCILOP_DESC StencilOf(const PipelineDesc& desc) {
+    const auto native = [](StencilOp op) {
+        return static_cast<D3D12_STENCIL_OP>(D3D12_STENCIL_OP_KEEP + static_cast<int>(op));
+    };
+    return {native(desc.stencilFail), native(desc.stencilDepthFail), native(desc.stencilPass),
+            Native(desc.stencilTest)};
 }
 
 D3D12_RENDER_TARGET_BLEND_DESC BlendOf(Blend blend) {
@@ -55,8 +94,6 @@ D3D12_RENDER_TARGET_BLEND_DESC BlendOf(Blend blend) {
 
 D3D12_GRAPHICS_PIPELINE_STATE_DESC FixedState(const PipelineDesc& desc) {
     constexpr D3D12_CULL_MODE kCulls[] = {D3D12_CULL_MODE_NONE, D3D12_CULL_MODE_BACK, D3D12_CULL_MODE_FRONT};
-    constexpr D3D12_DEPTH_STENCILOP_DESC kNoStencil{D3D12_STENCIL_OP_KEEP, D3D12_STENCIL_OP_KEEP, D3D12_STENCIL_OP_KEEP,
-                                                    D3D12_COMPARISON_FUNC_ALWAYS};
     D3D12_GRAPHICS_PIPELINE_STATE_DESC state{};
     for (auto& target : state.BlendState.RenderTarget) target = BlendOf(desc.blend);
     state.SampleMask = UINT32_MAX;
@@ -71,8 +108,11 @@ D3D12_GRAPHICS_PIPELINE_STATE_DESC FixedState(const PipelineDesc& desc) {
                                .DepthWriteMask =
                                    desc.depthWrite ? D3D12_DEPTH_WRITE_MASK_ALL : D3D12_DEPTH_WRITE_MASK_ZERO,
                                .DepthFunc = Native(desc.depthTest),
-                               .FrontFace = kNoStencil,
-                               .BackFace = kNoStencil};
+                               .StencilEnable = backend::UsesStencil(desc),
+                               .StencilReadMask = backend::StencilMaskOf(desc),
+                               .StencilWriteMask = backend::StencilMaskOf(desc),
+                               .FrontFace = StencilOf(desc),
+                               .BackFace = StencilOf(desc)};
     state.PrimitiveTopologyType = Lookup(kPrimitives, desc.topology).type;
     for (const Format format : desc.targets.colors)
         if (format != Format::None) state.RTVFormats[state.NumRenderTargets++] = Native(format);
@@ -99,11 +139,21 @@ public:
         return count - 1;
     }
 
-    D3D12_ROOT_PARAMETER parameters[3 + kUniformSlots + kTextureSlots] = {};
+    Result<> Create(ID3D12Device* device, ComPtr<ID3D12RootSignature>& signature) const {
+        const D3D12_ROOT_SIGNATURE_DESC desc{count, parameters, 0, nullptr,
+                                             D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT};
+        ComPtr<ID3DBlob> blob;
+        D3D_TRY(D3D12SerializeRootSignature, &desc, D3D_ROOT_SIGNATURE_VERSION_1, &blob, nullptr);
+        D3D_TRY(device->CreateRootSignature, 0, blob->GetBufferPointer(), blob->GetBufferSize(),
+                IID_PPV_ARGS(&signature));
+        return {};
+    }
+
+    D3D12_ROOT_PARAMETER parameters[5 + kUniformSlots + kTextureSlots] = {};
     UINT count = 0;
 
 private:
-    D3D12_DESCRIPTOR_RANGE ranges[kStorageSlots + 2 * kTextureSlots] = {};
+    D3D12_DESCRIPTOR_RANGE ranges[kStorageSlots + kMaxWrittenResources + 2 * kTextureSlots] = {};
     UINT rangeCount = 0;
 };
 
@@ -119,23 +169,58 @@ Result<std::string> ShaderCache::SourceOf(const backend::ShaderStage& stage) {
     return source;
 }
 
-Result<> ShaderCache::Compile(const std::string& source, const char* profile, ComPtr<ID3DBlob>& code) {
-    if (const auto found = compiled.find(source); found != compiled.end()) {
-        code = found->second;
-        return {};
-    }
-    ComPtr<ID3DBlob> messages;
+Result<ShaderCode> CompileHlsl(const std::string& source, const char* profile) {
+    ComPtr<ID3DBlob> code, messages;
     if (FAILED(D3DCompile(source.data(), source.size(), profile, nullptr, nullptr, "main", profile,
                           D3DCOMPILE_OPTIMIZATION_LEVEL3, 0, &code, &messages)))
         return Fail(Code::InvalidData, "its HLSL does not compile: {}", OneLine(messages.Get()));
+    const auto* bytes = static_cast<const uint8_t*>(code->GetBufferPointer());
+    return ShaderCode(bytes, bytes + code->GetBufferSize());
+}
+
+Result<ShaderCode> ShaderCache::Compile(const std::string& source, const char* profile) {
+    if (const auto found = compiled.find(source); found != compiled.end()) return found->second;
+    XG_TRY_ASSIGN(ShaderCode code, CompileHlsl(source, profile));
     if (compiled.size() == kMostKept) compiled.clear();
     compiled[source] = code;
-    return {};
+    return code;
+}
+
+Result<ShaderCache::Compiled> ShaderCache::Build(const backend::PipelineInfo& info) {
+    Compiled code;
+    if (!info.compute.spirv.empty()) {
+        XG_TRY_ASSIGN(std::string compute, SourceOf(info.compute));
+        AssignRegisters(compute, info.writtenStorage, info.images);
+        XG_TRY_ASSIGN(code.first, Compile(compute, "cs_5_0"));
+        return code;
+    }
+    XG_TRY_ASSIGN(std::string vertex, SourceOf(info.vertex));
+    XG_TRY_ASSIGN(std::string fragment, SourceOf(info.fragment));
+    AssignRegisters(vertex);
+    AssignRegisters(fragment);
+    MatchVaryings(vertex, fragment);
+    code.readsIndices = AddIndirectOffsets(vertex);
+    XG_TRY_ASSIGN(code.first, Compile(vertex, "vs_5_0"));
+    if (info.fragment.spirv.empty()) return code;
+    XG_TRY_ASSIGN(code.fragment, Compile(fragment, "ps_5_0"));
+    return code;
+}
+
+Result<ShaderCache::Compiled> ShaderCache::Get(const backend::PipelineInfo& info) {
+    if (const auto found = whole.find(info.shadersKey); found != whole.end()) return found->second;
+    std::optional<Compiled> code = LoadShaders(info);
+    if (!code) {
+        XG_TRY_ASSIGN(code, Build(info));
+        SaveShaders(info, *code);
+    }
+    if (whole.size() == kMostKept) whole.clear();
+    whole[info.shadersKey] = *code;
+    return *code;
 }
 
 Result<> Pipeline::CreateSignature(ID3D12Device* device) {
     SignatureBuilder builder;
-    builder.Add(D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS).Constants = {kDrawOffsetsRegister, 0, 2};
+    builder.Add(D3D12_ROOT_PARAMETER_TYPE_32BIT_CONSTANTS).Constants = {kDrawOffsetsRegister, 0, 3};
     ForEachBit(slots[backend::kUniforms], [&](uint32_t slot) {
         uniforms[slot] = builder.count;
         builder.Add(D3D12_ROOT_PARAMETER_TYPE_CBV).Descriptor = {slot, 0};
@@ -145,44 +230,68 @@ Result<> Pipeline::CreateSignature(ID3D12Device* device) {
     ForEachBit(slots[backend::kTextures], [&](uint32_t slot) {
         samplers[slot] = builder.AddTable(D3D12_DESCRIPTOR_RANGE_TYPE_SAMPLER, 1U << slot);
     });
-
-    const D3D12_ROOT_SIGNATURE_DESC desc{builder.count, builder.parameters, 0, nullptr,
-                                         D3D12_ROOT_SIGNATURE_FLAG_ALLOW_INPUT_ASSEMBLER_INPUT_LAYOUT};
-    ComPtr<ID3DBlob> blob;
-    D3D_TRY(D3D12SerializeRootSignature, &desc, D3D_ROOT_SIGNATURE_VERSION_1, &blob, nullptr);
-    D3D_TRY(device->CreateRootSignature, 0, blob->GetBufferPointer(), blob->GetBufferSize(), IID_PPV_ARGS(&signature));
-    return {};
+    const int written = std::popcount(writtenStorage) + std::popcount(images);
+    writtenTable = builder.AddTable(D3D12_DESCRIPTOR_RANGE_TYPE_UAV, (1U << written) - 1);
+    if (readsIndices) {
+        arguments = builder.count;
+        builder.Add(D3D12_ROOT_PARAMETER_TYPE_SRV).Descriptor = {kArgumentsRegister, 0};
+    }
+    return builder.Create(device, signature);
 }
 
 Result<> Pipeline::Create(ID3D12Device* device, ShaderCache& shaders, const backend::PipelineInfo& info) {
+    XG_TRY_ASSIGN(const ShaderCache::Compiled code, shaders.Get(info));
     for (uint32_t kind = 0; kind < backend::kResourceKinds; ++kind)
-        slots[kind] = info.vertex.slots[kind] | info.fragment.slots[kind];
+        slots[kind] = info.vertex.slots[kind] | info.fragment.slots[kind] | info.compute.slots[kind];
+    slots[backend::kStorage] &= ~info.writtenStorage;
+    writtenStorage = info.writtenStorage;
+    images = info.images;
+    readsIndices = code.readsIndices;
     XG_TRY(CreateSignature(device));
+    if (info.compute.spirv.empty()) return CreateDrawing(device, code, info.desc);
 
-    XG_TRY_ASSIGN(std::string vertex, shaders.SourceOf(info.vertex));
-    XG_TRY_ASSIGN(std::string fragment, shaders.SourceOf(info.fragment));
-    AssignRegisters(vertex);
-    AssignRegisters(fragment);
-    MatchVaryings(vertex, fragment);
-    ComPtr<ID3DBlob> vertexCode, fragmentCode;
-    XG_TRY(shaders.Compile(vertex, "vs_5_0", vertexCode));
-    if (!info.fragment.spirv.empty()) XG_TRY(shaders.Compile(fragment, "ps_5_0", fragmentCode));
+    const D3D12_COMPUTE_PIPELINE_STATE_DESC desc{signature.Get(), CodeOf(code.first)};
+    D3D_TRY(device->CreateComputePipelineState, &desc, IID_PPV_ARGS(&state));
+    return {};
+}
 
+Result<> Pipeline::CreateDrawing(ID3D12Device* device, const ShaderCache::Compiled& code, const PipelineDesc& given) {
+    usesStencil = backend::UsesStencil(given);
     std::vector<D3D12_INPUT_ELEMENT_DESC> elements;
-    for (const auto& [location, format, offset, slot] : info.desc.attributes) {
-        const auto [stride, perInstance] = info.desc.vertexBuffers[slot];
+    for (const auto& [location, format, offset, slot] : given.attributes) {
+        const auto [stride, perInstance] = given.vertexBuffers[slot];
         strides[slot] = stride;
         elements.push_back(
             {"TEXCOORD", location, Lookup(kVertexFormats, format), slot, offset,
              perInstance ? D3D12_INPUT_CLASSIFICATION_PER_INSTANCE_DATA : D3D12_INPUT_CLASSIFICATION_PER_VERTEX_DATA,
              perInstance ? 1U : 0U});
     }
-    topology = Lookup(kPrimitives, info.desc.topology).topology;
-    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = FixedState(info.desc);
+    topology = Lookup(kPrimitives, given.topology).topology;
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = FixedState(given);
     desc.pRootSignature = signature.Get();
-    desc.VS = CodeOf(vertexCode.Get());
-    desc.PS = CodeOf(fragmentCode.Get());
+    desc.VS = CodeOf(code.first);
+    desc.PS = CodeOf(code.fragment);
     desc.InputLayout = {elements.data(), static_cast<UINT>(elements.size())};
+    D3D_TRY(device->CreateGraphicsPipelineState, &desc, IID_PPV_ARGS(&state));
+    return {};
+}
+
+Result<> DepthResolver::Create(ID3D12Device* device, Format format) {
+    constexpr const char* kCover = R"(float4 main(uint index : SV_VertexID) : SV_Position {
+        return float4(index == 1 ? 3.0 : -1.0, index == 2 ? 3.0 : -1.0, 0, 1);
+    })";
+    constexpr const char* kCopy = R"(Texture2DMS<float4, 4> source : register(t0);
+    float main(float4 position : SV_Position) : SV_Depth { return source.Load(int2(position.xy), 0).x; })";
+    XG_TRY_ASSIGN(const ShaderCode vertex, CompileHlsl(kCover, "vs_5_0"));
+    XG_TRY_ASSIGN(const ShaderCode fragment, CompileHlsl(kCopy, "ps_5_0"));
+    SignatureBuilder builder;
+    builder.AddTable(D3D12_DESCRIPTOR_RANGE_TYPE_SRV, 1);
+    XG_TRY(builder.Create(device, signature));
+
+    D3D12_GRAPHICS_PIPELINE_STATE_DESC desc = FixedState({.targets = {.depth = format}, .depthWrite = true});
+    desc.pRootSignature = signature.Get();
+    desc.VS = CodeOf(vertex);
+    desc.PS = CodeOf(fragment);
     D3D_TRY(device->CreateGraphicsPipelineState, &desc, IID_PPV_ARGS(&state));
     return {};
 }

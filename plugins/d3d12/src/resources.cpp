@@ -12,11 +12,13 @@ static_assert(kBindAlignment == D3D12_CONSTANT_BUFFER_DATA_PLACEMENT_ALIGNMENT);
 /// Depth is stored without a type, so that one view can test against it and another sample it.
 DXGI_FORMAT Stored(Format format) {
     if (!IsDepth(format)) return Native(format);
+    if (HasStencil(format)) return DXGI_FORMAT_R32G8X24_TYPELESS;
     return format == Format::Depth16 ? DXGI_FORMAT_R16_TYPELESS : DXGI_FORMAT_R32_TYPELESS;
 }
 
 DXGI_FORMAT Sampled(Format format) {
     if (!IsDepth(format)) return Native(format);
+    if (HasStencil(format)) return DXGI_FORMAT_R32_FLOAT_X8X24_TYPELESS;
     return format == Format::Depth16 ? DXGI_FORMAT_R16_UNORM : DXGI_FORMAT_R32_FLOAT;
 }
 
@@ -47,7 +49,17 @@ DXGI_FORMAT Native(Format format) {
                                         DXGI_FORMAT_R32_FLOAT,
                                         DXGI_FORMAT_R32G32B32A32_FLOAT,
                                         DXGI_FORMAT_D16_UNORM,
-                                        DXGI_FORMAT_D32_FLOAT};
+                                        DXGI_FORMAT_D32_FLOAT,
+                                        DXGI_FORMAT_D32_FLOAT_S8X24_UINT,
+                                        DXGI_FORMAT_BC1_UNORM,
+                                        DXGI_FORMAT_BC1_UNORM_SRGB,
+                                        DXGI_FORMAT_BC3_UNORM,
+                                        DXGI_FORMAT_BC3_UNORM_SRGB,
+                                        DXGI_FORMAT_BC4_UNORM,
+                                        DXGI_FORMAT_BC5_UNORM,
+                                        DXGI_FORMAT_BC6H_UF16,
+                                        DXGI_FORMAT_BC7_UNORM,
+                                        DXGI_FORMAT_BC7_UNORM_SRGB};
     return Lookup(kFormats, format);
 }
 
@@ -56,8 +68,10 @@ Result<> Buffer::Create(ID3D12Device* device, const backend::BufferInfo& info) {
     constexpr D3D12_HEAP_TYPE kHeaps[] = {D3D12_HEAP_TYPE_DEFAULT, D3D12_HEAP_TYPE_UPLOAD, D3D12_HEAP_TYPE_READBACK};
     const D3D12_RESOURCE_STATES states[] = {D3D12_RESOURCE_STATE_COMMON, D3D12_RESOURCE_STATE_GENERIC_READ,
                                             D3D12_RESOURCE_STATE_COPY_DEST};
-    const D3D12_RESOURCE_DESC desc{D3D12_RESOURCE_DIMENSION_BUFFER, 0, info.size, 1, 1, 1, DXGI_FORMAT_UNKNOWN, {1, 0},
-                                   D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
+    D3D12_RESOURCE_DESC desc{D3D12_RESOURCE_DIMENSION_BUFFER, 0, info.size, 1, 1, 1, DXGI_FORMAT_UNKNOWN, {1, 0},
+                             D3D12_TEXTURE_LAYOUT_ROW_MAJOR};
+    if (info.memory == backend::Memory::Device && HasAny(info.usage, BufferUsage::Storage))
+        desc.Flags = D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
     XG_TRY(CreateResource(device, Lookup(kHeaps, info.memory), desc, Lookup(states, info.memory), info.name, resource));
     address = resource->GetGPUVirtualAddress();
     if (info.memory == backend::Memory::Device) return {};
@@ -78,36 +92,73 @@ Result<> Texture::Create(ID3D12Device* device, const TextureDesc& info) {
     if (info.renderTarget)
         shape.Flags =
             IsDepth(info.format) ? D3D12_RESOURCE_FLAG_ALLOW_DEPTH_STENCIL : D3D12_RESOURCE_FLAG_ALLOW_RENDER_TARGET;
-
-    constexpr D3D12_SRV_DIMENSION kKinds[] = {D3D12_SRV_DIMENSION_TEXTURE2D, D3D12_SRV_DIMENSION_TEXTURE2DARRAY,
-                                              D3D12_SRV_DIMENSION_TEXTURECUBE};
-    shaderView = {Sampled(info.format), Lookup(kKinds, info.kind), D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
-    switch (info.kind) {
-    case TextureKind::Flat: shaderView.Texture2D = {0, info.mips}; break;
-    case TextureKind::Array: shaderView.Texture2DArray = {0, info.mips, 0, info.layers}; break;
-    case TextureKind::Cube: shaderView.TextureCube = {0, info.mips}; break;
-    }
+    if (info.writable) shape.Flags |= D3D12_RESOURCE_FLAG_ALLOW_UNORDERED_ACCESS;
+    if (info.kind == TextureKind::Volume) shape.Dimension = D3D12_RESOURCE_DIMENSION_TEXTURE3D;
     return CreateResource(device, D3D12_HEAP_TYPE_DEFAULT, shape, D3D12_RESOURCE_STATE_COMMON, info.name, resource);
+}
+
+D3D12_SHADER_RESOURCE_VIEW_DESC Texture::ShaderView(MipRange mips) const {
+    constexpr D3D12_SRV_DIMENSION kKinds[] = {D3D12_SRV_DIMENSION_TEXTURE2D, D3D12_SRV_DIMENSION_TEXTURE2DARRAY,
+                                              D3D12_SRV_DIMENSION_TEXTURECUBE, D3D12_SRV_DIMENSION_TEXTURECUBEARRAY,
+                                              D3D12_SRV_DIMENSION_TEXTURE3D};
+    D3D12_SHADER_RESOURCE_VIEW_DESC view{Sampled(desc.format), Lookup(kKinds, desc.kind),
+                                         D3D12_DEFAULT_SHADER_4_COMPONENT_MAPPING};
+    switch (desc.kind) {
+    case TextureKind::Flat: view.Texture2D = {mips.first, mips.count}; break;
+    case TextureKind::Array: view.Texture2DArray = {mips.first, mips.count, 0, desc.layers}; break;
+    case TextureKind::Cube: view.TextureCube = {mips.first, mips.count}; break;
+    case TextureKind::CubeArray: view.TextureCubeArray = {mips.first, mips.count, 0, desc.layers / 6}; break;
+    case TextureKind::Volume: view.Texture3D = {mips.first, mips.count}; break;
+    }
+    if (desc.samples > 1) view.ViewDimension = D3D12_SRV_DIMENSION_TEXTURE2DMS;
+    return view;
+}
+
+D3D12_UNORDERED_ACCESS_VIEW_DESC Texture::WrittenView(uint32_t mip) const {
+    D3D12_UNORDERED_ACCESS_VIEW_DESC view{d3d12::Native(desc.format)};
+    if (desc.kind == TextureKind::Flat) {
+        view.ViewDimension = D3D12_UAV_DIMENSION_TEXTURE2D;
+        view.Texture2D = {mip, 0};
+    } else if (desc.kind == TextureKind::Volume) {
+        view.ViewDimension = D3D12_UAV_DIMENSION_TEXTURE3D;
+        view.Texture3D = {mip, 0, LayersOfMip(desc, mip)};
+    } else {
+        view.ViewDimension = D3D12_UAV_DIMENSION_TEXTURE2DARRAY;
+        view.Texture2DArray = {mip, 0, desc.layers, 0};
+    }
+    return view;
+}
+
+UINT Texture::Part(uint32_t mip, uint32_t layer) const {
+    return desc.kind == TextureKind::Volume ? mip : layer * desc.mips + mip;
+}
+
+UINT Texture::PartsOfAMip() const {
+    if (desc.kind == TextureKind::Volume) return 1;
+    return HasStencil(desc.format) ? 2 * desc.layers : desc.layers;
 }
 
 D3D12_RESOURCE_STATES Texture::Native(TextureState state) const {
     if (state == TextureState::Undefined) return D3D12_RESOURCE_STATE_COMMON;
     if (state == TextureState::ShaderRead)
         return D3D12_RESOURCE_STATE_PIXEL_SHADER_RESOURCE | D3D12_RESOURCE_STATE_NON_PIXEL_SHADER_RESOURCE;
+    if (state == TextureState::ShaderWrite) return D3D12_RESOURCE_STATE_UNORDERED_ACCESS;
     return IsDepth(desc.format) ? D3D12_RESOURCE_STATE_DEPTH_WRITE : D3D12_RESOURCE_STATE_RENDER_TARGET;
 }
 
 D3D12_TEXTURE_COPY_LOCATION Texture::Level(const TextureRegion& region) const {
     D3D12_TEXTURE_COPY_LOCATION location{resource.Get(), D3D12_TEXTURE_COPY_TYPE_SUBRESOURCE_INDEX};
-    location.SubresourceIndex = region.layer * desc.mips + region.mip;
+    location.SubresourceIndex = Part(region.mip, region.layer);
     return location;
 }
 
 D3D12_TEXTURE_COPY_LOCATION Texture::Footprint(const backend::PixelCopy& copy) const {
     D3D12_TEXTURE_COPY_LOCATION location{static_cast<Buffer*>(copy.buffer)->resource.Get(),
                                          D3D12_TEXTURE_COPY_TYPE_PLACED_FOOTPRINT};
-    location.PlacedFootprint = {copy.offset,
-                                {Stored(desc.format), copy.region.width, copy.region.height, 1, copy.rowBytes}};
+    const auto wholeBlocks = [&](uint32_t size) { return BlocksAcross(desc.format, size) * BlockSide(desc.format); };
+    location.PlacedFootprint = {
+        copy.offset,
+        {Stored(desc.format), wholeBlocks(copy.region.width), wholeBlocks(copy.region.height), 1, copy.rowBytes}};
     return location;
 }
 
@@ -139,7 +190,7 @@ Result<> Sampler::Create(ID3D12Device* device, DescriptorHeap& heap, const Sampl
     const D3D12_SAMPLER_DESC sampler{.Filter = static_cast<D3D12_FILTER>(filter),
                                      .AddressU = Lookup(kWraps, info.wrapU),
                                      .AddressV = Lookup(kWraps, info.wrapV),
-                                     .AddressW = D3D12_TEXTURE_ADDRESS_MODE_WRAP,
+                                     .AddressW = Lookup(kWraps, info.wrapV),
                                      .MaxAnisotropy = info.anisotropy,
                                      .ComparisonFunc = Native(info.compare),
                                      .MaxLOD = info.maxLod};

@@ -19,13 +19,18 @@ struct Texture : backend::Texture {
     Result<> Create(ID3D12Device* device, const TextureDesc& info);
     D3D12_RESOURCE_STATES Native(TextureState state) const;
     D3D12_TEXTURE_COPY_LOCATION Level(const TextureRegion& region) const;
+    /// The number of a subresource. A Volume has one for each mip.
+    UINT Part(uint32_t mip, uint32_t layer) const;
+    /// Of each mip. A stencil has as many again as its depth.
+    UINT PartsOfAMip() const;
+    D3D12_SHADER_RESOURCE_VIEW_DESC ShaderView(MipRange mips) const;
+    D3D12_UNORDERED_ACCESS_VIEW_DESC WrittenView(uint32_t mip) const;
     /// Where a copy's pixels lie in its buffer.
     D3D12_TEXTURE_COPY_LOCATION Footprint(const backend::PixelCopy& copy) const;
     D3D12_RENDER_TARGET_VIEW_DESC ColorView(uint32_t mip, uint32_t layer) const;
     D3D12_DEPTH_STENCIL_VIEW_DESC DepthView(uint32_t mip, uint32_t layer) const;
 
     ComPtr<ID3D12Resource> resource;
-    D3D12_SHADER_RESOURCE_VIEW_DESC shaderView{};
 };
 
 /// Each has a descriptor of its own in the one sampler heap, for as long as the device lasts.

@@ -27,7 +27,7 @@ void Import(const ImportJob& host) {
     if (extension == ".fbx") return ImportFbx(job);
     if (extension == ".hdr") return ImportEnvironment(job);
     if (extension == ".json") return ImportMaterial(job);
-    if (extension == ".frag" || extension == ".vert") return ImportShader(job);
+    if (extension == ".frag" || extension == ".vert" || extension == ".comp") return ImportShader(job);
     if (extension == ".ttf" || extension == ".otf" || extension == ".ttc") return ImportFont(job);
     if (IsPictureExtension(extension) || IsPicture(host.source)) return ImportPicture(job);
     Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, webp, tga, bmp, "

@@ -73,7 +73,9 @@ void ImportShader(Job& job) {
 
     StringView source = AsText(job.host.source);
     if (source.StartsWith("\xef\xbb\xbf")) source = source.Slice(3);
-    const shaderc_shader_kind stage = job.host.extension == ".vert" ? shaderc_vertex_shader : shaderc_fragment_shader;
+    shaderc_shader_kind stage = shaderc_fragment_shader;
+    if (job.host.extension == ".vert") stage = shaderc_vertex_shader;
+    if (job.host.extension == ".comp") stage = shaderc_compute_shader;
     const shaderc::SpvCompilationResult compiled = shaderc::Compiler().CompileGlslToSpv(
         source.data(), source.size(), stage, String(job.host.fileName).c_str(), options);
     if (compiled.GetCompilationStatus() != shaderc_compilation_status_success) {

@@ -15,6 +15,9 @@ namespace {
 
 thread_local const Context* current = nullptr;
 
+// Of GL_NVX_gpu_memory_info, which NVIDIA's and Mesa's drivers have.
+constexpr GLenum kDedicatedKilobytes = 0x9047, kFreeKilobytes = 0x9049;
+
 // EGL gives every user in the process the same display, and counts no references to it. A user is one entry here.
 std::mutex displaysLock;
 std::vector<EGLDisplay> displaysInUse;
@@ -59,6 +62,7 @@ Context::~Context() {
     if (display == EGL_NO_DISPLAY) return;
     Leave();
     if (surface != EGL_NO_SURFACE) egl.DestroySurface(display, surface);
+    if (compiler != EGL_NO_CONTEXT) egl.DestroyContext(display, compiler);
     if (context != EGL_NO_CONTEXT) egl.DestroyContext(display, context);
     const std::scoped_lock lock(displaysLock);
     displaysInUse.erase(std::ranges::find(displaysInUse, display));
@@ -133,7 +137,7 @@ Result<> Context::CreateContext(const DeviceDesc& desc, const NativeWindow& wind
         return EglFailure("the driver offers no OpenGL surface");
 
     // The deepest colours come first in the list, but a window has 8 bits a channel.
-    EGLConfig config = configs[0];
+    config = configs[0];
     for (EGLint i = 0; windowed && i < count && surface == EGL_NO_SURFACE; ++i) {
         EGLint redBits = 0;
         egl.GetConfigAttrib(display, config = configs[i], EGL_RED_SIZE, &redBits);
@@ -142,9 +146,11 @@ Result<> Context::CreateContext(const DeviceDesc& desc, const NativeWindow& wind
     if (windowed && surface == EGL_NO_SURFACE) return EglFailure("the driver cannot draw to this window");
 
     constexpr size_t kRobustAttributes = 4;
-    context = egl.CreateContext(display, config, EGL_NO_CONTEXT, attributes);
-    if (context == EGL_NO_CONTEXT)
-        context = egl.CreateContext(display, config, EGL_NO_CONTEXT, attributes + kRobustAttributes);
+    for (const size_t skipped : {size_t{0}, kRobustAttributes}) {
+        contextAttributes.assign(attributes + skipped, std::end(attributes));
+        context = egl.CreateContext(display, config, EGL_NO_CONTEXT, contextAttributes.data());
+        if (context != EGL_NO_CONTEXT) break;
+    }
     if (context == EGL_NO_CONTEXT) return EglFailure("the driver lacks OpenGL 4.6");
     if (!egl.MakeCurrent(display, surface, surface, context)) return EglFailure("the OpenGL context cannot be used");
     current = this;
@@ -168,7 +174,7 @@ Result<> Context::Start(const DeviceDesc& desc) {
     // The system chooses OpenGL's GPU, so there is only this one to take or leave.
     XG_TRY(backend::OpenFirstAdapter(desc.gpu, {backend::AdapterOffer{renderer, facts.kind}},
                                      [](size_t) { return Result<>(); }));
-    if (facts.kind == AdapterKind::Discrete) facts.memory = MemoryBytes();
+    if (facts.kind == AdapterKind::Discrete) facts.memory = MemoryBytes(kDedicatedKilobytes);
     if (desc.validate) {
         gl.Enable(GL_DEBUG_OUTPUT);
         gl.Enable(GL_DEBUG_OUTPUT_SYNCHRONOUS);
@@ -178,12 +184,62 @@ Result<> Context::Start(const DeviceDesc& desc) {
     return {};
 }
 
-/// Zero without GL_NVX_gpu_memory_info, which NVIDIA's and Mesa's drivers have.
-uint64_t Context::MemoryBytes() const {
-    constexpr GLenum kDedicatedKilobytes = 0x9047;
-    GLint kilobytes = 0;
-    gl.GetIntegerv(kDedicatedKilobytes, &kilobytes);
-    return gl.GetError() == GL_NO_ERROR ? static_cast<uint64_t>(kilobytes) << 10 : 0;
+uint32_t Context::Limit(GLenum name) const {
+    GLint value = 0;
+    Use().GetIntegerv(name, &value);
+    return static_cast<uint32_t>(value);
+}
+
+bool Context::HasExtension(StringView name) const {
+    for (uint32_t index = 0, count = Limit(GL_NUM_EXTENSIONS); index < count; ++index)
+        if (name == reinterpret_cast<const char*>(gl.GetStringi(GL_EXTENSIONS, index))) return true;
+    return false;
+}
+
+/// Zero if the driver does not say.
+uint64_t Context::MemoryBytes(GLenum which) const {
+    return HasExtension("GL_NVX_gpu_memory_info") ? uint64_t{Limit(which)} << 10 : 0;
+}
+
+DeviceAbilities Context::DescribeAbilities() const {
+    GLint groups[3] = {};
+    for (GLuint axis = 0; axis < 3; ++axis) Use().GetIntegeri_v(GL_MAX_COMPUTE_WORK_GROUP_COUNT, axis, &groups[axis]);
+    return {.compute = true,
+            .computeAtomics = true,
+            .indirectDraws = true,
+            .compressedTextures = HasExtension("GL_EXT_texture_compression_s3tc"), // the others are in OpenGL 4.6
+            .volumes = true,
+            .cubeArrays = true,
+            .mipStates = true,
+            .stencil = true,
+            .depthResolve = true,
+            .timestamps = true,
+            .maxTextureSize = Limit(GL_MAX_TEXTURE_SIZE),
+            .maxTextureLayers = Limit(GL_MAX_ARRAY_TEXTURE_LAYERS),
+            .maxVolumeSize = Limit(GL_MAX_3D_TEXTURE_SIZE),
+            .maxStorageBytes = Limit(GL_MAX_SHADER_STORAGE_BLOCK_SIZE),
+            .maxAnisotropy = Limit(GL_MAX_TEXTURE_MAX_ANISOTROPY),
+            .maxGroupThreads = Limit(GL_MAX_COMPUTE_WORK_GROUP_INVOCATIONS),
+            .maxGroups = static_cast<uint32_t>(std::ranges::min(groups)),
+            .maxSharedBytes = Limit(GL_MAX_COMPUTE_SHARED_MEMORY_SIZE)};
+}
+
+void Context::DescribeMemory(DeviceMemory& memory) const {
+    if (const uint64_t available = MemoryBytes(kFreeKilobytes)) memory.budget = memory.used + available;
+}
+
+Result<> Context::EnterCompiler() {
+    egl.BindAPI(EGL_OPENGL_API);
+    compiler = egl.CreateContext(display, config, context, contextAttributes.data());
+    if (compiler == EGL_NO_CONTEXT || !egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, compiler))
+        return EglFailure("the driver has no second context");
+    current = this;
+    return {};
+}
+
+void Context::LeaveCompiler() const {
+    Leave();
+    egl.ReleaseThread();
 }
 
 void Context::Leave() const {

@@ -7,6 +7,8 @@
 #include <xg/platform/window.h>
 #include <xg/render/backend.h>
 
+#include <vector>
+
 namespace xg::gpu::opengl {
 
 class Context {
@@ -23,6 +25,11 @@ public:
     void UseSurface() const;
     /// Lets another thread use it.
     void Leave() const;
+    /// Gives the calling thread a second context, which shares this one's programs. Use() there means that one.
+    Result<> EnterCompiler();
+    void LeaveCompiler() const;
+    DeviceAbilities DescribeAbilities() const;
+    void DescribeMemory(DeviceMemory& memory) const;
     void SetVsync(bool wanted) {
         vsync = wanted;
         isVsyncNew = true;
@@ -41,14 +48,18 @@ private:
     Result<> OpenDisplay(Driver driver, const NativeWindow& window);
     bool Initialize(EGLenum platform, void* native);
     Result<> CreateContext(const DeviceDesc& desc, const NativeWindow& window);
-    uint64_t MemoryBytes() const;
+    uint64_t MemoryBytes(GLenum which) const;
+    bool HasExtension(StringView name) const;
+    uint32_t Limit(GLenum name) const;
     Error EglFailure(StringView what) const;
 
     SharedLibrary library;
     Egl egl;
     Gl gl;
     EGLDisplay display = EGL_NO_DISPLAY;
-    EGLContext context = EGL_NO_CONTEXT;
+    EGLContext context = EGL_NO_CONTEXT, compiler = EGL_NO_CONTEXT;
+    EGLConfig config = nullptr;
+    std::vector<EGLint> contextAttributes;
     EGLSurface surface = EGL_NO_SURFACE;
     bool vsync = true;
     mutable bool usesSurface = true, isVsyncNew = false;

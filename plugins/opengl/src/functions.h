@@ -12,7 +12,7 @@
 #define XG_EGL_FUNCTIONS(F) \
     F(BindAPI) F(ChooseConfig) F(CreateContext) F(CreateWindowSurface) F(DestroyContext) F(DestroySurface) \
     F(GetError) F(GetPlatformDisplay) F(Initialize) F(MakeCurrent) F(QueryDeviceStringEXT) F(QueryDevicesEXT) \
-    F(GetConfigAttrib) F(SwapBuffers) F(SwapInterval) F(Terminate)
+    F(GetConfigAttrib) F(ReleaseThread) F(SwapBuffers) F(SwapInterval) F(Terminate)
 
 #define XG_GL_FUNCTIONS(F) \
     F(AttachShader) F(BindBuffer) F(BindBufferRange) F(BindFramebuffer) F(BindSampler) F(BindTextureUnit) \
@@ -29,7 +29,11 @@
     F(SamplerParameteri) F(Scissor) F(ShaderBinary) F(SpecializeShader) F(TextureStorage2D) \
     F(TextureStorage2DMultisample) F(TextureStorage3D) F(TextureSubImage2D) F(TextureSubImage3D) F(UseProgram) \
     F(VertexArrayAttribBinding) F(VertexArrayAttribFormat) F(VertexArrayAttribIFormat) F(VertexArrayBindingDivisor) \
-    F(VertexArrayElementBuffer) F(VertexArrayVertexBuffer) F(Viewport)
+    F(VertexArrayElementBuffer) F(VertexArrayVertexBuffer) F(Viewport) \
+    F(BindImageTexture) F(ClearNamedFramebufferiv) F(CompressedTextureSubImage2D) F(CompressedTextureSubImage3D) \
+    F(CreateQueries) F(DispatchCompute) F(DispatchComputeIndirect) F(GenTextures) F(GetIntegeri_v) F(GetProgramBinary) \
+    F(GetQueryObjectui64v) F(GetStringi) F(MemoryBarrier) F(MultiDrawArraysIndirect) F(MultiDrawElementsIndirect) \
+    F(ProgramBinary) F(ProgramParameteri) F(QueryCounter) F(StencilFunc) F(StencilMask) F(StencilOp) F(TextureView)
 
 namespace xg::gpu::opengl {
 

@@ -1,10 +1,5 @@
 #include "objects.h"
 
-#include "spirv.h"
-#include "varyings.h"
-
-#include <algorithm>
-
 namespace xg::gpu::opengl {
 namespace {
 
@@ -21,32 +16,13 @@ constexpr AttributeFormat kAttributeFormats[] = {
     {2, GL_UNSIGNED_SHORT}, {2, GL_SHORT},          {4, GL_UNSIGNED_SHORT}, {4, GL_SHORT},
     {4, GL_UNSIGNED_BYTE},  {4, GL_UNSIGNED_SHORT}, {1, GL_UNSIGNED_INT},   {4, GL_UNSIGNED_INT}};
 
+constexpr GLenum kTargets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP, GL_TEXTURE_CUBE_MAP_ARRAY,
+                               GL_TEXTURE_3D};
+
 /// Compare is in OpenGL's order.
 GLenum Native(Compare compare) { return GL_NEVER + static_cast<GLenum>(compare); }
 
 void Switch(const Gl& gl, GLenum capability, bool on) { (on ? gl.Enable : gl.Disable)(capability); }
-
-Result<> CheckStatus(GLuint object, GLenum status, decltype(Gl::GetShaderiv) get,
-                     decltype(Gl::GetShaderInfoLog) getLog) {
-    GLint succeeded = GL_FALSE;
-    get(object, status, &succeeded);
-    if (succeeded) return {};
-    char log[1024] = {};
-    getLog(object, sizeof log, nullptr, log);
-    std::ranges::replace(log, '\n', ' ');
-    return Fail(Code::InvalidData, "the OpenGL driver refused its shaders: {}", log);
-}
-
-Result<> AddStage(const Gl& gl, GLuint program, GLenum stage, Span<const uint32_t> source) {
-    if (source.empty()) return {};
-    const std::vector<uint32_t> spirv = ToOpenGlSpirv(source);
-    const GLuint shader = gl.CreateShader(stage);
-    gl.AttachShader(program, shader);
-    gl.DeleteShader(shader); // it lasts as long as the program
-    gl.ShaderBinary(1, &shader, GL_SHADER_BINARY_FORMAT_SPIR_V, spirv.data(), static_cast<GLsizei>(spirv.size() * 4));
-    gl.SpecializeShader(shader, "main", 0, nullptr, nullptr);
-    return CheckStatus(shader, GL_COMPILE_STATUS, gl.GetShaderiv, gl.GetShaderInfoLog);
-}
 
 void ApplyVertexLayout(const Gl& gl, GLuint array, const PipelineDesc& desc) {
     for (GLuint location = 0; location < kMaxVertexAttributes; ++location) gl.DisableVertexArrayAttrib(array, location);
@@ -65,6 +41,7 @@ void ApplyVertexLayout(const Gl& gl, GLuint array, const PipelineDesc& desc) {
 } // namespace
 
 PixelFormat Native(Format format) {
+    constexpr GLenum kSrgbBc1 = 0x8c4d, kSrgbBc3 = 0x8c4f; // of GL_EXT_texture_sRGB
     constexpr PixelFormat kFormats[] = {{},
                                         {GL_R8, GL_RED, GL_UNSIGNED_BYTE},
                                         {GL_RG8, GL_RG, GL_UNSIGNED_BYTE},
@@ -77,7 +54,17 @@ PixelFormat Native(Format format) {
                                         {GL_R32F, GL_RED, GL_FLOAT},
                                         {GL_RGBA32F, GL_RGBA, GL_FLOAT},
                                         {GL_DEPTH_COMPONENT16, GL_DEPTH_COMPONENT, GL_UNSIGNED_SHORT},
-                                        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}};
+                                        {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT},
+                                        {GL_DEPTH32F_STENCIL8},
+                                        {GL_COMPRESSED_RGBA_S3TC_DXT1_EXT},
+                                        {kSrgbBc1},
+                                        {GL_COMPRESSED_RGBA_S3TC_DXT5_EXT},
+                                        {kSrgbBc3},
+                                        {GL_COMPRESSED_RED_RGTC1},
+                                        {GL_COMPRESSED_RG_RGTC2},
+                                        {GL_COMPRESSED_RGB_BPTC_UNSIGNED_FLOAT},
+                                        {GL_COMPRESSED_RGBA_BPTC_UNORM},
+                                        {GL_COMPRESSED_SRGB_ALPHA_BPTC_UNORM}};
     return Lookup(kFormats, format);
 }
 
@@ -92,17 +79,34 @@ Result<> Buffer::Create(const Gl& gl, const backend::BufferInfo& info) {
 }
 
 Result<> Texture::Create(const Gl& gl, const TextureDesc& info) {
-    constexpr GLenum kTargets[] = {GL_TEXTURE_2D, GL_TEXTURE_2D_ARRAY, GL_TEXTURE_CUBE_MAP};
     const GLenum format = Native(info.format).storage;
     const GLint width = Int(info.width), height = Int(info.height);
     gl.CreateTextures(info.samples > 1 ? GL_TEXTURE_2D_MULTISAMPLE : Lookup(kTargets, info.kind), 1, &name);
     if (info.samples > 1)
         gl.TextureStorage2DMultisample(name, Int(info.samples), format, width, height, GL_TRUE);
-    else if (info.kind == TextureKind::Array)
+    else if (info.kind != TextureKind::Flat && info.kind != TextureKind::Cube)
         gl.TextureStorage3D(name, Int(info.mips), format, width, height, Int(info.layers));
     else
         gl.TextureStorage2D(name, Int(info.mips), format, width, height);
     return context->CheckErrors("making a texture");
+}
+
+Texture::~Texture() {
+    const Gl& gl = context->Use();
+    for (const View& view : views) gl.DeleteTextures(1, &view.name);
+    gl.DeleteTextures(1, &name);
+}
+
+GLuint Texture::ViewOf(const Gl& gl, MipRange mips, TextureKind kind) {
+    if (mips.count == desc.mips && kind == desc.kind) return name;
+    for (const View& view : views)
+        if (view.mips == mips && view.kind == kind) return view.name;
+    GLuint made = 0;
+    gl.GenTextures(1, &made);
+    gl.TextureView(made, Lookup(kTargets, kind), name, Native(desc.format).storage, mips.first, mips.count, 0,
+                   kind == TextureKind::Volume ? 1 : desc.layers);
+    views.push_back({mips, kind, made});
+    return made;
 }
 
 Result<> Sampler::Create(const Gl& gl, const SamplerDesc& info) {
@@ -114,6 +118,7 @@ Result<> Sampler::Create(const Gl& gl, const SamplerDesc& info) {
     gl.SamplerParameteri(name, GL_TEXTURE_MIN_FILTER, Lookup(Lookup(kMinify, info.minFilter), info.mipFilter));
     gl.SamplerParameteri(name, GL_TEXTURE_WRAP_S, Lookup(kWraps, info.wrapU));
     gl.SamplerParameteri(name, GL_TEXTURE_WRAP_T, Lookup(kWraps, info.wrapV));
+    gl.SamplerParameteri(name, GL_TEXTURE_WRAP_R, Lookup(kWraps, info.wrapV));
     gl.SamplerParameterf(name, GL_TEXTURE_MAX_ANISOTROPY, static_cast<float>(info.anisotropy));
     gl.SamplerParameterf(name, GL_TEXTURE_MAX_LOD, info.maxLod);
     gl.SamplerParameteri(name, GL_TEXTURE_COMPARE_MODE,
@@ -122,25 +127,30 @@ Result<> Sampler::Create(const Gl& gl, const SamplerDesc& info) {
     return context->CheckErrors("making a sampler");
 }
 
-Result<> Pipeline::Create(const Gl& gl, const backend::PipelineInfo& info) {
+Result<> Pipeline::Create(const Context& context, Programs& programs, const backend::PipelineInfo& info) {
     desc = info.desc;
     vertexBuffers.assign(desc.vertexBuffers.begin(), desc.vertexBuffers.end());
     attributes.assign(desc.attributes.begin(), desc.attributes.end());
     desc.vertexBuffers = vertexBuffers;
     desc.attributes = attributes;
-    desc.vertexShader = desc.fragmentShader = {};
+    desc.vertexShader = desc.fragmentShader = desc.computeShader = {};
     desc.name = {};
+    images = info.images;
+    XG_TRY_ASSIGN(program, programs.Get(context, info));
+    return {};
+}
 
-    name = gl.CreateProgram();
-    XG_TRY(context->CheckErrors("making a pipeline"));
-    XG_TRY(AddStage(gl, name, GL_VERTEX_SHADER, WithOutputsNamedFor(info.fragment.spirv, info.vertex.spirv)));
-    XG_TRY(AddStage(gl, name, GL_FRAGMENT_SHADER, info.fragment.spirv));
-    gl.LinkProgram(name);
-    return CheckStatus(name, GL_LINK_STATUS, gl.GetProgramiv, gl.GetProgramInfoLog);
+void Pipeline::ApplyStencil(const Gl& gl, uint32_t reference) const {
+    constexpr GLenum kOperations[] = {GL_KEEP, GL_ZERO,   GL_REPLACE,   GL_INCR,
+                                      GL_DECR, GL_INVERT, GL_INCR_WRAP, GL_DECR_WRAP};
+    gl.StencilFunc(Native(desc.stencilTest), Int(reference), backend::StencilMaskOf(desc));
+    gl.StencilMask(backend::StencilMaskOf(desc));
+    gl.StencilOp(Lookup(kOperations, desc.stencilFail), Lookup(kOperations, desc.stencilDepthFail),
+                 Lookup(kOperations, desc.stencilPass));
 }
 
 void Pipeline::Apply(const Gl& gl, GLuint vertexArray) const {
-    gl.UseProgram(name);
+    gl.UseProgram(program->name);
     ApplyVertexLayout(gl, vertexArray, desc);
 
     Switch(gl, GL_CULL_FACE, desc.cull != Cull::None);
@@ -150,6 +160,7 @@ void Pipeline::Apply(const Gl& gl, GLuint vertexArray) const {
     Switch(gl, GL_DEPTH_TEST, backend::UsesDepth(desc));
     gl.DepthFunc(Native(desc.depthTest));
     gl.DepthMask(desc.depthWrite);
+    Switch(gl, GL_STENCIL_TEST, backend::UsesStencil(desc));
     Switch(gl, GL_POLYGON_OFFSET_FILL, desc.depthBias != 0 || desc.depthBiasSlope != 0);
     gl.PolygonOffset(desc.depthBiasSlope, static_cast<float>(desc.depthBias));
 

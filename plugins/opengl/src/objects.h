@@ -1,7 +1,7 @@
 // Buffers, textures, samplers and pipelines. Each frees what it holds.
 #pragma once
 
-#include "context.h"
+#include "programs.h"
 
 #include <vector>
 
@@ -18,8 +18,18 @@ struct Buffer : backend::Buffer, Named {
 };
 
 struct Texture : backend::Texture, Named {
-    ~Texture() { context->Use().DeleteTextures(1, &name); }
+    ~Texture();
     Result<> Create(const Gl& gl, const TextureDesc& info);
+    /// A texture that shares these mips, made when first asked for.
+    GLuint ViewOf(const Gl& gl, MipRange mips, TextureKind kind);
+
+private:
+    struct View {
+        MipRange mips;
+        TextureKind kind{};
+        GLuint name = 0;
+    };
+    std::vector<View> views;
 };
 
 struct Sampler : backend::Sampler, Named {
@@ -28,18 +38,20 @@ struct Sampler : backend::Sampler, Named {
 };
 
 /// A program, and the state that goes with it.
-struct Pipeline : backend::Pipeline, Named {
-    ~Pipeline() { context->Use().DeleteProgram(name); }
-    Result<> Create(const Gl& gl, const backend::PipelineInfo& info);
+struct Pipeline : backend::Pipeline {
+    Result<> Create(const Context& context, Programs& programs, const backend::PipelineInfo& info);
     void Apply(const Gl& gl, GLuint vertexArray) const;
+    void ApplyStencil(const Gl& gl, uint32_t reference) const;
 
+    std::shared_ptr<Program> program;
+    uint32_t images = 0;
     PipelineDesc desc; ///< its views point into the arrays below, or nowhere
     std::vector<VertexBufferLayout> vertexBuffers;
     std::vector<VertexAttribute> attributes;
 };
 
 struct PixelFormat {
-    GLenum storage, channels, type;
+    GLenum storage = 0, channels = 0, type = 0;
 };
 PixelFormat Native(Format format);
 

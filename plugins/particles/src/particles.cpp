@@ -60,9 +60,23 @@ uint32_t Describe(const ParticleEmitter& emitter, double age, const Mat4& place,
     return burst + static_cast<uint32_t>(Clamp<double>(newest - oldest + 1, 0, kMaxEmitterParticles - burst));
 }
 
+gpu::PipelineDesc ParticlePipeline(const gpu::TargetLayout& targets) {
+    return {.vertexShader = shaders::ParticleVert(),
+            .fragmentShader = shaders::ParticleFrag(),
+            .targets = targets,
+            .topology = gpu::Topology::TriangleStrip,
+            .blend = gpu::Blend::Premultiplied,
+            .depthTest = gpu::Compare::GreaterEqual,
+            .name = "particles"};
+}
+
 class ParticleLayer final : public Layer {
 public:
     void Detach(gpu::DeviceRef device) override { device.Destroy(std::exchange(pipeline, {})); }
+
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& layout) override {
+        device.PreparePipeline(ParticlePipeline(layout));
+    }
 
     Result<> AddPasses(LayerFrame& frame) override {
         if (std::exchange(frameNumber, frame.device.GetStatistics().frames) != frame.device.GetStatistics().frames)
@@ -76,13 +90,7 @@ public:
         if (pipeline == gpu::PipelineId() || targets != frame.targets) {
             Detach(frame.device);
             targets = frame.targets;
-            XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline({.vertexShader = shaders::ParticleVert(),
-                                                                 .fragmentShader = shaders::ParticleFrag(),
-                                                                 .targets = targets,
-                                                                 .topology = gpu::Topology::TriangleStrip,
-                                                                 .blend = gpu::Blend::Premultiplied,
-                                                                 .depthTest = gpu::Compare::GreaterEqual,
-                                                                 .name = "particles"}));
+            XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline(ParticlePipeline(targets)));
         }
         frame.graph.AddPass({.name = "particles", .colors = {{frame.color}}, .depth = {frame.depth}},
                             [this, first, last = batches.size()](const PassContext& pass) {

@@ -144,12 +144,13 @@ Result<> Context::CreateInstance(const DeviceDesc& desc) {
 bool Context::ChooseQueues(VkPhysicalDevice candidate) {
     const auto offered = Enumerate<VkQueueFamilyProperties>(vkGetPhysicalDeviceQueueFamilyProperties, candidate);
     constexpr uint32_t kNone = UINT32_MAX;
+    constexpr VkQueueFlags kDrawing = VK_QUEUE_GRAPHICS_BIT | VK_QUEUE_COMPUTE_BIT;
     uint32_t drawing = kNone, copying = kNone;
     for (uint32_t family = 0; family < offered.size(); ++family) {
         const VkQueueFlags flags = offered[family].queueFlags;
         VkBool32 presents = VK_TRUE;
         if (surface) vkGetPhysicalDeviceSurfaceSupportKHR(candidate, family, surface, &presents);
-        if (drawing == kNone && flags & VK_QUEUE_GRAPHICS_BIT && presents) drawing = family;
+        if (drawing == kNone && (flags & kDrawing) == kDrawing && presents) drawing = family;
         if (copying == kNone && (flags & ~VkQueueFlags{VK_QUEUE_SPARSE_BINDING_BIT}) == VK_QUEUE_TRANSFER_BIT)
             copying = family;
     }
@@ -195,12 +196,61 @@ AdapterFacts Context::DescribeAdapter() const {
     return facts;
 }
 
+DeviceAbilities Context::DescribeAbilities() const {
+    const VkPhysicalDeviceLimits& limits = properties.limits;
+    VkFormatProperties stencil;
+    vkGetPhysicalDeviceFormatProperties(adapter, VK_FORMAT_D32_SFLOAT_S8_UINT, &stencil);
+    const bool computes = features.shaderStorageImageExtendedFormats;
+    return {.compute = computes,
+            .computeAtomics = computes,
+            .indirectDraws = features.multiDrawIndirect && features.drawIndirectFirstInstance,
+            .compressedTextures = features.textureCompressionBC == VK_TRUE,
+            .volumes = true,
+            .cubeArrays = features.imageCubeArray == VK_TRUE,
+            .mipStates = true,
+            .stencil = (stencil.optimalTilingFeatures & VK_FORMAT_FEATURE_DEPTH_STENCIL_ATTACHMENT_BIT) != 0,
+            .depthResolve = true,
+            .timestamps = limits.timestampComputeAndGraphics == VK_TRUE,
+            .maxTextureSize = limits.maxImageDimension2D,
+            .maxTextureLayers = limits.maxImageArrayLayers,
+            .maxVolumeSize = limits.maxImageDimension3D,
+            .maxStorageBytes = limits.maxStorageBufferRange,
+            .maxAnisotropy = features.samplerAnisotropy ? static_cast<uint32_t>(limits.maxSamplerAnisotropy) : 1,
+            .maxGroupThreads = limits.maxComputeWorkGroupInvocations,
+            .maxGroups = std::ranges::min(limits.maxComputeWorkGroupCount),
+            .maxSharedBytes = limits.maxComputeSharedMemorySize};
+}
+
+void Context::DescribeMemory(DeviceMemory& memory) const {
+    if (!knowsBudget) return;
+    VkPhysicalDeviceMemoryBudgetPropertiesEXT budget{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT};
+    VkPhysicalDeviceMemoryProperties2 heaps{VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2, &budget};
+    vkGetPhysicalDeviceMemoryProperties2(adapter, &heaps);
+    uint64_t used = 0;
+    for (uint32_t heap = 0; heap < heaps.memoryProperties.memoryHeapCount; ++heap) {
+        if (!(heaps.memoryProperties.memoryHeaps[heap].flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)) continue;
+        used += budget.heapUsage[heap];
+        memory.budget += budget.heapBudget[heap];
+    }
+    // A software driver gives what the whole machine uses.
+    if (properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU) memory.used = used;
+}
+
 Result<> Context::CreateDevice() {
     VkPhysicalDeviceFeatures offered;
     vkGetPhysicalDeviceFeatures(adapter, &offered);
     features.robustBufferAccess = VK_TRUE; // a wrong index in a mesh must not take the GPU down
     features.fullDrawIndexUint32 = offered.fullDrawIndexUint32;
     features.samplerAnisotropy = offered.samplerAnisotropy;
+    features.imageCubeArray = offered.imageCubeArray;
+    features.multiDrawIndirect = offered.multiDrawIndirect;
+    features.drawIndirectFirstInstance = offered.drawIndirectFirstInstance;
+    features.textureCompressionBC = offered.textureCompressionBC;
+    features.shaderStorageImageExtendedFormats = offered.shaderStorageImageExtendedFormats;
+    const auto extensions = Enumerate<VkExtensionProperties>(vkEnumerateDeviceExtensionProperties, adapter, nullptr);
+    knowsBudget = std::ranges::any_of(extensions, [](const VkExtensionProperties& extension) {
+        return StringView(extension.extensionName) == VK_EXT_MEMORY_BUDGET_EXTENSION_NAME;
+    });
 
     VkPhysicalDeviceVulkan13Features newer{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                            .synchronization2 = VK_TRUE,

@@ -48,6 +48,8 @@ public:
     /// Makes a device on each adapter in turn, until `prove` succeeds with one.
     Result<> Start(const DeviceDesc& desc, FunctionRef<Result<>()> prove);
     AdapterFacts DescribeAdapter() const;
+    DeviceAbilities DescribeAbilities() const;
+    void DescribeMemory(DeviceMemory& memory) const;
     /// For validation messages and debuggers.
     void Name(VkObjectType type, void* object, StringView name) const;
     /// Lets both queues use a buffer or an image.
@@ -79,6 +81,7 @@ private:
     Result<> CreateDevice();
 
     uint32_t families[2] = {};
+    bool knowsBudget = false;
     VkDebugUtilsMessengerEXT messenger = VK_NULL_HANDLE;
     PFN_vkSetDebugUtilsObjectNameEXT setName = nullptr;
 };

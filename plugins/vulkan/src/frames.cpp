@@ -46,6 +46,7 @@ Backend::~Backend() {
         vkDestroyCommandPool(device, frame.uploading.pool, nullptr);
         for (VkDescriptorPool pool : frame.descriptorPools) vkDestroyDescriptorPool(device, pool, nullptr);
     }
+    vkDestroyQueryPool(device, timestamps, nullptr);
     vkDestroySemaphore(device, uploaded, nullptr);
     vkDestroySemaphore(device, drawn, nullptr);
 }
@@ -71,6 +72,9 @@ Result<> Backend::Start(const DeviceDesc& desc) {
     const VkSemaphoreCreateInfo semaphore{VK_STRUCTURE_TYPE_SEMAPHORE_CREATE_INFO, &timeline};
     VK_TRY(vkCreateSemaphore, context.device, &semaphore, nullptr, &uploaded);
     VK_TRY(vkCreateSemaphore, context.device, &semaphore, nullptr, &drawn);
+    const VkQueryPoolCreateInfo queries{VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO, nullptr, 0, VK_QUERY_TYPE_TIMESTAMP,
+                                        backend::kTimestamps};
+    VK_TRY(vkCreateQueryPool, context.device, &queries, nullptr, &timestamps);
     return BeginFrame();
 }
 
@@ -141,9 +145,10 @@ Result<VkDescriptorSet> Backend::AllocateSet(VkDescriptorSetLayout layout) {
     if (index == frame.descriptorPools.size()) {
         const VkDescriptorPoolSize sizes[] = {{kDescriptorTypes[backend::kUniforms], kSetsPerPool * kUniformSlots},
                                               {kDescriptorTypes[backend::kStorage], kSetsPerPool * kStorageSlots},
-                                              {kDescriptorTypes[backend::kTextures], kSetsPerPool * kTextureSlots}};
+                                              {kDescriptorTypes[backend::kTextures], kSetsPerPool * kTextureSlots},
+                                              {kDescriptorTypes[backend::kImageSet], kSetsPerPool * kImageSlots}};
         const VkDescriptorPoolCreateInfo info{
-            VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, kSetsPerPool, 3, sizes};
+            VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO, nullptr, 0, kSetsPerPool, kSets, sizes};
         VkDescriptorPool pool;
         VK_TRY(vkCreateDescriptorPool, context.device, &info, nullptr, &pool);
         frame.descriptorPools.push_back(pool);

@@ -11,6 +11,7 @@ VkBufferUsageFlags UsageOf(BufferUsage usage) {
     if (HasAny(usage, BufferUsage::Index)) flags |= VK_BUFFER_USAGE_INDEX_BUFFER_BIT;
     if (HasAny(usage, BufferUsage::Uniform)) flags |= VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT;
     if (HasAny(usage, BufferUsage::Storage)) flags |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
+    if (HasAny(usage, BufferUsage::Indirect)) flags |= VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT;
     return flags;
 }
 
@@ -21,7 +22,23 @@ VkImageUsageFlags UsageOf(const TextureDesc& desc) {
     if (desc.renderTarget)
         flags |=
             IsDepth(desc.format) ? VK_IMAGE_USAGE_DEPTH_STENCIL_ATTACHMENT_BIT : VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    if (desc.writable) flags |= VK_IMAGE_USAGE_STORAGE_BIT;
     return flags;
+}
+
+constexpr VkImageViewType kViewTypes[] = {VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY, VK_IMAGE_VIEW_TYPE_CUBE,
+                                          VK_IMAGE_VIEW_TYPE_CUBE_ARRAY, VK_IMAGE_VIEW_TYPE_3D};
+
+bool HasFaces(TextureKind kind) { return kind == TextureKind::Cube || kind == TextureKind::CubeArray; }
+
+/// Shaders see only the depth of a texture that has a stencil too.
+VkImageViewCreateInfo ShaderView(const Texture& texture, Format format, MipRange mips, VkImageViewType type) {
+    return {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+            .image = texture.image,
+            .viewType = type,
+            .format = Native(format),
+            .subresourceRange = {texture.aspect & ~VkImageAspectFlags{VK_IMAGE_ASPECT_STENCIL_BIT}, mips.first,
+                                 mips.count, 0, VK_REMAINING_ARRAY_LAYERS}};
 }
 
 } // namespace
@@ -39,7 +56,17 @@ VkFormat Native(Format format) {
                                      VK_FORMAT_R32_SFLOAT,
                                      VK_FORMAT_R32G32B32A32_SFLOAT,
                                      VK_FORMAT_D16_UNORM,
-                                     VK_FORMAT_D32_SFLOAT};
+                                     VK_FORMAT_D32_SFLOAT,
+                                     VK_FORMAT_D32_SFLOAT_S8_UINT,
+                                     VK_FORMAT_BC1_RGBA_UNORM_BLOCK,
+                                     VK_FORMAT_BC1_RGBA_SRGB_BLOCK,
+                                     VK_FORMAT_BC3_UNORM_BLOCK,
+                                     VK_FORMAT_BC3_SRGB_BLOCK,
+                                     VK_FORMAT_BC4_UNORM_BLOCK,
+                                     VK_FORMAT_BC5_UNORM_BLOCK,
+                                     VK_FORMAT_BC6H_UFLOAT_BLOCK,
+                                     VK_FORMAT_BC7_UNORM_BLOCK,
+                                     VK_FORMAT_BC7_SRGB_BLOCK};
     return backend::Lookup(kFormats, format);
 }
 
@@ -50,7 +77,8 @@ Result<> Buffer::Create(const Context& owner, const backend::BufferInfo& info) {
     const bool upload = info.memory == backend::Memory::Upload;
     VkBufferCreateInfo buffer{
         .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = info.size, .usage = UsageOf(info.usage)};
-    buffer.usage |= upload ? VK_BUFFER_USAGE_TRANSFER_SRC_BIT : VK_BUFFER_USAGE_TRANSFER_DST_BIT;
+    buffer.usage |= VK_BUFFER_USAGE_TRANSFER_SRC_BIT;
+    if (!upload) buffer.usage |= VK_BUFFER_USAGE_TRANSFER_DST_BIT;
     owner.Share(buffer);
 
     VmaAllocationCreateInfo placement{.usage = VMA_MEMORY_USAGE_AUTO};
@@ -68,6 +96,7 @@ Result<> Buffer::Create(const Context& owner, const backend::BufferInfo& info) {
 }
 
 Texture::~Texture() {
+    for (const PartView& part : partViews) vkDestroyImageView(context->device, part.view, nullptr);
     for (VkImageView target : targetViews) vkDestroyImageView(context->device, target, nullptr);
     vkDestroyImageView(context->device, view, nullptr);
     vmaDestroyImage(context->allocator, image, memory);
@@ -76,27 +105,23 @@ Texture::~Texture() {
 Result<> Texture::Create(const Context& owner, const TextureDesc& info) {
     context = &owner;
     aspect = IsDepth(info.format) ? VK_IMAGE_ASPECT_DEPTH_BIT : VK_IMAGE_ASPECT_COLOR_BIT;
+    if (HasStencil(info.format)) aspect |= VK_IMAGE_ASPECT_STENCIL_BIT;
+    const bool isVolume = info.kind == TextureKind::Volume;
     VkImageCreateInfo shape{.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-                            .imageType = VK_IMAGE_TYPE_2D,
+                            .imageType = isVolume ? VK_IMAGE_TYPE_3D : VK_IMAGE_TYPE_2D,
                             .format = Native(info.format),
-                            .extent = {info.width, info.height, 1},
+                            .extent = {info.width, info.height, isVolume ? info.layers : 1},
                             .mipLevels = info.mips,
-                            .arrayLayers = info.layers,
+                            .arrayLayers = isVolume ? 1 : info.layers,
                             .samples = static_cast<VkSampleCountFlagBits>(info.samples),
                             .usage = UsageOf(info)};
-    if (info.kind == TextureKind::Cube) shape.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
-    if (!info.renderTarget || !info.data.empty()) owner.Share(shape);
+    if (HasFaces(info.kind)) shape.flags = VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT;
+    if (!(info.renderTarget || info.writable) || !info.data.empty()) owner.Share(shape);
     const VmaAllocationCreateInfo placement{.usage = VMA_MEMORY_USAGE_AUTO};
     VK_TRY(vmaCreateImage, owner.allocator, &shape, &placement, &image, &memory, nullptr);
     owner.Name(VK_OBJECT_TYPE_IMAGE, image, info.name);
 
-    constexpr VkImageViewType kViewTypes[] = {VK_IMAGE_VIEW_TYPE_2D, VK_IMAGE_VIEW_TYPE_2D_ARRAY,
-                                              VK_IMAGE_VIEW_TYPE_CUBE};
-    VkImageViewCreateInfo part{.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                               .image = image,
-                               .viewType = backend::Lookup(kViewTypes, info.kind),
-                               .format = shape.format,
-                               .subresourceRange = {aspect, 0, info.mips, 0, info.layers}};
+    VkImageViewCreateInfo part = ShaderView(*this, info.format, {0, info.mips}, backend::Lookup(kViewTypes, info.kind));
     VK_TRY(vkCreateImageView, owner.device, &part, nullptr, &view);
     part.viewType = VK_IMAGE_VIEW_TYPE_2D;
     for (uint32_t level = 0; info.renderTarget && level < info.layers * info.mips; ++level) {
@@ -104,6 +129,25 @@ Result<> Texture::Create(const Context& owner, const TextureDesc& info) {
         VK_TRY(vkCreateImageView, owner.device, &part, nullptr, &targetViews.emplace_back());
     }
     return {};
+}
+
+Result<VkImageView> Texture::ViewOf(MipRange mips, VkImageViewType type) {
+    for (const PartView& part : partViews)
+        if (part.mips == mips && part.type == type) return part.view;
+    const VkImageViewCreateInfo info = ShaderView(*this, desc.format, mips, type);
+    VkImageView made = VK_NULL_HANDLE;
+    VK_TRY(vkCreateImageView, context->device, &info, nullptr, &made);
+    partViews.push_back({mips, type, made});
+    return made;
+}
+
+Result<VkImageView> Texture::SampledView(MipRange mips) {
+    if (mips.count == desc.mips) return view;
+    return ViewOf(mips, backend::Lookup(kViewTypes, desc.kind));
+}
+
+Result<VkImageView> Texture::WrittenView(uint32_t mip) {
+    return ViewOf({mip, 1}, backend::Lookup(kViewTypes, HasFaces(desc.kind) ? TextureKind::Array : desc.kind));
 }
 
 Sampler::~Sampler() { vkDestroySampler(context->device, handle, nullptr); }
@@ -118,6 +162,7 @@ Result<> Sampler::Create(const Context& owner, const SamplerDesc& info) {
         .mipmapMode = static_cast<VkSamplerMipmapMode>(info.mipFilter),
         .addressModeU = static_cast<VkSamplerAddressMode>(info.wrapU),
         .addressModeV = static_cast<VkSamplerAddressMode>(info.wrapV),
+        .addressModeW = static_cast<VkSamplerAddressMode>(info.wrapV),
         .anisotropyEnable = info.anisotropy > 1 && owner.features.samplerAnisotropy,
         .maxAnisotropy = std::min(static_cast<float>(info.anisotropy), owner.properties.limits.maxSamplerAnisotropy),
         .compareEnable = info.compare != Compare::Never,

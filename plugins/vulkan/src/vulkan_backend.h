@@ -15,6 +15,10 @@ public:
     const char* AdapterName() const { return context.properties.deviceName; }
     uint64_t ValidationErrors() const { return context.validationErrors; }
     AdapterFacts DescribeAdapter() const { return context.DescribeAdapter(); }
+    DeviceAbilities DescribeAbilities() const { return context.DescribeAbilities(); }
+    void DescribeMemory(DeviceMemory& memory) const { context.DescribeMemory(memory); }
+    void EnterCompiler() {}
+    void LeaveCompiler() {}
     void SetVsync(bool vsync) { swapchain.SetVsync(vsync); }
     void LeaveThread() {}
     void AwaitWindow() { swapchain.AcquireEarly(); }
@@ -22,9 +26,7 @@ public:
     Result<> Create(const backend::BufferInfo& info, Buffer& buffer) { return buffer.Create(context, info); }
     Result<> Create(const TextureDesc& info, Texture& texture) { return texture.Create(context, info); }
     Result<> Create(const SamplerDesc& info, Sampler& sampler) { return sampler.Create(context, info); }
-    Result<> Create(const backend::PipelineInfo& info, Pipeline& pipeline) {
-        return pipeline.Create(context, setLayouts, info);
-    }
+    Result<> Create(const backend::PipelineInfo& info, Pipeline& pipeline) { return pipeline.Create(programs, info); }
 
     // frames.cpp
     ~Backend();
@@ -40,6 +42,12 @@ public:
     void SetArea(Rect viewport, Rect scissor);
     void Draw(const backend::Bindings& bindings, const DrawDesc& draw, bool indexed);
     void EndPass(const backend::PassInfo& pass);
+    void ReadBuffer(const backend::BufferCopy& copy);
+    void TransitionMips(const backend::Transition& change, MipRange mips);
+    void DrawIndirect(const backend::Bindings& bindings, backend::Range arguments, uint32_t count, bool indexed);
+    void Dispatch(const backend::Bindings& bindings, DispatchSize groups, backend::Range size);
+    void WriteTimestamp(uint32_t index);
+    void ReadTimestamps(uint32_t first, Span<uint64_t> nanoseconds) const;
 
 private:
     struct CommandList {
@@ -60,17 +68,20 @@ private:
     Result<> SubmitLists(bool presenting);
     Result<VkDescriptorSet> AllocateSet(VkDescriptorSetLayout layout);
     Result<> BindSet(const backend::Bindings& bindings, uint32_t kind);
+    bool BindPipelineAndSets(const backend::Bindings& bindings);
+    bool BindForDraw(const backend::Bindings& bindings, bool indexed);
     VkCommandBuffer Uploads();
     VkRenderingAttachmentInfo Attach(const backend::Attachment& attachment);
     void EndBufferCopies();
 
     Context context;
-    SetLayouts setLayouts{context};
+    Programs programs{context};
     Swapchain swapchain{context};
     Frame frames[backend::kFramesInFlight];
     // Timelines: each reaches N when that part of submission N is complete.
     VkSemaphore uploaded = VK_NULL_HANDLE, drawn = VK_NULL_HANDLE;
     uint64_t submitted = 0;
+    VkQueryPool timestamps = VK_NULL_HANDLE;
 
     VkCommandBuffer commands = VK_NULL_HANDLE;
     bool hasUploads = false, copyingBuffers = false;

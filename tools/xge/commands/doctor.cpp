@@ -1,4 +1,5 @@
 // xge doctor: what this machine can do, and what it lacks for the rest.
+#include "benchmark.h"
 #include "export/target.h"
 #include "plugin_commands.h"
 
@@ -126,7 +127,21 @@ void ReportPlugins(const PluginCatalog& catalog) {
     });
 }
 
+Outcome Benchmark(const Arguments& arguments) {
+    if (!arguments.operands.empty())
+        return Outcome::WrongUsage("--benchmark plays scenes of its own, and takes no project");
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open());
+    Array<String> backends;
+    for (const auto& [name, known] : TryModules(catalog))
+        if (known.isRenderer) backends.Push(String(name));
+    return RunBenchmark(backends, {arguments.Text("--out", "xge-benchmark.json"), arguments.Width("--size", 1280),
+                                   arguments.Height("--size", 720), arguments.Number("--seconds", 3)});
+}
+
 Outcome RunDoctor(const Arguments& arguments) {
+    if (arguments.Has("--benchmark")) return Benchmark(arguments);
+    if (!arguments.options.empty())
+        return Outcome::WrongUsage(Format("{} needs --benchmark", arguments.options[0].name));
     // A project that does not open may be the reason for asking, so the machine is still reported.
     const Result<PluginCatalog> project = PluginCatalog::Open(arguments.Operand(0));
     XG_TRY_ASSIGN(const PluginCatalog catalog, project ? PluginCatalog(project->Id()) : PluginCatalog::Open());
@@ -160,11 +175,16 @@ Outcome RunDoctor(const Arguments& arguments) {
 } // namespace
 
 Command DoctorCommand() {
-    return {.name = "doctor",
-            .summary = "report drivers, runtimes, plugins and what is missing",
-            .operands = "[PROJECT]",
-            .run = RunDoctor,
-            .example = "my_game"};
+    return {
+        .name = "doctor",
+        .summary = "report drivers, runtimes, plugins and what is missing",
+        .operands = "[PROJECT]",
+        .options = {Option::Flag("--benchmark", "time fixed scenes on each renderer, and write the figures to a file"),
+                    Option::Text("--out", "FILE", "that file; xge-benchmark.json by default"),
+                    Option::Size("--size", "of the benchmark's picture; 1280x720 by default"),
+                    Option::Number("--seconds", "S", "the least time for each scene; 3 by default")},
+        .run = RunDoctor,
+        .example = "my_game"};
 }
 
 } // namespace xg::tool

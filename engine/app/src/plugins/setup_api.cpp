@@ -11,9 +11,9 @@ using namespace xg::runtime;
 
 namespace {
 
-constexpr StringView kEngineReportKeys[] = {"version",  "ticks",      "state_hash",        "entities",
-                                            "renderer", "draw_calls", "validation_errors", "script_errors",
-                                            "threads",  "frames",     "frame_ms"};
+constexpr StringView kEngineReportKeys[] = {
+    "version",       "ticks",   "state_hash", "entities", "renderer", "draw_calls", "validation_errors",
+    "script_errors", "threads", "frames",     "frame_ms", "gpu_ms",   "triangles",  "pipelines_in_play"};
 
 /// One bad value would make the whole report unreadable.
 Function<Code(String*)> RefusingBadJson(StringView name, Function<Code(String*)> write) {

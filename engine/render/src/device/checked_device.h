@@ -1,10 +1,11 @@
 // The half of a device that every backend shares: handles, checks, staging, deferred release and statistics.
 #pragma once
 
-#include "shader.h"
+#include "pipeline_library.h"
 
 #include <xg/platform/module.h>
 
+#include <functional>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -17,7 +18,7 @@ class Presenter;
 
 class CheckedDevice {
 public:
-    CheckedDevice(Module code, const backend::Table& opened, StringView name, bool isSoftware);
+    CheckedDevice(Module code, const backend::Table& opened, const DeviceDesc& desc);
     ~CheckedDevice();
     CheckedDevice(const CheckedDevice&) = delete;
     CheckedDevice& operator=(const CheckedDevice&) = delete;
@@ -29,6 +30,8 @@ public:
     bool IsLost() const { return lost; }
     void Lose() { lost = true; }
     Statistics GetStatistics() const;
+    const DeviceAbilities& Abilities() const { return abilities; }
+    DeviceMemory MemoryUse() const;
     /// Notes what a failed call means: a lost device, or a misuse. An `unseen` one is also kept for EndFrame.
     void NoteFailure(Code code, bool unseen);
 
@@ -40,27 +43,43 @@ public:
     Result<> Destroy(TextureId id);
     Result<> Destroy(PipelineId id);
     Result<TextureDesc> Describe(TextureId id);
-    TextureState StateOf(TextureId id) const;
+    TextureState StateOf(TextureId id, uint32_t mip) const;
     Result<> Update(BufferId id, uint32_t offset, Bytes data);
     Result<> Update(TextureId id, TextureRegion region, Bytes pixels);
     Result<Array<uint8_t>> Read(TextureId id, TextureRegion region);
-
-    // pipelines.cpp
+    Result<Array<uint8_t>> Read(BufferRange range);
     Result<PipelineId> CreatePipeline(const PipelineDesc& desc);
+    Result<> PreparePipeline(const PipelineDesc& desc);
+    Result<> WaitForPipelines();
 
     // passes.cpp
     Result<> Transition(Span<const Barrier> barriers);
+    Result<> TransitionMips(TextureId id, TextureState state, MipRange mips);
     Result<> BeginPass(const PassDesc& desc);
     Result<> SetViewport(Rect area);
     Result<> SetScissor(Rect area);
+    Result<> SetStencilReference(uint8_t reference);
     Result<> BindPipeline(PipelineId id);
     Result<> BindVertices(uint32_t slot, BufferRange range);
     Result<> BindIndices(BufferRange range, IndexType type);
     Result<> BindUniforms(uint32_t slot, BufferRange range);
     Result<> BindStorage(uint32_t slot, BufferRange range);
-    Result<> BindTexture(uint32_t slot, TextureId id, SamplerId samplerId);
+    Result<> BindTexture(uint32_t slot, TextureId id, SamplerId samplerId, MipRange mips);
     Result<> Draw(const DrawDesc& draw, bool indexed);
+    Result<> DrawIndirect(BufferRange range, uint32_t count, bool indexed);
     Result<> EndPass();
+
+    // compute.cpp
+    Result<> BeginCompute(StringView name);
+    Result<> BindImage(uint32_t slot, TextureId id, uint32_t mip);
+    Result<> Dispatch(DispatchSize groups);
+    Result<> DispatchIndirect(BufferRange range);
+
+    // timing.cpp
+    void TimePasses(bool on) { timesPasses = on && abilities.timestamps; }
+    Result<Span<const PassTime>> PassTimes(bool wait);
+    /// It is given the times of each timed frame, once.
+    void ListenToTimes(std::function<void(Span<const PassTime>)> listener) { timesListener = std::move(listener); }
 
     // frames.cpp
     Result<BufferRange> Transient(Bytes data);
@@ -86,23 +105,18 @@ private:
     };
     struct TextureRecord {
         backend::Texture* native = nullptr;
-        TextureState state{};
+        TextureState states[FullMipCount(kMaxTextureSize, 1)] = {}; ///< by mip
         String name;
+
+        bool IsIn(TextureState state, MipRange mips) const;
     };
     struct SamplerRecord {
         backend::Sampler* native = nullptr;
         SamplerDesc desc;
     };
-    /// What a draw with a pipeline needs.
-    struct PipelineNeeds : ShaderNeeds {
-        uint32_t vertexSlots = 0;
-        VertexBufferLayout layouts[kVertexBufferSlots];
-        uint32_t vertexBytes[kVertexBufferSlots] = {}; ///< up to the end of the last attribute
-    };
     struct PipelineRecord {
-        backend::Pipeline* native = nullptr;
+        PipelineLibrary::Entry* made = nullptr;
         TargetLayout targets;
-        PipelineNeeds needs;
         String name;
     };
 
@@ -116,11 +130,17 @@ private:
         backend::ObjectKind kind;
         backend::Object* object;
     };
+    /// The names of a frame's passes that have timestamps.
+    struct TimedPasses {
+        std::vector<char> names;
+        std::vector<size_t> nameEnds;
+    };
     /// What must last until the GPU has finished a frame.
     struct Frame {
         std::vector<Chunk> chunks;
         size_t current = 0;
         std::vector<Garbage> garbage;
+        TimedPasses timed;
     };
     struct Staged {
         Chunk* chunk; ///< valid until the next Reserve
@@ -136,6 +156,7 @@ private:
         backend::Bindings bindings;
         PipelineNeeds needs;
         uint32_t shadowSamplers = 0;
+        bool isCompute = false, isTimed = false;
     };
 
     Frame& CurrentFrame() { return frames[frameCount % backend::kFramesInFlight]; }
@@ -143,6 +164,7 @@ private:
     Result<backend::PixelCopy> StagePixels(Format format, const TextureRegion& region, const uint8_t* pixels);
     Result<> CopyToBuffer(backend::Buffer* target, uint32_t offset, Bytes data, bool initial);
     Result<> FillTexture(backend::Texture* texture, Bytes data);
+    Result<> FinishReadback(backend::Buffer* readback);
     Result<> LimitStaging();
     void Retire(backend::ObjectKind kind, backend::Object* object) { CurrentFrame().garbage.push_back({kind, object}); }
     void Recycle(Frame& frame);
@@ -154,6 +176,23 @@ private:
     Result<> RequirePass(bool inside, const char* action) const;
     Result<backend::Texture*> UseTarget(TextureId id, uint32_t mip, uint32_t layer);
     Result<> AddColorTarget(const ColorTarget& target);
+    Result<> AddDepthTarget(const DepthTarget& target, TextureId resolve);
+    void StartPass(StringView name);
+    Result<> RequireDrawing(const char* action) const;
+    static Result<> Require(bool ability, StringView what);
+    Result<> CheckTransition(const TextureRecord& texture, TextureState state) const;
+    Result<> FitMips(MipRange& mips, const TextureRecord& texture) const;
+    void ChangeMips(TextureRecord& texture, TextureState state, MipRange mips);
+    Result<backend::Range> FindRange(BufferRange range, BufferUsage usage, uint32_t alignment) const;
+    Result<backend::Range> FindArguments(BufferRange range, uint64_t bytes) const;
+    Result<> CheckDraw();
+    bool ApplyArea();
+    Result<> CheckWrites(backend::Range size) const;
+    Result<> RunCompute(DispatchSize groups, backend::Range size);
+    void StartTiming();
+    void StopTiming();
+    void CollectTimes(Frame& frame);
+    uint32_t FirstTimestamp(const Frame& frame) const;
     Result<> Bind(backend::Range& bound, BufferRange range, BufferUsage usage, uint32_t alignment);
     Result<> CheckResources() const;
     Result<> CheckGeometry(const DrawDesc& draw, bool indexed) const;
@@ -163,6 +202,8 @@ private:
     String backendName;
     bool software = false, lost = false;
     AdapterFacts facts;
+    DeviceAbilities abilities;
+    std::unique_ptr<PipelineLibrary> library;
     std::optional<bool> wantedVsync;
     std::unique_ptr<Presenter> presenter;
     bool isPresenting = false;
@@ -173,6 +214,7 @@ private:
     SlotMap<SamplerId, SamplerRecord> samplers;
     SlotMap<PipelineId, PipelineRecord> pipelines;
     uint32_t userBuffers = 0;
+    uint64_t bufferBytes = 0, textureBytes = 0;
 
     Frame frames[backend::kFramesInFlight];
     uint64_t frameCount = 0;
@@ -180,6 +222,12 @@ private:
     FrameStatistics counts, finishedCounts;
     uint64_t misuses = 0;
     Error frameError;
+
+    bool timesPasses = false;
+    TimedPasses finishedPasses;
+    std::vector<uint64_t> timestamps;
+    std::vector<PassTime> passTimes; ///< their names are in finishedPasses
+    std::function<void(Span<const PassTime>)> timesListener;
 
     bool inPass = false;
     Pass pass;

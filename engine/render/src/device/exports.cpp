@@ -98,6 +98,26 @@ Code xg_gpu_device_statistics(DeviceId id, Sized<Statistics> statistics) {
     return Devices::With(id, [&](CheckedDevice& device) { statistics.Write(device.GetStatistics()); });
 }
 
+Code xg_gpu_device_abilities(DeviceId id, DeviceAbilities* abilities) {
+    return Devices::With(id, [&](const CheckedDevice& device) { *abilities = device.Abilities(); });
+}
+
+Code xg_gpu_device_memory(DeviceId id, DeviceMemory* memory) {
+    return Run(id, false, [&](const CheckedDevice& device) { *memory = device.MemoryUse(); });
+}
+
+Code xg_gpu_device_time_passes(DeviceId id, bool on) {
+    return Devices::With(id, [&](CheckedDevice& device) { device.TimePasses(on); });
+}
+
+Code xg_gpu_device_pass_times(DeviceId id, bool wait, Span<const PassTime>* times) {
+    return Produce(id, true, times, [&](CheckedDevice& device) { return device.PassTimes(wait); });
+}
+
+Code xg_gpu_buffer_read(DeviceId id, BufferRange range, Array<uint8_t>* data) {
+    return Produce(id, false, data, [&](CheckedDevice& device) { return device.Read(range); });
+}
+
 Code xg_gpu_buffer_create(DeviceId id, Sized<const BufferDesc> desc, BufferId* buffer) {
     return Produce(id, false, buffer, [&](CheckedDevice& device) { return device.CreateBuffer(desc.Read()); });
 }
@@ -120,9 +140,11 @@ Code xg_gpu_texture_describe(DeviceId id, TextureId texture, TextureDesc* desc) 
     return Produce(id, false, desc, [&](CheckedDevice& device) { return device.Describe(texture); });
 }
 
-TextureState xg_gpu_texture_state(DeviceId id, TextureId texture) {
+TextureState xg_gpu_texture_state(DeviceId id, TextureId texture) { return xg_gpu_texture_mip_state(id, texture, 0); }
+
+TextureState xg_gpu_texture_mip_state(DeviceId id, TextureId texture, uint32_t mip) {
     const CheckedDevice* device = Devices::Find(id);
-    return device ? device->StateOf(texture) : TextureState::Undefined;
+    return device ? device->StateOf(texture, mip) : TextureState::Undefined;
 }
 
 Code xg_gpu_texture_update(DeviceId id, TextureId texture, const TextureRegion* region, Bytes pixels) {
@@ -143,6 +165,12 @@ Code xg_gpu_pipeline_create(DeviceId id, const PipelineDesc* desc, PipelineId* p
     return Produce(id, false, pipeline, [&](CheckedDevice& device) { return device.CreatePipeline(*desc); });
 }
 
+Code xg_gpu_pipeline_prepare(DeviceId id, const PipelineDesc* desc) {
+    return Record(id, &CheckedDevice::PreparePipeline, *desc);
+}
+
+Code xg_gpu_pipelines_wait(DeviceId id) { return Record(id, &CheckedDevice::WaitForPipelines); }
+
 Code xg_gpu_pipeline_destroy(DeviceId id, PipelineId pipeline) { return Destroy(id, pipeline); }
 
 Code xg_gpu_shader_pack(Bytes spirv, StringView hlsl, Array<uint8_t>* blob) {
@@ -155,6 +183,12 @@ Code xg_gpu_shader_pack(Bytes spirv, StringView hlsl, Array<uint8_t>* blob) {
 Code xg_gpu_barriers_record(DeviceId id, Span<const Barrier> barriers) {
     return Record(id, &CheckedDevice::Transition, barriers);
 }
+
+Code xg_gpu_mips_transition(DeviceId id, TextureId texture, TextureState state, MipRange mips) {
+    return Record(id, &CheckedDevice::TransitionMips, texture, state, mips);
+}
+
+Code xg_gpu_pass_begin_compute(DeviceId id, StringView name) { return Record(id, &CheckedDevice::BeginCompute, name); }
 
 Code xg_gpu_pass_begin(DeviceId id, const PassDesc* desc) { return Record(id, &CheckedDevice::BeginPass, *desc); }
 
@@ -185,11 +219,33 @@ Code xg_gpu_pass_bind_storage(DeviceId id, uint32_t slot, BufferRange range) {
 }
 
 Code xg_gpu_pass_bind_texture(DeviceId id, uint32_t slot, TextureId texture, SamplerId sampler) {
-    return Record(id, &CheckedDevice::BindTexture, slot, texture, sampler);
+    return xg_gpu_pass_bind_mips(id, slot, texture, sampler, {});
+}
+
+Code xg_gpu_pass_bind_mips(DeviceId id, uint32_t slot, TextureId texture, SamplerId sampler, MipRange mips) {
+    return Record(id, &CheckedDevice::BindTexture, slot, texture, sampler, mips);
+}
+
+Code xg_gpu_pass_bind_image(DeviceId id, uint32_t slot, TextureId texture, uint32_t mip) {
+    return Record(id, &CheckedDevice::BindImage, slot, texture, mip);
+}
+
+Code xg_gpu_pass_set_stencil_reference(DeviceId id, uint8_t reference) {
+    return Record(id, &CheckedDevice::SetStencilReference, reference);
 }
 
 Code xg_gpu_pass_draw(DeviceId id, const DrawDesc* draw, bool indexed) {
     return Record(id, &CheckedDevice::Draw, *draw, indexed);
+}
+
+Code xg_gpu_pass_draw_indirect(DeviceId id, BufferRange arguments, uint32_t count, bool indexed) {
+    return Record(id, &CheckedDevice::DrawIndirect, arguments, count, indexed);
+}
+
+Code xg_gpu_pass_dispatch(DeviceId id, DispatchSize groups) { return Record(id, &CheckedDevice::Dispatch, groups); }
+
+Code xg_gpu_pass_dispatch_indirect(DeviceId id, BufferRange size) {
+    return Record(id, &CheckedDevice::DispatchIndirect, size);
 }
 
 Code xg_gpu_pass_end(DeviceId id) { return Record(id, &CheckedDevice::EndPass); }

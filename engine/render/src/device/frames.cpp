@@ -14,26 +14,36 @@ using backend::ObjectKind;
 constexpr uint32_t kChunkBytes = 4 << 20;
 constexpr uint64_t kLoggedMisuses = 20;
 constexpr BufferUsage kEveryUsage =
-    BufferUsage::Vertex | BufferUsage::Index | BufferUsage::Uniform | BufferUsage::Storage;
+    BufferUsage::Vertex | BufferUsage::Index | BufferUsage::Uniform | BufferUsage::Storage | BufferUsage::Indirect;
 
 } // namespace
 
-CheckedDevice::CheckedDevice(Module code, const backend::Table& opened, StringView name, bool isSoftware)
-    : module(std::move(code)), api(opened), backendName(name), software(isSoftware) {
+CheckedDevice::CheckedDevice(Module code, const backend::Table& opened, const DeviceDesc& desc)
+    : module(std::move(code)), api(opened), backendName(desc.backend), software(desc.driver == Driver::Software) {
     if (api.describeAdapter) api.describeAdapter(api.self, &facts);
     if (software) facts.kind = AdapterKind::Software;
+    if (api.describeAbilities) api.describeAbilities(api.self, &abilities);
+    abilities.maxTextureSize = std::min(abilities.maxTextureSize, kMaxTextureSize);
+    abilities.maxTextureLayers = std::min(abilities.maxTextureLayers, kMaxTextureLayers);
+    abilities.maxVolumeSize = std::min(abilities.maxVolumeSize, kMaxVolumeSize);
+    abilities.maxStorageBytes = std::min(abilities.maxStorageBytes, kMaxBufferBytes);
+
+    const bool keepsPipelines = !desc.pipelineCache.empty() && desc.backend != "none";
+    const String identity = xg::Format("{}\n{}\n{}", desc.pipelineCache, desc.backend, api.adapter);
+    library = std::make_unique<PipelineLibrary>(api, abilities, keepsPipelines ? identity.View() : StringView());
 }
 
 CheckedDevice::~CheckedDevice() {
     Settle();
-    if (inPass) api.endPass(api.self, &pass.info);
+    if (inPass && !pass.isCompute) api.endPass(api.self, &pass.info);
     api.submit(api.self, nullptr, {}, true);
     buffers.ForEach([&](BufferId, BufferRecord& buffer) {
         if (!buffer.transient) Retire(ObjectKind::Buffer, buffer.native);
     });
     textures.ForEach([&](TextureId, TextureRecord& texture) { Retire(ObjectKind::Texture, texture.native); });
     samplers.ForEach([&](SamplerId, SamplerRecord& sampler) { Retire(ObjectKind::Sampler, sampler.native); });
-    pipelines.ForEach([&](PipelineId, PipelineRecord& pipeline) { Retire(ObjectKind::Pipeline, pipeline.native); });
+    library.reset();
+    timesListener = nullptr;
     for (Frame& frame : frames) {
         for (Chunk& chunk : frame.chunks) chunk.used = 0;
         Recycle(frame);
@@ -48,7 +58,23 @@ Statistics CheckedDevice::GetStatistics() const {
             .buffers = userBuffers,
             .textures = static_cast<uint32_t>(textures.size()),
             .samplers = static_cast<uint32_t>(samplers.size()),
-            .pipelines = static_cast<uint32_t>(pipelines.size())};
+            .pipelines = static_cast<uint32_t>(pipelines.size()),
+            .pipelinesMade = library->MadeCount(),
+            .storedShadersUsed = library->StoredCodeUsed()};
+}
+
+DeviceMemory CheckedDevice::MemoryUse() const {
+    DeviceMemory memory{.buffers = bufferBytes, .textures = textureBytes};
+    for (const Frame& frame : frames)
+        for (const Chunk& chunk : frame.chunks) memory.staging += chunk.size;
+    memory.used = memory.buffers + memory.textures + memory.staging;
+    if (api.describeMemory) api.describeMemory(api.self, &memory);
+    return memory;
+}
+
+Result<> CheckedDevice::Require(bool ability, StringView what) {
+    if (!ability) return Fail(Code::Unsupported, "this device has no {}", what);
+    return {};
 }
 
 void CheckedDevice::NoteFailure(Code code, bool unseen) {
@@ -103,6 +129,7 @@ Result<> CheckedDevice::LimitStaging() {
 
 // A chunk that a whole frame left unused goes, so a burst of loading is not paid for afterwards.
 void CheckedDevice::Recycle(Frame& frame) {
+    CollectTimes(frame);
     for (const Garbage& garbage : frame.garbage) api.release(api.self, garbage.kind, garbage.object);
     frame.garbage.clear();
     std::erase_if(frame.chunks, [&](Chunk& chunk) {
@@ -121,7 +148,7 @@ Result<> CheckedDevice::CheckShown(TextureId shown) {
         return Fail(Code::InvalidArgument,
                     "texture '{}' cannot be shown: it must be Flat, Rgba8 or Rgba8Srgb, with one mip and one sample",
                     texture->name);
-    if (texture->state == TextureState::Undefined)
+    if (texture->states[0] == TextureState::Undefined)
         return Fail(Code::InvalidState, "texture '{}' is shown while it is Undefined", texture->name);
     return {};
 }
@@ -146,7 +173,7 @@ Result<> CheckedDevice::EndFrame(TextureId shown) {
     if (presenter && texture->native)
         StartPresenting(*texture);
     else
-        submitted = Check(api.submit(api.self, texture->native, texture->state, false));
+        submitted = Check(api.submit(api.self, texture->native, texture->states[0], false));
 
     for (Chunk& chunk : CurrentFrame().chunks) buffers.Remove(std::exchange(chunk.id, {}));
     ++frameCount;
@@ -166,7 +193,7 @@ void CheckedDevice::StartPresenting(const TextureRecord& shown) {
     errorsBeforePresenting = api.validationErrors(api.self);
     api.leaveThread(api.self);
     isPresenting = true;
-    presenter->Start([this, texture = shown.native, state = shown.state] {
+    presenter->Start([this, texture = shown.native, state = shown.states[0]] {
         const Result<> submitted = Check(api.submit(api.self, texture, state, false));
         if (submitted && api.awaitWindow) api.awaitWindow(api.self);
         api.leaveThread(api.self);

@@ -18,6 +18,22 @@ struct NullBackend {
     void Start(const DeviceDesc&) {}
     const char* AdapterName() const { return "none"; }
     uint64_t ValidationErrors() const { return 0; }
+    /// Everything but timestamps, with the least limits of a real device.
+    DeviceAbilities DescribeAbilities() const {
+        return {.compute = true,
+                .computeAtomics = true,
+                .indirectDraws = true,
+                .compressedTextures = true,
+                .volumes = true,
+                .cubeArrays = true,
+                .mipStates = true,
+                .stencil = true,
+                .depthResolve = true,
+                .maxVolumeSize = kMaxVolumeSize,
+                .maxGroupThreads = 1024,
+                .maxGroups = 65535,
+                .maxSharedBytes = 32768};
+    }
 
     void Create(const backend::BufferInfo& info, Buffer& buffer) {
         if (info.memory == backend::Memory::Upload)
@@ -36,6 +52,10 @@ struct NullBackend {
     void BeginPass(const backend::PassInfo&) {}
     void SetArea(Rect, Rect) {}
     void Draw(const backend::Bindings&, const DrawDesc&, bool) {}
+    void TransitionMips(const backend::Transition&, MipRange) {}
+    void DrawIndirect(const backend::Bindings&, backend::Range, uint32_t, bool) {}
+    void Dispatch(const backend::Bindings&, DispatchSize, backend::Range) {}
+    void ReadBuffer(const backend::BufferCopy&) {}
     void EndPass(const backend::PassInfo&) {}
     void Submit(Texture*, TextureState, bool) {}
 };

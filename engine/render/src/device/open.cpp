@@ -25,7 +25,7 @@ Opened OpenWith(Module module, const backend::Factory& factory, const DeviceDesc
         table.destroy(table.self);
         return Fail(Code::VersionMismatch, "its device table has {} bytes, not {}", table.size, kLeastSize);
     }
-    return std::make_unique<CheckedDevice>(std::move(module), table, desc.backend, desc.driver == Driver::Software);
+    return std::make_unique<CheckedDevice>(std::move(module), table, desc);
 }
 
 struct Candidate {

@@ -1,5 +1,5 @@
 // Checks that a pipeline's shaders, vertex layout and targets agree.
-#include "checked_device.h"
+#include "pipeline_recipe.h"
 
 #include <algorithm>
 #include <bit>
@@ -16,8 +16,17 @@ uint32_t SizeOf(VertexFormat format) {
 
 Result<Shader> ReadStage(Bytes blob, Stage stage) {
     XG_TRY_ASSIGN(Shader shader, ReadShader(blob));
-    if (shader.stage != stage) return Fail(kWrong, "its vertex and fragment shaders are of the wrong stages");
+    if (shader.stage != stage) return Fail(kWrong, "its shaders are of the wrong stages");
     return shader;
+}
+
+Result<> CheckStencil(const PipelineDesc& desc) {
+    if (desc.stencilTest > Compare::Always || desc.stencilMask > UINT8_MAX ||
+        std::max({desc.stencilPass, desc.stencilFail, desc.stencilDepthFail}) > StencilOp::DecrementWrap)
+        return Fail(kWrong, "its stencil test, mask or operations are unknown");
+    if (backend::UsesStencil(desc) && !HasStencil(desc.targets.depth))
+        return Fail(kWrong, "it has a stencil test, and its depth format has no stencil");
+    return {};
 }
 
 Result<> CheckState(const PipelineDesc& desc) {
@@ -28,7 +37,7 @@ Result<> CheckState(const PipelineDesc& desc) {
     bool ended = false;
     for (const Format format : targets.colors) {
         if (format != Format::None && (ended || format >= Format::Depth16))
-            return Fail(kWrong, "its colour targets have a gap or a depth format");
+            return Fail(kWrong, "its colour targets have a gap or a depth format, or are compressed");
         ended = format == Format::None;
     }
     if (targets.depth != Format::None && !IsDepth(targets.depth))
@@ -37,7 +46,7 @@ Result<> CheckState(const PipelineDesc& desc) {
     if (targets.samples != 1 && targets.samples != 4) return Fail(kWrong, "it can have 1 or 4 samples");
     if (targets.colors[0] != Format::None && desc.fragmentShader.empty())
         return Fail(kWrong, "it has a colour target and no fragment shader");
-    return {};
+    return CheckStencil(desc);
 }
 
 Result<> Merge(ShaderNeeds& needs, const ShaderNeeds& more) {
@@ -86,41 +95,87 @@ Result<std::vector<VertexAttribute>> UsedAttributes(const PipelineDesc& desc, co
     return used;
 }
 
+Result<> CheckAbilities(const PipelineDesc& desc, const ShaderNeeds& needs, const DeviceAbilities& abilities) {
+    if (HasStencil(desc.targets.depth) && !abilities.stencil)
+        return Fail(Code::Unsupported, "this device has no stencil");
+    for (const TextureKind kind : needs.textureKinds)
+        if ((kind == TextureKind::CubeArray && !abilities.cubeArrays) ||
+            (kind == TextureKind::Volume && !abilities.volumes))
+            return Fail(Code::Unsupported, "this device lacks a kind of texture that its shaders read");
+    return {};
+}
+
+/// The shaders of a pipeline, read and checked.
+struct CheckedStages {
+    Shader vertex, fragment, compute;
+    std::vector<VertexAttribute> attributes;
+};
+
+Result<> ReadDrawing(const PipelineDesc& desc, CheckedStages& stages, PipelineNeeds& needs) {
+    XG_TRY(CheckState(desc));
+    XG_TRY_ASSIGN(stages.vertex, ReadStage(desc.vertexShader, Stage::Vertex));
+    if (!desc.fragmentShader.empty()) {
+        XG_TRY_ASSIGN(stages.fragment, ReadStage(desc.fragmentShader, Stage::Fragment));
+    }
+    if (const uint32_t missing = stages.fragment.inputs & ~stages.vertex.outputs)
+        return Fail(kWrong, "its fragment shader reads location {}, which the vertex shader does not write",
+                    std::countr_zero(missing));
+    XG_TRY(Merge(needs, stages.vertex.needs));
+    XG_TRY(Merge(needs, stages.fragment.needs));
+
+    XG_TRY_ASSIGN(stages.attributes, UsedAttributes(desc, stages.vertex));
+    for (const auto& [location, format, offset, slot] : stages.attributes) {
+        needs.vertexSlots |= 1U << slot;
+        needs.layouts[slot] = desc.vertexBuffers[slot];
+        needs.vertexBytes[slot] = std::max(needs.vertexBytes[slot], offset + SizeOf(format));
+    }
+    return {};
+}
+
+Result<> ReadCompute(const PipelineDesc& desc, const DeviceAbilities& abilities, CheckedStages& stages,
+                     PipelineNeeds& needs) {
+    if (!abilities.compute) return Fail(Code::Unsupported, "this device has no compute shaders");
+    if (!desc.vertexShader.empty() || !desc.fragmentShader.empty())
+        return Fail(kWrong, "it has a compute shader, so it can have no other");
+    XG_TRY_ASSIGN(stages.compute, ReadStage(desc.computeShader, Stage::Compute));
+    if (stages.compute.groupThreads > abilities.maxGroupThreads)
+        return Fail(Code::LimitExceeded, "its shader's groups have {} threads; the limit is {}",
+                    stages.compute.groupThreads, abilities.maxGroupThreads);
+    static_cast<ShaderNeeds&>(needs) = stages.compute.needs;
+    needs.isCompute = true;
+    return {};
+}
+
 } // namespace
 
-Result<PipelineId> CheckedDevice::CreatePipeline(const PipelineDesc& desc) {
-    PipelineRecord pipeline{.targets = desc.targets, .name = desc.name};
-    const auto create = [&]() -> Result<> {
-        XG_TRY(CheckState(desc));
-        XG_TRY_ASSIGN(const Shader vertex, ReadStage(desc.vertexShader, Stage::Vertex));
-        Shader fragment;
-        if (!desc.fragmentShader.empty()) {
-            XG_TRY_ASSIGN(fragment, ReadStage(desc.fragmentShader, Stage::Fragment));
-        }
-        if (const uint32_t missing = fragment.inputs & ~vertex.outputs)
-            return Fail(kWrong, "its fragment shader reads location {}, which the vertex shader does not write",
-                        std::countr_zero(missing));
-        PipelineNeeds& needs = pipeline.needs;
-        XG_TRY(Merge(needs, vertex.needs));
-        XG_TRY(Merge(needs, fragment.needs));
+Result<backend::Pipeline*> PipelineRecipe::Make(const backend::Table& api, const DeviceAbilities& abilities,
+                                                const backend::CodeStore* store, PipelineNeeds& needs) const {
+    CheckedStages stages;
+    XG_TRY(desc.computeShader.empty() ? ReadDrawing(desc, stages, needs) : ReadCompute(desc, abilities, stages, needs));
+    XG_TRY(CheckAbilities(desc, needs, abilities));
 
-        XG_TRY_ASSIGN(const auto attributes, UsedAttributes(desc, vertex));
-        for (const auto& [location, format, offset, slot] : attributes) {
-            needs.vertexSlots |= 1U << slot;
-            needs.layouts[slot] = desc.vertexBuffers[slot];
-            needs.vertexBytes[slot] = std::max(needs.vertexBytes[slot], offset + SizeOf(format));
-        }
-        backend::PipelineInfo info{desc, vertex.View(), fragment.View()};
-        info.desc.attributes = attributes;
-        if (desc.targets.depth == Format::None) {
-            info.desc.depthTest = Compare::Always;
-            info.desc.depthWrite = false;
-        }
-        return Check(api.createPipeline(api.self, &info, &pipeline.native));
-    };
-    if (const Result<> made = create(); !made)
-        return Fail(made.GetCode(), "pipeline '{}': {}", desc.name, made.Message());
-    return pipelines.Add(std::move(pipeline));
+    PipelineDesc faceless = desc;
+    faceless.cull = Cull::None;
+    faceless.clockwise = false;
+    const PipelineDesc shadersAlone{
+        .vertexShader = desc.vertexShader, .fragmentShader = desc.fragmentShader, .computeShader = desc.computeShader};
+    backend::PipelineInfo info{.desc = desc,
+                               .vertex = stages.vertex.View(),
+                               .fragment = stages.fragment.View(),
+                               .compute = stages.compute.View(),
+                               .writtenStorage = needs.writtenStorage,
+                               .images = needs.images,
+                               .shadersKey = KeyOf(shadersAlone),
+                               .facelessKey = KeyOf(faceless),
+                               .store = store};
+    info.desc.attributes = stages.attributes;
+    if (desc.targets.depth == Format::None) {
+        info.desc.depthTest = Compare::Always;
+        info.desc.depthWrite = false;
+    }
+    backend::Pipeline* made = nullptr;
+    XG_TRY(api.createPipeline(api.self, &info, &made));
+    return made;
 }
 
 } // namespace xg::gpu

@@ -1,7 +1,9 @@
 #include "shader.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
+#include <optional>
 
 namespace xg::gpu {
 namespace {
@@ -19,20 +21,47 @@ constexpr uint32_t kSpirvMagic = 0x07230203, kSpirv10 = 0x10000, kHeaderWords = 
 // The numbers are those of the SPIR-V specification.
 // clang-format off
 enum Op : uint32_t {
-    kEntryPoint = 15, kCapability = 17, kTypeInt = 21, kTypeFloat = 22, kTypeVector = 23, kTypeMatrix = 24,
+    kEntryPoint = 15, kExecutionMode = 16, kCapability = 17,
+    kTypeInt = 21, kTypeFloat = 22, kTypeVector = 23, kTypeMatrix = 24,
     kTypeImage = 25, kTypeSampledImage = 27, kTypeArray = 28, kTypeStruct = 30, kTypePointer = 32, kConstant = 43,
     kFunctionEnd = 56, kFunctionCall = 57, kVariable = 59, kLoad = 61, kAccessChain = 65, kInBoundsAccessChain = 66,
-    kDecorate = 71, kMemberDecorate = 72, kCopyObject = 83,
+    kArrayLength = 68, kDecorate = 71, kMemberDecorate = 72, kCopyObject = 83,
 };
 enum Decoration : uint32_t {
-    kBufferBlock = 3, kArrayStride = 6, kNonWritable = 24, kLocation = 30, kBinding = 33,
+    kBufferBlock = 3, kArrayStride = 6, kBuiltIn = 11, kNonWritable = 24, kNonReadable = 25, kLocation = 30, kBinding = 33,
     kDescriptorSet = 34, kOffset = 35,
 };
 enum StorageClass : uint32_t { kUniformConstant = 0, kInput = 1, kUniform = 2, kOutput = 3, kPushConstant = 9 };
 // clang-format on
 
-/// Matrix, Shader, ImageQuery and DerivativeControl: what every backend has without asking.
-constexpr uint32_t kPortableCapabilities[] = {0, 1, 50, 51};
+/// Matrix, Shader, SampledCubeArray, StorageImageExtendedFormats, ImageQuery and DerivativeControl.
+constexpr uint32_t kPortableCapabilities[] = {0, 1, 45, 49, 50, 51};
+
+constexpr uint32_t kVertexModel = 0, kFragmentModel = 4, kComputeModel = 5, kLocalSize = 17, kGroupCount = 24;
+constexpr uint32_t kFlatShape = 1, kVolumeShape = 2, kCubeShape = 3;
+
+Format FormatOfImage(uint32_t declared) {
+    switch (declared) {
+    case 1: return Format::Rgba32F;
+    case 2: return Format::Rgba16F;
+    case 3: return Format::R32F;
+    case 4: return Format::Rgba8;
+    case 7: return Format::Rg16F;
+    case 8: return Format::Rg11B10F;
+    case 9: return Format::R16F;
+    case 13: return Format::Rg8;
+    case 15: return Format::R8;
+    default: return Format::None;
+    }
+}
+
+/// Of an OpTypeImage of floats, with one sample.
+std::optional<TextureKind> KindOfImage(uint32_t shape, bool layered) {
+    if (shape == kFlatShape) return layered ? TextureKind::Array : TextureKind::Flat;
+    if (shape == kCubeShape) return layered ? TextureKind::CubeArray : TextureKind::Cube;
+    if (shape == kVolumeShape) return TextureKind::Volume;
+    return {};
+}
 
 constexpr uint32_t kMain = 'm' | 'a' << 8 | 'i' << 16 | 'n' << 24;
 constexpr uint32_t kAbsent = UINT32_MAX;
@@ -49,7 +78,7 @@ struct IdInfo {
     uint32_t* set = nullptr;
     uint32_t binding = kAbsent, location = kAbsent, arrayStride = 0;
     uint32_t lastMember = 0, lastOffset = 0, bytes = 0;
-    bool storageBlock = false, readOnly = false, used = false;
+    bool storageBlock = false, readOnly = false, writeOnly = false, isGroupCount = false, used = false;
 };
 
 class Reflector {
@@ -77,10 +106,14 @@ public:
         const uint32_t model = entryPoint[1];
         if (entryPoint[3] != kMain || entryPoint[4] != 0)
             return Fail(Code::InvalidData, "the shader's entry point is not main");
-        if (model != 0 && model != 4) return Fail(Code::Unsupported, "only vertex and fragment shaders are supported");
-        shader.stage = model == 0 ? Stage::Vertex : Stage::Fragment;
+        if (model != kVertexModel && model != kFragmentModel && model != kComputeModel)
+            return Fail(Code::Unsupported, "only vertex, fragment and compute shaders are supported");
+        shader.stage = model == kVertexModel ? Stage::Vertex : Stage::Fragment;
+        if (model == kComputeModel) shader.stage = Stage::Compute;
         for (const IdInfo& id : ids)
             if (id.definition.Code() == kVariable) XG_TRY(AddVariable(id));
+        if (std::popcount(shader.needs.writtenStorage) + std::popcount(shader.needs.images) > int{kMaxWrittenResources})
+            return Fail(Code::LimitExceeded, "the shader writes more than {} buffers and images", kMaxWrittenResources);
         return {};
     }
 
@@ -92,6 +125,9 @@ private:
     void Note(Instruction op) {
         switch (op.Code()) {
         case kEntryPoint: entryPoint = op; break;
+        case kExecutionMode:
+            if (op[2] == kLocalSize) shader.groupThreads = std::min<uint64_t>(uint64_t{op[3]} * op[4], kMaxIds) * op[5];
+            break;
         case kDecorate: Decorate(Id(op[1]), op); break;
         case kMemberDecorate: DecorateMember(Id(op[1]), op); break;
         case kConstant:
@@ -99,6 +135,7 @@ private:
         case kLoad:
         case kAccessChain:
         case kInBoundsAccessChain:
+        case kArrayLength:
         case kCopyObject: Id(op[3]).used = true; break;
         case kFunctionCall:
             for (const uint32_t argument : op.words.Slice(4)) Id(argument).used = true;
@@ -114,6 +151,8 @@ private:
     static void Decorate(IdInfo& id, Instruction op) {
         if (op[2] == kBufferBlock) id.storageBlock = true;
         if (op[2] == kNonWritable) id.readOnly = true;
+        if (op[2] == kNonReadable) id.writeOnly = true;
+        if (op[2] == kBuiltIn && op[3] == kGroupCount) id.isGroupCount = true;
         if (op[2] == kArrayStride) id.arrayStride = op[3];
         if (op[2] == kLocation) id.location = op[3];
         if (op[2] == kBinding) id.binding = op[3];
@@ -145,18 +184,17 @@ private:
     Result<> AddVariable(const IdInfo& variable) {
         const uint32_t storage = variable.definition[3];
         const IdInfo type = Id(Id(variable.definition[1]).definition[3]);
+        if (variable.isGroupCount && variable.used)
+            return Fail(Code::Unsupported, "the shader reads gl_NumWorkGroups, which Direct3D lacks; use a uniform");
         if (storage == kInput || storage == kOutput) return AddVarying(variable, type.definition, storage == kInput);
         if (!variable.used) return {};
         if (storage == kPushConstant)
             return Fail(Code::Unsupported, "the shader has push constants; use a uniform block");
         if (storage != kUniform && storage != kUniformConstant) return {};
+        if (type.definition.Code() == kTypeImage) return AddImage(variable, type.definition);
         if (storage == kUniformConstant) return AddTexture(variable, type.definition);
         if (type.definition.Code() != kTypeStruct) return Fail(Code::Unsupported, "the shader has an array of blocks");
-        if (type.storageBlock) {
-            if (!type.readOnly && !variable.readOnly)
-                return Fail(Code::Unsupported, "the shader's buffer at binding {} is not readonly", variable.binding);
-            return AddResource(variable, backend::kStorage, kStorageSlots, "buffer");
-        }
+        if (type.storageBlock) return AddStorage(variable, !type.readOnly && !variable.readOnly);
         if (type.bytes > kMaxUniformBytes)
             return Fail(Code::LimitExceeded, "the shader's uniform block at binding {} has {} bytes; the limit is {}",
                         variable.binding, type.bytes, kMaxUniformBytes);
@@ -179,32 +217,65 @@ private:
         return {};
     }
 
-    Result<> AddTexture(const IdInfo& variable, Instruction type) {
-        constexpr uint32_t kFlat = 1, kCube = 3;
-        const Instruction image = Id(type[2]).definition;
-        const uint32_t shape = image[3], shadow = image[4], layered = image[5], multisampled = image[6];
-        if (type.Code() != kTypeSampledImage || Id(image[2]).definition.Code() != kTypeFloat || multisampled ||
-            !(shape == kFlat || (shape == kCube && !layered)))
-            return Fail(Code::Unsupported,
-                        "the shader's texture at binding {} is not a sampler2D, sampler2DArray or samplerCube",
+    Result<> AddStorage(const IdInfo& variable, bool isWritten) {
+        if (isWritten && shader.stage != Stage::Compute)
+            return Fail(Code::Unsupported, "the shader's buffer at binding {} is not readonly; only compute can write",
                         variable.binding);
+        XG_TRY(AddResource(variable, backend::kStorage, kStorageSlots, "buffer"));
+        if (isWritten) shader.needs.writtenStorage |= 1U << variable.binding;
+        return {};
+    }
+
+    std::optional<TextureKind> KindOf(Instruction image) {
+        const bool isMultisampled = image[6] != 0;
+        if (isMultisampled || Id(image[2]).definition.Code() != kTypeFloat) return {};
+        return KindOfImage(image[3], image[5] != 0);
+    }
+
+    Result<> AddTexture(const IdInfo& variable, Instruction type) {
+        const Instruction image = Id(type[2]).definition;
+        const std::optional<TextureKind> kind = KindOf(image);
+        if (type.Code() != kTypeSampledImage || !kind)
+            return Fail(
+                Code::Unsupported,
+                "the shader's texture at binding {} is not a sampler2D, sampler3D, samplerCube or an Array form",
+                variable.binding);
         XG_TRY(AddResource(variable, backend::kTextures, kTextureSlots, "texture"));
-        shader.needs.textureKinds[variable.binding] =
-            shape == kCube ? TextureKind::Cube : (layered ? TextureKind::Array : TextureKind::Flat);
-        if (shadow == 1) shader.needs.shadowTextures |= 1U << variable.binding;
+        shader.needs.textureKinds[variable.binding] = *kind;
+        if (image[4] == 1) shader.needs.shadowTextures |= 1U << variable.binding;
+        return {};
+    }
+
+    Result<> AddImage(const IdInfo& variable, Instruction image) {
+        const std::optional<TextureKind> kind = KindOf(image);
+        const Format format = FormatOfImage(image[8]);
+        const auto refuse = [&](StringView why) {
+            return Fail(Code::Unsupported, "the shader's image at binding {} {}", variable.binding, why);
+        };
+        if (shader.stage != Stage::Compute) return refuse("is not a sampler2D, and only compute can write");
+        if (!kind || image[3] == kCubeShape) return refuse("is not an image2D, image2DArray or image3D");
+        if (format == Format::None) return refuse("needs a format that a writable texture can have, such as rgba8");
+        if (!variable.writeOnly && format != Format::R32F) return refuse("must be writeonly, unless it is r32f");
+        XG_TRY(TakeSlot(variable, shader.needs.images, backend::kImageSet, kImageSlots, "written image"));
+        shader.needs.imageKinds[variable.binding] = *kind;
+        shader.needs.imageFormats[variable.binding] = format;
         return {};
     }
 
     Result<> AddResource(const IdInfo& variable, backend::ResourceKind kind, uint32_t limit, StringView what) {
+        return TakeSlot(variable, shader.needs.slots[kind], kind, limit, what);
+    }
+
+    static Result<> TakeSlot(const IdInfo& variable, uint32_t& taken, uint32_t set, uint32_t limit, StringView what) {
         if (!variable.set || *variable.set != 0 || variable.binding == kAbsent)
             return Fail(Code::Unsupported, "a {} of the shader needs `binding = N` and no `set`", what);
         if (variable.binding >= limit)
             return Fail(Code::LimitExceeded, "the shader has a {} at binding {}; the last is {}", what,
                         variable.binding, limit - 1);
-        if (shader.needs.slots[kind] >> variable.binding & 1)
+        if (taken >> variable.binding & 1)
             return Fail(Code::InvalidData, "the shader has a second {} at binding {}", what, variable.binding);
-        shader.needs.slots[kind] |= 1U << variable.binding;
-        *variable.set = kind;
+        taken |= 1U << variable.binding;
+        *variable.set = set;
         return {};
     }
 

@@ -7,7 +7,7 @@
 
 namespace xg::gpu {
 
-enum class Stage : uint32_t { Vertex, Fragment };
+enum class Stage : uint32_t { Vertex, Fragment, Compute };
 
 /// What a shader, or a pair of them, needs bound. Each mask has a bit for each slot or location.
 struct ShaderNeeds {
@@ -15,6 +15,9 @@ struct ShaderNeeds {
     uint32_t uniformBytes[kUniformSlots] = {};
     TextureKind textureKinds[kTextureSlots] = {};
     uint32_t shadowTextures = 0;
+    uint32_t writtenStorage = 0, images = 0;
+    TextureKind imageKinds[kImageSlots] = {}; ///< Flat, Array or Volume
+    Format imageFormats[kImageSlots] = {};
 };
 
 struct Shader {
@@ -23,6 +26,7 @@ struct Shader {
     StringView hlsl;             ///< points into the blob
     ShaderNeeds needs;
     uint32_t inputs = 0, integerInputs = 0, outputs = 0;
+    uint64_t groupThreads = 0; ///< of a compute shader
 
     backend::ShaderStage View() const {
         return {spirv,

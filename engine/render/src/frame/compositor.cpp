@@ -80,6 +80,14 @@ void Compositor::Run(Entry& layer, LayerFrame& frame) {
     if (layer.failed && code != Code::DeviceLost) LogError("layer '{}' is hidden: {}", layer.name, xg_error_message());
 }
 
+void Compositor::PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& sceneTargets) {
+    for (Entry& layer : layers) {
+        const gpu::TargetLayout& targets = layer.space == LayerSpace::Scene ? sceneTargets : kScreenTargets;
+        if (std::exchange(layer.preparedFor, targets) != targets && layer.table.preparePipelines)
+            layer.table.preparePipelines(layer.table.self, device.Id(), &targets);
+    }
+}
+
 void Compositor::DetachAll() {
     for (Entry& layer : layers) Detach(layer);
 }
@@ -87,6 +95,7 @@ void Compositor::DetachAll() {
 void Compositor::Detach(Entry& layer) {
     if (layer.attachedTo && layer.table.detach) layer.table.detach(layer.table.self, layer.attachedTo.Id());
     layer.attachedTo = {};
+    layer.preparedFor = {};
     layer.failed = false; // it gets another try on the next device
 }
 

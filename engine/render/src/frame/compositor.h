@@ -23,6 +23,8 @@ public:
 
     /// Leaves the result in frame.color.
     void AddPasses(LayerSpace space, LayerFrame& frame, const PostProcess& post);
+    /// Asks each layer that has not been asked for this device and these targets.
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& sceneTargets);
     /// Before their device goes.
     void DetachAll();
 
@@ -36,6 +38,7 @@ private:
         LayerTable table;
         gpu::DeviceRef attachedTo;
         bool failed = false;
+        gpu::TargetLayout preparedFor;
     };
 
     Result<Entry*> Lookup(LayerId id);

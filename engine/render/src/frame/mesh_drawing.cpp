@@ -30,10 +30,36 @@ gpu::PipelineId ShadowPipeline(Pipelines& pipelines, PipelineState state, bool m
                          shaders::ShadowMaskedFrag(), state);
 }
 
+Bytes VertexShaderOf(const PipelineState& state) {
+    return state.input == VertexInput::DeformedMesh ? shaders::MeshDeformedVert() : shaders::MeshVert();
+}
+
+gpu::PipelineId NormalsPipeline(Pipelines& pipelines, const PipelineState& state, bool masked) {
+    return pipelines.Get("normals", VertexShaderOf(state),
+                         masked ? shaders::NormalsMaskedFrag() : shaders::NormalsFrag(), state);
+}
+
+/// Calls visit(state, masked) for each state that StateOf can give triangles.
+template <class Visit>
+void ForEachMeshState(const gpu::TargetLayout& targets, bool withBlending, Visit visit) {
+    for (const AlphaMode mode : {AlphaMode::Opaque, AlphaMode::Mask, AlphaMode::Blend}) {
+        const bool blends = mode == AlphaMode::Blend;
+        if (blends && !withBlending) continue;
+        for (uint32_t bits = 0; bits < 8; ++bits)
+            visit(PipelineState{.targets = targets,
+                                .input = bits & 4 ? VertexInput::DeformedMesh : VertexInput::Mesh,
+                                .cull = bits & 2 ? gpu::Cull::None : gpu::Cull::Back,
+                                .clockwise = (bits & 1) != 0,
+                                .blend = blends ? gpu::Blend::Premultiplied : gpu::Blend::Opaque,
+                                .depthTest = gpu::Compare::GreaterEqual,
+                                .depthWrite = !blends},
+                  mode == AlphaMode::Mask);
+    }
+}
+
 gpu::PipelineId SurfacePipeline(Pipelines& pipelines, const PipelineState& state, bool masked,
                                 const DeviceShader* own) {
-    const Bytes vertexShader =
-        state.input == VertexInput::DeformedMesh ? shaders::MeshDeformedVert() : shaders::MeshVert();
+    const Bytes vertexShader = VertexShaderOf(state);
     if (own && !own->code.empty()) {
         const gpu::PipelineId pipeline = pipelines.Get(xg_asset_id_name(own->name), vertexShader, own->code, state);
         if (pipeline != gpu::PipelineId()) return pipeline;
@@ -57,7 +83,8 @@ void Bind(gpu::DeviceRef device, const DeviceMaterial& material) {
 
 } // namespace
 
-void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId slots, Span<const Batch> batches) {
+void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId slots, Span<const Batch> batches,
+                bool normals) {
     if (batches.empty()) return;
     const gpu::DeviceRef device = pass.device;
     Pipelines& pipelines = scene.toolkit.pipelines;
@@ -75,8 +102,9 @@ void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId 
         const DeviceMaterial& material = *batch.group->materials[batch.primitive];
         const bool masked = material.value.alphaMode == AlphaMode::Mask;
         const PipelineState state = StateOf(batch, pass.targets);
-        const gpu::PipelineId pipeline = shadow ? ShadowPipeline(pipelines, state, masked)
-                                                : SurfacePipeline(pipelines, state, masked, material.shader.get());
+        const gpu::PipelineId pipeline = shadow    ? ShadowPipeline(pipelines, state, masked)
+                                         : normals ? NormalsPipeline(pipelines, state, masked)
+                                                   : SurfacePipeline(pipelines, state, masked, material.shader.get());
         if (std::exchange(boundPipeline, pipeline) != pipeline) device.BindPipeline(pipeline);
         if (std::exchange(boundMesh, &mesh) != &mesh) Bind(device, mesh, noStorage);
         if ((masked || !shadow) && std::exchange(boundMaterial, &material) != &material) Bind(device, material);
@@ -88,6 +116,29 @@ void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId 
     }
     uint32_t& most = scene.statistics->mostMeshDrawsInAPass;
     most = Max(most, static_cast<uint32_t>(batches.size()));
+}
+
+void AskForShadowPipelines(Pipelines& pipelines) {
+    ForEachMeshState({.depth = kShadowFormat}, false,
+                     [&](const PipelineState& state, bool masked) { ShadowPipeline(pipelines, state, masked); });
+}
+
+void AskForNormalsPipelines(Pipelines& pipelines) {
+    ForEachMeshState(kNormalsTargets, false,
+                     [&](const PipelineState& state, bool masked) { NormalsPipeline(pipelines, state, masked); });
+}
+
+void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets) {
+    ForEachMeshState(targets, true, [&](const PipelineState& state, bool masked) {
+        SurfacePipeline(pipelines, state, masked, nullptr);
+    });
+}
+
+void AskForMaterialPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets,
+                             const Pipelines::MaterialShader& own) {
+    ForEachMeshState(targets, true, [&](const PipelineState& state, bool) {
+        pipelines.Get(own.name, VertexShaderOf(state), own.code, state);
+    });
 }
 
 } // namespace xg::render

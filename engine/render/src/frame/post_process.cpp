@@ -7,6 +7,10 @@ namespace {
 
 Destination Replace(const Picture& picture) { return {{picture.texture, gpu::Load::Discard}}; }
 
+gpu::PipelineId FilterPipeline(Pipelines& pipelines, Bytes shader, const gpu::TargetLayout& targets, gpu::Blend blend) {
+    return pipelines.Get("filter", shaders::FullscreenVert(), shader, {.targets = targets, .blend = blend});
+}
+
 } // namespace
 
 Picture PostProcess::Create(StringView name, gpu::Format format, uint32_t width, uint32_t height) const {
@@ -22,8 +26,7 @@ void PostProcess::Filter(StringView name, Bytes shader, const Picture& source, G
             device.SetViewport(to.viewport);
             device.SetScissor(to.viewport);
         }
-        device.BindPipeline(kit.pipelines.Get("filter", shaders::FullscreenVert(), shader,
-                                              {.targets = pass.targets, .blend = to.blend}));
+        device.BindPipeline(FilterPipeline(kit.pipelines, shader, pass.targets, to.blend));
         device.SetUniforms(0, uniforms);
         device.BindTexture(0, pass.Texture(first), kit.clampSampler);
         device.BindTexture(1, pass.Texture(second != GraphTexture() ? second : first), kit.clampSampler);
@@ -71,6 +74,22 @@ GraphTexture PostProcess::Resolve(const Picture& source, gpu::Format format) con
     const Picture resolved = Create("resolved", format, source.width, source.height);
     graph.AddPass({.name = "resolve", .colors = {{.texture = source.texture, .resolve = resolved.texture}}});
     return resolved.texture;
+}
+
+void PostProcess::AskForPipelines(Pipelines& pipelines, const RenderSettings& settings) {
+    constexpr gpu::Blend kReplace = gpu::Blend::Opaque, kBlend = gpu::Blend::Premultiplied;
+    const bool hasFxaa = settings.antiAliasing == AntiAliasing::Fxaa;
+    for (const gpu::Blend blend : {kReplace, kBlend}) {
+        FilterPipeline(pipelines, hasFxaa ? shaders::FxaaFrag() : shaders::ToneMapFrag(), kScreenTargets, blend);
+        FilterPipeline(pipelines, shaders::CompositeFrag(), kScreenTargets, blend);
+    }
+    FilterPipeline(pipelines, shaders::ToneMapFrag(), kScreenTargets, kReplace);
+    gpu::TargetLayout scene = SceneTargets(settings);
+    scene.depth = gpu::Format::None;
+    FilterPipeline(pipelines, shaders::CompositeFrag(), scene, kBlend);
+    if (!settings.bloom) return;
+    FilterPipeline(pipelines, shaders::BloomDownFrag(), {{gpu::Format::Rgba16F}}, kReplace);
+    FilterPipeline(pipelines, shaders::BloomUpFrag(), {{gpu::Format::Rgba16F}}, kBlend);
 }
 
 } // namespace xg::render

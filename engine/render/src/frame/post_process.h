@@ -32,6 +32,8 @@ public:
     void Composite(StringView name, GraphTexture source, float opacity, const Destination& to) const;
     /// Gives a readable copy of a multisampled texture.
     GraphTexture Resolve(const Picture& source, gpu::Format format) const;
+    /// For Pipelines::Prepare: all that the passes above may need.
+    static void AskForPipelines(Pipelines& pipelines, const RenderSettings& settings);
 
 private:
     struct FilterUniforms {

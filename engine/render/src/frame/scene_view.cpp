@@ -1,10 +1,33 @@
 #include "frame/scene_view.h"
 
 #include "frame/mesh_drawing.h"
+#include "graph/graph.h"
 
 #include <shaders.generated.h>
 
 namespace xg::render {
+namespace {
+
+gpu::PipelineId SkyPipeline(Pipelines& pipelines, const gpu::TargetLayout& targets) {
+    return pipelines.Get("sky", shaders::FullscreenVert(), shaders::SkyFrag(),
+                         {.targets = targets, .depthTest = gpu::Compare::GreaterEqual});
+}
+
+gpu::PipelineId DebugPipeline(Pipelines& pipelines, const gpu::TargetLayout& targets) {
+    const PipelineState state{.targets = targets,
+                              .input = VertexInput::DebugLines,
+                              .topology = gpu::Topology::Lines,
+                              .blend = gpu::Blend::Alpha,
+                              .depthTest = gpu::Compare::GreaterEqual};
+    return pipelines.Get("debug lines", shaders::DebugLineVert(), shaders::DebugLineFrag(), state);
+}
+
+gpu::PipelineId DepthCopyPipeline(Pipelines& pipelines) {
+    return pipelines.Get("copy depth", shaders::FullscreenVert(), shaders::CopyDepthFrag(),
+                         {.targets = {.depth = kSceneDepthFormat}, .depthWrite = true});
+}
+
+} // namespace
 
 void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera, const Lens& lens, uint32_t width,
                         uint32_t height) {
@@ -45,9 +68,11 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
         clusterRange = device.Transient(AsBytes(lights.Clusters()));
     }
 
-    AddShadows(graph, cull);
+    cameraCull = cull;
+    ShareLighting(graph);
+    ShareNormals(graph, width, height);
     reads.assign(scene.targets.begin(), scene.targets.end());
-    reads.push_back(shadowMaps);
+    reads.push_back(lighting.textures);
 }
 
 void SceneView::DescribeSky(ViewUniforms& uniforms) const {
@@ -73,16 +98,57 @@ void SceneView::DescribeSky(ViewUniforms& uniforms) const {
     uniforms.gradientSky = scene.environment ? 0 : 1;
 }
 
-void SceneView::AddShadows(FrameGraphRef graph, CullSettings cull) {
-    const Span<const ShadowUniforms> shadows = lights.Shadows();
-    shadowMaps = {};
-    if (shadows.empty() || visible.InstanceCount() == 0) return;
-    if (casters.size() < shadows.size()) casters.resize(shadows.size());
-
+void SceneView::ShareLighting(FrameGraphRef graph) {
     // The array only grows, so that a spot light going out of view and back does not make it again.
-    const uint32_t size = scene.settings.shadowMapSize;
-    shadowMaps =
-        graph.Create({"shadow maps", gpu::Format::Depth16, size, size, 1, static_cast<uint32_t>(casters.size())});
+    if (casters.size() < lights.Shadows().size()) casters.resize(lights.Shadows().size());
+    const uint32_t size = scene.settings.shadowMapSize, maps = static_cast<uint32_t>(casters.size());
+    shadowMaps = lights.Shadows().empty() ? graph.Import("no shadows", scene.toolkit.noShadows.Get())
+                                          : graph.Create({"shadow maps", kShadowFormat, size, size, 1, maps});
+    graph.Share("shadows", shadowMaps);
+    graph.Share("view", graph.ImportBuffer("view", uniformRange));
+    graph.Share("lights", graph.ImportBuffer("lights", lightRange));
+    graph.Share("light clusters", graph.ImportBuffer("light clusters", clusterRange));
+    const auto bind = [](const void* self, const PassContext* pass) {
+        static_cast<const SceneView*>(self)->BindLighting(*pass);
+    };
+    lighting = {graph.Group({shadowMaps}), this, bind};
+}
+
+void SceneView::ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t height) const {
+    const GraphTexture normals = graph.Create({"normals", kNormalsTargets.colors[0], width, height});
+    const GraphTexture depth = graph.Create({"depth of normals", kNormalsTargets.depth, width, height});
+    graph.AddPass({.name = "normals",
+                   .reads = scene.targets,
+                   .colors = {{normals, gpu::Load::Clear}},
+                   .depth = {depth, gpu::Load::Clear, 0}},
+                  [this](const PassContext& pass) {
+                      scene.toolkit.hasDrawnNormals = true;
+                      pass.device.BindUniforms(kViewUniforms, uniformRange);
+                      DrawMeshes(scene, pass, visible.SlotBuffer(), visible.Solid(), true);
+                  });
+    graph.Share("normals", normals);
+    graph.Share("depth", depth);
+}
+
+void SceneView::ShareDepth(const LayerFrame& frame) const {
+    const GraphTexture source = frame.depth;
+    const GraphTexture copy = frame.graph.Create({"readable depth", frame.targets.depth, frame.width, frame.height});
+    frame.graph.Share("depth", copy);
+    if (frame.targets.samples > 1)
+        return frame.graph.AddPass({.name = "resolve depth", .depth = {source}, .resolveDepth = copy});
+    frame.graph.AddPass({.name = "copy depth", .reads = {source}, .depth = {copy, gpu::Load::Discard}},
+                        [this, source](const PassContext& pass) {
+                            constexpr gpu::Filter kNearest = gpu::Filter::Nearest;
+                            pass.device.BindPipeline(DepthCopyPipeline(scene.toolkit.pipelines));
+                            pass.BindTexture(0, source, pass.device.GetSampler({kNearest, kNearest, kNearest}));
+                            pass.device.Draw({3});
+                        });
+}
+
+void SceneView::AddShadows(FrameGraphRef graph) {
+    const Span<const ShadowUniforms> shadows = lights.Shadows();
+    if (FindGraph(graph.Id())->ReadCount(shadowMaps) == 0) return;
+    CullSettings cull = cameraCull;
     cull.shadow = true;
     for (uint32_t map = 0; map < shadows.size(); ++map) {
         cull.viewProjection = shadows[map].viewProjection;
@@ -102,18 +168,19 @@ void SceneView::BindView(const PassContext& pass) const {
     pass.device.BindTexture(kSkyTexture, sky.reflections.Get(), toolkit.clampSampler);
 }
 
+void SceneView::BindLighting(const PassContext& pass) const {
+    const Toolkit& toolkit = scene.toolkit;
+    BindView(pass);
+    pass.device.BindStorage(kLightStorage, lightRange);
+    pass.device.BindStorage(kClusterStorage, clusterRange);
+    pass.BindTexture(kShadowTexture, shadowMaps, toolkit.shadowSampler);
+    pass.device.BindTexture(kReflectanceTexture, toolkit.reflectance.Get(), toolkit.clampSampler);
+}
+
 void SceneView::AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const {
     if (batches.empty()) return;
     const auto draw = [this, batches](const PassContext& pass) {
-        const Toolkit& toolkit = scene.toolkit;
-        const gpu::DeviceRef device = pass.device;
-        BindView(pass);
-        device.BindStorage(kLightStorage, lightRange);
-        device.BindStorage(kClusterStorage, clusterRange);
-        device.BindTexture(kShadowTexture,
-                           shadowMaps != GraphTexture() ? pass.Texture(shadowMaps) : toolkit.noShadows.Get(),
-                           toolkit.shadowSampler);
-        device.BindTexture(kReflectanceTexture, toolkit.reflectance.Get(), toolkit.clampSampler);
+        BindLighting(pass);
         DrawMeshes(scene, pass, visible.SlotBuffer(), batches);
     };
     frame.graph.AddPass({.name = name, .reads = reads, .colors = {{frame.color}}, .depth = {frame.depth}}, draw);
@@ -123,9 +190,7 @@ void SceneView::AddSky(const LayerFrame& frame) const {
     if (!drawsSky) return;
     frame.graph.AddPass({.name = "sky", .colors = {{frame.color}}, .depth = {frame.depth}},
                         [this](const PassContext& pass) {
-                            const PipelineState state{.targets = pass.targets, .depthTest = gpu::Compare::GreaterEqual};
-                            pass.device.BindPipeline(scene.toolkit.pipelines.Get("sky", shaders::FullscreenVert(),
-                                                                                 shaders::SkyFrag(), state));
+                            pass.device.BindPipeline(SkyPipeline(scene.toolkit.pipelines, pass.targets));
                             BindView(pass);
                             pass.device.Draw({3});
                         });
@@ -133,19 +198,19 @@ void SceneView::AddSky(const LayerFrame& frame) const {
 
 void SceneView::AddDebug(const LayerFrame& frame) const {
     if (scene.debugVertexCount == 0) return;
-    frame.graph.AddPass(
-        {.name = "debug", .colors = {{frame.color}}, .depth = {frame.depth}}, [this](const PassContext& pass) {
-            const PipelineState state{.targets = pass.targets,
-                                      .input = VertexInput::DebugLines,
-                                      .topology = gpu::Topology::Lines,
-                                      .blend = gpu::Blend::Alpha,
-                                      .depthTest = gpu::Compare::GreaterEqual};
-            pass.device.BindPipeline(
-                scene.toolkit.pipelines.Get("debug lines", shaders::DebugLineVert(), shaders::DebugLineFrag(), state));
-            pass.device.BindUniforms(kViewUniforms, uniformRange);
-            pass.device.BindVertices(0, scene.debugLines);
-            pass.device.Draw({scene.debugVertexCount});
-        });
+    frame.graph.AddPass({.name = "debug", .colors = {{frame.color}}, .depth = {frame.depth}},
+                        [this](const PassContext& pass) {
+                            pass.device.BindPipeline(DebugPipeline(scene.toolkit.pipelines, pass.targets));
+                            pass.device.BindUniforms(kViewUniforms, uniformRange);
+                            pass.device.BindVertices(0, scene.debugLines);
+                            pass.device.Draw({scene.debugVertexCount});
+                        });
+}
+
+void SceneView::AskForPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets) {
+    SkyPipeline(pipelines, targets);
+    DebugPipeline(pipelines, targets);
+    if (targets.samples == 1) DepthCopyPipeline(pipelines);
 }
 
 } // namespace xg::render

@@ -29,19 +29,29 @@ class SceneView {
 public:
     explicit SceneView(const SceneFrame& shared) : scene(shared) {}
 
-    /// Culls, gathers the lights, and adds the shadow passes.
+    /// Culls, gathers the lights, and shares what layers may read.
     void Prepare(FrameGraphRef graph, Entity entity, const Camera& camera, const Lens& lens, uint32_t width,
                  uint32_t height);
     const CameraView& View() const { return view; }
+    const SceneLighting& Lighting() const { return lighting; }
+    /// After the layers, since it depends on which of them read the shadow maps.
+    void AddShadows(FrameGraphRef graph);
+
+    /// For Pipelines::Prepare: those of the passes below that draw no meshes.
+    static void AskForPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets);
 
     void AddSolid(const LayerFrame& frame) const { AddMeshes("solid", visible.Solid(), frame); }
+    /// Shares a readable copy of the depth as it is now.
+    void ShareDepth(const LayerFrame& frame) const;
     void AddSky(const LayerFrame& frame) const;
     void AddTransparent(const LayerFrame& frame) const { AddMeshes("transparent", visible.Blended(), frame); }
     void AddDebug(const LayerFrame& frame) const;
 
 private:
     void DescribeSky(ViewUniforms& uniforms) const;
-    void AddShadows(FrameGraphRef graph, CullSettings cull);
+    void ShareLighting(FrameGraphRef graph);
+    void ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t height) const;
+    void BindLighting(const PassContext& pass) const;
     void AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const;
     void BindView(const PassContext& pass) const;
 
@@ -52,6 +62,8 @@ private:
     VisibleSet visible;
     std::vector<VisibleSet> casters;
     GraphTexture shadowMaps{};
+    CullSettings cameraCull;
+    SceneLighting lighting;
     std::vector<GraphTexture> reads;
     gpu::BufferRange uniformRange, lightRange, clusterRange;
 };

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "frame/targets.h"
 #include "resources/pipelines.h"
 #include "resources/sky_maps.h"
 
@@ -19,6 +20,7 @@ struct Toolkit {
     // A slot that a shader declares must have something bound, even when the shader does not read it.
     HeldTexture white, noShadows;
     HeldBuffer noStorage;
+    bool hasDrawnNormals = false; ///< few games do, so only then are their pipelines prepared
 };
 
 } // namespace xg::render

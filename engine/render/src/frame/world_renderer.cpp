@@ -162,11 +162,12 @@ void WorldRenderer::AddCamera(const PlacedCamera& placed, SceneView& view, const
     LayerFrame frame = screen;
     frame.width = scaled(to.viewport.width);
     frame.height = scaled(to.viewport.height);
-    const uint32_t samples = scene.settings.antiAliasing == AntiAliasing::Msaa ? 4 : 1;
-    frame.targets = {{gpu::Format::Rgba16F}, gpu::Format::Depth32F, samples};
+    frame.targets = SceneTargets(scene.settings);
+    const uint32_t samples = frame.targets.samples;
     frame.color = graph.Create({"scene", frame.targets.colors[0], frame.width, frame.height, samples});
     frame.depth = graph.Create({"depth", frame.targets.depth, frame.width, frame.height, samples});
     frame.view = &view.View();
+    frame.lighting = &view.Lighting();
 
     const Lens lens(camera, placed.pose, float(to.viewport.width) / float(to.viewport.height));
     view.Prepare(graph, placed.entity, camera, lens, frame.width, frame.height);
@@ -178,6 +179,7 @@ void WorldRenderer::AddCamera(const PlacedCamera& placed, SceneView& view, const
     const PostProcess post(scene.toolkit, graph);
     currentView = &view;
     compositor.AddPasses(LayerSpace::Scene, frame, post);
+    view.AddShadows(graph);
     Picture picture{frame.color, frame.width, frame.height};
     if (samples > 1) picture.texture = post.Resolve(picture, frame.targets.colors[0]);
     post.Finish(picture, camera, scene.settings, to);

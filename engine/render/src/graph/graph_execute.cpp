@@ -1,13 +1,16 @@
-// Giving textures memory, deriving barriers, and running the passes.
+// Giving textures and buffers memory, deriving barriers, and running the passes.
 #include "graph/graph.h"
 
 #include <xg/tasks/profile.h>
+
+#include <algorithm>
 
 namespace xg::render {
 
 Result<> Graph::Execute(FrameGraphId self) {
     if (executed) return Fail(Code::InvalidState, "the graph has run already: Reset it first");
     executed = true;
+    ++runs;
     statistics = {};
     if (mistake.code != Code::Ok) return mistake;
     XG_TRY(Schedule());
@@ -16,60 +19,88 @@ Result<> Graph::Execute(FrameGraphId self) {
     statistics.droppedPasses = static_cast<uint32_t>(passes.size() - order.size());
 
     for (const uint32_t index : order) Run(passes[index], self);
-    for (const Texture& texture : textures)
-        if (texture.imported && texture.shape.samples == 1 &&
-            device.StateOf(texture.id) == gpu::TextureState::RenderTarget)
-            Require(texture.id, gpu::TextureState::ShaderRead);
+    for (const Resource& texture : resources) {
+        if (!texture.imported || texture.kind != Kind::Texture || texture.shape.samples > 1) continue;
+        for (uint32_t mip = 0; mip < texture.shape.mips; ++mip)
+            if (device.StateOf(texture.id, mip) >= gpu::TextureState::RenderTarget)
+                Require(texture, mip, gpu::TextureState::ShaderRead);
+    }
     FlushBarriers();
+    AgeHistories();
     return mistake;
 }
 
 Result<> Graph::Allocate() {
     constexpr uint32_t kIdleFramesKept = 2;
-    std::erase_if(pool, [this](PooledTexture& pooled) {
+    std::erase_if(pool, [this](Pooled& pooled) {
         pooled.freeFromStep = 0;
         if (++pooled.idleFrames <= kIdleFramesKept) return false;
-        device.Destroy(pooled.id);
+        device.Destroy(pooled.texture);
+        device.Destroy(pooled.buffer);
         return true;
     });
     for (const uint32_t index : order)
-        for (const Use& use : UsesOf(passes[index])) textures[use.texture].lastStep = passes[index].step;
+        for (const Use& use : UsesOf(passes[index])) resources[use.resource].lastStep = passes[index].step;
     for (const uint32_t index : order) {
         for (const Use& use : UsesOf(passes[index])) {
-            Texture& texture = textures[use.texture];
-            if (texture.id != gpu::TextureId()) continue;
-            XG_TRY_ASSIGN(texture.id, TakeFromPool(texture, passes[index].step));
-            ++statistics.transientTextures;
+            Resource& resource = resources[use.resource];
+            if (resource.imported || resource.id != gpu::TextureId() || resource.range.buffer != gpu::BufferId())
+                continue;
+            XG_TRY(TakeFromPool(resource, passes[index].step));
+            statistics.transientTextures += resource.kind == Kind::Texture;
         }
     }
-    for (const PooledTexture& pooled : pool) statistics.deviceTextures += pooled.idleFrames == 0;
+    for (const Pooled& pooled : pool)
+        statistics.deviceTextures += pooled.idleFrames == 0 && pooled.texture != gpu::TextureId();
     return {};
 }
 
-Result<gpu::TextureId> Graph::TakeFromPool(const Texture& texture, uint32_t step) {
-    const Shape& shape = texture.shape;
-    for (PooledTexture& pooled : pool) {
-        if (pooled.shape != shape || pooled.freeFromStep > step) continue;
-        pooled = {shape, pooled.id, texture.lastStep + 1};
-        return pooled.id;
-    }
-    XG_TRY_ASSIGN(const gpu::TextureId id,
-                  device.CreateTexture({.format = shape.format,
-                                        .width = shape.width,
-                                        .height = shape.height,
-                                        .kind = shape.layers ? gpu::TextureKind::Array : gpu::TextureKind::Flat,
-                                        .layers = Max(shape.layers, 1U),
-                                        .samples = shape.samples,
-                                        .renderTarget = true,
-                                        .name = View(texture.name)}));
-    pool.push_back({shape, id, texture.lastStep + 1});
-    return id;
+Result<gpu::TextureId> Graph::MakeTexture(const Shape& shape, StringView name) const {
+    return device.CreateTexture({.format = shape.format,
+                                 .width = shape.width,
+                                 .height = shape.height,
+                                 .kind = shape.kind,
+                                 .layers = shape.layers,
+                                 .mips = shape.mips,
+                                 .samples = shape.samples,
+                                 .renderTarget = shape.kind != gpu::TextureKind::Volume,
+                                 .name = name,
+                                 .writable = shape.writable});
 }
 
-void Graph::Require(gpu::TextureId texture, gpu::TextureState state) {
+Result<> Graph::TakeFromPool(Resource& resource, uint32_t step) {
+    const Shape& shape = resource.shape;
+    auto pooled = std::ranges::find_if(
+        pool, [&](const Pooled& each) { return each.shape == shape && each.freeFromStep <= step; });
+    if (pooled == pool.end()) {
+        Pooled made{shape};
+        if (resource.kind == Kind::Buffer) {
+            XG_TRY_ASSIGN(made.buffer, device.CreateBuffer({shape.usage, shape.bytes, {}, View(resource.name)}));
+        } else {
+            XG_TRY_ASSIGN(made.texture, MakeTexture(shape, View(resource.name)));
+        }
+        pooled = pool.insert(pooled, made);
+    }
+    pooled->freeFromStep = resource.lastStep + 1;
+    pooled->idleFrames = 0;
+    resource.id = pooled->texture;
+    resource.range = {pooled->buffer};
+    return {};
+}
+
+/// Textures of one mip share a barrier.
+void Graph::Require(const Resource& texture, uint32_t mip, gpu::TextureState state) {
+    if (texture.shape.mips > 1) {
+        const uint32_t first = mip == kAll ? 0 : mip, count = mip == kAll ? texture.shape.mips : 1;
+        bool differs = false;
+        for (uint32_t each = first; each < first + count; ++each) differs |= device.StateOf(texture.id, each) != state;
+        if (differs) device.Transition(texture.id, state, {first, count});
+        statistics.barriers += differs;
+        return;
+    }
     for (const gpu::Barrier& barrier : barriers)
-        if (barrier.texture == texture) return;
-    if (device.StateOf(texture) != state) barriers.push_back({texture, state});
+        if (barrier.texture == texture.id) return;
+    if (device.StateOf(texture.id) != state) barriers.push_back({texture.id, state});
 }
 
 void Graph::FlushBarriers() {
@@ -80,47 +111,69 @@ void Graph::FlushBarriers() {
 
 /// Keep becomes Clear for a texture that nothing has drawn yet, since its memory may hold the pixels of another.
 gpu::Load Graph::LoadOf(const Pass& pass, GraphTexture handle, gpu::Load asked) const {
-    const uint32_t index = IndexOf(handle);
+    const uint32_t index = IndexOf(handle), mip = TargetMipOf(handle);
     if (asked != gpu::Load::Keep) return asked;
-    const Texture& texture = textures[index];
-    if (texture.imported && device.StateOf(texture.id) != gpu::TextureState::Undefined) return asked;
+    const Resource& texture = resources[index];
+    if (texture.imported && device.StateOf(texture.id, mip) != gpu::TextureState::Undefined) return asked;
     for (const Use& use : UsesOf(pass))
-        if (use.texture == index && use.previousWrite != kNone) return asked;
+        if (use.resource == index && use.mip == mip && (use.followsWrite || !use.Writes())) return asked;
     return gpu::Load::Clear;
 }
 
-void Graph::Run(const Pass& pass, FrameGraphId self) {
+gpu::PassDesc Graph::DescribeTargets(const Pass& pass, PassContext& context) const {
     gpu::PassDesc desc{.name = View(pass.name)};
-    PassContext context{.device = device, .graph = self};
-    const auto attach = [&](GraphTexture handle, gpu::Format& format) {
-        const Texture& texture = textures[IndexOf(handle)];
-        format = texture.shape.format;
-        context.targets.samples = texture.shape.samples;
-        context.width = texture.shape.width;
-        context.height = texture.shape.height;
-        return texture.id;
+    const auto idOf = [&](GraphTexture handle) {
+        return handle == GraphTexture() ? gpu::TextureId() : resources[IndexOf(handle)].id;
+    };
+    const auto formatOf = [&](GraphTexture handle) {
+        const Shape& shape = resources[IndexOf(handle)].shape;
+        context.targets.samples = shape.samples;
+        return shape.format;
     };
     for (uint32_t slot = 0; slot < gpu::kMaxColorTargets && pass.colors[slot].texture != GraphTexture(); ++slot) {
         const GraphColor& color = pass.colors[slot];
-        desc.colors[slot] = {.texture = attach(color.texture, context.targets.colors[slot]),
+        context.targets.colors[slot] = formatOf(color.texture);
+        desc.colors[slot] = {.texture = idOf(color.texture),
                              .load = LoadOf(pass, color.texture, color.load),
                              .clear = color.clear,
-                             .layer = color.layer};
-        if (color.resolve != GraphTexture()) desc.colors[slot].resolve = textures[IndexOf(color.resolve)].id;
+                             .mip = TargetMipOf(color.texture),
+                             .layer = color.layer,
+                             .resolve = idOf(color.resolve)};
     }
-    if (const GraphDepth& depth = pass.depth; depth.texture != GraphTexture())
-        desc.depth = {.texture = attach(depth.texture, context.targets.depth),
+    if (const GraphDepth& depth = pass.depth; depth.texture != GraphTexture()) {
+        context.targets.depth = formatOf(depth.texture);
+        desc.depth = {.texture = idOf(depth.texture),
                       .load = LoadOf(pass, depth.texture, depth.load),
                       .clear = depth.clear,
+                      .mip = TargetMipOf(depth.texture),
                       .layer = depth.layer};
+    }
+    desc.resolveDepth = idOf(pass.resolveDepth);
+    return desc;
+}
 
-    for (const Use& use : UsesOf(pass))
-        Require(textures[use.texture].id,
-                use.access == Access::Read ? gpu::TextureState::ShaderRead : gpu::TextureState::RenderTarget);
+void Graph::Run(const Pass& pass, FrameGraphId self) {
+    PassContext context{.device = device, .graph = self};
+    const gpu::PassDesc desc = DescribeTargets(pass, context); // first, since it looks at the states
+    for (const Use& use : UsesOf(pass)) {
+        const Resource& texture = resources[use.resource];
+        if (texture.kind != Kind::Texture) continue;
+        if (use.access == Access::Read) {
+            Require(texture, use.mip, gpu::TextureState::ShaderRead);
+            continue;
+        }
+        Require(texture, use.mip, pass.isCompute ? gpu::TextureState::ShaderWrite : gpu::TextureState::RenderTarget);
+        if (context.width > 0) continue;
+        context.width = gpu::MipSize(texture.shape.width, use.mip);
+        context.height = gpu::MipSize(texture.shape.height, use.mip);
+    }
     FlushBarriers();
 
     XG_ZONE(View(pass.name));
-    device.BeginPass(desc);
+    if (pass.isCompute)
+        device.BeginCompute(View(pass.name));
+    else
+        device.BeginPass(desc);
     running = &pass;
     if (pass.function)
         if (const Code code = Guard([&] { pass.function(&states[pass.firstBlock], context); }); code != Code::Ok)
@@ -129,14 +182,25 @@ void Graph::Run(const Pass& pass, FrameGraphId self) {
     device.EndPass();
 }
 
-gpu::TextureId Graph::TextureForRunningPass(GraphTexture handle) {
+const Graph::Resource* Graph::DeclaredByRunningPass(uint64_t handle, Kind kind) {
     const uint32_t index = IndexOf(handle);
-    if (running)
+    if (running && index != kNone && resources[index].kind == kind)
         for (const Use& use : UsesOf(*running))
-            if (use.texture == index && use.access == Access::Read) return textures[index].id;
+            if (use.resource == index && (use.access == Access::Read || use.access == Access::Compute))
+                return &resources[index];
     (void)Refuse(Fail(Code::InvalidState, "pass '{}' asked for '{}' without declaring that it reads it",
-                      running ? View(running->name) : "", index == kNone ? "" : View(textures[index].name)));
-    return {};
+                      running ? View(running->name) : "", index == kNone ? "" : View(resources[index].name)));
+    return nullptr;
+}
+
+gpu::TextureId Graph::TextureForRunningPass(GraphTexture handle) {
+    const Resource* texture = DeclaredByRunningPass(static_cast<uint64_t>(handle), Kind::Texture);
+    return texture ? texture->id : gpu::TextureId();
+}
+
+gpu::BufferRange Graph::BufferForRunningPass(GraphBuffer handle) {
+    const Resource* buffer = DeclaredByRunningPass(static_cast<uint64_t>(handle), Kind::Buffer);
+    return buffer ? buffer->range : gpu::BufferRange();
 }
 
 } // namespace xg::render

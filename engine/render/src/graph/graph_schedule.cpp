@@ -13,8 +13,7 @@ Result<> Graph::Schedule() {
         pass.edgeCount = static_cast<uint32_t>(edges.size()) - pass.firstEdge;
     }
     for (const Use& use : uses)
-        if (use.access != Access::Read && use.nextWrite == kNone && textures[use.texture].imported)
-            KeepAlive(passes[use.pass]);
+        if (use.Writes() && use.nextWrite == kNone && resources[use.resource].imported) KeepAlive(passes[use.pass]);
     for (uint32_t index = 0; index < passes.size(); ++index) XG_TRY(Visit(index));
     return {};
 }
@@ -22,24 +21,25 @@ Result<> Graph::Schedule() {
 /// Adds the edges to the passes that one use must follow.
 Result<> Graph::Connect(uint32_t index) {
     const Use& use = uses[index];
-    const Texture& texture = textures[use.texture];
-    if (use.access != Access::Read) {
+    const Resource& resource = resources[use.resource];
+    if (use.Writes()) {
         for (uint32_t at = use.earlier; at != kNone; at = uses[at].earlier) {
             const Use& other = uses[at];
-            const bool precedes = other.access == Access::Read ? !other.awaitsLaterWrites : other.layer == use.layer;
-            if (precedes && other.pass != use.pass)
-                edges.push_back({other.pass, at == use.previousWrite && use.access == Access::DrawOver});
+            if (other.pass == use.pass || !other.Overlaps(use) || other.awaitsLaterWrites) continue;
+            edges.push_back({other.pass, other.Writes() && other.nextWrite >= index && use.access != Access::Replace});
         }
         return {};
     }
 
     const size_t edgesBefore = edges.size();
-    const uint32_t seenFrom = use.awaitsLaterWrites ? texture.latestUse : index;
-    for (uint32_t at = seenFrom; at != kNone; at = uses[at].earlier)
-        if (uses[at].access != Access::Read) edges.push_back({uses[at].pass, uses[at].nextWrite > seenFrom});
-    if (edges.size() == edgesBefore && !texture.imported)
-        return Fail(Code::InvalidState, "pass '{}' reads '{}', which no pass draws", View(passes[use.pass].name),
-                    View(texture.name));
+    const uint32_t seenFrom = use.awaitsLaterWrites ? resource.latestUse : index;
+    for (uint32_t at = seenFrom; at != kNone; at = uses[at].earlier) {
+        const Use& other = uses[at];
+        if (other.Writes() && other.Overlaps(use)) edges.push_back({other.pass, other.nextWrite > seenFrom});
+    }
+    if (edges.size() == edgesBefore && !resource.imported)
+        return Fail(Code::InvalidState, "pass '{}' reads '{}', which no pass {}", View(passes[use.pass].name),
+                    View(resource.name), resource.kind == Kind::Buffer ? "writes" : "draws");
     return {};
 }
 

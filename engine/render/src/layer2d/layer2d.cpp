@@ -10,6 +10,22 @@
 namespace xg::render {
 namespace {
 
+gpu::PipelineDesc CanvasPipeline(const gpu::TargetLayout& targets) {
+    static constexpr gpu::VertexBufferLayout kBuffers[] = {{sizeof(BatchVertex)}};
+    static constexpr gpu::VertexAttribute kAttributes[] = {
+        {0, gpu::VertexFormat::Float2, offsetof(BatchVertex, position)},
+        {1, gpu::VertexFormat::Float2, offsetof(BatchVertex, uv)},
+        {2, gpu::VertexFormat::Float4, offsetof(BatchVertex, color)},
+        {3, gpu::VertexFormat::Float, offsetof(BatchVertex, source)}};
+    return {.vertexShader = shaders::Layer2dVert(),
+            .fragmentShader = shaders::Layer2dFrag(),
+            .vertexBuffers = kBuffers,
+            .attributes = kAttributes,
+            .targets = targets,
+            .blend = gpu::Blend::Premultiplied,
+            .name = "2d"};
+}
+
 class Layer2D : public Layer {
 public:
     explicit Layer2D(CanvasId shown) : canvas(shown) {}
@@ -18,6 +34,10 @@ public:
         atlas.coverage.Release(device);
         atlas.colors.Release(device);
         device.Destroy(std::exchange(pipeline, {}));
+    }
+
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& layout) override {
+        device.PreparePipeline(CanvasPipeline(layout));
     }
 
     Result<> AddPasses(LayerFrame& frame) override {
@@ -65,18 +85,7 @@ private:
         if (pipeline != gpu::PipelineId() && targets == frame.targets) return {};
         frame.device.Destroy(std::exchange(pipeline, {}));
         targets = frame.targets;
-        constexpr gpu::VertexBufferLayout kBuffers[] = {{sizeof(BatchVertex)}};
-        constexpr gpu::VertexAttribute kAttributes[] = {{0, gpu::VertexFormat::Float2, offsetof(BatchVertex, position)},
-                                                        {1, gpu::VertexFormat::Float2, offsetof(BatchVertex, uv)},
-                                                        {2, gpu::VertexFormat::Float4, offsetof(BatchVertex, color)},
-                                                        {3, gpu::VertexFormat::Float, offsetof(BatchVertex, source)}};
-        XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline({.vertexShader = shaders::Layer2dVert(),
-                                                             .fragmentShader = shaders::Layer2dFrag(),
-                                                             .vertexBuffers = kBuffers,
-                                                             .attributes = kAttributes,
-                                                             .targets = targets,
-                                                             .blend = gpu::Blend::Premultiplied,
-                                                             .name = "2d"}));
+        XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline(CanvasPipeline(targets)));
         return {};
     }
 

@@ -190,6 +190,7 @@ void DeviceAssets::Upload(DeviceShader& copy) {
     if (!shader) return;
     pipelines.Forget(copy.code);
     copy.code.assign(shader->code.begin(), shader->code.end());
+    if (!copy.code.empty()) pipelines.Announce({xg_asset_id_name(copy.name), copy.code});
 }
 
 void DeviceAssets::Upload(DeviceMaterial& copy) {

@@ -5,6 +5,8 @@
 #include <xg/assets/mesh.h>
 #include <xg/render/debug_draw.h>
 
+#include <algorithm>
+
 namespace xg::render {
 namespace {
 
@@ -58,12 +60,26 @@ gpu::PipelineId Pipelines::Get(StringView name, Bytes vertexShader, Bytes fragme
                            .depthBiasSlope = state.depthBiasSlope,
                            .name = name};
     DescribeInput(state.input, desc);
+    if (isPreparing) {
+        device.PreparePipeline(desc);
+        return {};
+    }
     entries.push_back({vertexShader.data(), fragmentShader.data(), state, {device, device.CreatePipeline(desc)}});
     return entries.back().pipeline.Get();
 }
 
+Span<const Pipelines::MaterialShader> Pipelines::TakeMaterialShaders(bool all) {
+    const size_t taken = std::exchange(shadersTaken, materialShaders.size());
+    return Span<const MaterialShader>(materialShaders).Slice(all ? 0 : taken);
+}
+
 void Pipelines::Forget(Bytes fragmentShader) {
     if (fragmentShader.empty()) return;
+    const auto isThis = [&](const MaterialShader& shader) { return shader.code.data() == fragmentShader.data(); };
+    if (const auto found = std::ranges::find_if(materialShaders, isThis); found != materialShaders.end()) {
+        if (static_cast<size_t>(found - materialShaders.begin()) < shadersTaken) --shadersTaken;
+        materialShaders.erase(found);
+    }
     std::erase_if(entries, [&](const Entry& entry) { return entry.fragmentShader == fragmentShader.data(); });
 }
 

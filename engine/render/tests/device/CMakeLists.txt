@@ -1,5 +1,5 @@
 xge_add_tests(device FOLDER . NEEDS ${backends})
 if(TARGET device_tests)
-    file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag)
+    file(GLOB shaders CONFIGURE_DEPENDS shaders/*.vert shaders/*.frag shaders/*.comp)
     xge_add_shaders(device_tests test_shaders NAMESPACE shaders SOURCES ${shaders})
 endif()
