@@ -200,3 +200,91 @@ TEST_CASE_FIXTURE(Bench, "in random graphs every read sees what running all the 
         CHECK(actual[0] == model[0]);
     }
 }
+
+TEST_CASE_FIXTURE(Bench, "compute passes are ordered and dropped by the buffers that they use") {
+    const auto compute = [&](char name, GraphBuffer read, GraphBuffer written) {
+        graph.AddComputePass({.name = {&name, 1}, .bufferReads = {read}, .bufferWrites = {written}},
+                             [this, name, written](const PassContext& pass) {
+                                 ran += name;
+                                 pass.device.BindStorage(0, pass.Buffer(written));
+                             });
+    };
+    const auto make = [&] { return graph.CreateBuffer({"numbers", 64}); };
+    const GraphBuffer first = make(), second = make(), third = make(), unread = make();
+    graph.AddPass({.name = "draw", .colors = {{output}}, .bufferReads = {third}},
+                  [this](const PassContext&) { ran += 'd'; });
+    compute('a', {}, first);
+    compute('x', first, unread);
+    compute('b', first, second);
+    compute('c', second, third);
+    const gpu::BufferId kept = UNWRAP(device.CreateBuffer({gpu::BufferUsage::Storage, 16}));
+    compute('k', {}, graph.ImportBuffer("kept", {kept}));
+    CHECK(Finish().droppedPasses == 1);
+    CHECK(ran == "abcdk");
+    CHECK(device.GetStatistics().buffers == 3); // the third has the memory of the first
+
+    Restart();
+    graph.AddPass({.name = "draw", .colors = {{output}}, .bufferReads = {make()}});
+    CHECK_ERROR(graph.Execute(), Code::InvalidState, "'numbers', which no pass writes");
+}
+
+TEST_CASE_FIXTURE(Bench, "each mip is drawn or computed from the one before, and only if it is read") {
+    const GraphTexture chain = graph.Create({.name = "chain", .width = 16, .height = 16, .mips = 4});
+    Add('0', {}, chain);
+    for (uint32_t mip = 1; mip < 4; ++mip) {
+        const GraphTexture larger = graph.Mip(chain, mip - 1), smaller = graph.Mip(chain, mip);
+        const auto work = [=, this](const PassContext& pass) {
+            ran += std::to_string(mip);
+            CHECK(pass.width == 16 >> mip);
+            pass.BindTexture(0, larger, device.GetSampler());
+            if (mip == 2) pass.BindImage(0, smaller);
+        };
+        if (mip == 2)
+            graph.AddComputePass({.name = "halve", .reads = {larger}, .writes = {smaller}}, work);
+        else
+            graph.AddPass({.name = "halve", .reads = {larger}, .colors = {{smaller}}}, work);
+    }
+    graph.AddPass({.name = "show", .reads = {graph.Group({graph.Mip(chain, 2)})}, .colors = {{output}}});
+    Finish();
+    CHECK(ran == "012");
+
+    Restart();
+    const GraphTexture other = graph.Create({.name = "other", .width = 4, .height = 4, .mips = 2});
+    Add('x', {other}, graph.Mip(other, 1));
+    CHECK_ERROR(graph.Execute(), Code::InvalidArgument, "reads 'other' while drawing into it");
+}
+
+TEST_CASE_FIXTURE(Bench, "a history holds what the frame before drew, and goes when it is not asked for") {
+    gpu::TextureId read{};
+    const auto frame = [&](uint32_t side, bool draws) {
+        Restart();
+        const GraphHistory history = graph.History({"past", gpu::Format::Rgba8, side, side}, 7);
+        CHECK(graph.History({"past", gpu::Format::Rgba8, side, side}, 7).current == history.current);
+        graph.AddPass({.name = "blend", .reads = {history.previous}, .colors = {{draws ? history.current : output}}},
+                      [&read, history](const PassContext& pass) { read = pass.Texture(history.previous); });
+        Finish();
+        return history.isValid;
+    };
+    CHECK(!frame(8, true));
+    const gpu::TextureId readFirst = read;
+    CHECK(frame(8, true));
+    CHECK(read != readFirst);
+    CHECK(frame(8, false));
+    CHECK(read == readFirst);
+    CHECK(!frame(8, true));
+    CHECK(!frame(4, true));
+    CHECK(device.GetStatistics().textures == 3);
+    Restart();
+    Finish();
+    CHECK(device.GetStatistics().textures == 1);
+}
+
+TEST_CASE_FIXTURE(Bench, "a name finds what was last shared under it, until the graph is reset") {
+    const GraphTexture second = Make("second");
+    graph.Share("thing", Make("first"));
+    graph.Share("thing", second);
+    CHECK(graph.FindTexture("thing") == second);
+    CHECK(graph.FindBuffer("thing") == GraphBuffer());
+    Restart();
+    CHECK(graph.FindTexture("thing") == GraphTexture());
+}

@@ -68,3 +68,14 @@ TEST_CASE_FIXTURE(fixture::Project, "OpenGL gets the names of the engine's shade
                !Names(module, "outTint");
     }));
 }
+
+TEST_CASE_FIXTURE(fixture::Project, "a compute shader is cooked into a blob that a device takes") {
+    Write("fill.comp", R"(#version 450
+layout(local_size_x = 8) in;
+layout(binding = 0, std430) writeonly buffer Numbers { uint numbers[]; };
+void main() { numbers[gl_GlobalInvocationID.x] = 1u; })");
+    ecs::World world;
+    const auto& assets = world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = root, .useCache = false});
+    const auto shader = UNWRAP(assets.Load(AssetRef<Shader>("fill.comp")));
+    REQUIRE_OK(UNWRAP(gpu::Device::Open({"none"})).CreatePipeline({.computeShader = shader->code}));
+}

@@ -65,6 +65,19 @@ TEST_CASE("Vulkan and OpenGL draw the same fight, with no validation errors and 
     CHECK(heartsBar[0] > 3 * heartsBar[1]);
 }
 
+TEST_CASE("no pipeline is made during play, even in a first run, and the report says what the GPU did") {
+    const TempDir folder;
+    const Run run = RunXge({"run", "--headless", "--autoplay", "--ticks", "400", "--size", "64x36", "--quality", "low",
+                            "--renderer", "vulkan", "--report", folder / "report.json"},
+                           {.environment = {"XGE_SOFTWARE_DRIVER=1", "XGE_CACHE=" + folder / "cache"}});
+    REQUIRE_STATUS(run, 0);
+    const Played played{run, ReadFile(folder / "report.json")};
+    CHECK(played["pipelines_in_play"] == "0");
+    CHECK(std::stoi(played["triangles"]) > 100);
+    CHECK(std::stod(played["max"]) >= std::stod(played["p99"]));
+    for (const char* pass : {"solid", "shadow", "particles", "2d"}) CHECK_MESSAGE(std::stod(played[pass]) > 0, pass);
+}
+
 TEST_CASE("the project checks clean, and its assets are what the generator makes") {
     const std::string arena = SourceDir() + "/samples/arena";
     const Run check = RunXge({"check", arena});

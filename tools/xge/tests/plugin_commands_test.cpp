@@ -126,3 +126,18 @@ TEST_CASE_FIXTURE(WeatherProject, "an exported game has its plugins' options") {
     CheckSaid(test::RunProgram({out + "/game", "--help"}), 0, "\n  --gust N ");
     CHECK(test::ReadFile(out + "/licenses/cli11.txt").find("University of Cincinnati") != std::string::npos);
 }
+
+TEST_CASE("doctor --benchmark writes the figures of each scene on each renderer") {
+    const test::TempDir folder;
+    const test::Run run =
+        test::RunXge({"doctor", "--benchmark", "--size", "32x18", "--seconds", "0", "--out", folder / "figures.json"},
+                     {.environment = {"XGE_SOFTWARE_DRIVER=1"}});
+    REQUIRE_STATUS(run, 0);
+    const std::string figures = test::ReadFile(folder / "figures.json");
+    for (const char* name : {"vulkan", "opengl", "instances", "triangles", "lights", "overdraw"})
+        CHECK_MESSAGE(figures.find(std::string("\"name\": \"") + name) != std::string::npos, name);
+    CHECK(figures.find("\"error\"") == std::string::npos);
+    CHECK(std::stoi(test::ValueIn(figures, "triangles")) > 1000);
+    CHECK(std::stod(test::ValueIn(figures, "solid")) > 0);
+    CHECK(test::RunXge({"doctor", "--seconds", "1"}).status == 2);
+}

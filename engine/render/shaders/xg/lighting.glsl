@@ -13,6 +13,21 @@ struct Surface {
     vec3 emissive;
 };
 
+// A rough surface that is not metal. Start from this, since Surface may gain members.
+Surface NewSurface(vec3 position, vec3 normal, vec3 baseColor) {
+    Surface s;
+    s.position = position;
+    s.normal = normal;
+    s.geometricNormal = normal;
+    s.baseColor = baseColor;
+    s.alpha = 1.0;
+    s.metallic = 0.0;
+    s.roughness = 1.0;
+    s.occlusion = 1.0;
+    s.emissive = vec3(0.0);
+    return s;
+}
+
 struct LocalLight {
     vec4 position;  // w: one over the range squared
     vec4 color;     // w: which shadow map, or -1

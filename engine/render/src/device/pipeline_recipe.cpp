@@ -58,7 +58,7 @@ uint64_t KeyOfShader(Bytes blob) { return blob.empty() ? 0 : ContentKey(blob); }
 
 std::vector<uint64_t> WordsOf(const PipelineDesc& desc) {
     RecipeWriter write;
-    for (const Bytes blob : {desc.vertexShader, desc.fragmentShader, desc.computeShader}) write(KeyOfShader(blob));
+    for (const Bytes& blob : {desc.vertexShader, desc.fragmentShader, desc.computeShader}) write(KeyOfShader(blob));
     ForEachSetting(desc, std::ref(write));
     write(desc.vertexBuffers.size());
     for (const auto& [stride, perInstance] : desc.vertexBuffers) {
@@ -97,7 +97,7 @@ uint64_t PipelineRecipe::KeyOf(const PipelineDesc& desc) {
 }
 
 std::vector<uint8_t> PipelineRecipe::Encode(const backend::CodeStore& store) const {
-    for (const Bytes blob : {desc.vertexShader, desc.fragmentShader, desc.computeShader})
+    for (const Bytes& blob : {desc.vertexShader, desc.fragmentShader, desc.computeShader})
         if (!blob.empty()) store.save(store.self, KeyOfShader(blob), blob);
     const std::vector<uint64_t> words = WordsOf(desc);
     const Bytes fields = AsBytes(Span<const uint64_t>(words));

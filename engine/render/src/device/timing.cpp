@@ -24,7 +24,7 @@ void CheckedDevice::StopTiming() {
     Frame& frame = CurrentFrame();
     auto& [names, nameEnds] = frame.timed;
     api.writeTimestamp(api.self, FirstTimestamp(frame) + static_cast<uint32_t>(2 * nameEnds.size() + 1));
-    names.insert(names.end(), passName.begin(), passName.end());
+    names.insert(names.end(), passName.data(), passName.data() + passName.size());
     nameEnds.push_back(names.size());
 }
 

@@ -54,10 +54,11 @@ GraphHistory Graph::History(const GraphTextureDesc& desc, uint64_t owner) {
     });
     if (kept == histories.end()) {
         const Result<gpu::TextureId> first = MakeBlank(shape, desc.name);
-        const Result<gpu::TextureId> second = first ? MakeBlank(shape, desc.name) : first;
-        if (!second) {
+        const Result<gpu::TextureId> second = MakeBlank(shape, desc.name);
+        if (!first || !second) {
             if (first) device.Destroy(*first);
-            (void)Refuse(second.GetError());
+            if (second) device.Destroy(*second);
+            (void)Refuse(first ? second.GetError() : first.GetError());
             return {};
         }
         kept = histories.insert(kept, {desc.name, owner, shape, *first, *second});

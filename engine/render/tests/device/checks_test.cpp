@@ -151,7 +151,7 @@ TEST_CASE_FIXTURE(Scene, "a pipeline whose parts disagree is refused") {
     CHECK_ERROR(create(ScreenVert(), RefusedFeatureFrag()), Code::Unsupported, "capability 35");
     CHECK_ERROR(create(ScreenVert(), RefusedSlotFrag()), Code::LimitExceeded, "binding 8; the last is 7");
     CHECK_ERROR(create(ScreenVert(), RefusedPushFrag()), Code::Unsupported, "push constants");
-    CHECK_ERROR(create(ScreenVert(), RefusedVolumeFrag()), Code::Unsupported, "not a sampler2D");
+    CHECK_ERROR(create(ScreenVert(), RefusedMultisampledFrag()), Code::Unsupported, "not a sampler2D");
     CHECK_ERROR(create(ScreenVert(), RefusedWritableFrag()), Code::Unsupported, "not readonly");
 }
 

@@ -106,3 +106,15 @@ TEST_CASE("a shader is at most 16 MiB, with 16 locations and uniform blocks of 1
     REQUIRE_OK(Pack(spirv, hlsl));
     CHECK_ERROR(Pack(spirv, hlsl + " "), Code::LimitExceeded, "the shader is larger than 16777216 bytes");
 }
+
+TEST_CASE("volumes and indirect draws have limits") {
+    test::Gpu gpu("none");
+    CHECK_ERROR(gpu.CreateTexture({.kind = TextureKind::Volume, .layers = kMaxVolumeSize + 1}), Code::LimitExceeded,
+                "2048");
+    gpu.Begin(gpu.Target());
+    gpu.BindPipeline(gpu.FlatPipeline());
+    gpu.DrawIndirect({}, 65536);
+    gpu.EndPass();
+    CHECK_ERROR(gpu.EndFrame(), Code::LimitExceeded, "65535 indirect draws");
+    gpu.expectedErrors = 1;
+}

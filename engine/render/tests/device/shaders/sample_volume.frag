@@ -1,0 +1,6 @@
+#version 450
+#include "values.glsl"
+layout(binding = 0) uniform sampler3D image;
+layout(location = 1) in vec2 uv;
+layout(location = 0) out vec4 result;
+void main() { result = textureLod(image, vec3(uv, values.extra.z), values.extra.w); }
