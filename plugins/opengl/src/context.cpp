@@ -137,7 +137,7 @@ Result<> Context::CreateContext(const DeviceDesc& desc, const NativeWindow& wind
         return EglFailure("the driver offers no OpenGL surface");
 
     // The deepest colours come first in the list, but a window has 8 bits a channel.
-    config = configs[0];
+    EGLConfig config = configs[0];
     for (EGLint i = 0; windowed && i < count && surface == EGL_NO_SURFACE; ++i) {
         EGLint redBits = 0;
         egl.GetConfigAttrib(display, config = configs[i], EGL_RED_SIZE, &redBits);
@@ -146,10 +146,11 @@ Result<> Context::CreateContext(const DeviceDesc& desc, const NativeWindow& wind
     if (windowed && surface == EGL_NO_SURFACE) return EglFailure("the driver cannot draw to this window");
 
     constexpr size_t kRobustAttributes = 4;
-    for (const size_t skipped : {size_t{0}, kRobustAttributes}) {
-        contextAttributes.assign(attributes + skipped, std::end(attributes));
-        context = egl.CreateContext(display, config, EGL_NO_CONTEXT, contextAttributes.data());
-        if (context != EGL_NO_CONTEXT) break;
+    for (const EGLint* asked : {attributes, attributes + kRobustAttributes}) {
+        context = egl.CreateContext(display, config, EGL_NO_CONTEXT, asked);
+        if (context == EGL_NO_CONTEXT) continue;
+        compiler = egl.CreateContext(display, config, context, asked);
+        break;
     }
     if (context == EGL_NO_CONTEXT) return EglFailure("the driver lacks OpenGL 4.6");
     if (!egl.MakeCurrent(display, surface, surface, context)) return EglFailure("the OpenGL context cannot be used");
@@ -230,7 +231,6 @@ void Context::DescribeMemory(DeviceMemory& memory) const {
 
 Result<> Context::EnterCompiler() {
     egl.BindAPI(EGL_OPENGL_API);
-    compiler = egl.CreateContext(display, config, context, contextAttributes.data());
     if (compiler == EGL_NO_CONTEXT || !egl.MakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, compiler))
         return EglFailure("the driver has no second context");
     current = this;

@@ -7,8 +7,6 @@
 #include <xg/platform/window.h>
 #include <xg/render/backend.h>
 
-#include <vector>
-
 namespace xg::gpu::opengl {
 
 class Context {
@@ -58,8 +56,6 @@ private:
     Gl gl;
     EGLDisplay display = EGL_NO_DISPLAY;
     EGLContext context = EGL_NO_CONTEXT, compiler = EGL_NO_CONTEXT;
-    EGLConfig config = nullptr;
-    std::vector<EGLint> contextAttributes;
     EGLSurface surface = EGL_NO_SURFACE;
     bool vsync = true;
     mutable bool usesSurface = true, isVsyncNew = false;

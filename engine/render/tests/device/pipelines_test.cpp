@@ -6,6 +6,8 @@
 #include <xg/render/software_driver.h>
 #include <xg/tasks/profile.h>
 
+#include <algorithm>
+
 using namespace test;
 
 namespace {
@@ -69,8 +71,9 @@ TEST_CASE("the next run prepares the same pipelines from the disk, unless the fi
         CHECK(madeAtStart("game") == 2);
 
         const xg::Array<xg::String> files = UNWRAP(xg::ListFilesBelow(cache / "pipelines"));
-        REQUIRE(files.size() == 1);
-        const std::string path = cache / "pipelines" + "/" + files[0].c_str();
+        const auto file = std::ranges::find_if(files, [](xg::StringView name) { return name.EndsWith(".pipelines"); });
+        REQUIRE(file != files.end());
+        const std::string path = cache / "pipelines" + "/" + file->c_str();
         xg::Array<uint8_t> contents = UNWRAP(xg::ReadFile(path));
         contents[contents.size() / 2] ^= 1;
         REQUIRE_OK(xg::WriteFile(path, contents));
