@@ -39,6 +39,7 @@ public:
     explicit CookedReader(Bytes from, size_t offset = 0) : ByteReader(from.Slice(offset)), totalSize(from.size()) {}
 
     using ByteReader::Ok;
+    using ByteReader::Remaining;
 
     template <class T>
     void Value(T& value) {

@@ -6,6 +6,7 @@
 #include "names.h"
 #include "validate.h"
 
+#include <xg/assets/mesh_lods.h>
 #include <xg/base/log.h>
 
 namespace xg::assets {
@@ -27,6 +28,9 @@ void Transfer(auto& s, Material& m) {
 void Transfer(auto& s, Primitive& p) { s(p.material, p.topology, p.lodCount, p.lods); }
 void Transfer(auto& s, Mesh& m) {
     s(m.vertices, m.indices, m.primitives, m.skin, m.morphDeltas, m.morphWeights, m.bounds);
+    Span<const FurtherLod> further = FurtherLods(m);
+    s.IfAny(further);
+    if (FurtherLods(m).empty() && !further.empty()) SetFurtherLods(m, further);
 }
 void Transfer(auto& s, ModelNode& n) {
     s(n.name, n.parent, n.pose, n.mesh, n.skin, n.camera, n.light, n.firstWeight, n.weightCount);
@@ -47,6 +51,11 @@ struct Encoder {
     ByteWriter out;
 
     void operator()(const auto&... fields) { (Field(fields), ...); }
+
+    /// For a list at the very end, which older files lack.
+    void IfAny(const auto& items) {
+        if (!items.empty()) Field(items);
+    }
 
     void Field(StringView text) { out.Text(text); }
     template <class T>
@@ -89,6 +98,10 @@ struct Decoder {
     DecodedAsset result;
 
     void operator()(auto&... fields) { (Field(fields), ...); }
+
+    void IfAny(auto& items) {
+        if (in.Remaining() > 0) Field(items);
+    }
 
     template <class T>
     Span<T> Allocate(size_t count) {

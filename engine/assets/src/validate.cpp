@@ -1,5 +1,7 @@
 #include "validate.h"
 
+#include <xg/assets/mesh_lods.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -23,16 +25,35 @@ bool IsValid(TextureSampler sampler) {
 
 bool IsNoneOrBelow(uint32_t index, size_t count) { return index == kNoIndex || index < count; }
 
+Result<> Validate(const MeshLod& lod, Topology topology, size_t indexCount) {
+    const uint32_t corners = 3 - static_cast<uint32_t>(topology);
+    if (uint64_t{lod.firstIndex} + lod.indexCount > indexCount)
+        return Invalid("a primitive runs past the mesh's {} indices", indexCount);
+    if (lod.indexCount % corners != 0)
+        return Invalid("a primitive's {} indices are not a multiple of {}", lod.indexCount, corners);
+    return {};
+}
+
 Result<> Validate(const Primitive& primitive, size_t indexCount) {
     if (primitive.topology > Topology::Points) return Invalid("a primitive has an unknown topology");
     if (primitive.lodCount == 0 || primitive.lodCount > kMaxLods)
         return Invalid("a primitive has {} levels of detail, not 1 to {}", primitive.lodCount, kMaxLods);
-    const uint32_t corners = 3 - static_cast<uint32_t>(primitive.topology);
-    for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount)) {
-        if (uint64_t{lod.firstIndex} + lod.indexCount > indexCount)
-            return Invalid("a primitive runs past the mesh's {} indices", indexCount);
-        if (lod.indexCount % corners != 0)
-            return Invalid("a primitive's {} indices are not a multiple of {}", lod.indexCount, corners);
+    for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount))
+        XG_TRY(Validate(lod, primitive.topology, indexCount));
+    return {};
+}
+
+Result<> ValidateFurtherLods(const Mesh& mesh) {
+    uint32_t previous = 0, count = kMaxLods;
+    for (const auto& [primitive, lod] : FurtherLods(mesh)) {
+        if (primitive >= mesh.primitives.size() || mesh.primitives[primitive].lodCount < kMaxLods)
+            return Invalid("a further level of detail names primitive {}, which does not have {} of its own", primitive,
+                           kMaxLods);
+        if (primitive < previous) return Invalid("the further levels of detail are not in order of primitive");
+        if (std::exchange(previous, primitive) != primitive) count = kMaxLods;
+        if (++count > kMaxLodsInAll)
+            return Invalid("primitive {} has more than {} levels of detail", primitive, kMaxLodsInAll);
+        XG_TRY(Validate(lod, mesh.primitives[primitive].topology, mesh.indices.size()));
     }
     return {};
 }
@@ -104,7 +125,7 @@ Result<> Validate(const Mesh& mesh) {
     if (vertexCount > 0 && !(IsFinite(mesh.bounds.min) && IsFinite(mesh.bounds.max)))
         return Invalid("the mesh has a position that is not finite");
     for (const Primitive& primitive : mesh.primitives) XG_TRY(Validate(primitive, mesh.indices.size()));
-    return {};
+    return ValidateFurtherLods(mesh);
 }
 
 Result<> Validate(const Model& model) {

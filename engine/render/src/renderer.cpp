@@ -188,7 +188,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     const FrameGraphRef graph = state.graph;
     graph.Reset();
     statistics.mostMeshDrawsInAPass = statistics.visibleInstances = 0;
-    statistics.triangles = statistics.instanceBytes = 0;
+    statistics.triangles = statistics.shadowTriangles = statistics.instanceBytes = 0;
 
     const GraphTexture screen = graph.Import("screen", state.screen.Get());
     LayerFrame frame{.device = state.device,

@@ -1,5 +1,7 @@
 #include "geometry.h"
 
+#include "simplifier.h"
+
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -125,36 +127,46 @@ void AddTangents(Geometry& geometry, uint32_t uvSet) {
     }
 }
 
-void MeshBuilder::AppendLod(Primitive& primitive, Span<const uint32_t> local, float error) {
-    primitive.lods[primitive.lodCount++] = {static_cast<uint32_t>(whole.indices.size()),
-                                            static_cast<uint32_t>(local.size()), error};
-    for (const uint32_t index : local) whole.indices.push_back(index + static_cast<uint32_t>(whole.vertices.size()));
+void MeshBuilder::AppendLod(uint32_t primitive, Span<const uint32_t> local, float error) {
+    const MeshLod lod{static_cast<uint32_t>(whole.indices.size()), static_cast<uint32_t>(local.size()), error};
+    if (Primitive& owner = primitives[primitive]; owner.lodCount < kMaxLods) {
+        owner.lods[owner.lodCount++] = lod;
+    } else {
+        furtherLods.push_back({primitive, lod});
+    }
+    for (const uint32_t index : local) whole.indices.push_back(index + parts[primitive].firstVertex);
 }
 
-void MeshBuilder::AppendSimplified(Primitive& primitive, const Geometry& geometry, bool keepOrder) {
-    constexpr size_t kFewestIndices = size_t{3} * 256;
-    constexpr float kLargestRelativeError = 0.1f;
-    constexpr float kWeights[] = {0.25f, 0.25f, 0.25f, 0.5f, 0.5f, 0.5f, 0.5f, 0.5f}; // normal, UV, colour
-    std::vector<float> attributes;
-    for (const Vertex& v : geometry.vertices)
-        attributes.insert(attributes.end(), {v.normal.x, v.normal.y, v.normal.z, v.uv[0].x, v.uv[0].y,
-                                             v.color[0] / 65535.0f, v.color[1] / 65535.0f, v.color[2] / 65535.0f});
-    const float* positions = &geometry.vertices.data()->position.x;
-    const size_t vertexCount = geometry.vertices.size();
-    const float extent = meshopt_simplifyScale(positions, vertexCount, sizeof(Vertex));
+void MeshBuilder::AppendSimplerLods() {
+    if (whole.vertices.empty()) return;
+    // Only the vertices where primitives meet must stay, so that those are joined whichever level each is drawn at.
+    std::vector<uint32_t> places(whole.vertices.size()), owners(places.size(), kUnassigned);
+    meshopt_generatePositionRemap(places.data(), &whole.vertices.data()->position.x, places.size(), sizeof(Vertex));
+    std::vector<uint8_t> isShared(places.size());
+    for (uint32_t primitive = 0; primitive < parts.size(); ++primitive) {
+        for (const uint32_t place :
+             Span<const uint32_t>(&places[parts[primitive].firstVertex], parts[primitive].vertexCount)) {
+            if (owners[place] == kUnassigned) owners[place] = primitive;
+            if (owners[place] != primitive) isShared[place] = 1;
+        }
+    }
 
-    std::vector<uint32_t> indices = geometry.indices;
-    for (float error = 0; primitive.lodCount < kMaxLods && indices.size() >= kFewestIndices;) {
-        const size_t before = indices.size();
-        float added = 0;
-        // Locked borders keep the primitives of one mesh joined, whichever level each is drawn at.
-        indices.resize(meshopt_simplifyWithAttributes(indices.data(), indices.data(), before, positions, vertexCount,
-                                                      sizeof(Vertex), attributes.data(), sizeof(kWeights), kWeights,
-                                                      std::size(kWeights), nullptr, before / 9 * 3,
-                                                      kLargestRelativeError, meshopt_SimplifyLockBorder, &added));
-        if (indices.empty() || indices.size() > before * 3 / 4) break;
-        if (!keepOrder) SortForVertexCache(indices, vertexCount);
-        AppendLod(primitive, indices, error += added * extent);
+    for (uint32_t primitive = 0; primitive < parts.size(); ++primitive) {
+        if (primitives[primitive].topology != Topology::Triangles) continue;
+        const auto [first, count, keepOrder] = parts[primitive];
+        SimplifierInput input{.vertices = {&whole.vertices[first], count}};
+        if (!whole.skin.empty()) input.skin = {&whole.skin[first], count};
+        const MeshLod full = primitives[primitive].lods[0];
+        for (const uint32_t index : Span<const uint32_t>(&whole.indices[full.firstIndex], full.indexCount))
+            input.indices.push_back(index - first);
+        for (uint32_t vertex = first; vertex < first + count; ++vertex)
+            input.isFixed.push_back(isShared[places[vertex]]);
+        for (const std::vector<MorphDelta>& target : whole.morphs) input.morphs.emplace_back(&target[first], count);
+
+        for (SimplerLevel& level : MakeSimplerLevels(input)) {
+            if (!keepOrder) SortForVertexCache(level.indices, count);
+            AppendLod(primitive, level.indices, level.error);
+        }
     }
 }
 
@@ -164,10 +176,10 @@ void MeshBuilder::Add(Geometry geometry, AssetRef<Material> material, bool keepO
     if (triangles && !keepOrder) SortForVertexCache(geometry.indices, geometry.vertices.size());
     Compact(geometry);
 
-    Primitive& primitive = primitives.emplace_back(Primitive{material, geometry.topology, 0});
-    AppendLod(primitive, geometry.indices, 0);
-    // What looks redundant at rest may be exactly where a skin or a morph bends.
-    if (triangles && geometry.skin.empty() && geometry.morphs.empty()) AppendSimplified(primitive, geometry, keepOrder);
+    primitives.push_back({material, geometry.topology, 0});
+    parts.push_back(
+        {static_cast<uint32_t>(whole.vertices.size()), static_cast<uint32_t>(geometry.vertices.size()), keepOrder});
+    AppendLod(static_cast<uint32_t>(primitives.size() - 1), geometry.indices, 0);
 
     const auto append = [first = whole.vertices.size()](auto& all, const auto& more) {
         if (more.empty()) return;
@@ -192,8 +204,10 @@ Mesh MeshBuilder::Build(Span<const float> morphWeights) {
         target.resize(whole.vertices.size());
         morphDeltas.insert(morphDeltas.end(), target.begin(), target.end());
     }
+    AppendSimplerLods();
     Mesh mesh{whole.vertices, whole.indices, primitives, whole.skin, morphDeltas, morphWeights};
     mesh.bounds = MeasureBounds(mesh);
+    SetFurtherLods(mesh, furtherLods);
     return mesh;
 }
 

@@ -1,7 +1,7 @@
 // The steps between a primitive as a file gives it and a mesh that is ready to draw.
 #pragma once
 
-#include <xg/assets/mesh.h>
+#include <xg/assets/mesh_lods.h>
 
 #include <vector>
 
@@ -45,15 +45,23 @@ public:
     /// Blended triangles are drawn in the order that the artist gave them; others are sorted for the vertex cache.
     void Add(Geometry geometry, AssetRef<Material> material, bool keepOrder);
 
-    /// Valid until the next Add.
+    /// Call once, after the last Add. The mesh points into the builder.
     Mesh Build(Span<const float> morphWeights);
 
 private:
-    void AppendLod(Primitive& primitive, Span<const uint32_t> local, float error);
-    void AppendSimplified(Primitive& primitive, const Geometry& geometry, bool keepOrder);
+    /// The vertices of one primitive.
+    struct Part {
+        uint32_t firstVertex, vertexCount;
+        bool keepOrder;
+    };
+
+    void AppendLod(uint32_t primitive, Span<const uint32_t> local, float error);
+    void AppendSimplerLods();
 
     Geometry whole;
     std::vector<Primitive> primitives;
+    std::vector<Part> parts; ///< by primitive
+    std::vector<FurtherLod> furtherLods;
     std::vector<MorphDelta> morphDeltas;
 };
 

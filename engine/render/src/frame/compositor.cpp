@@ -42,6 +42,12 @@ LayerId Compositor::Find(StringView name) const {
     return {};
 }
 
+bool Compositor::Shows(StringView name, int32_t order) const {
+    return std::ranges::any_of(layers, [&](const Entry& layer) {
+        return layer.name.View() == name && layer.order == order && layer.opacity > 0 && !layer.failed;
+    });
+}
+
 Result<> Compositor::SetOpacity(LayerId id, float opacity) {
     XG_TRY_ASSIGN(Entry * layer, Lookup(id));
     layer->opacity = opacity;

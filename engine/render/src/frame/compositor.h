@@ -19,6 +19,8 @@ public:
     Result<LayerId> Add(const LayerDesc& desc, const LayerTable& table);
     Result<> Remove(LayerId id);
     LayerId Find(StringView name) const;
+    /// Whether a layer of this name and order is there, and will be drawn.
+    bool Shows(StringView name, int32_t order) const;
     Result<> SetOpacity(LayerId id, float opacity);
 
     /// Leaves the result in frame.color.

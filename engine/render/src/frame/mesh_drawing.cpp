@@ -23,7 +23,7 @@ PipelineState StateOf(const Batch& batch, const gpu::TargetLayout& targets) {
 gpu::PipelineId ShadowPipeline(Pipelines& pipelines, PipelineState state, bool masked) {
     const bool deforms = state.input == VertexInput::DeformedMesh;
     state.depthTest = gpu::Compare::LessEqual;
-    state.depthBiasSlope = 1;
+    state.depthBiasSlope = kShadowSlopeBias;
     if (!masked)
         return pipelines.Get("shadow", deforms ? shaders::ShadowDeformedVert() : shaders::ShadowVert(), {}, state);
     return pipelines.Get("masked shadow", deforms ? shaders::ShadowMaskedDeformedVert() : shaders::ShadowMaskedVert(),

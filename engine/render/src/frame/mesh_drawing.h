@@ -4,6 +4,8 @@
 
 namespace xg::render {
 
+inline constexpr float kShadowSlopeBias = 1;
+
 /// Draws batches in a pass whose view is bound already. A pass with no colour is taken to be a shadow's.
 void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId slots, Span<const Batch> batches);
 

@@ -5,6 +5,12 @@
 #include <shaders.generated.h>
 
 namespace xg::render {
+namespace {
+
+/// How far from a point shadows.glsl may read a map, with its offsets and its filter.
+constexpr float kShadowLookUpTexels = 6;
+
+} // namespace
 
 void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera, const Lens& lens, uint32_t width,
                         uint32_t height) {
@@ -14,18 +20,14 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     drawsSky = camera.drawSky;
 
     const float pixelsPerMetre = float(height) / (2 * lens.half.y), lodError = scene.settings.lodError;
-    const CullSettings cull{.viewProjection = view.viewProjection,
-                            .eye = lens.eye,
-                            .forward = lens.forward,
-                            .orthographic = lens.orthographic,
-                            .detail = lodError > 0 ? pixelsPerMetre / lodError : 0};
+    const CullSettings cull{
+        .view = {view.viewProjection, width, height},
+        .viewer = {lens.eye, lens.forward, lens.orthographic, lodError > 0 ? pixelsPerMetre / lodError : 0},
+        .occlusion = scene.settings.occlusionCulling && scene.drawsSolids};
     RenderStatistics& statistics = *scene.statistics;
     statistics.instanceBytes += visible.Update(device, scene.instances, cull);
     statistics.visibleInstances += visible.InstanceCount();
-    for (const Span<const Batch>& batches : {visible.Solid(), visible.Blended()})
-        for (const Batch& batch : batches)
-            if (batch.group->mesh->primitives[batch.primitive].topology == Topology::Triangles)
-                statistics.triangles += uint64_t{batch.Range().indexCount / 3} * batch.count;
+    statistics.triangles += visible.TriangleCount();
 
     const Vec2 rays = lens.orthographic ? Vec2{} : lens.half;
     ViewUniforms uniforms{.viewProjection = view.viewProjection,
@@ -45,7 +47,7 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
         clusterRange = device.Transient(AsBytes(lights.Clusters()));
     }
 
-    AddShadows(graph, cull);
+    AddShadows(graph, cull, uniforms);
     reads.assign(scene.targets.begin(), scene.targets.end());
     reads.push_back(shadowMaps);
 }
@@ -73,7 +75,7 @@ void SceneView::DescribeSky(ViewUniforms& uniforms) const {
     uniforms.gradientSky = scene.environment ? 0 : 1;
 }
 
-void SceneView::AddShadows(FrameGraphRef graph, CullSettings cull) {
+void SceneView::AddShadows(FrameGraphRef graph, CullSettings cull, const ViewUniforms& uniforms) {
     const Span<const ShadowUniforms> shadows = lights.Shadows();
     shadowMaps = {};
     if (shadows.empty() || visible.InstanceCount() == 0) return;
@@ -85,8 +87,15 @@ void SceneView::AddShadows(FrameGraphRef graph, CullSettings cull) {
         graph.Create({"shadow maps", gpu::Format::Depth16, size, size, 1, static_cast<uint32_t>(casters.size())});
     cull.shadow = true;
     for (uint32_t map = 0; map < shadows.size(); ++map) {
-        cull.viewProjection = shadows[map].viewProjection;
+        const bool isCascade = map < uniforms.cascadeCount;
+        cull.view = {shadows[map].viewProjection, size, size, false, isCascade, kShadowSlopeBias};
+        cull.receivers.reset();
+        if (isCascade && cull.occlusion)
+            cull.receivers =
+                ShadowReceivers{&visible, view.viewProjection, uniforms.cascadeEnds[map],
+                                -uniforms.sunDirections[0].Xyz(), kShadowLookUpTexels * uniforms.cascadeTexels[map]};
         scene.statistics->instanceBytes += casters[map].Update(scene.toolkit.device, scene.instances, cull);
+        scene.statistics->shadowTriangles += casters[map].TriangleCount();
         graph.AddPass({.name = "shadow", .reads = scene.targets, .depth = {shadowMaps, gpu::Load::Clear, 1, map}},
                       [this, map](const PassContext& pass) {
                           pass.device.SetUniforms(kViewUniforms, lights.Shadows()[map]);

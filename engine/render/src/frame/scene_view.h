@@ -22,6 +22,7 @@ struct SceneFrame {
     gpu::BufferRange debugLines;
     uint32_t debugVertexCount = 0;
     float seconds = 0;
+    bool drawsSolids = true; ///< their layer may have been removed or hidden, and then they hide nothing
 };
 
 /// One camera's view of the scene, and the passes of the engine's own scene layers.
@@ -41,7 +42,7 @@ public:
 
 private:
     void DescribeSky(ViewUniforms& uniforms) const;
-    void AddShadows(FrameGraphRef graph, CullSettings cull);
+    void AddShadows(FrameGraphRef graph, CullSettings cull, const ViewUniforms& uniforms);
     void AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const;
     void BindView(const PassContext& pass) const;
 

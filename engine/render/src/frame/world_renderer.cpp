@@ -31,6 +31,7 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     scene.settings = settings;
     scene.statistics = &statistics;
     scene.seconds = time.seconds;
+    scene.drawsSolids = compositor.Shows("solid", kSolidLayer);
     assets.BeginFrame(world.Get<AssetLibrary>(), world.GetExecutor(), settings.anisotropy, time.seconds);
     tracker.BeginFrame(moment);
     GatherCameras(screen.graph); // first, so that materials find their targets

@@ -1,5 +1,7 @@
 #include "resources/device_assets.h"
 
+#include "device/shader.h"
+
 #include <xg/platform/system.h>
 
 #include <algorithm>
@@ -49,15 +51,23 @@ std::vector<Box> JointBounds(const Mesh& mesh) {
     return boxes;
 }
 
-void MeasureLods(DeviceMesh& mesh) {
-    const float radius = Max(Length(mesh.bounds.HalfSize()), 1e-20f);
-    mesh.lodCount = 1;
-    for (const Primitive& primitive : mesh.primitives) mesh.lodCount = Max(mesh.lodCount, primitive.lodCount);
-    for (uint32_t lod = 1; lod < mesh.lodCount; ++lod) {
-        float& error = mesh.lodErrors[lod] = mesh.lodErrors[lod - 1];
-        for (const Primitive& primitive : mesh.primitives)
-            error = Max(error, primitive.lods[Min(lod, primitive.lodCount - 1)].error / radius);
-    }
+std::vector<Box> MorphReach(const Mesh& mesh) {
+    std::vector<Box> boxes(mesh.morphWeights.size(), Box{{0, 0, 0}, {0, 0, 0}});
+    for (size_t target = 0; target < boxes.size(); ++target)
+        for (const MorphDelta& delta : mesh.morphDeltas.Slice(target * mesh.vertices.size(), mesh.vertices.size()))
+            boxes[target] = Merge(boxes[target], delta.position.Xyz());
+    return boxes;
+}
+
+bool WritesDepth(Bytes blob) {
+    // The numbers are those of the SPIR-V specification.
+    constexpr uint32_t kFirstInstruction = 5, kExecutionModeOfThreeWords = 3 << 16 | 16, kDepthReplacing = 12;
+    const Result<gpu::Shader> shader = gpu::ReadShader(blob); // this checks every instruction's length
+    if (!shader) return false;
+    const std::vector<uint32_t>& words = shader->spirv;
+    for (size_t at = kFirstInstruction; at < words.size(); at += words[at] >> 16)
+        if (words[at] == kExecutionModeOfThreeWords && words[at + 2] == kDepthReplacing) return true;
+    return false;
 }
 
 } // namespace
@@ -190,6 +200,7 @@ void DeviceAssets::Upload(DeviceShader& copy) {
     if (!shader) return;
     pipelines.Forget(copy.code);
     copy.code.assign(shader->code.begin(), shader->code.end());
+    copy.writesDepth = WritesDepth(copy.code);
 }
 
 void DeviceAssets::Upload(DeviceMaterial& copy) {
@@ -256,7 +267,8 @@ void DeviceAssets::Upload(DeviceMesh& copy) {
     copy.bounds = mesh->bounds;
     copy.jointBounds = JointBounds(*mesh);
     copy.morphWeights.assign(mesh->morphWeights.begin(), mesh->morphWeights.end());
-    MeasureLods(copy);
+    copy.morphReach = MorphReach(*mesh);
+    copy.SetLevels(*mesh);
 }
 
 void DeviceAssets::Upload(DeviceEnvironment& copy) {

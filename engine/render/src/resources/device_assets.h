@@ -1,11 +1,13 @@
 // The device's copies of a library's assets. They follow reloads, and go a while after their last user.
 #pragma once
 
+#include "resources/occluder_shape.h"
 #include "resources/pipelines.h"
 #include "resources/shader_data.h"
 #include "resources/sky_maps.h"
 
 #include <xg/assets/library.h>
+#include <xg/assets/mesh_lods.h>
 #include <xg/assets/model.h>
 
 #include <memory>
@@ -34,6 +36,7 @@ struct DeviceTexture : DeviceAsset<Texture> {
 
 struct DeviceShader : DeviceAsset<Shader> {
     std::vector<uint8_t> code;
+    bool writesDepth = false;
 };
 
 struct DeviceMaterial : DeviceAsset<Material> {
@@ -51,10 +54,22 @@ struct DeviceMesh : DeviceAsset<Mesh> {
     Box bounds;
     std::vector<Box> jointBounds; ///< around the vertices that each joint moves
     std::vector<float> morphWeights;
+    std::vector<Box> morphReach; ///< around the offsets of each target
     uint32_t lodCount = 1;
-    float lodErrors[kMaxLods] = {}; ///< as shares of the bounding radius
+    float lodErrors[kMaxLodsInAll] = {}; ///< as shares of the bounding radius
+    uint32_t lodTriangles[kMaxLodsInAll] = {};
+    std::vector<MeshLod> ranges;                           ///< by level, then by primitive
+    std::unordered_map<uint64_t, OccluderShape> occluders; ///< by range
 
     bool Deforms() const { return skin || morphs; }
+    const MeshLod& RangeOf(uint32_t primitive, uint32_t lod) const {
+        return ranges[lod * primitives.size() + primitive];
+    }
+
+    // mesh_levels.cpp
+    void SetLevels(const Mesh& mesh);
+    /// Made when it is first asked for.
+    const OccluderShape& OccluderOf(uint32_t primitive, uint32_t lod);
 };
 
 struct DeviceEnvironment : DeviceAsset<Environment> {

@@ -6,7 +6,7 @@
 namespace xg::render {
 namespace {
 
-constexpr uint32_t kBoxLanes = BoxBlock::kLanes;
+constexpr uint32_t kBoxLanes = BoxBlock::kLanes, kRegionLanes = kBoxLanes * Group::kBlocksInRegion;
 
 /// Copies a box between places in two lists of blocks.
 void CopyBox(const std::vector<BoxBlock>& blocks, uint32_t from, Group& group, uint32_t to) {
@@ -17,7 +17,7 @@ void CopyBox(const std::vector<BoxBlock>& blocks, uint32_t from, Group& group, u
         target.center[axis][to % kBoxLanes] = center[axis] = source.center[axis][from % kBoxLanes];
         target.halfSize[axis][to % kBoxLanes] = halfSize[axis] = source.halfSize[axis][from % kBoxLanes];
     }
-    group.disorder += group.hulls[to / kBoxLanes].Include(Widen(center - halfSize), Widen(center + halfSize));
+    group.Enclose(to, Widen(center - halfSize), Widen(center + halfSize));
 }
 
 /// Where a point of the unit cube lies along a Morton curve, on which near places are mostly near.
@@ -50,6 +50,7 @@ void Instances::Join(uint32_t slot, const GroupKey& key) {
         group->boxes.emplace_back();
         group->hulls.emplace_back();
     }
+    if (record.member % kRegionLanes == 0) group->regions.emplace_back();
     ++group->disorder;
     drawn[slot].deformation = {};
     Place(slot, record.motion.At(record.listedAsMoving && record.movedAt == moment.tick ? moment.fraction : 1));
@@ -66,6 +67,7 @@ void Instances::Leave(uint32_t slot) {
         group.boxes.pop_back();
         group.hulls.pop_back();
     }
+    if (last % kRegionLanes == 0) group.regions.pop_back();
     anyGroupEmptied |= last == 0;
     ++revision;
 }
@@ -74,10 +76,12 @@ void Instances::Leave(uint32_t slot) {
 void Instances::Resolve(Group& group) {
     const std::vector<Primitive>& primitives = group.mesh->primitives;
     group.materials.resize(primitives.size());
+    group.movesDepth = false;
     for (size_t index = 0; index < primitives.size(); ++index) {
         const AssetRef<Material> own = group.key.material ? group.key.material : primitives[index].material;
         const AssetRef<Material> chosen = overrides.Apply(group.key.overrides, own);
         group.materials[index] = assets.Get<DeviceMaterial>(chosen ? chosen : "builtin:default");
+        if (const DeviceShader* shader = group.materials[index]->shader.get()) group.movesDepth |= shader->writesDepth;
     }
     ++revision;
     if (std::exchange(group.meshVersion, group.mesh->version) == group.meshVersion) return;
@@ -108,6 +112,7 @@ void Instances::Arrange(Group& group) {
 
     unsorted = group.boxes;
     std::fill(group.hulls.begin(), group.hulls.end(), Hull());
+    std::fill(group.regions.begin(), group.regions.end(), Hull());
     for (uint32_t member = 0; member < count; ++member) {
         group.slots[member] = static_cast<uint32_t>(sortKeys[member]);
         CopyBox(unsorted, std::exchange(records[group.slots[member]].member, member), group, member);

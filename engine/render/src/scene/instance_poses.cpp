@@ -2,6 +2,16 @@
 #include "scene/instances.h"
 
 namespace xg::render {
+namespace {
+
+/// Around every point of the box, moved by every offset.
+Box Spread(const Box& box, const Box& offsets) {
+    return box.IsEmpty() ? box : Box{box.min + offsets.min, box.max + offsets.max};
+}
+
+constexpr Box kNoOvershoot{{0, 0, 0}, {0, 0, 0}};
+
+} // namespace
 
 uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
     poses.clear();
@@ -10,9 +20,16 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
         if (!group->mesh->Deforms()) continue;
         for (const uint32_t slot : group->slots) {
             Deformation deformation;
-            const Box box = PoseJoints(slot, pools, tracker, deformation);
-            PoseMorphs(slot, pools, deformation);
-            if (std::exchange(drawn[slot].deformation, deformation) != deformation) Place(slot, drawn[slot].transform);
+            const Box overshoot = PoseMorphs(slot, pools, deformation);
+            const Box box = PoseJoints(slot, pools, tracker, overshoot, deformation);
+            const bool overshot = std::exchange(records[slot].overshoots, overshoot != kNoOvershoot);
+            if (std::exchange(drawn[slot].deformation, deformation) != deformation || overshot)
+                Place(slot, drawn[slot].transform);
+            if (records[slot].overshoots && deformation.jointCount == 0) {
+                const Box stretched =
+                    TransformBox(drawn[slot].transform.Matrix(), Spread(group->mesh->bounds, overshoot));
+                StoreBox(records[slot], Widen(stretched.Center()), Widen(stretched.HalfSize()));
+            }
 
             Affine leading = records[slot].motion.current;
             if (deformation.jointCount > 0) {
@@ -39,7 +56,8 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
 }
 
 /// Returns a box around the skinned vertices: each is a blend of points that lie in its joints' boxes.
-Box Instances::PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, Deformation& deformation) {
+Box Instances::PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, const Box& overshoot,
+                          Deformation& deformation) {
     const Record& record = records[slot];
     const std::vector<Box>& jointBounds = record.group->mesh->jointBounds;
     const Skeleton* skeleton = entities.Get<Skeleton>(record.entity);
@@ -68,23 +86,30 @@ Box Instances::PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracke
             if (joint < inverseBinds.size()) matrix = matrix * inverseBinds[joint];
         }
         for (const Vec4& row : Affine::From(matrix).rows) poses.push_back(row);
-        box = Merge(box, TransformBox(matrix, jointBounds[joint]));
+        box = Merge(box, TransformBox(matrix, Spread(jointBounds[joint], overshoot)));
     }
     return box;
 }
 
-/// Lists only the targets that have weight.
-void Instances::PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation) {
+/// Lists only the targets that have weight. Returns how far weights outside 0 to 1 may take a vertex past the mesh's
+/// bounds.
+Box Instances::PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation) {
     const DeviceMesh& mesh = *records[slot].group->mesh;
-    if (!mesh.morphs) return;
+    Box overshoot = kNoOvershoot;
+    if (!mesh.morphs) return overshoot;
     const MorphWeights* own = entities.Get<MorphWeights>(records[slot].entity);
     const Span<const float> weights = own && pools ? pools->Read(own->weights) : Span<const float>();
     deformation.firstMorph = static_cast<uint32_t>(poses.size());
     for (size_t target = 0; target < mesh.morphWeights.size(); ++target) {
         const float weight = target < weights.size() ? weights[target] : mesh.morphWeights[target];
         if (weight != 0) poses.push_back({weight, static_cast<float>(target)});
+        const float excess = weight - Clamp(weight, 0.0f, 1.0f);
+        if (excess == 0) continue;
+        const Vec3 one = mesh.morphReach[target].min * excess, other = mesh.morphReach[target].max * excess;
+        overshoot = Spread(overshoot, {Min(one, other), Max(one, other)});
     }
     deformation.morphCount = static_cast<uint32_t>(poses.size()) - deformation.firstMorph;
+    return overshoot;
 }
 
 } // namespace xg::render

@@ -135,11 +135,13 @@ void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
     const Float4 low = center - halfSize, high = center + halfSize;
     if (LessEqualMask(high - low, Splat4(1e30f)) == 15) {
         extent.Include(low, high);
-        group.disorder += group.hulls[record.member / BoxBlock::kLanes].Include(low, high);
+        group.Enclose(record.member, low, high);
+        group.largestHalf = Max(group.largestHalf, halfSize);
     } else {
         // The box is not finite. A negative size puts it outside every frustum.
         center = Splat4(0);
         halfSize = Splat4(-1e30f);
+        group.hadInfiniteBox = true;
     }
     group.touched = true;
     BoxBlock& block = group.boxes[record.member / BoxBlock::kLanes];
@@ -153,9 +155,7 @@ void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
 
 Vec3 Instances::CenterOf(uint32_t slot) const {
     const Record& record = records[slot];
-    const auto& center = record.group->boxes[record.member / BoxBlock::kLanes].center;
-    const uint32_t lane = record.member % BoxBlock::kLanes;
-    return {center[0][lane], center[1][lane], center[2][lane]};
+    return record.group->boxes[record.member / BoxBlock::kLanes].CenterOf(int(record.member % BoxBlock::kLanes));
 }
 
 uint64_t Instances::UploadInstances() {

@@ -22,6 +22,9 @@ struct GroupKey {
 struct alignas(64) BoxBlock {
     static constexpr uint32_t kLanes = 64;
     float center[3][kLanes] = {}, halfSize[3][kLanes] = {};
+
+    Vec3 CenterOf(int lane) const { return {center[0][lane], center[1][lane], center[2][lane]}; }
+    Vec3 HalfSizeOf(int lane) const { return {halfSize[0][lane], halfSize[1][lane], halfSize[2][lane]}; }
 };
 
 /// A box in two registers. The default is empty.
@@ -42,17 +45,32 @@ inline Float4 Widen(Vec3 v) { return Float4{v.x, v.y, v.z, 0}; }
 
 /// Instances that one draw a primitive can show.
 struct Group {
+    static constexpr uint32_t kBlocksInRegion = 16;
+
     GroupKey key;
     std::shared_ptr<DeviceMesh> mesh;
     uint32_t meshVersion = 0;
     std::vector<std::shared_ptr<DeviceMaterial>> materials; ///< by primitive
     std::vector<uint32_t> slots;
-    std::vector<BoxBlock> boxes; ///< in the order of the slots
-    std::vector<Hull> hulls;     ///< around each block, so that most need no scan once neighbours share blocks
+    std::vector<BoxBlock> boxes;    ///< in the order of the slots
+    std::vector<Hull> hulls;        ///< around each block, so that most need no scan once neighbours share blocks
+    std::vector<Hull> regions;      ///< around each kBlocksInRegion hulls
+    Float4 largestHalf = Splat4(0); ///< no box has been larger
 
     uint32_t moves = 0;    ///< in this frame
     uint32_t disorder = 0; ///< joins and growths of a hull since it was last sorted
     bool touched = false, sortedByPlace = false;
+    bool hadInfiniteBox = false;
+    bool movesDepth = false; ///< a material's shader writes depth, so its box does not say what hides it
+
+    const uint32_t* SlotsOf(uint32_t block) const { return &slots[size_t{block} * BoxBlock::kLanes]; }
+    /// Makes the hulls hold a member's box.
+    void Enclose(uint32_t member, Float4 low, Float4 high) {
+        const uint32_t block = member / BoxBlock::kLanes;
+        if (!hulls[block].Include(low, high)) return;
+        regions[block / kBlocksInRegion].Include(low, high);
+        ++disorder;
+    }
 };
 
 class Instances {
@@ -64,6 +82,8 @@ public:
 
     Span<const std::unique_ptr<Group>> Groups() const { return groups; }
     Vec3 CenterOf(uint32_t slot) const;
+    /// As it is drawn in this frame, between ticks.
+    const Affine& PoseOf(uint32_t slot) const { return drawn[slot].transform; }
     /// A box around every instance. It only grows, until there are no instances.
     Box Extent() const { return extent.ToBox(); }
     /// Rises whenever culling might give another answer.
@@ -82,6 +102,7 @@ private:
         uint64_t movedAt = 0;
         uint32_t member = 0; ///< its place in the group
         bool listedAsMoving = false;
+        bool overshoots = false; ///< a morph weight is outside 0 to 1, and its box allows for that
     };
 
     struct KeyHash {
@@ -113,8 +134,9 @@ private:
 
     // instance_poses.cpp
     uint64_t UpdatePoses(const Pools* pools, PoseTracker& tracker);
-    Box PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, Deformation& deformation);
-    void PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation);
+    Box PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, const Box& overshoot,
+                   Deformation& deformation);
+    Box PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation);
 
     gpu::DeviceRef device;
     DeviceAssets& assets;

@@ -43,6 +43,8 @@ struct RenderStatistics {
     uint64_t frames = 0, skippedFrames = 0;
     uint64_t validationErrors = 0;
     uint32_t recoveries = 0; ///< from a lost device
+
+    alignas(8) uint64_t shadowTriangles = 0; ///< drawn into the shadow maps of the latest frame
 };
 
 } // namespace xg

@@ -26,6 +26,8 @@ XG_STRUCT() struct RenderSettings {
     XG_FIELD() bool softShadows = true;
     XG_FIELD(range=(1, 16)) uint32_t anisotropy = 8;
     XG_FIELD() float lodError = 1; ///< how many pixels a simpler mesh may stray by; zero always draws full detail
+    /// Leaves out what solid meshes hide, from cameras and from lights. The picture is the same without it.
+    XG_FIELD() alignas(8) bool occlusionCulling = true;
 
     static constexpr RenderSettings For(Quality quality) {
         if (quality == Quality::Low) return {720, AntiAliasing::None, false, 1024, 1, 0, false, 1, 2};
