@@ -1,6 +1,7 @@
 #pragma once
 
 void InstanceRows();
+void CullingRows();
 void SpriteRows();
 void LoadingRows();
 /// LoadingRows runs this program again to do the loading. Returns the exit status then, and otherwise -1.

@@ -1,6 +1,7 @@
 #include "test.h"
 
 #include <xg/assets.h>
+#include <xg/assets/mesh_lods.h>
 
 #include <filesystem>
 
@@ -21,13 +22,25 @@ TEST_CASE("a side of a texture or a PNG file is at most 16,384") {
     REQUIRE_OK(ReadPng(folder / "a.png"));
 }
 
-TEST_CASE("a primitive has at most 4 levels of detail") {
+TEST_CASE("a primitive has at most 4 levels of detail of its own, and 16 in all") {
     const AssetLibrary library;
     const Vertex vertices[3] = {};
     const uint32_t indices[] = {0, 1, 2};
     Primitive primitives[] = {{.lodCount = 4, .lods = {{0, 3}, {0, 3}, {0, 3}, {0, 3}}}};
-    const Mesh mesh{.vertices = vertices, .indices = indices, .primitives = primitives};
+    Mesh mesh{.vertices = vertices, .indices = indices, .primitives = primitives};
     REQUIRE_OK(library.Add("four", mesh));
+
+    std::vector<FurtherLod> further(13, {0, {0, 3}});
+    SetFurtherLods(mesh, further);
+    CHECK_ERROR(library.Add("seventeen", mesh), Code::InvalidData, "more than 16 levels of detail");
+    further.pop_back();
+    SetFurtherLods(mesh, further);
+    CHECK(FurtherLods(*UNWRAP(library.Add("sixteen", mesh))).size() == 12);
+    further.back() = {0, {3, 3}};
+    CHECK_ERROR(library.Add("past", mesh), Code::InvalidData, "runs past the mesh's 3 indices");
+    further.back() = {1, {0, 3}};
+    CHECK_ERROR(library.Add("stray", mesh), Code::InvalidData, "names primitive 1");
+
     primitives[0].lodCount = 5;
     CHECK_ERROR(library.Add("five", mesh), Code::InvalidData, "5 levels of detail, not 1 to 4");
 }

@@ -11,6 +11,13 @@ namespace {
 
 struct NullStage : Stage {
     NullStage() : Stage(OpenRenderer("none")) {}
+
+    /// For tests that count what is in the frustum.
+    void DrawWhatIsHidden() {
+        RenderSettings settings = renderer.Settings();
+        settings.occlusionCulling = false;
+        renderer.SetSettings(settings);
+    }
 };
 
 /// A disc of 64 sides, with a square as its simpler level.
@@ -29,6 +36,7 @@ AssetRef<Mesh> MakeDisc(Stage& stage) {
 } // namespace
 
 TEST_CASE_FIXTURE(NullStage, "instances of a mesh and material share a draw, whatever their tints") {
+    DrawWhatIsHidden();
     AddSun({-1, -1, -1}, 1, true);
     Random random{1};
     const AssetRef<Mesh> meshes[] = {Make(QuadMesh()), Make(QuadMesh()), Make(QuadMesh())};
@@ -67,6 +75,7 @@ TEST_CASE_FIXTURE(NullStage, "only what changed is uploaded, and a steady frame 
 }
 
 TEST_CASE_FIXTURE(NullStage, "through random edits, what is drawn is what a plain frustum test finds") {
+    DrawWhatIsHidden();
     Edit<Camera>(camera) = {.zFar = 30};
     const AssetRef<Mesh> meshes[] = {"builtin:cube", "builtin:sphere", "builtin:cylinder"};
     Random random{5};

@@ -43,8 +43,10 @@ struct ScreenLine {
 /// One row of a matrix, for the points of one instance.
 struct LocalRow {
     LocalRow(Vec4 row, const Affine& pose) {
-        for (int column = 0; column < 4; ++column)
-            for (int axis = 0; axis < 3; ++axis) terms[column] += double{row[axis]} * pose.rows[axis][column];
+        for (int axis = 0; axis < 3; ++axis) {
+            const Float4 local = Load4(&pose.rows[axis].x);
+            for (int column = 0; column < 4; ++column) terms[column] += double{row.Xyz()[axis]} * local[column];
+        }
         terms[3] += row.w;
     }
     double At(Vec3 point) const { return terms[0] * point.x + terms[1] * point.y + terms[2] * point.z + terms[3]; }

@@ -1,0 +1,7 @@
+#version 450
+#include <xg/surface.glsl>
+
+void main() {
+    outColor = inColor;
+    gl_FragDepth = 1.0;
+}
