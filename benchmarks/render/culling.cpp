@@ -12,10 +12,10 @@ using namespace xg;
 
 namespace {
 
-class Field {
+class Cubes {
 public:
     /// One cube for each 4 square metres of a floor, or for each 640 cubic metres of space.
-    Field(uint32_t count, bool onFloor) {
+    Cubes(uint32_t count, bool onFloor) {
         constexpr uint32_t kKinds = 10;
         AssetLibrary& assets = world.Get<AssetLibrary>();
         const Handle<const Mesh> cube = *assets.Load<Mesh>("builtin:cube");
@@ -66,15 +66,15 @@ void CullingRows() {
         const std::string work = std::string("1,000,000 still instances ") + (onFloor ? "on a floor" : "in space") +
                                  ", camera moving, shadows on";
         if (!bench::Selected(work)) continue;
-        Field large(1'000'000, onFloor), small(100'000, onFloor);
+        Cubes greater(1'000'000, onFloor), lesser(100'000, onFloor);
         bench::Compare(
-            work, "100,000 at the same density", bench::AtMost(3), [&] { return large.Fly(); },
-            [&] { return small.Fly(); });
+            work, "100,000 at the same density", bench::AtMost(3), [&] { return greater.Fly(); },
+            [&] { return lesser.Fly(); });
     }
 
     const char* work = "100,000 instances on a floor that hide next to nothing";
     if (!bench::Selected(work)) return;
-    Field open(100'000, true);
+    Cubes open(100'000, true);
     bench::Compare(
         work, "no occlusion culling", bench::AtMost(1.5), [&] { return open.Fly(); }, [&] { return open.Fly(false); });
 }
