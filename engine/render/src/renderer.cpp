@@ -195,7 +195,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     state.device.TimePasses(timesPasses || trace != 0);
     PreparePipelines();
     statistics.mostMeshDrawsInAPass = statistics.visibleInstances = 0;
-    statistics.triangles = statistics.instanceBytes = 0;
+    statistics.triangles = statistics.shadowTriangles = statistics.instanceBytes = 0;
 
     const GraphTexture screen = graph.Import("screen", state.screen.Get());
     LayerFrame frame{.device = state.device,

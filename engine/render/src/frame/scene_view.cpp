@@ -8,6 +8,9 @@
 namespace xg::render {
 namespace {
 
+/// How far from a point shadows.glsl may read a map, with its offsets and its filter.
+constexpr float kShadowLookUpTexels = 6;
+
 gpu::PipelineId SkyPipeline(Pipelines& pipelines, const gpu::TargetLayout& targets) {
     return pipelines.Get("sky", shaders::FullscreenVert(), shaders::SkyFrag(),
                          {.targets = targets, .depthTest = gpu::Compare::GreaterEqual});
@@ -37,29 +40,25 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     drawsSky = camera.drawSky;
 
     const float pixelsPerMetre = float(height) / (2 * lens.half.y), lodError = scene.settings.lodError;
-    const CullSettings cull{.viewProjection = view.viewProjection,
-                            .eye = lens.eye,
-                            .forward = lens.forward,
-                            .orthographic = lens.orthographic,
-                            .detail = lodError > 0 ? pixelsPerMetre / lodError : 0};
+    const CullSettings cull{
+        .view = {view.viewProjection, width, height},
+        .viewer = {lens.eye, lens.forward, lens.orthographic, lodError > 0 ? pixelsPerMetre / lodError : 0},
+        .occlusion = scene.settings.occlusionCulling && scene.drawsSolids};
     RenderStatistics& statistics = *scene.statistics;
     statistics.instanceBytes += visible.Update(device, scene.instances, cull);
     statistics.visibleInstances += visible.InstanceCount();
-    for (const Span<const Batch>& batches : {visible.Solid(), visible.Blended()})
-        for (const Batch& batch : batches)
-            if (batch.group->mesh->primitives[batch.primitive].topology == Topology::Triangles)
-                statistics.triangles += uint64_t{batch.Range().indexCount / 3} * batch.count;
+    statistics.triangles += visible.TriangleCount();
 
     const Vec2 rays = lens.orthographic ? Vec2{} : lens.half;
-    ViewUniforms uniforms{.viewProjection = view.viewProjection,
-                          .eye = lens.eye,
-                          .seconds = scene.seconds,
-                          .forward = lens.forward,
-                          .orthographic = lens.orthographic ? 1.0f : 0.0f,
-                          .rayRight = Extend(lens.right * rays.x),
-                          .rayUp = Extend(lens.up * rays.y),
-                          .clustersPerPixel = {kClustersX / float(width), kClustersY / float(height)}};
-    DescribeSky(uniforms);
+    uniforms = {.viewProjection = view.viewProjection,
+                .eye = lens.eye,
+                .seconds = scene.seconds,
+                .forward = lens.forward,
+                .orthographic = lens.orthographic ? 1.0f : 0.0f,
+                .rayRight = Extend(lens.right * rays.x),
+                .rayUp = Extend(lens.up * rays.y),
+                .clustersPerPixel = {kClustersX / float(width), kClustersY / float(height)}};
+    DescribeSky();
     lights.Update(scene.lights, lens, scene.instances.Extent(), scene.settings, uniforms);
     uniformRange = device.Transient(BytesOf(uniforms));
     lightRange = clusterRange = {scene.toolkit.noStorage.Get()};
@@ -69,13 +68,14 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     }
 
     cameraCull = cull;
+    meshPasses = 0;
     ShareLighting(graph);
     ShareNormals(graph, width, height);
     reads.assign(scene.targets.begin(), scene.targets.end());
     reads.push_back(lighting.textures);
 }
 
-void SceneView::DescribeSky(ViewUniforms& uniforms) const {
+void SceneView::DescribeSky() {
     const Sky& sky = scene.sky;
     const SkyMaps& maps = scene.environment ? *scene.environment : *scene.toolkit.gradient;
     Vec3 basis[] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
@@ -147,12 +147,22 @@ void SceneView::ShareDepth(const LayerFrame& frame) const {
 
 void SceneView::AddShadows(FrameGraphRef graph) {
     const Span<const ShadowUniforms> shadows = lights.Shadows();
-    if (FindGraph(graph.Id())->ReadCount(shadowMaps) == 0) return;
+    const uint32_t readers = FindGraph(graph.Id())->ReadCount(shadowMaps), size = scene.settings.shadowMapSize;
+    if (readers == 0) return;
+    // What a layer draws may take a shadow that falls on no mesh.
+    const bool onlyMeshesReceive = readers == meshPasses;
     CullSettings cull = cameraCull;
     cull.shadow = true;
     for (uint32_t map = 0; map < shadows.size(); ++map) {
-        cull.viewProjection = shadows[map].viewProjection;
+        const bool isCascade = map < uniforms.cascadeCount;
+        cull.view = {shadows[map].viewProjection, size, size, false, isCascade, kShadowSlopeBias};
+        cull.receivers.reset();
+        if (isCascade && cull.occlusion && onlyMeshesReceive)
+            cull.receivers =
+                ShadowReceivers{&visible, view.viewProjection, uniforms.cascadeEnds[map],
+                                -uniforms.sunDirections[0].Xyz(), kShadowLookUpTexels * uniforms.cascadeTexels[map]};
         scene.statistics->instanceBytes += casters[map].Update(scene.toolkit.device, scene.instances, cull);
+        scene.statistics->shadowTriangles += casters[map].TriangleCount();
         graph.AddPass({.name = "shadow", .reads = scene.targets, .depth = {shadowMaps, gpu::Load::Clear, 1, map}},
                       [this, map](const PassContext& pass) {
                           pass.device.SetUniforms(kViewUniforms, lights.Shadows()[map]);
@@ -179,6 +189,7 @@ void SceneView::BindLighting(const PassContext& pass) const {
 
 void SceneView::AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const {
     if (batches.empty()) return;
+    ++meshPasses;
     const auto draw = [this, batches](const PassContext& pass) {
         BindLighting(pass);
         DrawMeshes(scene, pass, visible.SlotBuffer(), batches);

@@ -22,6 +22,7 @@ struct SceneFrame {
     gpu::BufferRange debugLines;
     uint32_t debugVertexCount = 0;
     float seconds = 0;
+    bool drawsSolids = true; ///< their layer may have been removed or hidden, and then they hide nothing
 };
 
 /// One camera's view of the scene, and the passes of the engine's own scene layers.
@@ -48,7 +49,7 @@ public:
     void AddDebug(const LayerFrame& frame) const;
 
 private:
-    void DescribeSky(ViewUniforms& uniforms) const;
+    void DescribeSky();
     void ShareLighting(FrameGraphRef graph);
     void ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t height) const;
     void BindLighting(const PassContext& pass) const;
@@ -63,6 +64,8 @@ private:
     std::vector<VisibleSet> casters;
     GraphTexture shadowMaps{};
     CullSettings cameraCull;
+    ViewUniforms uniforms;
+    mutable uint32_t meshPasses = 0; ///< added in this frame; each reads the shadow maps
     SceneLighting lighting;
     std::vector<GraphTexture> reads;
     gpu::BufferRange uniformRange, lightRange, clusterRange;

@@ -47,6 +47,8 @@ struct RenderStatistics {
     uint64_t validationErrors = 0;
     uint32_t recoveries = 0;                 ///< from a lost device
     alignas(8) uint64_t pipelinesInPlay = 0; ///< made after the first frame of their device
+
+    uint64_t shadowTriangles = 0; ///< drawn into the shadow maps of the latest frame
 };
 
 } // namespace xg
