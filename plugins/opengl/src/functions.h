@@ -31,9 +31,9 @@
     F(VertexArrayAttribBinding) F(VertexArrayAttribFormat) F(VertexArrayAttribIFormat) F(VertexArrayBindingDivisor) \
     F(VertexArrayElementBuffer) F(VertexArrayVertexBuffer) F(Viewport) \
     F(BindImageTexture) F(ClearNamedFramebufferiv) F(CompressedTextureSubImage2D) F(CompressedTextureSubImage3D) \
-    F(CreateQueries) F(DispatchCompute) F(DispatchComputeIndirect) F(GenTextures) F(GetIntegeri_v) F(GetProgramBinary) \
+    F(CreateQueries) F(DispatchCompute) F(DispatchComputeIndirect) F(GenTextures) F(GetIntegeri_v) \
     F(GetQueryObjectui64v) F(GetStringi) F(MemoryBarrier) F(MultiDrawArraysIndirect) F(MultiDrawElementsIndirect) \
-    F(ProgramBinary) F(ProgramParameteri) F(QueryCounter) F(StencilFunc) F(StencilMask) F(StencilOp) F(TextureView)
+    F(QueryCounter) F(StencilFunc) F(StencilMask) F(StencilOp) F(TextureView)
 
 namespace xg::gpu::opengl {
 

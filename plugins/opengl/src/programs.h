@@ -1,4 +1,4 @@
-// Linked shaders, shared by the pipelines that have the same ones, and kept between runs.
+// Linked shaders, shared by the pipelines that have the same ones.
 #pragma once
 
 #include "context.h"

@@ -2,6 +2,7 @@
 #include "checked_device.h"
 #include "presenter.h"
 
+#include <platform/internal/free_memory.h>
 #include <xg/base/log.h>
 
 #include <algorithm>
@@ -49,6 +50,7 @@ CheckedDevice::~CheckedDevice() {
         Recycle(frame);
     }
     api.destroy(api.self);
+    if (api.enterCompiler) internal::ReturnFreeMemory();
 }
 
 Statistics CheckedDevice::GetStatistics() const {

@@ -63,7 +63,7 @@ TEST_CASE("the next run prepares the same pipelines from the disk, unless the fi
             CHECK(DrawnWith(device, GreenScreen()) == kGreen);
             CHECK(DrawnWith(device, GreenScreen(Blend::Additive)) == kGreen);
             CHECK(device.GetStatistics().pipelinesMade == 2);
-            // An OpenGL driver need not give its code out.
+            // An OpenGL driver keeps its code itself.
             if (device.Backend() != "opengl") CHECK((device.GetStatistics().storedShadersUsed > 0) == (made > 0));
             return made;
         };
