@@ -42,6 +42,12 @@ LayerId Compositor::Find(StringView name) const {
     return {};
 }
 
+bool Compositor::Shows(StringView name, int32_t order) const {
+    return std::ranges::any_of(layers, [&](const Entry& layer) {
+        return layer.name.View() == name && layer.order == order && layer.opacity > 0 && !layer.failed;
+    });
+}
+
 Result<> Compositor::SetOpacity(LayerId id, float opacity) {
     XG_TRY_ASSIGN(Entry * layer, Lookup(id));
     layer->opacity = opacity;
@@ -80,6 +86,14 @@ void Compositor::Run(Entry& layer, LayerFrame& frame) {
     if (layer.failed && code != Code::DeviceLost) LogError("layer '{}' is hidden: {}", layer.name, xg_error_message());
 }
 
+void Compositor::PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& sceneTargets) {
+    for (Entry& layer : layers) {
+        const gpu::TargetLayout& targets = layer.space == LayerSpace::Scene ? sceneTargets : kScreenTargets;
+        if (std::exchange(layer.preparedFor, targets) != targets && layer.table.preparePipelines)
+            layer.table.preparePipelines(layer.table.self, device.Id(), &targets);
+    }
+}
+
 void Compositor::DetachAll() {
     for (Entry& layer : layers) Detach(layer);
 }
@@ -87,6 +101,7 @@ void Compositor::DetachAll() {
 void Compositor::Detach(Entry& layer) {
     if (layer.attachedTo && layer.table.detach) layer.table.detach(layer.table.self, layer.attachedTo.Id());
     layer.attachedTo = {};
+    layer.preparedFor = {};
     layer.failed = false; // it gets another try on the next device
 }
 

@@ -19,10 +19,14 @@ public:
     Result<LayerId> Add(const LayerDesc& desc, const LayerTable& table);
     Result<> Remove(LayerId id);
     LayerId Find(StringView name) const;
+    /// Whether a layer of this name and order is there, and will be drawn.
+    bool Shows(StringView name, int32_t order) const;
     Result<> SetOpacity(LayerId id, float opacity);
 
     /// Leaves the result in frame.color.
     void AddPasses(LayerSpace space, LayerFrame& frame, const PostProcess& post);
+    /// Asks each layer that has not been asked for this device and these targets.
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& sceneTargets);
     /// Before their device goes.
     void DetachAll();
 
@@ -36,6 +40,7 @@ private:
         LayerTable table;
         gpu::DeviceRef attachedTo;
         bool failed = false;
+        gpu::TargetLayout preparedFor;
     };
 
     Result<Entry*> Lookup(LayerId id);
