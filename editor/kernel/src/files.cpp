@@ -3,6 +3,7 @@
 #include "components.h"
 #include "references.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/assets/library.h>
 #include <xg/platform.h>
 
@@ -66,7 +67,7 @@ Array<String> Files::AssetNames(StringView type, StringView file) const {
     for (const FileView& found : List("", file.empty() ? StringView(kAssetsFolder) : file)) {
         if (!found.path.View().StartsWith(kAssetsFolder)) continue;
         const StringView name = found.path.View().Slice(kAssetsFolder.size());
-        if (takesAnyFile || library.KindOfFile(name) == wanted) names.Push(name);
+        if (takesAnyFile || KindOfSource(library, name) == wanted) names.Push(name);
         if (!wantsMesh || found.type != FileType::Model) continue;
         (void)library.List(name, [&](AssetId id, AssetKind kind) {
             if (kind == wanted) names.Push(xg_asset_id_name(id));

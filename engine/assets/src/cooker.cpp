@@ -7,6 +7,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 
+#include <algorithm>
 #include <list>
 #include <map>
 #include <set>
@@ -37,12 +38,27 @@ struct Dependencies {
 
     Result<Array<uint8_t>> Read(StringView path) const {
         if (path.StartsWith(kFindFilePrefix)) return Find(path.Slice(kFindFilePrefix.size()));
+        if (path.StartsWith(kListFolderPrefix)) return ListFolder(path.Slice(kListFolderPrefix.size()));
         const bool isEngines = path.StartsWith(kEngineShaderPrefix);
         if (isEngines) path = path.Slice(kEngineShaderPrefix.size());
         if (!MayReach(isEngines ? StringView() : source, path))
             return Fail(Code::InvalidData, "{} is outside its folder, and is not read", path);
         const String shaders = JoinPath(GetFolder(KnownFolder::Install), "share/xge/shaders");
         return ReadSource(JoinPath(isEngines ? shaders.View() : folder, path), noteInput);
+    }
+
+    Result<Array<uint8_t>> ListFolder(StringView path) const {
+        if (!MayReach(source, path)) return Fail(Code::InvalidData, "{} is outside its folder, and is not read", path);
+        XG_TRY_ASSIGN(const Array<String> found, ListFilesBelow(JoinPath(folder, path)));
+        std::vector<std::string_view> names;
+        for (const String& name : found) names.emplace_back(name.View());
+        std::ranges::sort(names);
+        Array<uint8_t> lines;
+        for (const std::string_view name : names) {
+            for (const char c : name) lines.Push(static_cast<uint8_t>(c));
+            lines.Push('\n');
+        }
+        return lines;
     }
 
     /// The answer stands for the contents, so the cache notices when it changes.
@@ -163,11 +179,17 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
 
     XG_TRY_ASSIGN(Array<uint8_t> contents, ReadSource(path, noteInput));
     // The import module is also offered what nothing claims, since it knows a picture by its contents.
-    const SourceFormat* format = kinds.FormatOf(source.file);
+    const SourceFormat* named = kinds.FormatOf(source.file);
+    const SourceFormat* format = named ? named : kinds.Recognize(source.file, contents);
     const Route route = format ? format->route : Route::ImportModule;
     if (route == Route::AsItIs) return CookedFile::OfSource(std::move(contents), format->kind->name, format->version);
 
     const uint64_t key = route == Route::ImportModule ? KeyOf(contents, source) : KeyOf(contents, source, *format);
+    // An export has a recognized file in both forms, but not the sources that it names.
+    if (format && !named && PathExists(shipped)) {
+        Result<CookedFile::Pointer> exported = CookedFile::Open(shipped);
+        if (exported && (*exported)->sourceKey == key) return exported;
+    }
     const Dependencies dependencies{source.file, ParentPath(path), noteInput};
     const auto hashOf = [&](StringView dependency) {
         const Result<Array<uint8_t>> bytes = dependencies.Read(dependency);

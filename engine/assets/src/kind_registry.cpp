@@ -87,6 +87,32 @@ Result<> KindRegistry::AddImporter(AssetKind kind, const ImporterDesc& desc, Imp
     return Merge({.formats = {format}});
 }
 
+Result<> KindRegistry::AddRecognizer(StringView format, StringView ending, Recognizer recognize) {
+    if (ending.empty() || !recognize) return Fail(Code::InvalidArgument, "a recognizer needs an ending and a function");
+    const std::lock_guard lock(mutex);
+    for (const auto& known : entries.formats) {
+        if (known->name.View() != format) continue;
+        entries.recognitions.push_back({LowerCase(ending), recognize, known});
+        return {};
+    }
+    return Fail(Code::NotFound, "no kind of asset or importer is named \"{}\"; add it before its recognizer", format);
+}
+
+bool KindRegistry::MayRecognize(StringView file) const {
+    const std::string name = LowerCase(file);
+    const std::lock_guard lock(mutex);
+    return std::ranges::any_of(entries.recognitions,
+                               [&](const Recognition& known) { return name.ends_with(known.ending); });
+}
+
+const SourceFormat* KindRegistry::Recognize(StringView file, Bytes contents) const {
+    const std::string name = LowerCase(file);
+    const std::lock_guard lock(mutex);
+    for (const Recognition& known : entries.recognitions)
+        if (name.ends_with(known.ending) && known.recognize(contents)) return known.format.get();
+    return nullptr;
+}
+
 Result<> KindRegistry::KeepLoaded(Module code) { return Merge({.code = {std::make_shared<Module>(std::move(code))}}); }
 
 Result<> KindRegistry::AddAllOf(const KindRegistry& other) {
@@ -119,6 +145,8 @@ Result<> KindRegistry::Merge(const Entries& added) {
         for (const auto& known : merged.formats) XG_TRY(CheckApart(*format, *known));
         merged.formats.push_back(format);
     }
+    for (const Recognition& recognition : added.recognitions)
+        if (std::ranges::count(merged.recognitions, recognition) == 0) merged.recognitions.push_back(recognition);
     entries = std::move(merged);
     return {};
 }

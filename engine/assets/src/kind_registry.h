@@ -2,6 +2,7 @@
 #pragma once
 
 #include <xg/assets/kind_table.h>
+#include <xg/assets/recognizer.h>
 #include <xg/platform/module.h>
 
 #include <memory>
@@ -45,6 +46,7 @@ public:
 
     Result<> AddKind(const AssetKindDesc& desc, const AssetKindTable& table);
     Result<> AddImporter(AssetKind kind, const ImporterDesc& desc, ImportFunction import);
+    Result<> AddRecognizer(StringView format, StringView ending, Recognizer recognize);
     Result<> KeepLoaded(Module code);
     /// Leaves out what it has from there already. After a clash, it has added nothing.
     Result<> AddAllOf(const KindRegistry& other);
@@ -57,12 +59,23 @@ public:
     Result<const KindEntry*> ExpectCooked(StringView name, uint32_t version) const;
     /// The one with the longest extension that the file's name ends in, or null.
     const SourceFormat* FormatOf(StringView file) const;
+    /// For a file that FormatOf does not know: whether Recognize might, and the format that knows its contents, or null.
+    bool MayRecognize(StringView file) const;
+    const SourceFormat* Recognize(StringView file, Bytes contents) const;
 
 private:
+    struct Recognition {
+        std::string ending; ///< in lower case
+        Recognizer recognize = nullptr;
+        std::shared_ptr<const SourceFormat> format;
+
+        friend bool operator==(const Recognition&, const Recognition&) = default;
+    };
     struct Entries {
         std::vector<std::shared_ptr<const Module>> code; ///< first, so that it is unloaded last
         std::vector<std::shared_ptr<const KindEntry>> kinds;
         std::vector<std::shared_ptr<const SourceFormat>> formats;
+        std::vector<Recognition> recognitions;
     };
 
     Result<> Merge(const Entries& added);

@@ -235,6 +235,20 @@ AssetKind xg_assets_kind_of_file(AssetLibraryId library, StringView file) {
     return format ? format->kind->id : AssetKind();
 }
 
+Code xg_assets_add_recognizer(AssetLibraryId library, StringView format, StringView ending, Recognizer recognize) {
+    return Libraries::With(library,
+                           [&](Library& self) { return self.Kinds().AddRecognizer(format, ending, recognize); });
+}
+
+AssetKind xg_assets_kind_of_source(AssetLibraryId library, StringView file) {
+    const Library* found = Libraries::Find(library);
+    const AssetKind named = xg_assets_kind_of_file(library, file);
+    if (!found || named != AssetKind() || !found->Kinds().MayRecognize(file)) return named;
+    const Result<MappedFile> source = MappedFile::Open(found->sources->PathOf(file));
+    const assets::SourceFormat* format = source ? found->Kinds().Recognize(file, source->Contents()) : nullptr;
+    return format ? format->kind->id : AssetKind();
+}
+
 Code xg_assets_inspect(AssetLibraryId library, AssetKind kind, AssetId asset, const AssetFacts* facts) {
     return Libraries::With(library, [&](Library& self) { return self.Inspect({kind, asset}, *facts); });
 }

@@ -132,6 +132,7 @@ Result<> RendererState::RequireIdle() const {
 Result<> RendererState::Draw(RendererId self, ecs::WorldId world, const FrameTime& time) {
     XG_ZONE("Renderer::Draw");
     XG_TRY(RequireIdle());
+    latestTime = time;
     if (world != ecs::WorldId() && !xg_ecs_world_executor(world))
         return Fail(Code::InvalidHandle, "the world to draw has been destroyed");
     if (config.window != WindowId()) {

@@ -32,6 +32,8 @@ public:
     gpu::DeviceId DeviceId() const { return onDevice ? onDevice->device.Id() : gpu::DeviceId(); }
     FrameGraphId GraphId() const { return onDevice ? onDevice->graph.Id() : FrameGraphId(); }
     gpu::TextureId DeviceTextureOf(AssetId name);
+    const FrameTime& LatestTime() const { return latestTime; }
+    bool IsOffscreen() const { return config.window == WindowId(); }
     Compositor& Layers() { return compositor; }
     /// Layers and passes run inside Draw, and must not pull the frame from under it.
     Result<> RequireIdle() const;
@@ -59,6 +61,7 @@ private:
     RendererDesc config;
     String backendName, gpuName;
     float scale = 1;
+    FrameTime latestTime;
     uint32_t earlyLosses = 0; ///< devices in a row that were lost with their first frames
     RenderSettings settings;
     bool customSettings = false, drawing = false;

@@ -1,6 +1,9 @@
 #include "renderer.h"
 
 #include <base/internal/handles.h>
+#include <render/internal/local_cameras.h>
+#include <scene/internal/jumps.h>
+#include <xg/render/drawn_frame.h>
 
 using namespace xg;
 using render::RendererState;
@@ -25,6 +28,18 @@ Code xg_renderer_close(RendererId renderer) {
 
 Code xg_renderer_draw(RendererId renderer, ecs::WorldId world, Sized<const FrameTime> time) {
     return Renderers::With(renderer, [&](RendererState& self) { return self.Draw(renderer, world, time.Read()); });
+}
+
+Code xg_renderer_drawn_frame(RendererId renderer, ecs::WorldId world, Sized<DrawnFrame> frame) {
+    return Renderers::With(renderer, [&](RendererState& self) {
+        DrawnFrame drawn{self.LatestTime().tick, self.LatestTime().seconds, self.IsOffscreen()};
+        if (world != ecs::WorldId()) {
+            const ecs::World shown(world);
+            if (const auto* local = shown.Find<render::LocalCameras>()) drawn.localWorld = local->world;
+            if (const auto* jumps = shown.Find<scene::Jumps>()) drawn.jumpCounts = jumps->Counts();
+        }
+        frame.Write(drawn);
+    });
 }
 
 Code xg_renderer_screenshot(RendererId renderer, Image* image) {

@@ -10,6 +10,7 @@ namespace xg::scene {
 class Jumps {
 public:
     uint32_t CountOf(Entity entity) const { return entity.index < counts.size() ? counts[entity.index] : 0; }
+    const std::vector<uint32_t>& Counts() const { return counts; }
     void Note(Entity entity) {
         if (entity.index >= counts.size()) counts.resize(size_t{entity.index} + 1);
         ++counts[entity.index];

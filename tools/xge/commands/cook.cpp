@@ -1,6 +1,7 @@
 #include "asset_files.h"
 #include "command.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 
@@ -19,7 +20,7 @@ Outcome RunCook(const Arguments& arguments) {
     XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
     Array<StringView> files;
     for (const StringView name : names)
-        if (!isFolder || (library.KindOfFile(name) != AssetKind() && !IsHidden(name))) files.Push(name);
+        if (!isFolder || (KindOfSource(library, name) != AssetKind() && !IsHidden(name))) files.Push(name);
     if (files.empty()) return Fail(Code::NotFound, "{}: the folder holds no assets", source);
 
     XG_TRY(library.Cook(files, out));

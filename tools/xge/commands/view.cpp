@@ -1,10 +1,12 @@
 #include "asset_files.h"
 #include "run_options.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/base/log.h>
 #include <xg/platform/input.h>
 #include <xg/platform/system.h>
 #include <xg/render/spawn_model.h>
+#include <xg/runtime/asset_viewer.h>
 #include <xg/runtime/script_module.h>
 #include <xg/scene/transforms.h>
 
@@ -97,16 +99,18 @@ private:
 
 class Viewer : public ScriptModule {
 public:
-    explicit Viewer(Showroom& shown) : stage(shown) {}
+    /// With no showroom, a plugin shows the asset.
+    explicit Viewer(Showroom* shown) : stage(shown) {}
 
     Result<> Init(ScriptEngine*) override { return Require(engine, input); }
     void Update(float dt) override {
         if (input->WasPressed(Key::Escape)) engine->Quit();
-        if (const Result<> updated = stage.Update(*input, dt); !updated) LogError("{}", updated.Message());
+        if (!stage) return;
+        if (const Result<> updated = stage->Update(*input, dt); !updated) LogError("{}", updated.Message());
     }
 
 private:
-    Showroom& stage;
+    Showroom* stage;
     Engine* engine = nullptr;
     const Input* input = nullptr;
 };
@@ -120,9 +124,18 @@ Outcome RunView(const Arguments& arguments) {
     const uint32_t height = arguments.Height("--size", config.window.height);
 
     XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = "", .config = &config, .options = options}));
-    Showroom stage(*engine.Scripts().GetSystem<ecs::World>(ScriptId::Root));
-    XG_TRY(stage.Open(arguments, float(width) / float(height)));
-    XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", stage));
+    ecs::World& world = *engine.Scripts().GetSystem<ecs::World>(ScriptId::Root);
+    Showroom stage(world);
+    const String name = AssetName(arguments.Operand(0));
+    const auto* show = world.Get<AssetViewers>().Find(KindOfSource(world.Get<AssetLibrary>(), name));
+    const ViewRequest request{.world = world.Id(),
+                              .asset = xg_asset_id_from_name(name),
+                              .screenSize = {float(width), float(height)},
+                              .clip = arguments.Text("--animation"),
+                              .hasTime = arguments.Has("--time"),
+                              .time = static_cast<float>(arguments.Number("--time"))};
+    XG_TRY(show ? Check((*show)(&request)) : stage.Open(arguments, float(width) / float(height)));
+    XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", show ? nullptr : &stage));
     CatchInterrupts();
     return engine.Run();
 }
@@ -135,8 +148,8 @@ Command ViewCommand() {
                              Option::Number("--time", "SECONDS", "hold the clip at this moment")};
     options.Append(DisplayOptions());
     return {.name = "view",
-            .summary = "show a model",
-            .operands = "MODEL",
+            .summary = "show a model, a sprite sheet or a map",
+            .operands = "FILE",
             .options = options,
             .run = RunView,
             .example = "fox.glb --animation Run"};

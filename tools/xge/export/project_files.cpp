@@ -3,6 +3,7 @@
 #include "asset_files.h"
 #include "export/layout.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/pack.h>
@@ -39,6 +40,14 @@ Result<> Gather(StringView project, const Selection& selection, StringView targe
     for (size_t index = 0; index < toCook.size(); ++index) {
         LogInfo("cooking {} of {}: {}", index + 1, toCook.size(), toCook[index]);
         XG_TRY(library.Cook({toCook[index].View()}, JoinPath(target, "assets")));
+    }
+    // The game may read these by itself, so they stay as they are too, and one that cannot be cooked stops nothing.
+    for (const StringView file : selection.files) {
+        if (!file.StartsWith(kAssetsFolder) || IsCookedAsset(catalog.AssetKinds(), file)) continue;
+        const StringView asset = file.Slice(kAssetsFolder.size());
+        if (KindOfSource(library, asset) == AssetKind()) continue;
+        if (const Result<> cooked = library.Cook({asset}, JoinPath(target, "assets")); !cooked)
+            LogWarning("{}; it is packed, but will not load as an asset", cooked.Message());
     }
     return {};
 }

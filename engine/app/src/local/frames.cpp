@@ -2,6 +2,7 @@
 #include "game.h"
 #include "local_state.h"
 
+#include <xg/ecs/system.h>
 #include <xg/reflect/binary.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
@@ -94,6 +95,7 @@ Code Local::Update(float seconds, float fraction) {
     XG_ZONE("Local");
     LocalSide& side = *state->side;
     side.queue.Advance(side.input);
+    side.world.Get<ecs::DeltaTime>() = {seconds};
     for (const OwnedHost& host : side.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(Announce(*state, LocalMoment::BeforeUpdate));
     XG_TRY(Run([&] {

@@ -5,6 +5,7 @@
 #include <shaders.generated.h>
 #include <xg/base/log.h>
 #include <xg/ecs/world.h>
+#include <xg/render/pixel_art.h>
 #include <xg/render/renderer.h>
 
 namespace xg::render {
@@ -29,6 +30,7 @@ public:
         XG_TRY(PreparePipeline(frame));
         XG_TRY_ASSIGN(glyphs, atlas.coverage.Upload(frame.device));
         XG_TRY_ASSIGN(colorGlyphs, atlas.colors.Upload(frame.device));
+        isPixelArt = frame.world != ecs::WorldId() && PixelArt::IsOnIn(ecs::World(frame.world));
         pictures.clear();
         reads.clear();
         for (const CanvasBatch& batch : batcher.batches) {
@@ -96,7 +98,7 @@ private:
             const CanvasBatch& batch = batcher.batches[index];
             if (batch.indexCount == 0 || batch.clip.width == 0 || batch.clip.height == 0) continue;
             device.SetScissor(batch.clip);
-            device.BindTexture(0, pictures[index], sampler(batch.filter));
+            device.BindTexture(0, pictures[index], sampler(isPixelArt ? TextureFilter::Nearest : batch.filter));
             device.DrawIndexed({.count = batch.indexCount, .first = batch.firstIndex});
         }
     }
@@ -105,6 +107,7 @@ private:
     Batcher batcher;
     GlyphAtlas atlas;
     bool hasOverflowed = false;
+    bool isPixelArt = false;
 
     gpu::PipelineId pipeline{};
     gpu::TargetLayout targets;
