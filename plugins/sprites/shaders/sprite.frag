@@ -1,0 +1,4 @@
+#version 450
+#include <xg/sprite.glsl>
+
+void main() { WriteSprite(SpriteColor()); }

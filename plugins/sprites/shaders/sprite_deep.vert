@@ -1,0 +1,3 @@
+#version 450
+#define HAS_DEPTHS
+#include "quad.glsl"
