@@ -92,7 +92,8 @@ void Lighting::AddEdges(Span<const ShadowEdge> edges, Entity owner) {
 
 void Lighting::AddCasters(Stage& stage) {
     if (shadowed.empty()) return;
-    const Pools& pools = ecs::World(stage.world).Get<Pools>();
+    ecs::World world(stage.world);
+    const Pools& pools = world.Get<Pools>();
     ecs::Entities(stage.world).ForEach([&](Entity entity, const ShadowCaster2D& caster, const WorldTransform& place) {
         const Pose<Vec2> pose = stage.flatTrails.Follow(entity, place.matrix);
         const Vec2 half = caster.size / 2;
