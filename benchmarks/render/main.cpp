@@ -6,5 +6,6 @@ int main(int argc, char** argv) {
     bench::Begin("Rendering (CPU side, on the device that draws nothing)", argc, argv);
     InstanceRows();
     SpriteRows();
+    MovingSpriteRows();
     LoadingRows();
 }

@@ -14,6 +14,7 @@ const std::vector<Target>& Targets() {
         {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
         {"text", FuzzText, {"plugins/strings/tests/files"}},
         {"graph", FuzzGraph, {"plugins/animation/tests/graphs"}},
+        {"sheet", FuzzSheet, {"plugins/sprites/tests/sheets"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"save", FuzzSave, {stored + "game.save"}},

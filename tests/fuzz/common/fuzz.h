@@ -25,6 +25,7 @@ void FuzzJson(Bytes input);
 void FuzzCsv(Bytes input);
 void FuzzText(Bytes input);
 void FuzzGraph(Bytes input);
+void FuzzSheet(Bytes input);
 void FuzzScene(Bytes input);
 void FuzzSnapshot(Bytes input);
 void FuzzSave(Bytes input);

@@ -1,4 +1,4 @@
-// The camera of a 2D game. See docs/sprites.md.
+// The camera of a 2D game. See docs/2d.md.
 #pragma once
 
 #include <xg/ecs/api.h>

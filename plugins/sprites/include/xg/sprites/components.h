@@ -1,4 +1,4 @@
-// What a 2D world looks like. One unit is one pixel, X is right and Y is up. See docs/sprites.md.
+// What a 2D world looks like. One unit is one pixel, X is right and Y is up. See docs/2d.md.
 #pragma once
 
 #include <xg/assets/material.h>

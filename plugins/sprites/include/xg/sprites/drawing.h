@@ -1,4 +1,4 @@
-// For a plugin that draws in the 2D world, among the sprites. See docs/sprites.md.
+// For a plugin that draws in the 2D world, among the sprites. See docs/2d.md.
 #pragma once
 
 #include <xg/assets/material.h>

@@ -1,4 +1,4 @@
-// The frames of a picture, and the clips that play them. See docs/sprites.md.
+// The frames of a picture, and the clips that play them. See docs/2d.md.
 #pragma once
 
 #include <xg/assets/texture.h>

@@ -1,4 +1,4 @@
-// Sprites, their animation, the 2D camera, lights and particles. See docs/sprites.md.
+// Sprites, their animation, the 2D camera, lights and particles. See docs/2d.md.
 #pragma once
 
 #include <xg/ecs/world.h>
