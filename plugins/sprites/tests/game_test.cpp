@@ -194,7 +194,7 @@ TEST_CASE("a Lua game with a local camera draws the same from its sources and ex
 local Hero = xg.Module("Game.Hero")
 function Hero:Init()
     local world = self:Require(xg.World)
-    local hero = xg.entities:Create(xg.Transform { position = { 500, 300, 0 } }, xg.Name { value = "hero" },
+    local hero = xg.entities:Create(xg.Transform { position = { 500, 300, 0 } }, xg.Name { text = "hero" },
                                     xg.SpriteRenderer { sheet = "hero.json" })
     world:PlaySprite(hero, "forward", { times = 1 })
     self:On(xg.SpriteEvent, function(_, event)
