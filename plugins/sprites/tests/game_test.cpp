@@ -146,7 +146,7 @@ TEST_CASE("a broken sheet names its file and the cause, and one saved as UTF-16 
     check(".sprites.json", R"({"picture": "hero.png", "cell": [8, 8], "clips": [{"name": "a", "to": 3}]})",
           "clips[0] (\"a\"): there is no frame 3");
     std::string text = Fixture("hero.json");
-    check(".json", text.substr(0, 400), ":3:");
+    check(".json", text.substr(0, 400), ":4:49:");
     check(".json", std::string(text).replace(text.find("\"to\": 2"), 7, "\"to\": 9"), "tag \"forward\"");
     check(".json", std::string(text).replace(text.find("hero.png"), 4, "gone"), "gone.png is not there");
 

@@ -64,6 +64,7 @@ public:
 
     // frames.cpp
     Result<BufferRange> Transient(Bytes data);
+    Result<BufferRange> ReserveTransient(size_t bytes, void*& memory);
     Result<> EndFrame(TextureId shown);
     /// Takes effect with the next frame that is shown.
     void SetVsync(bool vsync) { wantedVsync = vsync; }

@@ -112,6 +112,10 @@ Code xg_gpu_transient_write(DeviceId id, Bytes data, BufferRange* range) {
     return Produce(id, true, range, [&](CheckedDevice& device) { return device.Transient(data); });
 }
 
+Code xg_gpu_transient_reserve(DeviceId id, uint32_t size, BufferRange* range, void** memory) {
+    return Produce(id, true, range, [&](CheckedDevice& device) { return device.ReserveTransient(size, *memory); });
+}
+
 Code xg_gpu_texture_create(DeviceId id, const TextureDesc* desc, TextureId* texture) {
     return Produce(id, false, texture, [&](CheckedDevice& device) { return device.CreateTexture(*desc); });
 }

@@ -78,13 +78,20 @@ Result<CheckedDevice::Staged> CheckedDevice::Reserve(uint32_t size, uint32_t ali
 }
 
 Result<BufferRange> CheckedDevice::Transient(Bytes data) {
-    if (data.size() > kMaxBufferBytes)
-        return Fail(Code::LimitExceeded, "{} bytes of transient data; the limit is {}", data.size(), kMaxBufferBytes);
+    void* memory = nullptr;
+    XG_TRY_ASSIGN(const BufferRange range, ReserveTransient(data.size(), memory));
+    std::copy(data.begin(), data.end(), static_cast<uint8_t*>(memory));
+    return range;
+}
+
+Result<BufferRange> CheckedDevice::ReserveTransient(size_t bytes, void*& memory) {
+    if (bytes > kMaxBufferBytes)
+        return Fail(Code::LimitExceeded, "{} bytes of transient data; the limit is {}", bytes, kMaxBufferBytes);
     // A range of size zero would mean "up to the end", so empty data gets a few bytes.
-    const uint32_t size = data.empty() ? 16 : static_cast<uint32_t>(data.size());
+    const uint32_t size = bytes == 0 ? 16 : static_cast<uint32_t>(bytes);
     XG_TRY_ASSIGN(const Staged staged, Reserve(size, kBindAlignment));
-    std::copy(data.begin(), data.end(), staged.Data());
-    counts.transientBytes += data.size();
+    memory = staged.Data();
+    counts.transientBytes += bytes;
     Chunk& chunk = *staged.chunk;
     if (chunk.id == BufferId()) chunk.id = buffers.Add({chunk.native, kEveryUsage, chunk.size, true, {}});
     return BufferRange{chunk.id, staged.offset, size};

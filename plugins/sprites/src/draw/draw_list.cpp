@@ -1,17 +1,29 @@
 #include "draw_list.h"
 
+#include <xg/render/transient.h>
+
 #include <algorithm>
 #include <array>
 #include <numeric>
 
 namespace xg::sprites {
 
-void DrawList::Clear() {
+Result<> DrawList::Begin(gpu::DeviceRef device) {
+    constexpr size_t kSpare = 256, kMostQuads = gpu::kMaxBufferBytes / sizeof(SpriteQuad);
+    const size_t needed = std::exchange(quadCount, 0);
+    if (needed > kMostQuads)
+        return Fail(Code::LimitExceeded, "a camera sees {} quads; the limit is {}", needed, kMostQuads);
+    // It shrinks slowly, since cameras take turns with the list.
+    room = Min(Max(needed + needed / 8 + kSpare, room - room / 64), kMostQuads);
+    void* reserved = nullptr;
+    XG_TRY_ASSIGN(quads, gpu::ReserveTransient(device, static_cast<uint32_t>(room * sizeof(SpriteQuad)), reserved));
+    memory = static_cast<SpriteQuad*>(reserved);
     brushes.clear();
     runs.clear();
-    quads.clear();
+    order.clear();
     depths.clear();
     latestTie = 0;
+    return {};
 }
 
 /// A radix sort, which skips the bytes in which no two runs differ.
@@ -34,27 +46,18 @@ void DrawList::SortRuns() {
     sortBy(&Run::key);
 }
 
-void DrawList::ReorderQuads() {
-    spareQuads.resize(quads.size());
-    spareDepths.resize(depths.size());
-    uint32_t next = 0;
+void DrawList::ListOrder() {
     for (Run& run : runs) {
         if (brushes[run.brush].kept != gpu::BufferId()) continue;
-        for (uint32_t index = 0; index < run.count; ++index) {
-            spareQuads[next + index] = quads[run.first + index];
-            if (!depths.empty()) spareDepths[next + index] = depths[run.first + index];
-        }
-        run.first = next;
-        next += run.count;
+        const uint32_t first = std::exchange(run.first, static_cast<uint32_t>(order.size()));
+        for (uint32_t index = 0; index < run.count; ++index) order.push_back(first + index);
     }
-    quads.swap(spareQuads);
-    depths.swap(spareDepths);
 }
 
 void DrawList::Finish() {
     if (!std::ranges::is_sorted(runs, {}, [](const Run& run) { return std::pair(run.key, run.tie); })) {
         SortRuns();
-        ReorderQuads();
+        ListOrder();
     }
     size_t joined = 0;
     for (const Run& run : runs) {

@@ -48,7 +48,14 @@ inline uint64_t DeepKey(int32_t layer, float distance) {
 
 class DrawList {
 public:
-    void Clear();
+    /// Empties it, and takes room on the device for somewhat more quads than it last had.
+    Result<> Begin(gpu::DeviceRef device);
+    /// Whether quads were lost for want of room. Begin again, and they will fit.
+    bool HasOverflowed() const { return quadCount > room; }
+
+    /// Goes straight to the device, so write all of it and read none.
+    XG_INLINE SpriteQuad& NewQuad() { return quadCount++ < room ? memory[quadCount - 1] : overflow; }
+    uint32_t QuadCount() const { return static_cast<uint32_t>(quadCount); }
 
     /// Makes the latest `count` quads a run, or part of the run before if nothing can come between them.
     XG_INLINE void EndRun(uint64_t key, uint32_t tie, uint32_t brush, uint32_t count) {
@@ -56,7 +63,7 @@ public:
         if (tie == previous + 1 && tie > kEntityTies && runs.back().key == key && runs.back().brush == brush) {
             runs.back().count += count;
         } else {
-            runs.push_back({key, tie, brush, static_cast<uint32_t>(quads.size()) - count, count});
+            runs.push_back({key, tie, brush, QuadCount() - count, count});
         }
     }
     /// For a source's batch, whose quads may be kept elsewhere.
@@ -65,22 +72,24 @@ public:
         latestTie = 0;
     }
 
-    /// Puts the runs and their quads in order, and joins those that can share a draw.
+    /// Puts the runs in order, and joins those that can share a draw.
     void Finish();
 
     std::vector<Brush> brushes;
     std::vector<Run> runs;
-    std::vector<SpriteQuad> quads;
-    std::vector<Vec3> depths; ///< for a 3D camera, one for each quad: the Z of its corner and of its two sides
+    gpu::BufferRange quads;
+    std::vector<uint32_t> order; ///< the quads' indices, which the runs count in. Empty if they came in order
+    std::vector<Vec4> depths;    ///< for a 3D camera, one for each quad: the Z of its corner and of its two sides
 
 private:
     void SortRuns();
-    void ReorderQuads();
+    void ListOrder();
 
+    SpriteQuad* memory = nullptr;
+    SpriteQuad overflow;
+    size_t quadCount = 0, room = 0;
     uint32_t latestTie = 0;
     std::vector<Run> spareRuns;
-    std::vector<SpriteQuad> spareQuads;
-    std::vector<Vec3> spareDepths;
 };
 
 } // namespace xg::sprites

@@ -29,15 +29,17 @@ struct Studio {
     }
 
     /// For the camera that the stage describes. A 3D one shows the flat things only if no Camera2D does.
-    Result<> Gather(bool showsFlatThings = true) {
-        stage.list.Clear();
-        stage.sharedBrushes.clear();
-        if (showsFlatThings) {
-            XG_TRY(sources.Gather(stage, stage.camera3D ? nullptr : &lighting));
-            GatherSprites(stage);
-            GatherParticles(stage);
-        }
-        if (stage.camera3D) GatherSprites3D(stage);
+    Result<> Gather(gpu::DeviceRef device, bool showsFlatThings) {
+        do {
+            XG_TRY(stage.list.Begin(device));
+            stage.sharedBrushes.clear();
+            if (showsFlatThings) {
+                XG_TRY(sources.Gather(stage, stage.camera3D ? nullptr : &lighting));
+                GatherSprites(stage);
+                GatherParticles(stage);
+            }
+            if (stage.camera3D) GatherSprites3D(stage);
+        } while (stage.list.HasOverflowed());
         stage.list.Finish();
         return {};
     }
@@ -128,7 +130,7 @@ private:
         stage.pixelsPerUnit = framing.scale;
         parts.lighting.FindLights(stage);
         parts.lighting.AddCasters(stage);
-        XG_TRY(parts.Gather());
+        XG_TRY(parts.Gather(frame.device, true));
         if (!drawsWhenEmpty && stage.list.runs.empty()) return {};
         return parts.painter.PaintFlat(frame, stage, parts.lighting, framing, placed.camera.background);
     }
@@ -170,7 +172,7 @@ public:
         Stage& stage = parts.stage;
         stage.camera3D = frame.view;
         FindVisiblePlane(stage, frame);
-        XG_TRY(parts.Gather(ShownCameras2D(frame.world, stage.frame.localWorld).empty()));
+        XG_TRY(parts.Gather(frame.device, ShownCameras2D(frame.world, stage.frame.localWorld).empty()));
         return parts.painter.PaintDeep(frame, stage);
     }
 };

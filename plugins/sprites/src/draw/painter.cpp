@@ -58,24 +58,15 @@ void Painter::Release() {
         device.Destroy(std::exchange(*pipeline, {}));
 }
 
-Result<gpu::PipelineId> Painter::PipelineFor(const Surface* surface, bool hasDepths, const gpu::TargetLayout& targets) {
+Result<gpu::PipelineId> Painter::PipelineFor(const Surface* surface, const gpu::TargetLayout& targets) {
     const AssetId shader = surface ? surface->shader : AssetId();
     const uint32_t version = surface ? surface->shaderVersion : 0;
-    auto found = std::ranges::find_if(quadPipelines, [&](const QuadPipeline& known) {
-        return known.shader == shader && known.hasDepths == hasDepths && known.targets == targets;
-    });
+    auto found = std::ranges::find_if(
+        quadPipelines, [&](const QuadPipeline& known) { return known.shader == shader && known.targets == targets; });
     if (found == quadPipelines.end() || found->version != version) {
-        constexpr gpu::VertexBufferLayout kBuffers[] = {{sizeof(SpriteQuad), true}, {sizeof(Vec3), true}};
-        constexpr gpu::VertexAttribute kAttributes[] = {{0, gpu::VertexFormat::Float2, offsetof(SpriteQuad, corner)},
-                                                        {1, gpu::VertexFormat::Float4, offsetof(SpriteQuad, right)},
-                                                        {2, gpu::VertexFormat::Uint16x4, offsetof(SpriteQuad, x)},
-                                                        {3, gpu::VertexFormat::Float4, offsetof(SpriteQuad, color)},
-                                                        {4, gpu::VertexFormat::Float3, 0, 1}};
         const Result<gpu::PipelineId> made = device.CreatePipeline(
-            {.vertexShader = hasDepths ? shaders::SpriteDeepVert() : shaders::SpriteVert(),
+            {.vertexShader = shaders::SpriteVert(),
              .fragmentShader = shader != AssetId() ? surface->shaderCode : shaders::SpriteFrag(),
-             .vertexBuffers = {kBuffers, hasDepths ? 2U : 1U},
-             .attributes = {kAttributes, hasDepths ? 5U : 4U},
              .targets = targets,
              .topology = gpu::Topology::TriangleStrip,
              .blend = gpu::Blend::Premultiplied,
@@ -85,30 +76,32 @@ Result<gpu::PipelineId> Painter::PipelineFor(const Surface* surface, bool hasDep
         if (!made)
             LogError("{} cannot draw a sprite, so the engine's shader does: {}", xg_asset_id_name(shader),
                      made.Message());
-        if (found == quadPipelines.end()) found = quadPipelines.insert(found, {shader, version, hasDepths, targets});
+        if (found == quadPipelines.end()) found = quadPipelines.insert(found, {shader, version, targets});
         device.Destroy(std::exchange(found->id, made ? *made : gpu::PipelineId()));
         found->version = version;
     }
-    if (found->id == gpu::PipelineId()) return PipelineFor(nullptr, hasDepths, targets);
+    if (found->id == gpu::PipelineId()) return PipelineFor(nullptr, targets);
     return found->id;
 }
 
 Result<> Painter::AddCalls(const Stage& stage, const Framing* framing, bool hasLight,
                            const gpu::TargetLayout& targets) {
     const DrawList& list = stage.list;
-    const gpu::BufferRange quads = list.quads.empty() ? gpu::BufferRange() : device.Transient(AsBytes(list.quads));
-    const gpu::BufferRange depths = list.depths.empty() ? gpu::BufferRange() : device.Transient(AsBytes(list.depths));
+    // Slots that the shader will not read still need something.
+    const gpu::BufferRange order = list.order.empty() ? list.quads : device.Transient(AsBytes(list.order));
+    const gpu::BufferRange depths = list.depths.empty() ? list.quads : device.Transient(AsBytes(list.depths));
     for (const Run& run : list.runs) {
         const Brush& brush = list.brushes[run.brush];
         const Surface* surface = brush.surface;
-        const bool isKept = brush.kept != gpu::BufferId(), hasDepths = !isKept && !list.depths.empty();
-        XG_TRY_ASSIGN(const gpu::PipelineId pipeline, PipelineFor(surface, hasDepths, targets));
+        const bool isKept = brush.kept != gpu::BufferId();
+        XG_TRY_ASSIGN(const gpu::PipelineId pipeline, PipelineFor(surface, targets));
         Call& call = calls.emplace_back();
         call = {pipeline,
                 brush.picture.texture,
                 surface ? surface->baseColorMap : white,
-                isKept ? gpu::BufferRange{brush.kept} : quads,
-                hasDepths ? depths : gpu::BufferRange(),
+                isKept ? gpu::BufferRange{brush.kept} : list.quads,
+                order,
+                depths,
                 run.first,
                 run.count};
 
@@ -120,7 +113,9 @@ Result<> Painter::AddCalls(const Stage& stage, const Framing* framing, bool hasL
             .tint = {brush.tint.r * base.r, brush.tint.g * base.g, brush.tint.b * base.b, brush.tint.a * base.a},
             .picture = {x, y, width, height},
             .position = brush.position,
-            .lastMip = int32_t(brush.picture.lastMip)};
+            .lastMip = int32_t(brush.picture.lastMip),
+            .hasOrder = !isKept && !list.order.empty(),
+            .hasDepths = !isKept && !list.depths.empty()};
         if (framing) {
             call.placement.toClip = PlaceBrush(brush, *framing, call.placement.origin);
             call.look.lightScale = Vec2{1, 1} / framing->Size();
@@ -149,8 +144,9 @@ void Painter::Draw(const PassContext& pass, size_t first, size_t last, gpu::Text
         pass.device.SetUniforms(1, call.look);
         pass.device.BindTexture(0, call.picture, nearest);
         pass.device.BindTexture(2, call.baseColorMap, repeating);
-        pass.device.BindVertices(0, call.quads);
-        if (call.depths.buffer != gpu::BufferId()) pass.device.BindVertices(1, call.depths);
+        pass.device.BindStorage(0, call.quads);
+        pass.device.BindStorage(1, call.order);
+        pass.device.BindStorage(2, call.depths);
         pass.device.Draw({.count = 4, .instances = call.count, .firstInstance = call.first});
     }
 }

@@ -18,14 +18,14 @@ public:
     Result<> PaintDeep(const LayerFrame& frame, const Stage& stage);
 
 private:
-    /// As quad.glsl reads them.
+    /// As sprite.vert reads them.
     struct PlacementUniforms {
         Mat4 toClip;
         Vec4 axes;
         Color tint;
         int32_t picture[4] = {};
         Vec2 origin, position;
-        int32_t lastMip = 0, padding[3] = {};
+        int32_t lastMip = 0, hasOrder = 0, hasDepths = 0, padding = 0;
     };
     /// As sprite.glsl reads them.
     struct LookUniforms {
@@ -37,7 +37,7 @@ private:
     struct Call {
         gpu::PipelineId pipeline{};
         gpu::TextureId picture{}, baseColorMap{};
-        gpu::BufferRange quads, depths;
+        gpu::BufferRange quads, order, depths;
         uint32_t first = 0, count = 0;
         PlacementUniforms placement;
         LookUniforms look;
@@ -45,12 +45,11 @@ private:
     struct QuadPipeline {
         AssetId shader{};
         uint32_t version = 0;
-        bool hasDepths = false;
         gpu::TargetLayout targets;
         gpu::PipelineId id{};
     };
 
-    Result<gpu::PipelineId> PipelineFor(const Surface* surface, bool hasDepths, const gpu::TargetLayout& targets);
+    Result<gpu::PipelineId> PipelineFor(const Surface* surface, const gpu::TargetLayout& targets);
     /// Appends a call for each run. The framing is null for a 3D camera.
     Result<> AddCalls(const Stage& stage, const Framing* framing, bool hasLight, const gpu::TargetLayout& targets);
     void Draw(const PassContext& pass, size_t first, size_t last, gpu::TextureId light) const;

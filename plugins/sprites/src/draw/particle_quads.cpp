@@ -24,7 +24,7 @@ public:
 
     void AddTo(uint32_t tie) {
         if (picture.texture == gpu::TextureId() || (emitter.sheet && !sheet)) return;
-        const size_t before = stage.list.quads.size();
+        const uint32_t before = stage.list.QuadCount();
         const uint32_t burst = age < emitter.lifetime ? Min(emitter.burst, kMaxEmitter2DParticles) : 0;
         for (uint32_t number = 0; number < burst; ++number) Add(~uint64_t{number}, float(age), emitter.origin);
         if (const double rate = emitter.rate; rate > 0 && rate < 1e9) {
@@ -36,7 +36,7 @@ public:
                 Add(number, own, Birthplace(own));
             }
         }
-        const auto count = static_cast<uint32_t>(stage.list.quads.size() - before);
+        const uint32_t count = stage.list.QuadCount() - before;
         if (count == 0) return;
         const uint32_t brush = stage.SharedBrush(picture, nullptr, emitter.lit, emitter.additive);
         stage.list.EndRun(FlatKey(emitter.layer, false, z), tie, brush, count);
@@ -82,8 +82,7 @@ private:
         const Color color{Lerp(from.r, to.r, life), Lerp(from.g, to.g, life), Lerp(from.b, to.b, life),
                           Lerp(from.a, to.a, life)};
         const auto [x, y, width, height] = picture.Locate(region);
-        stage.list.quads.push_back(
-            {corner, quad.x * float(region.width), quad.y * float(region.height), x, y, width, height, color});
+        stage.list.NewQuad() = {corner, quad.x * float(width), quad.y * float(height), x, y, width, height, color};
         if (stage.camera3D) stage.list.depths.push_back({z, 0, 0});
     }
 

@@ -36,7 +36,8 @@ const SourceGatherer::Kept& SourceGatherer::Keep(size_t source, const QuadBatch&
     filled.Clear();
     batch.fill(filled);
     if (filled.empty()) return quads;
-    const Result<gpu::BufferId> buffer = device.CreateBuffer({.data = AsBytes(filled), .name = "kept quads"});
+    const Result<gpu::BufferId> buffer =
+        device.CreateBuffer({.usage = gpu::BufferUsage::Storage, .data = AsBytes(filled), .name = "kept quads"});
     if (buffer) {
         quads.buffer = *buffer;
         quads.count = static_cast<uint32_t>(filled.size());
@@ -57,10 +58,9 @@ void SourceGatherer::Add(Stage& stage, size_t source, const QuadBatch& batch) {
     Run run{FlatKey(batch.layer, batch.sortByHeight, batch.sortValue), static_cast<uint32_t>(list.runs.size()),
             static_cast<uint32_t>(list.brushes.size()), batch.first, Min(batch.count, total - batch.first)};
     if (!stored) {
-        run.first = static_cast<uint32_t>(list.quads.size());
-        const Span<const SpriteQuad> quads = batch.quads.Slice(batch.first, run.count);
-        list.quads.insert(list.quads.end(), quads.begin(), quads.end());
-        if (stage.camera3D) list.depths.resize(list.quads.size());
+        run.first = list.QuadCount();
+        for (const SpriteQuad& quad : batch.quads.Slice(batch.first, run.count)) list.NewQuad() = quad;
+        if (stage.camera3D) list.depths.resize(list.QuadCount());
     }
     list.AddRun(run);
     list.brushes.push_back(

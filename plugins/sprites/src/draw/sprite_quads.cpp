@@ -16,6 +16,16 @@ struct Cut {
     PixelBorder border;
 };
 
+/// Of its region, from the pivot.
+Vec2 BottomLeftOf(const Cut& cut) {
+    return Vec2{cut.offset.x, cut.fullSize.y - cut.offset.y - float(cut.region.height)} - cut.pivot * cut.fullSize;
+}
+
+// Four lanes hold two vectors, such as a sprite's axes, or a factor for each.
+XG_INLINE Float4 Doubled(Vec2 factors) { return Float4{factors.x, factors.x, factors.y, factors.y}; }
+XG_INLINE Float4 SizeOf(PixelRect region) { return Doubled({float(region.width), float(region.height)}); }
+XG_INLINE Float4 SumOfHalves(Float4 pair) { return pair + Shuffle<2, 3, 0, 1>(pair, pair); }
+
 /// Where the three parts of a nine-slice begin and end along one axis: in the picture, and as drawn.
 struct SliceStops {
     SliceStops(float full, float before, float after, float size) {
@@ -36,18 +46,18 @@ template <class V>
 class SpriteGatherer {
 public:
     SpriteGatherer(Stage& shown, Trails<V>& followed)
-        : stage(shown), list(shown.list), trails(followed), viewMiddle((shown.min + shown.max) / 2),
-          viewHalf((shown.max - shown.min) / 2) {}
+        : stage(shown), list(shown.list), trails(followed), viewMin{shown.min.x, shown.min.y, 0, 0},
+          viewMax{shown.max.x, shown.max.y, 0, 0} {}
 
     void AddFlat() {
         const ecs::Entities entities(stage.world);
         entities.ForEach<ecs::Without<Sprite3D>, ecs::Without<NineSlice>, ecs::Without<Parallax>>(
             [&](Entity entity, const SpriteRenderer& sprite, const WorldTransform& place) {
-                Cut cut;
-                if (!sprite.visible || !FindCut(sprite, cut)) return;
-                const Pose<V> pose = trails.Follow(entity, place.matrix);
-                if (AddWhole(Flipped(pose, sprite), cut, sprite.tint))
-                    list.EndRun(KeyOf(sprite, pose, place), kEntityTies | entity.index, brush, 1);
+                if constexpr (std::same_as<V, Vec2>) {
+                    AddPlain(entity, sprite, place);
+                } else {
+                    AddElaborate(entity, sprite, place, nullptr, nullptr);
+                }
             });
         entities.ForEach<ecs::Without<Sprite3D>>(
             [&](Entity entity, const SpriteRenderer& sprite, const WorldTransform& place, const NineSlice& slices,
@@ -82,18 +92,17 @@ public:
     }
 
 private:
-    static XG_INLINE Pose<V> Flipped(const Pose<V>& pose, const SpriteRenderer& sprite) {
+    static Pose<V> Flipped(const Pose<V>& pose, const SpriteRenderer& sprite) {
         return {pose.origin, sprite.flipX ? -pose.x : pose.x, sprite.flipY ? -pose.y : pose.y};
     }
 
-    static XG_INLINE uint64_t KeyOf(const SpriteRenderer& sprite, const Pose<V>& pose, const WorldTransform& place) {
-        const float value = sprite.sortByHeight ? pose.origin.y + sprite.sortOffset : place.matrix.columns[3].z;
+    static XG_INLINE uint64_t KeyOf(const SpriteRenderer& sprite, float y, const WorldTransform& place) {
+        const float value = sprite.sortByHeight ? y + sprite.sortOffset : place.matrix.columns[3].z;
         return FlatKey(sprite.layer, sprite.sortByHeight, value);
     }
 
     XG_NOINLINE void ChooseLook(const SpriteRenderer& sprite) {
         look = sprite;
-        hasLook = true;
         sheetArt = sprite.sheet ? &stage.art.SheetOf(sprite.sheet) : nullptr;
         frames =
             sheetArt && sheetArt->sheet ? Span<const SheetFrame>(sheetArt->sheet->frames) : Span<const SheetFrame>();
@@ -108,9 +117,7 @@ private:
 
     /// Also chooses the picture and the brush. False if there is nothing to show.
     XG_INLINE bool FindCut(const SpriteRenderer& sprite, Cut& cut) {
-        if (!hasLook || sprite.texture != look.texture || sprite.sheet != look.sheet ||
-            sprite.material != look.material || sprite.lit != look.lit)
-            ChooseLook(sprite);
+        if (!HasLookOf(sprite)) ChooseLook(sprite);
         if (picture.texture == gpu::TextureId()) return false;
         if (sheetArt) {
             const size_t index = sprite.frameName.empty() ? sprite.frame : FrameNamed(sprite.frameName);
@@ -127,38 +134,74 @@ private:
         return true;
     }
 
+    /// What AddElaborate does for one whole quad of a Camera2D, four numbers at a time.
+    XG_INLINE void AddPlain(Entity entity, const SpriteRenderer& sprite, const WorldTransform& place) {
+        static constexpr float kFlips[4][4] = {{1, 1, 1, 1}, {-1, -1, 1, 1}, {1, 1, -1, -1}, {-1, -1, -1, -1}};
+        if (!sprite.visible) return;
+        if (!HasLookOf(sprite)) ChooseLook(sprite);
+        PixelRect region = sprite.region;
+        Float4 size = SizeOf(region);
+        Float4 start = Splat4(0) - Doubled(sprite.pivot) * size;
+        if (sheetArt || region.width == 0 || region.height == 0) {
+            Cut cut;
+            if (!FindCut(sprite, cut)) return;
+            region = cut.region;
+            size = SizeOf(region);
+            start = Doubled(BottomLeftOf(cut));
+        }
+        if (region.x + region.width > picture.place.width || region.y + region.height > picture.place.height)
+            return AddElaborate(entity, sprite, place, nullptr, nullptr);
+
+        Float4 origin, axes;
+        trails.FollowQuickly(entity, place.matrix, origin, axes);
+        axes = axes * Load4(kFlips[int{sprite.flipX} + 2 * int{sprite.flipY}]);
+        const Float4 corner = Shuffle<0, 1, 0, 1>(origin, origin) + SumOfHalves(axes * start), sides = axes * size;
+        const Float4 low = corner + SumOfHalves(Min(sides, Splat4(0))),
+                     high = corner + SumOfHalves(Max(sides, Splat4(0)));
+        if (LessEqualMask(Shuffle<0, 1, 4, 5>(low, viewMin), Shuffle<0, 1, 4, 5>(viewMax, high)) != 15) return;
+
+        SpriteQuad& quad = list.NewQuad();
+        quad.corner = {corner[0], corner[1]};
+        Store4(&quad.right.x, sides);
+        quad.x = uint16_t(picture.place.x + region.x);
+        quad.y = uint16_t(picture.place.y + region.y);
+        quad.width = region.width;
+        quad.height = region.height;
+        quad.color = sprite.tint;
+        list.EndRun(KeyOf(sprite, origin[1], place), kEntityTies | entity.index, brush, 1);
+    }
+
+    XG_INLINE bool HasLookOf(const SpriteRenderer& sprite) const {
+        return sprite.texture == look.texture && sprite.sheet == look.sheet && sprite.material == look.material &&
+               sprite.lit == look.lit;
+    }
+
     /// False if it is out of view.
-    XG_INLINE bool AddQuad(const Pose<V>& pose, Vec2 bottomLeft, Vec2 size, PixelRect region, const Color& tint) {
+    bool AddQuad(const Pose<V>& pose, Vec2 bottomLeft, Vec2 size, PixelRect region, const Color& tint) {
         const V corner = pose.At(bottomLeft), right = pose.x * size.x, up = pose.y * size.y;
         if constexpr (std::same_as<V, Vec2>) {
-            // All doubled, which saves halving the sides.
-            const Vec2 away = (corner - viewMiddle) * 2 + right + up;
-            if (!(Abs(away.x) <= 2 * viewHalf.x + Abs(right.x) + Abs(up.x) &&
-                  Abs(away.y) <= 2 * viewHalf.y + Abs(right.y) + Abs(up.y)))
+            const Vec2 low = corner + Min(right, Vec2{}) + Min(up, Vec2{});
+            const Vec2 high = corner + Max(right, Vec2{}) + Max(up, Vec2{});
+            if (!(low.x <= stage.max.x && low.y <= stage.max.y && high.x >= stage.min.x && high.y >= stage.min.y))
                 return false;
         } else {
             list.depths.push_back({corner.z, right.z, up.z});
         }
         const auto [x, y, width, height] = picture.Locate(region);
-        list.quads.push_back({{corner.x, corner.y}, {right.x, right.y}, {up.x, up.y}, x, y, width, height, tint});
+        list.NewQuad() = {{corner.x, corner.y}, {right.x, right.y}, {up.x, up.y}, x, y, width, height, tint};
         return true;
-    }
-
-    XG_INLINE bool AddWhole(const Pose<V>& pose, const Cut& cut, const Color& tint) {
-        const Vec2 size{float(cut.region.width), float(cut.region.height)};
-        const Vec2 bottomLeft{cut.offset.x, cut.fullSize.y - cut.offset.y - size.y};
-        return AddQuad(pose, bottomLeft - cut.pivot * cut.fullSize, size, cut.region, tint);
     }
 
     /// Returns how many quads it added.
     XG_NOINLINE uint32_t AddShape(const Pose<V>& pose, const Cut& cut, const NineSlice* slices, const Color& tint) {
-        if (!slices) return AddWhole(pose, cut, tint) ? 1 : 0;
+        const Vec2 trimmed{float(cut.region.width), float(cut.region.height)};
+        if (!slices) return AddQuad(pose, BottomLeftOf(cut), trimmed, cut.region, tint) ? 1 : 0;
         const PixelBorder& given = slices->border;
         const PixelBorder& border = given.left + given.top + given.right + given.bottom > 0 ? given : cut.border;
         const Vec2 size = Max(slices->size, Vec2{});
         const SliceStops across(cut.fullSize.x, border.left, border.right, size.x);
         const SliceStops down(cut.fullSize.y, border.top, border.bottom, size.y);
-        const Vec2 trimmedEnd = cut.offset + Vec2{float(cut.region.width), float(cut.region.height)};
+        const Vec2 trimmedEnd = cut.offset + trimmed;
         uint32_t count = 0;
         for (size_t row = 0; row < 3; ++row) {
             for (size_t column = 0; column < 3; ++column) {
@@ -205,17 +248,16 @@ private:
                 count += AddShape(copy, cut, slices, sprite.tint);
             }
         }
-        if (count > 0) list.EndRun(KeyOf(sprite, pose, place), kEntityTies | entity.index, brush, count);
+        if (count > 0) list.EndRun(KeyOf(sprite, pose.origin.y, place), kEntityTies | entity.index, brush, count);
     }
 
     Stage& stage;
     DrawList& list;
     Trails<V>& trails;
-    const Vec2 viewMiddle, viewHalf;
+    const Float4 viewMin, viewMax;
 
     // Of the latest sprite, since the next is usually like it.
-    bool hasLook = false;
-    SpriteRenderer look;
+    SpriteRenderer look{.texture = AssetRef<Texture>(AssetId{UINT64_MAX})};
     const SheetArt* sheetArt = nullptr;
     Span<const SheetFrame> frames;
     Picture picture;

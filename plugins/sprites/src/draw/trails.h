@@ -1,6 +1,7 @@
 // Drawing between ticks.
 #pragma once
 
+#include <xg/math/intrinsics.h>
 #include <xg/render/drawn_frame.h>
 
 #include <vector>
@@ -44,19 +45,13 @@ public:
         lag = ticksPassed > 0 ? (1 - fraction) / ticksPassed : 0;
     }
 
-    XG_INLINE Pose<V> Follow(Entity entity, const Mat4& matrix, float longestStride = kLongestStridePixels) {
-        if (entity.index >= latest.size()) Grow(entity.index);
-        const uint32_t jumps = entity.index < jumpCounts.size() ? jumpCounts.data()[entity.index] : 0;
-        // Only the same entity, seen at the tick before and with no jump since, left the stamp before this one.
-        const uint32_t stamp = entity.generation * 0x9e3779b1U + jumps * 0x85ebca6bU + serial;
+    Pose<V> Follow(Entity entity, const Mat4& matrix, float longestStride = kLongestStridePixels) {
         Pose<V> pose = Pose<V>::Of(matrix);
+        const uint32_t stamp = StampOf(entity);
         latest[entity.index] = {pose, stamp};
         const Mark& before = earlier[entity.index];
-        if (lag <= 0 || before.stamp + 1 != stamp) return pose;
-
         const V back = before.pose.origin - pose.origin;
-        const float longest = longestStride * ticksPassed;
-        if (!(LengthSquared(back) <= longest * longest)) return pose;
+        if (!Continues(before, stamp, LengthSquared(back), longestStride)) return pose;
         pose.origin += back * lag;
         // A mirroring or a sharp turn would shrink it half-way.
         if (Dot(before.pose.x, pose.x) > 0 && Dot(before.pose.y, pose.y) > 0) {
@@ -66,18 +61,53 @@ public:
         return pose;
     }
 
+    /// The same in registers, for the loop over plain sprites. The origin is in the first two lanes.
+    XG_INLINE void FollowQuickly(Entity entity, const Mat4& matrix, Float4& origin, Float4& axes)
+        requires std::same_as<V, Vec2>
+    {
+        origin = Load4(&matrix.columns[3].x);
+        axes = Shuffle<0, 1, 4, 5>(Load4(&matrix.columns[0].x), Load4(&matrix.columns[1].x));
+        const uint32_t stamp = StampOf(entity);
+        Mark& now = latest[entity.index];
+        const Mark& before = earlier[entity.index];
+        now.pose.origin = {origin[0], origin[1]};
+        Store4(&now.pose.x.x, axes);
+        now.stamp = stamp;
+
+        const Float4 back = Load4(&before.pose.origin.x) - origin, squares = back * back;
+        if (!Continues(before, stamp, squares[0] + squares[1], kLongestStridePixels)) return;
+        origin = origin + back * Splat4(lag);
+        const Float4 axesBefore = Load4(&before.pose.x.x), products = axesBefore * axes;
+        if (LessEqualMask(products + Shuffle<1, 0, 3, 2>(products, products), Splat4(0)) == 0)
+            axes = axes + (axesBefore - axes) * Splat4(lag);
+    }
+
 private:
     struct Mark {
         Pose<V> pose;
         uint32_t stamp = 0;
     };
 
+    /// Only the same entity, seen at the tick before and with no jump since, left the stamp before this one.
+    XG_INLINE uint32_t StampOf(Entity entity) {
+        if (entity.index >= capacity) Grow(entity.index);
+        const uint32_t jumps = entity.index < jumpCounts.size() ? jumpCounts.data()[entity.index] : 0;
+        return entity.generation * 0x9e3779b1U + jumps * 0x85ebca6bU + serial;
+    }
+
+    XG_INLINE bool Continues(const Mark& before, uint32_t stamp, float strideSquared, float longestStride) const {
+        const float longest = longestStride * ticksPassed;
+        return before.stamp + 1 == stamp && lag > 0 && strideSquared <= longest * longest;
+    }
+
     XG_NOINLINE void Grow(uint32_t index) {
-        latest.resize(size_t{index} + index / 2 + 1);
-        earlier.resize(latest.size());
+        capacity = size_t{index} + index / 2 + 1;
+        latest.resize(capacity);
+        earlier.resize(capacity);
     }
 
     std::vector<Mark> latest, earlier; ///< by entity index
+    size_t capacity = 0;
     Span<const uint32_t> jumpCounts;
     uint64_t tick = 0;
     uint32_t serial = 0;

@@ -90,7 +90,7 @@ XG_API xg::Code xg_sprites_add_source(xg::ecs::WorldId world, xg::SpriteSource* 
 
 namespace xg {
 
-/// Calls `draw(view)` for each camera in each frame, for as long as the world lasts. Call it in a plugin's Create.
+/// Calls `draw(view)` at least once for each camera in each frame, while the world lasts. Call it in a plugin's Create.
 template <class Draw>
 Result<> AddSpriteSource(ecs::WorldId world, Draw draw) {
     SpriteSource boxed(

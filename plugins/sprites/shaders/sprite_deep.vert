@@ -1,3 +1,0 @@
-#version 450
-#define HAS_DEPTHS
-#include "quad.glsl"
