@@ -1,7 +1,8 @@
-// The C functions of <xg/render/device.h>.
+// The C functions of <xg/render/device.h> and <xg/render/transient.h>.
 #include "open.h"
 
 #include <base/internal/handles.h>
+#include <xg/render/transient.h>
 
 using namespace xg;
 using namespace xg::gpu;
