@@ -1,4 +1,4 @@
-// 100,000 sprites of one atlas, all in view, and all moved and turned in every tick.
+// 100,000 sprites of one atlas, all in view, and all moved in every tick.
 #include "bench.h"
 #include "rows.h"
 
@@ -40,7 +40,7 @@ XG_NOINLINE void FillVertices(Span<const PlainSprite> sprites, PlainVertex* __re
 
 void MovingSpriteRows() {
     const std::string work = "100,000 moving sprites of one atlas", draws = work + ": draws, less the camera's copy";
-    if (!bench::Selected(work) && !bench::Selected(draws)) return;
+    if (!bench::Selected(work + ", turning too") && !bench::Selected(draws)) return;
     ecs::World world;
     ecs::Entities entities(world.Id());
     const Renderer renderer = *Renderer::Open({.backend = "none"});
@@ -60,8 +60,10 @@ void MovingSpriteRows() {
     }
 
     uint64_t tick = 0;
+    bool turns = false;
     const auto engine = [&] {
-        const Quat turn = Quat::FromEuler(0, 0, float(++tick) / 100);
+        const Quat turn = Quat::FromEuler(0, 0, turns ? float(tick) / 100 : 0.5f);
+        ++tick;
         entities.ForEach<ecs::With<SpriteRenderer>>([&](Transform& place) {
             place.position.x += 1;
             place.rotation = turn;
@@ -78,6 +80,8 @@ void MovingSpriteRows() {
         });
     };
     bench::Compare(work, "a plain loop that fills their vertices", bench::AtMost(3), engine, loop, 40);
+    turns = true;
+    bench::Compare(work + ", turning too", "the same loop", bench::AtMost(3), engine, loop, 40);
     engine();
     XG_ASSERT(renderer.Device().GetStatistics().frame.instances > kMovingSprites, "some sprites were left out");
     bench::Count(draws, renderer.GetStatistics().drawCalls - 1, 1, "draws");

@@ -22,7 +22,8 @@ Result<> DrawList::Begin(gpu::DeviceRef device) {
     runs.clear();
     order.clear();
     depths.clear();
-    latestTie = 0;
+    latest = {};
+    nextTie = 0;
     return {};
 }
 
@@ -55,6 +56,7 @@ void DrawList::ListOrder() {
 }
 
 void DrawList::Finish() {
+    StartRun({});
     if (!std::ranges::is_sorted(runs, {}, [](const Run& run) { return std::pair(run.key, run.tie); })) {
         SortRuns();
         ListOrder();

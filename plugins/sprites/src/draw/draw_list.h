@@ -31,14 +31,19 @@ inline constexpr uint32_t kEntityTies = 1U << 31;
 /// Bits that sort as the numbers do.
 inline uint32_t SortableBits(float value) {
     const uint32_t bits = BitCast<uint32_t>(value + 0.0f); // the sum makes -0 equal to 0
-    return bits >> 31 != 0 ? ~bits : bits | 1U << 31;
+    return bits ^ ((0U - (bits >> 31)) | 1U << 31);
 }
 
 inline uint64_t SortableLayer(int32_t layer) { return static_cast<uint64_t>(Clamp(layer, -32767, 32767) + 32767); }
 
-/// Within a layer, what is sorted by Z comes first. The value is a Y or a Z.
+/// Within a layer, what is sorted by Z comes first.
+inline uint64_t LayerKey(int32_t layer, bool isByHeight) {
+    return SortableLayer(layer) << 48 | uint64_t{isByHeight} << 32;
+}
+
+/// The value is a Y or a Z.
 inline uint64_t FlatKey(int32_t layer, bool isByHeight, float value) {
-    return SortableLayer(layer) << 48 | uint64_t{isByHeight} << 32 | SortableBits(isByHeight ? -value : value);
+    return LayerKey(layer, isByHeight) | SortableBits(isByHeight ? -value : value);
 }
 
 /// After everything flat, from far to near.
@@ -59,17 +64,15 @@ public:
 
     /// Makes the latest `count` quads a run, or part of the run before if nothing can come between them.
     XG_INLINE void EndRun(uint64_t key, uint32_t tie, uint32_t brush, uint32_t count) {
-        const uint32_t previous = std::exchange(latestTie, tie);
-        if (tie == previous + 1 && tie > kEntityTies && runs.back().key == key && runs.back().brush == brush) {
-            runs.back().count += count;
-        } else {
-            runs.push_back({key, tie, brush, QuadCount() - count, count});
-        }
+        if (tie != nextTie || key != latest.key || brush != latest.brush)
+            StartRun({key, tie, brush, QuadCount() - count});
+        latest.count += count;
+        nextTie = tie + 1;
     }
     /// For a source's batch, whose quads may be kept elsewhere.
     void AddRun(const Run& run) {
-        runs.push_back(run);
-        latestTie = 0;
+        StartRun(run);
+        nextTie = 0;
     }
 
     /// Puts the runs in order, and joins those that can share a draw.
@@ -82,13 +85,18 @@ public:
     std::vector<Vec4> depths;    ///< for a 3D camera, one for each quad: the Z of its corner and of its two sides
 
 private:
+    void StartRun(const Run& run) {
+        if (latest.count > 0) runs.push_back(latest);
+        latest = run;
+    }
     void SortRuns();
     void ListOrder();
 
     SpriteQuad* memory = nullptr;
     SpriteQuad overflow;
     size_t quadCount = 0, room = 0;
-    uint32_t latestTie = 0;
+    Run latest; ///< not yet among the runs
+    uint32_t nextTie = 0;
     std::vector<Run> spareRuns;
 };
 

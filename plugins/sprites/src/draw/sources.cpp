@@ -55,7 +55,7 @@ void SourceGatherer::Add(Stage& stage, size_t source, const QuadBatch& batch) {
     if (batch.first >= total || batch.count == 0) return;
 
     DrawList& list = stage.list;
-    Run run{FlatKey(batch.layer, batch.sortByHeight, batch.sortValue), static_cast<uint32_t>(list.runs.size()),
+    Run run{FlatKey(batch.layer, batch.sortByHeight, batch.sortValue), static_cast<uint32_t>(list.brushes.size()),
             static_cast<uint32_t>(list.brushes.size()), batch.first, Min(batch.count, total - batch.first)};
     if (!stored) {
         run.first = list.QuadCount();

@@ -5,6 +5,7 @@
 #include <xg/scene/components.h>
 
 #include <array>
+#include <cstring>
 
 namespace xg::sprites {
 namespace {
@@ -96,17 +97,21 @@ private:
         return {pose.origin, sprite.flipX ? -pose.x : pose.x, sprite.flipY ? -pose.y : pose.y};
     }
 
-    static XG_INLINE uint64_t KeyOf(const SpriteRenderer& sprite, float y, const WorldTransform& place) {
-        const float value = sprite.sortByHeight ? y + sprite.sortOffset : place.matrix.columns[3].z;
-        return FlatKey(sprite.layer, sprite.sortByHeight, value);
+    XG_INLINE uint64_t KeyOf(const SpriteRenderer& sprite, float y, const WorldTransform& place) const {
+        return layerKey | SortableBits(sprite.sortByHeight ? -(y + sprite.sortOffset) : place.matrix.columns[3].z);
     }
 
     XG_NOINLINE void ChooseLook(const SpriteRenderer& sprite) {
+        const bool hasArt = sprite.texture == look.texture && sprite.sheet == look.sheet &&
+                            sprite.material == look.material && sprite.lit == look.lit;
         look = sprite;
+        layerKey = LayerKey(sprite.layer, sprite.sortByHeight);
+        if (hasArt) return;
         sheetArt = sprite.sheet ? &stage.art.SheetOf(sprite.sheet) : nullptr;
         frames =
             sheetArt && sheetArt->sheet ? Span<const SheetFrame>(sheetArt->sheet->frames) : Span<const SheetFrame>();
         picture = stage.art.PictureOf(frames.empty() ? sprite.texture : sheetArt->sheet->texture);
+        pictureCorner = BitCast<uint64_t>(PixelRect{picture.place.x, picture.place.y});
         brush = stage.SharedBrush(picture, stage.art.SurfaceOf(sprite.material), sprite.lit, false);
     }
 
@@ -137,6 +142,8 @@ private:
     /// What AddElaborate does for one whole quad of a Camera2D, four numbers at a time.
     XG_INLINE void AddPlain(Entity entity, const SpriteRenderer& sprite, const WorldTransform& place) {
         static constexpr float kFlips[4][4] = {{1, 1, 1, 1}, {-1, -1, 1, 1}, {1, 1, -1, -1}, {-1, -1, -1, -1}};
+        PrefetchAhead(sprite);
+        PrefetchAhead(place);
         if (!sprite.visible) return;
         if (!HasLookOf(sprite)) ChooseLook(sprite);
         PixelRect region = sprite.region;
@@ -156,24 +163,30 @@ private:
         trails.FollowQuickly(entity, place.matrix, origin, axes);
         axes = axes * Load4(kFlips[int{sprite.flipX} + 2 * int{sprite.flipY}]);
         const Float4 corner = Shuffle<0, 1, 0, 1>(origin, origin) + SumOfHalves(axes * start), sides = axes * size;
-        const Float4 low = corner + SumOfHalves(Min(sides, Splat4(0))),
-                     high = corner + SumOfHalves(Max(sides, Splat4(0)));
-        if (LessEqualMask(Shuffle<0, 1, 4, 5>(low, viewMin), Shuffle<0, 1, 4, 5>(viewMax, high)) != 15) return;
+        // The first test is quicker, and enough for most that are in view.
+        const Float4 position = Load4(&place.matrix.columns[3].x);
+        if (!IsInView(position, position) &&
+            !IsInView(corner + SumOfHalves(Min(sides, Splat4(0))), corner + SumOfHalves(Max(sides, Splat4(0)))))
+            return;
 
         SpriteQuad& quad = list.NewQuad();
+        PrefetchAhead(quad);
         quad.corner = {corner[0], corner[1]};
         Store4(&quad.right.x, sides);
-        quad.x = uint16_t(picture.place.x + region.x);
-        quad.y = uint16_t(picture.place.y + region.y);
-        quad.width = region.width;
-        quad.height = region.height;
+        // No sum carries into the next number, since the region lies within the picture.
+        const uint64_t located = BitCast<uint64_t>(region) + pictureCorner;
+        std::memcpy(&quad.x, &located, sizeof located);
         quad.color = sprite.tint;
         list.EndRun(KeyOf(sprite, origin[1], place), kEntityTies | entity.index, brush, 1);
     }
 
+    XG_INLINE bool IsInView(Float4 low, Float4 high) const {
+        return LessEqualMask(Shuffle<0, 1, 4, 5>(low, viewMin), Shuffle<0, 1, 4, 5>(viewMax, high)) == 15;
+    }
+
     XG_INLINE bool HasLookOf(const SpriteRenderer& sprite) const {
         return sprite.texture == look.texture && sprite.sheet == look.sheet && sprite.material == look.material &&
-               sprite.lit == look.lit;
+               sprite.lit == look.lit && sprite.layer == look.layer && sprite.sortByHeight == look.sortByHeight;
     }
 
     /// False if it is out of view.
@@ -261,6 +274,7 @@ private:
     const SheetArt* sheetArt = nullptr;
     Span<const SheetFrame> frames;
     Picture picture;
+    uint64_t pictureCorner = 0, layerKey = 0;
     uint32_t brush = 0;
 };
 

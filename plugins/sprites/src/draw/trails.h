@@ -26,6 +26,15 @@ struct Pose {
     V At(Vec2 point) const { return origin + x * point.x + y * point.y; }
 };
 
+/// For a loop over an array. The address may lie past its end, which a prefetch allows.
+template <class T>
+XG_INLINE void PrefetchAhead(const T& item) {
+    constexpr uintptr_t kItems = 32, kLine = 64;
+    const uintptr_t ahead = reinterpret_cast<uintptr_t>(&item) + kItems * sizeof(T);
+    Prefetch(reinterpret_cast<const void*>(ahead));
+    if constexpr (sizeof(T) > kLine) Prefetch(reinterpret_cast<const void*>(ahead + kLine));
+}
+
 /// In one tick. A longer move is taken for a jump, such as wrapping round the screen.
 inline constexpr float kLongestStridePixels = 96, kLongestStrideMetres = 4;
 
@@ -43,6 +52,7 @@ public:
         }
         // Ticks that no frame saw are taken to have shared the movement evenly.
         lag = ticksPassed > 0 ? (1 - fraction) / ticksPassed : 0;
+        leeway = lag > 0 ? ticksPassed * ticksPassed : -1;
     }
 
     Pose<V> Follow(Entity entity, const Mat4& matrix, float longestStride = kLongestStridePixels) {
@@ -70,6 +80,8 @@ public:
         const uint32_t stamp = StampOf(entity);
         Mark& now = latest[entity.index];
         const Mark& before = earlier[entity.index];
+        PrefetchAhead(now);
+        PrefetchAhead(before);
         now.pose.origin = {origin[0], origin[1]};
         Store4(&now.pose.x.x, axes);
         now.stamp = stamp;
@@ -77,7 +89,9 @@ public:
         const Float4 back = Load4(&before.pose.origin.x) - origin, squares = back * back;
         if (!Continues(before, stamp, squares[0] + squares[1], kLongestStridePixels)) return;
         origin = origin + back * Splat4(lag);
-        const Float4 axesBefore = Load4(&before.pose.x.x), products = axesBefore * axes;
+        const Float4 axesBefore = Load4(&before.pose.x.x);
+        if ((LessEqualMask(axesBefore, axes) & LessEqualMask(axes, axesBefore)) == 15) return; // most do not turn
+        const Float4 products = axesBefore * axes;
         if (LessEqualMask(products + Shuffle<1, 0, 3, 2>(products, products), Splat4(0)) == 0)
             axes = axes + (axesBefore - axes) * Splat4(lag);
     }
@@ -96,8 +110,7 @@ private:
     }
 
     XG_INLINE bool Continues(const Mark& before, uint32_t stamp, float strideSquared, float longestStride) const {
-        const float longest = longestStride * ticksPassed;
-        return before.stamp + 1 == stamp && lag > 0 && strideSquared <= longest * longest;
+        return before.stamp + 1 == stamp && strideSquared <= longestStride * longestStride * leeway;
     }
 
     XG_NOINLINE void Grow(uint32_t index) {
@@ -112,6 +125,7 @@ private:
     uint64_t tick = 0;
     uint32_t serial = 0;
     float ticksPassed = 0, lag = 0;
+    float leeway = -1; ///< multiplies the square of the longest stride; negative when nothing is interpolated
 };
 
 } // namespace xg::sprites
