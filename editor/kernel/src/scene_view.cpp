@@ -1,5 +1,6 @@
 #include "scene_view.h"
 
+#include "flat_world.h"
 #include "overlays.h"
 #include "picking.h"
 
@@ -37,6 +38,14 @@ Lens SceneView::GetLens() const {
 
 void SceneView::StartAtSceneCamera() {
     const std::optional<Lens> lens = GameLens(ecs::Entities(session.World().Id()), session.EditorCamera());
+    if (!lens && IsFlatWorld(session.World())) {
+        yaw = pitch = 0;
+        const std::optional<Box> shown = ViewOfCamera2D(session.World());
+        if (!shown) return FrameSelection();
+        focus = shown->Center();
+        distance = Min(shown->HalfSize().y * 2.8f, 10000.0f);
+        return;
+    }
     if (!lens) {
         session.World().Get<AssetLibrary>().WaitForAll(); // framing needs the bounds of the loaded meshes
         return FrameSelection();
@@ -53,7 +62,7 @@ void SceneView::FrameSelection() {
     Box bounds;
     const auto include = [&](const Hierarchy::Node& node) {
         const auto* place = ecs::Entities(session.World().Id()).Get<const WorldTransform>(node.entity);
-        const Box own = MeshBounds(session.World(), node.entity);
+        const Box own = Merge(MeshBounds(session.World(), node.entity), FlatSpriteBounds(session.World(), node.entity));
         if (place) bounds = own.IsEmpty() ? Merge(bounds, place->matrix.Position()) : Merge(bounds, own);
     };
     for (const Hierarchy::Node* root : session.SelectedRoots())
@@ -112,6 +121,7 @@ const Hierarchy::Node& SceneView::WholeOf(const Hierarchy::Node& node) const {
 std::string SceneView::Pick(Vec2 pixel) const {
     const Lens lens = GetLens();
     Entity found = PickMesh(session.World(), lens.RayThrough(pixel)).entity;
+    if (!found) found = PickFlatSprite(session.World(), lens.RayThrough(pixel));
     for (const Marker& marker : Markers())
         if (const std::optional<Vec2> at = lens.Project(marker.position))
             if (Length(*at - pixel) <= (kMarkerPixels + 2) * settings.scale) found = marker.entity;

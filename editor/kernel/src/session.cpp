@@ -1,6 +1,8 @@
 // Showing the document, editing it, the selection, and the game.
 #include "session.h"
 
+#include "flat_world.h"
+
 #include <xg/ecs/snapshot.h>
 #include <xg/platform.h>
 #include <xg/render/components.h>
@@ -237,7 +239,9 @@ Result<> Session::Play() {
     EndGesture();
     XG_TRY(ReadConfig());
     ProjectConfig played = config;
-    const bool hasCamera = SystemOf<ecs::Entities>(*stage).Count<Camera>() > 1; // besides the editor's
+    // One Camera is the editor's.
+    const bool hasCamera =
+        SystemOf<ecs::Entities>(*stage).Count<Camera>() > 1 || HasCamera2D(SystemOf<ecs::World>(*stage));
     if (!hasCamera && !config.startScene.empty() && NormalizePath(config.startScene) != scenePath.c_str()) {
         if (isDirty) LogWarning("the game will load {} as it was last saved", scenePath);
     } else if (!isDirty && onDisk == savedText) {

@@ -631,3 +631,25 @@ TEST_CASE("colliders and scene graphs are shown by their own plugins") {
     CHECK(lines[0].View().StartsWith("Actor "));
     CHECK(lines[2].View().StartsWith("  xg::TransformGraph of "));
 }
+
+TEST_CASE("a 2D scene opens face on at its camera, and a click selects the topmost sprite") {
+    const Workshop shop(R"({"version": 1, "entities": [
+        {"id": "hero", "components": {"Transform": {"position": [500, 0, 0]},
+                                      "SpriteRenderer": {"region": {"width": 16, "height": 16}, "layer": 1}}},
+        {"id": "wall", "components": {"Transform": {"position": [500, 0, 0]},
+                                      "SpriteRenderer": {"region": {"width": 200, "height": 200}}}},
+        {"id": "camera", "components": {"Transform": {}, "Camera2D": {"size": [320, 180], "follow": "hero"}}}]})");
+    const auto click = [&](Vec2 pixel) {
+        for (const bool isDown : {false, true, false}) {
+            ViewportInput input;
+            input.size = {400, 400};
+            input.pointer = pixel;
+            input.left = isDown;
+            (void)shop->view.Update(input, {});
+        }
+    };
+    click({200, 200});
+    CHECK(shop->session.IsSelected("hero"));
+    click({120, 280});
+    CHECK(shop->session.IsSelected("wall"));
+}

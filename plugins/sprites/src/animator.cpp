@@ -157,26 +157,3 @@ xg::Code xg_sprites_play(xg::ecs::WorldId id, xg::Entity entity, xg::StringView 
         return {};
     });
 }
-
-xg::Code xg_sprites_slice(xg::ecs::WorldId id, xg::Entity entity, xg::StringView name, xg::SpriteArea* area) {
-    using namespace xg;
-    return Guard([&]() -> Result<> {
-        ecs::World world(id);
-        XG_TRY_ASSIGN(const Handle<const SpriteSheet> sheet, sprites::SheetOfEntity(world, entity));
-        const SpriteRenderer& sprite = *ecs::Entities(id).Get<const SpriteRenderer>(entity);
-        bool isKnown = false;
-        const SheetSlice* present = nullptr;
-        for (const SheetSlice& slice : sheet->slices) {
-            if (slice.name.View() != name) continue;
-            isKnown = true;
-            if (slice.frame <= sprite.frame) present = &slice;
-        }
-        if (!isKnown) return Fail(Code::NotFound, "{} has no slice '{}'", sprite.sheet.Name(), name);
-        *area = {};
-        if (!present || sprite.frame >= sheet->frameCount || present->extent == Vec2{}) return {};
-        const Vec2 full = sheet->frames[sprite.frame].fullSize, middle = present->corner + present->extent / 2;
-        const Vec2 flips{sprite.flipX ? -1.0f : 1.0f, sprite.flipY ? -1.0f : 1.0f};
-        *area = {true, (Vec2{middle.x, full.y - middle.y} - sprite.pivot * full) * flips, present->extent};
-        return {};
-    });
-}

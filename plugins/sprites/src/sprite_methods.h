@@ -16,6 +16,10 @@ XG_STRUCT(extends=ecs::World) struct SpriteMethods {
     XG_METHOD() static Result<SpriteArea> SpriteSlice(ecs::World& world, Entity entity, StringView name) {
         return xg::SpriteSlice(world, entity, name);
     }
+    /// The whole sprite, untrimmed, with its pivot and flips but not its Transform.
+    XG_METHOD() static Result<SpriteArea> SpriteBounds(ecs::World& world, Entity entity) {
+        return xg::SpriteBounds(world, entity);
+    }
 };
 
 } // namespace xg

@@ -111,6 +111,10 @@ TEST_CASE("a slice is found from its frame on, and flips with the sprite") {
     const SpriteArea area = UNWRAP(SpriteSlice(game.World(), hero, "hit"));
     CHECK((area.exists && area.center == Vec2{-2, 3} && area.size == Vec2{4, 2}));
     CHECK_ERROR(SpriteSlice(game.World(), hero, "hurt"), Code::NotFound, "has no slice 'hurt'");
+
+    const Entity strip = game.Entities().Create(SpriteRenderer{.texture = "hero.png", .region = {.x = 4}, .pivot = {}});
+    const SpriteArea whole = UNWRAP(SpriteBounds(game.World(), strip));
+    CHECK((whole.center == Vec2{10, 4} && whole.size == Vec2{20, 8}));
 }
 
 TEST_CASE("a folder's pictures are packed whole, in the order of their numbers") {

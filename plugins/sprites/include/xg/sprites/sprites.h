@@ -20,7 +20,7 @@ XG_STRUCT(unregistered) struct SpriteClipOptions {
 
 /// A rectangle of a sprite, from its entity's position.
 XG_STRUCT(unregistered) struct SpriteArea {
-    /// False when the present frame has no such slice.
+    /// False when the sheet has no such frame, or the frame no such slice.
     XG_FIELD() bool exists = false;
     XG_FIELD() Vec2 center;
     XG_FIELD() Vec2 size;
@@ -32,6 +32,7 @@ XG_STRUCT(unregistered) struct SpriteArea {
 XG_API xg::Code xg_sprites_play(xg::ecs::WorldId world, xg::Entity entity, xg::StringView clip,
                                 const xg::SpriteClipOptions* options);
 XG_API xg::Code xg_sprites_slice(xg::ecs::WorldId world, xg::Entity entity, xg::StringView name, xg::SpriteArea* area);
+XG_API xg::Code xg_sprites_bounds(xg::ecs::WorldId world, xg::Entity entity, xg::SpriteArea* area);
 XG_API xg::Code xg_sprites_add_layers(xg::RendererId renderer);
 
 namespace xg {
@@ -46,6 +47,13 @@ inline Result<> PlaySprite(ecs::World& world, Entity entity, StringView clip, co
 inline Result<SpriteArea> SpriteSlice(ecs::World& world, Entity entity, StringView name) {
     SpriteArea area;
     XG_TRY(xg_sprites_slice(world.Id(), entity, name, &area));
+    return area;
+}
+
+/// The whole sprite, untrimmed, with its pivot and flips but not its Transform.
+inline Result<SpriteArea> SpriteBounds(ecs::World& world, Entity entity) {
+    SpriteArea area;
+    XG_TRY(xg_sprites_bounds(world.Id(), entity, &area));
     return area;
 }
 
