@@ -3,6 +3,7 @@
 #include "programs.h"
 
 #include <xg/assets/library.h>
+#include <xg/runtime/embedding.h>
 #include <xg/runtime/script_module.h>
 #include <xg/scene/names.h>
 #include <xg/scene/teleport.h>
@@ -186,6 +187,21 @@ TEST_CASE("the camera follows smoothly, outside its dead zone and within its lim
     CHECK((stray > 0 && stray < 7.1f));
     game.Tick(31);
     CHECK(UNWRAP(cameras.ScreenToWorld({})) == still);
+}
+
+TEST_CASE("a local camera follows a shared entity, and is never half-way through its teleport") {
+    Game game;
+    const Entity hero = game.Entities().Create(Transform{{100, 0, 0}});
+    REQUIRE_OK(OpenLocal(game.engine));
+    ecs::Entities local(xg_local_world(game.engine.Id()));
+    const Entity camera = local.Create(Transform{}, Camera2D{.follow = hero});
+    game.Tick(2);
+    CHECK(local.Get<const Transform>(camera)->position.x == 100);
+    REQUIRE_OK(Teleport(game.World(), hero, {900, 0, 0}));
+    game.Tick();
+    CHECK(local.Get<const Transform>(camera)->position.x == 900);
+    REQUIRE(xg_engine_draw_modules(game.engine.Id(), 0.5f) == Code::Ok);
+    CHECK(UNWRAP(Simulation(game.engine.Id()).Pose(hero)).position.x == 900);
 }
 
 TEST_CASE("a Lua game with a local camera draws the same from its sources and exported") {

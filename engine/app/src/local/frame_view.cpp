@@ -1,6 +1,7 @@
 #include "frame_view.h"
 
 #include <render/internal/screen_space.h>
+#include <scene/internal/jumps.h>
 #include <xg/scene/transforms.h>
 
 #include <cstring>
@@ -21,6 +22,11 @@ Entity MainCamera(const ecs::Entities& entities) {
     return main;
 }
 
+uint32_t JumpCountOf(const ecs::World& world, Entity entity) {
+    const auto* jumps = world.Find<scene::Jumps>();
+    return jumps ? jumps->CountOf(entity) : 0;
+}
+
 } // namespace
 
 void FrameView::AfterTick() {
@@ -34,6 +40,8 @@ void FrameView::AfterTick() {
             continue;
         }
         trail.before = std::exchange(trail.now, transform->matrix);
+        const uint32_t jumps = JumpCountOf(world, BitCast<Entity>(entry->first));
+        if (std::exchange(trail.jumps, jumps) != jumps) trail.before = trail.now; // as the picture shows a teleport
         ++entry;
     }
 }
@@ -44,7 +52,8 @@ Result<Transform> FrameView::Pose(Entity entity) {
     if (!transform) return Fail(Code::NotFound, "the shared entity {} is gone, or has no Transform", entity);
     Trail& trail = trails[BitCast<uint64_t>(entity)];
     // It is new here, or a load has moved it.
-    if (std::memcmp(&trail.now, &transform->matrix, sizeof(Mat4)) != 0) trail = {transform->matrix, transform->matrix};
+    if (std::memcmp(&trail.now, &transform->matrix, sizeof(Mat4)) != 0)
+        trail = {transform->matrix, transform->matrix, JumpCountOf(world, entity)};
     trail.ticksUnasked = 0;
     const Transform from = Transform::FromMatrix(trail.before), to = Transform::FromMatrix(trail.now);
     if (fraction >= 1) return to;

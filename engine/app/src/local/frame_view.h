@@ -24,7 +24,7 @@ public:
 private:
     struct Trail {
         Mat4 before, now;
-        uint32_t ticksUnasked = 0;
+        uint32_t jumps = 0, ticksUnasked = 0;
     };
 
     ecs::World& world;
