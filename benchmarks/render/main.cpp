@@ -7,5 +7,6 @@ int main(int argc, char** argv) {
     InstanceRows();
     CullingRows();
     SpriteRows();
+    MovingSpriteRows();
     LoadingRows();
 }

@@ -3,6 +3,7 @@
 #include "asset_files.h"
 #include "export/layout.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
 #include <xg/platform/pack.h>
@@ -39,9 +40,19 @@ Result<> Gather(StringView project, const Selection& selection, StringView targe
     Array<StringView> names;
     for (const StringView name : toCook) names.Push(name);
     size_t count = 0;
-    return library.Ship(
-        names, JoinPath(target, "assets"), [&](StringView picture) { return selection.MayName(picture); },
-        [&](StringView file) { LogInfo("cooking {} of {}: {}", ++count, names.size(), file); });
+    const auto mayName = [&](StringView picture) { return selection.MayName(picture); };
+    const auto announce = [&](StringView file) { LogInfo("cooking {} of {}: {}", ++count, names.size(), file); };
+    XG_TRY(library.Ship(names, JoinPath(target, "assets"), mayName, announce));
+
+    // The game may read these by itself, so they stay as they are too, and one that cannot be cooked stops nothing.
+    for (const StringView file : selection.files) {
+        if (!file.StartsWith(kAssetsFolder) || IsCookedAsset(catalog.AssetKinds(), file)) continue;
+        const StringView asset = file.Slice(kAssetsFolder.size());
+        if (KindOfSource(library, asset) == AssetKind()) continue;
+        if (const Result<> cooked = library.Cook({asset}, JoinPath(target, "assets")); !cooked)
+            LogWarning("{}; it is packed, but will not load as an asset", cooked.Message());
+    }
+    return {};
 }
 
 /// Scenes, scripts and assets in their own folders are counted. Every other file is named.

@@ -1,7 +1,8 @@
-// The C functions of <xg/render/device.h>.
+// The C functions of <xg/render/device.h> and <xg/render/transient.h>.
 #include "open.h"
 
 #include <base/internal/handles.h>
+#include <xg/render/transient.h>
 
 using namespace xg;
 using namespace xg::gpu;
@@ -130,6 +131,10 @@ Code xg_gpu_buffer_destroy(DeviceId id, BufferId buffer) { return Destroy(id, bu
 
 Code xg_gpu_transient_write(DeviceId id, Bytes data, BufferRange* range) {
     return Produce(id, true, range, [&](CheckedDevice& device) { return device.Transient(data); });
+}
+
+Code xg_gpu_transient_reserve(DeviceId id, uint32_t size, BufferRange* range, void** memory) {
+    return Produce(id, true, range, [&](CheckedDevice& device) { return device.ReserveTransient(size, *memory); });
 }
 
 Code xg_gpu_texture_create(DeviceId id, const TextureDesc* desc, TextureId* texture) {

@@ -78,7 +78,7 @@ void Bind(gpu::DeviceRef device, const DeviceMesh& mesh, gpu::BufferId noStorage
 void Bind(gpu::DeviceRef device, const DeviceMaterial& material) {
     device.BindUniforms(kMaterialUniforms, {material.uniforms.Get()});
     for (uint32_t map = 0; map < kMapCount; ++map)
-        device.BindTexture(map, material.textures[map], material.samplers[map]);
+        device.BindTexture(map, material.textures[map], material.samplers[map], material.MipsOf(map));
 }
 
 } // namespace

@@ -1,6 +1,8 @@
 #include "painter.h"
 
 #include <shaders.generated.h>
+#include <xg/ecs/world.h>
+#include <xg/render/pixel_art.h>
 #include <xg/render/renderer.h>
 
 #include <algorithm>
@@ -48,6 +50,7 @@ void CanvasPainter::Release() {
 
 Result<> CanvasPainter::AddPasses(const LayerFrame& frame, AssetLibraryRef library, Span<const PaintJob> jobs) {
     device = frame.device;
+    isPixelArt = frame.world != ecs::WorldId() && PixelArt::IsOnIn(ecs::World(frame.world));
     BuildBatches(jobs);
     if (!batcher.indices.empty()) {
         if (!plain) {
