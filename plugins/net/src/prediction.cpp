@@ -1,5 +1,7 @@
 #include "prediction.h"
 
+#include "physics2d.h"
+
 #include <xg/audio/audio.h>
 #include <xg/base/log.h>
 #include <xg/physics/physics.h>
@@ -15,10 +17,14 @@ constexpr size_t kMaxFrames = 256;
 
 void Prediction::NoteMoves(float seconds) {
     current.stepSeconds = seconds;
-    for (const auto& [id, replica] : replicas.owned)
-        if (const auto* character = home.entities.Get<const Character>(replica->entity);
-            character && replica->isPredicted)
+    for (const auto& [id, replica] : replicas.owned) {
+        if (!replica->isPredicted) continue;
+        if (const auto* character = home.entities.Get<const Character>(replica->entity))
             current.moments[id].move = {character->move, character->jump, character->crouch};
+        if (const auto* runner = home.entities.Get<const Character2D>(replica->entity))
+            current.moments[id].move = {
+                {runner->move.x, runner->move.y, 0}, runner->jump, false, runner->drop, runner->gravityScale};
+    }
 }
 
 void Prediction::Capture(Entity entity, Moment& moment) const {
@@ -102,7 +108,14 @@ void Prediction::Repeat(Entity entity, float stepSeconds, Moment& moment) const 
         character->move = moment.move.velocity;
         character->jump = moment.move.jump;
         character->crouch = moment.move.crouch;
+    } else if (auto* runner = home.entities.Get<Character2D>(entity)) {
+        runner->move = {moment.move.velocity.x, moment.move.velocity.y};
+        runner->jump = moment.move.jump;
+        runner->drop = moment.move.drop;
+        runner->gravityScale = moment.move.gravityScale;
     }
+    if (Physics2D* walker = WalkerIn2D(home.entities, home.scripts, entity))
+        (void)walker->StepCharacter(entity, stepSeconds);
     if (home.physics && home.entities.Has<Character>(entity)) (void)home.physics->StepCharacter(entity, stepSeconds);
     Capture(entity, moment);
 }

@@ -28,6 +28,8 @@ private:
         Vec3 velocity;
         float jump = 0;
         bool crouch = false;
+        bool drop = false;      ///< of a Character2D
+        float gravityScale = 1; ///< likewise
     };
     /// One predicted entity in one tick.
     struct Moment {

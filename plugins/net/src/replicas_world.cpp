@@ -1,6 +1,8 @@
 // How replicas become entities, and their states components.
 #include "replicas.h"
 
+#include "physics2d.h"
+
 #include <xg/base/log.h>
 #include <xg/physics/components.h>
 #include <xg/reflect/dynamic_object.h>
@@ -206,8 +208,11 @@ void Replicas::Apply(const Playhead& at) {
         if (!isOwned || !replica->isPredicted || !replica->applied) Write(*replica);
         // Characters are predicted, and other owned entities if the game can simulate them again. A rigid body never
         // is, since it cannot be stepped alone.
-        replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(replica->entity) &&
-                               (home.resimulate || (home.physics && home.entities.Has<Character>(replica->entity)));
+        const Entity entity = replica->entity;
+        replica->isPredicted = isOwned && !home.entities.Has<RigidBody>(entity) &&
+                               !home.entities.Has<RigidBody2D>(entity) &&
+                               (home.resimulate || (home.physics && home.entities.Has<Character>(entity)) ||
+                                WalkerIn2D(home.entities, home.scripts, entity));
         if (!replica->isPredicted) Interpolate(*replica);
         if (TeleportsOf(home.entities, replica->entity) != teleports) (void)DrawAsJump(home.entities, replica->entity);
         return !(replica->isActive = replica->isBlended);

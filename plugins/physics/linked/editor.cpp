@@ -1,5 +1,6 @@
 #include "editor.h"
 
+#include "editor2d.h"
 #include "fitting.h"
 #include "joint_lines.h"
 
@@ -159,6 +160,7 @@ Result<> DeclarePhysicsToEditor(Declarations& declare) {
     const auto draw = [colliders = ColliderOverlay()](const OverlayFrame& frame) mutable {
         colliders(frame);
         DrawJoints(frame);
+        DrawColliders2D(frame);
     };
     XG_TRY(
         declare.AddOverlay({.name = "Colliders", .tooltip = "And joints. Those of the selection always show"}, draw));

@@ -24,8 +24,8 @@ void Climb(const ecs::Entities& entities, Entity entity, Visit visit) {
 Entity Blueprints::CarrierOf(Entity entity) const {
     Entity carrier;
     Climb(entities, entity, [&](Entity above) {
-        if (entities.Has<Character>(above)) return false;
-        if (entities.Has<RigidBody>(above)) carrier = above;
+        if (HasCharacter(above)) return false;
+        if (HasBody(above)) carrier = above;
         return !carrier;
     });
     return carrier;
@@ -54,17 +54,17 @@ void Blueprints::ForEachColliderBelow(Entity entity,
         const auto [child, above] = waiting.back();
         waiting.pop_back();
         const auto* local = entities.Get<const Transform>(child);
-        if (!local || entities.Has<RigidBody>(child) || entities.Has<Character>(child)) continue;
-        const Mat4 place = above * local->ToMatrix();
-        if (const auto* collider = entities.Get<const Collider>(child)) visit(child, *collider, place);
+        if (!local || HasBody(child) || HasCharacter(child)) continue;
+        const Mat4 place = above * LocalOf(*local).ToMatrix();
+        if (const std::optional<Collider> collider = ColliderOf(child)) visit(child, *collider, place);
         if (GetChildren(entities, child, children)) queueChildren(place);
     }
 }
 
 // One that passes through its carrier is meant to stay apart from it, as a hit box is.
 bool Blueprints::IsPart(const Collider& collider, Entity carrier) const {
-    if (collider.trigger || !IsDynamic(*entities.Get<const RigidBody>(carrier))) return false;
-    const auto* own = entities.Get<const Collider>(carrier);
+    if (collider.trigger || !IsDynamic(*BodyOf(carrier))) return false;
+    const std::optional<Collider> own = ColliderOf(carrier);
     return !own || (!own->trigger && (own->layer == collider.layer || layers.Meet(own->layer, collider.layer)));
 }
 
@@ -92,12 +92,13 @@ SharedDetails Blueprints::ReadHeights(Entity entity) const {
 
 std::optional<Blueprint> Blueprints::Read(Entity entity) const {
     const auto* local = entities.Get<const Transform>(entity);
-    const auto* collider = entities.Get<const Collider>(entity);
-    const auto* character = entities.Get<const Character>(entity);
-    const auto* body = entities.Get<const RigidBody>(entity);
+    const std::optional<Collider> collider = ColliderOf(entity);
+    const std::optional<Character> character = CharacterOf(entity);
+    const std::optional<RigidBody> body = BodyOf(entity);
     if (!local || (!collider && !character && !body)) return {};
 
-    Blueprint blueprint{{.entity = entity, .local = *local, .pose = *local, .teleports = CountTeleports(entity)}};
+    Blueprint blueprint{
+        {.entity = entity, .local = LocalOf(*local), .pose = *local, .teleports = CountTeleports(entity)}};
     BodyRecord& record = blueprint.record;
     if (const auto* placed = entities.Has<Parent>(entity) ? entities.Get<const WorldTransform>(entity) : nullptr)
         record.pose = Transform::FromMatrix(placed->matrix);
@@ -105,6 +106,7 @@ std::optional<Blueprint> Blueprints::Read(Entity entity) const {
         record.kind = BodyKind::Character;
         record.character = *character;
         record.collider = CapsuleOf(*character);
+        if (flat) flat->Complete(blueprint);
         return blueprint;
     }
 
@@ -112,16 +114,20 @@ std::optional<Blueprint> Blueprints::Read(Entity entity) const {
     if (body) {
         record.kind = IsDynamic(*body) ? BodyKind::Dynamic : BodyKind::Kinematic;
         record.body = *body;
-        if (record.kind == BodyKind::Dynamic) GatherParts(blueprint, collider);
+        if (record.kind == BodyKind::Dynamic) GatherParts(blueprint, collider ? &*collider : nullptr);
         if (!collider && !blueprint.details) return {};
     } else if (const Entity carrier = CarrierOf(entity)) {
         if (IsPart(*collider, carrier)) return {};
-        if (const RigidBody& above = *entities.Get<const RigidBody>(carrier); !IsDynamic(above) && !collider->trigger) {
+        if (const RigidBody above = *BodyOf(carrier); !IsDynamic(above) && !collider->trigger) {
             record.kind = BodyKind::Kinematic;
             record.body = {.motion = Motion::Kinematic, .fast = above.fast};
         }
     }
-    if (record.collider.shape == Shape::HeightField) blueprint.details = ReadHeights(entity);
+    if (flat) {
+        flat->Complete(blueprint);
+    } else if (record.collider.shape == Shape::HeightField) {
+        blueprint.details = ReadHeights(entity);
+    }
     return blueprint;
 }
 

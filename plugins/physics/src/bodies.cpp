@@ -1,3 +1,4 @@
+#include "flat_shape.h"
 #include "jerks.h"
 #include "ranges.h"
 #include "seams.h"
@@ -47,6 +48,8 @@ float CombineBounce(const JPH::Body& a, const JPH::SubShapeID& inA, const JPH::B
 
 const PartRecord* PartAt(const JPH::Body& body, const JPH::SubShapeID& id) {
     const auto* parts = reinterpret_cast<const PartRecord*>(static_cast<uintptr_t>(body.GetUserData()));
+    if (parts && body.GetShape()->GetType() == JPH::EShapeType::User1)
+        return &parts[FlatShape::Of(body).PartOf(id.GetValue())];
     if (!parts || body.GetShape()->GetType() != JPH::EShapeType::Compound) return parts; // Jolt unwraps a lone part
     const auto& compound = static_cast<const JPH::CompoundShape&>(*body.GetShape());
     JPH::SubShapeID rest;
@@ -102,7 +105,11 @@ Simulation::Simulation(const PhysicsConfig& config, Shapes& sharedShapes)
     system.SetGravity(ToJolt(config.gravity));
     system.SetCombineFriction(CombineFriction);
     system.SetCombineRestitution(CombineBounce);
-    SmoothSeams(system);
+    if (shapes.AreFlat()) {
+        HoldToPlane(system);
+    } else {
+        SmoothSeams(system);
+    }
 }
 
 Simulation::~Simulation() = default;
@@ -227,7 +234,8 @@ Result<> Simulation::Step(float seconds, JPH::TempAllocator& scratch, JPH::JobSy
     // Any listener makes Jolt rebuild every cached manifold to show to it.
     system.SetContactListener(reporterCount + fastCount > 0 || !joinedPairs.empty() ? this : nullptr);
     const int substeps = Max(1, static_cast<int>(Ceil(seconds * 60 - 0.01f)));
-    const JPH::EPhysicsUpdateError error = system.Update(seconds, substeps, &scratch, &jobs);
+    const JPH::EPhysicsUpdateError error = shapes.AreFlat() ? UpdateInPlane(seconds, substeps, scratch, jobs)
+                                                            : system.Update(seconds, substeps, &scratch, &jobs);
     std::erase_if(moved, [&](JPH::BodyID id) { return Find(id)->IsActive(); });
     noteActive();
     SettleContacts();

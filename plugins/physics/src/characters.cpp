@@ -71,6 +71,7 @@ void Simulation::InstantiateCharacter(uint32_t slot, const JPH::Shape* shape) {
     settings.mMaxSlopeAngle = record.character.maxSlope;
     settings.mMaxStrength = record.character.strength;
     settings.mSupportingVolume = JPH::Plane(JPH::Vec3::sAxisY(), -record.character.radius);
+    if (shapes.AreFlat()) settings.mCharacterPadding = 0; // it then only holds the inner body
     // A character gets an inner body, so that triggers, queries and other characters can hit it.
     settings.mInnerBodyShape = shape;
     settings.mInnerBodyIDOverride = IdOf(slot);

@@ -1,4 +1,4 @@
-// What a compound body or a height field needs beyond its BodyRecord.
+// What a compound body, a height field or a 2D polygon needs beyond its BodyRecord.
 #pragma once
 
 #include "jolt.h"
@@ -14,13 +14,17 @@ struct Details {
     AssetRef<Texture> picture;
     uint32_t columns = 0;
     Array<float> heights;
+    Array<CornerRecord> corners;
 
     friend bool operator==(const Details& a, const Details& b) {
         const auto isSamePart = [](const PartRecord& x, const PartRecord& y) {
             return x.entity == y.entity && x.collider == y.collider && x.place == y.place;
         };
+        const auto isSameCorner = [](const CornerRecord& x, const CornerRecord& y) {
+            return x.part == y.part && x.point == y.point;
+        };
         return std::ranges::equal(a.parts, b.parts, isSamePart) && a.picture == b.picture && a.columns == b.columns &&
-               std::ranges::equal(a.heights, b.heights);
+               std::ranges::equal(a.heights, b.heights) && std::ranges::equal(a.corners, b.corners, isSameCorner);
     }
 };
 

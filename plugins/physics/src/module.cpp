@@ -1,3 +1,5 @@
+#include "flat_queries.h"
+#include "flat_shape.h"
 #include "world_link.h"
 
 #include <Jolt/Core/Factory.h>
@@ -18,6 +20,7 @@ void StartJolt() {
         JPH::RegisterDefaultAllocator();
         JPH::Factory::sInstance = new JPH::Factory();
         JPH::RegisterTypes();
+        FlatShape::Register();
     });
 }
 
@@ -27,6 +30,24 @@ Code With(PhysicsId id, Work work) {
     if (!link) return Fail(Code::InvalidHandle, "the physics is null or destroyed");
     return Guard([&] { return work(*link); });
 }
+
+Code Open(ecs::WorldId world, const PhysicsConfig& config, WorkerPoolId pool, float pixelsPerMetre, PhysicsId* id) {
+    if (config.maxBodies == 0 || config.maxBodies > JPH::BodyID::cMaxBodyIndex || !IsSane(config.gravity))
+        return Fail(Code::InvalidArgument, "physics needs finite gravity, and room for 1 to 8,388,607 bodies");
+    StartJolt();
+    *id = PhysicsId{xg_handle_create(kHandleKind, new WorldLink(world, config, pool, pixelsPerMetre))};
+    return Code::Ok;
+}
+
+template <class Work>
+Code WithFlat(PhysicsId id, Work work) {
+    return With(id, [&](WorldLink& link) -> Code {
+        if (!link.flat) return Fail(Code::InvalidHandle, "the physics is not 2D");
+        return Guard([&] { return work(link); });
+    });
+}
+
+FlatQueries QueriesOf(WorldLink& link) { return {*link.simulation, link.world, link.flat->pixels}; }
 
 struct Section {
     PhysicsId id;
@@ -43,18 +64,8 @@ struct Section {
 };
 
 constexpr PhysicsTable kTable{
-    .create =
-        [](ecs::WorldId world, Sized<const PhysicsConfig> given, WorkerPoolId pool, PhysicsId* id) {
-            return Guard([&]() -> Code {
-                const PhysicsConfig config = given.Read();
-                if (config.maxBodies == 0 || config.maxBodies > JPH::BodyID::cMaxBodyIndex || !IsSane(config.gravity))
-                    return Fail(Code::InvalidArgument,
-                                "physics needs finite gravity, and room for 1 to 8,388,607 bodies");
-                StartJolt();
-                *id = PhysicsId{xg_handle_create(kHandleKind, new WorldLink(world, config, pool))};
-                return Code::Ok;
-            });
-        },
+    .create = [](ecs::WorldId world, Sized<const PhysicsConfig> given, WorkerPoolId pool,
+                 PhysicsId* id) { return Guard([&] { return Open(world, given.Read(), pool, 0, id); }); },
     .destroy =
         [](PhysicsId id) { delete static_cast<WorldLink*>(xg_handle_destroy(kHandleKind, static_cast<uint64_t>(id))); },
     .step = [](PhysicsId id, float seconds) { return With(id, [&](WorldLink& link) { return link.Step(seconds); }); },
@@ -84,11 +95,20 @@ constexpr PhysicsTable kTable{
             });
             return awake;
         },
-    .draw = [](PhysicsId id) { return With(id, [](WorldLink& link) { link.simulation->Draw(link.world); }); },
+    .draw =
+        [](PhysicsId id) {
+            return With(id, [](WorldLink& link) {
+                if (link.flat) return QueriesOf(link).Draw();
+                link.simulation->Draw(link.world);
+            });
+        },
     .addSection =
         [](PhysicsId id, SnapshotterId snapshotter) {
-            const SnapshotSection section = MakeSection("physics", 2, Section{id});
-            return xg_snapshotter_add(snapshotter, &section);
+            return With(id, [&](WorldLink& link) {
+                const SnapshotSection section =
+                    link.flat ? MakeSection("physics2d", 1, Section{id}) : MakeSection("physics", 2, Section{id});
+                return xg_snapshotter_add(snapshotter, &section);
+            });
         },
     .stepCharacter =
         [](PhysicsId id, Entity entity, float seconds) {
@@ -114,7 +134,62 @@ constexpr PhysicsTable kTable{
         },
 };
 
+constexpr Physics2DTable kFlatTable{
+    .create =
+        [](ecs::WorldId world, Sized<const Physics2DConfig> given, WorkerPoolId pool, PhysicsId* id) {
+            return Guard([&]() -> Code {
+                const Physics2DConfig config = given.Read();
+                const float pixels = config.pixelsPerMetre;
+                if (!(pixels >= 0.01f && pixels <= 10000))
+                    return Fail(Code::InvalidArgument, "pixelsPerMetre is 0.01 to 10000, not {}", pixels);
+                return Open(world, {true, Deep(config.gravity / pixels), config.maxBodies, config.passThrough}, pool,
+                            pixels, id);
+            });
+        },
+    .contacts =
+        [](PhysicsId id, Span<const Contact2D>* contacts) {
+            return WithFlat(id, [&](WorldLink& link) { *contacts = link.flat->Contacts(); });
+        },
+    .cast =
+        [](PhysicsId id, const Collider2D* shape, Vec2 from, float angle, Vec2 travel, const PhysicsFilter* filter,
+           PhysicsHit2D* hit) {
+            return WithFlat(id, [&](WorldLink& link) -> Code {
+                XG_TRY_ASSIGN(*hit, QueriesOf(link).Cast(shape, from, angle, travel, *filter));
+                return Code::Ok;
+            });
+        },
+    .overlap =
+        [](PhysicsId id, const Collider2D* shape, Vec2 place, float angle, const PhysicsFilter* filter,
+           Array<Entity>* found) {
+            return WithFlat(
+                id, [&](WorldLink& link) { return QueriesOf(link).Overlap(shape, place, angle, *filter, *found); });
+        },
+    .push =
+        [](PhysicsId id, Entity entity, bool isImpulse, Vec2 linear, const Vec2* point, float angular) {
+            return WithFlat(id, [&](WorldLink& link) {
+                const float pixels = link.flat->pixels;
+                return link.Apply(entity, {isImpulse,
+                                           Deep(linear / pixels),
+                                           {0, 0, angular / (pixels * pixels)},
+                                           point != nullptr,
+                                           point ? Deep(*point / pixels) : Vec3{}});
+            });
+        },
+    .jointPosition =
+        [](PhysicsId id, Entity entity, float* position) {
+            return WithFlat(id, [&](WorldLink& link) -> Code {
+                const std::optional<Joint> joint = link.flat->JointOf(entity);
+                if (!joint) return Fail(Code::InvalidArgument, "entity {} has no Joint2D", entity);
+                *position =
+                    link.simulation->JointPosition(entity) * (joint->kind == JointKind::Hinge ? 1 : link.flat->pixels);
+                return Code::Ok;
+            });
+        },
+    .wake = [](PhysicsId id, Vec2 min,
+               Vec2 max) { return WithFlat(id, [&](WorldLink& link) { return QueriesOf(link).Wake(min, max); }); },
+};
+
 } // namespace
 } // namespace xg::physics
 
-XG_MODULE(physics, xg::physics::kTable)
+XG_MODULE(physics, xg::physics::kTable, xg::physics::kFlatTable)

@@ -28,15 +28,17 @@ Result<> WorldLink::Apply(Entity entity, const Push& push) {
     XG_TRY(ecs::ExpectAlive(world.Id(), entity));
     std::optional<Blueprint> blueprint = blueprints.Read(entity);
     if (!blueprint || blueprint->record.kind != BodyKind::Dynamic)
-        return Fail(Code::InvalidArgument, "entity {} is not a dynamic body, which has a RigidBody and a Collider",
-                    entity);
+        return Fail(Code::InvalidArgument, "entity {} is not a dynamic body, which has {}", entity,
+                    flat ? "a RigidBody2D and a Collider2D" : "a RigidBody and a Collider");
 
     BodyRecord& record = blueprint->record;
     if (entities.Has<Parent>(entity)) {
         const uint32_t slot = simulation->SlotOf(entity);
         XG_TRY_ASSIGN(const Mat4 matrix, ComputeWorldMatrix(world, entity));
         const bool keepsItsPlace = slot != Simulation::kNoSlot && simulation->bodies[slot].local == record.local;
-        record.pose = keepsItsPlace ? simulation->bodies[slot].pose : Transform::FromMatrix(matrix);
+        record.pose = keepsItsPlace ? simulation->bodies[slot].pose
+                      : flat        ? record.pose
+                                    : Transform::FromMatrix(matrix);
     }
     XG_TRY(CheckRanges(record, blueprint->details));
     XG_TRY_ASSIGN(const ShapeRef shape, shapes.Make(record, blueprint->details));
@@ -44,17 +46,21 @@ Result<> WorldLink::Apply(Entity entity, const Push& push) {
     const JPH::Quat rotation = ToJolt(record.pose.rotation);
     const JPH::Vec3 centre = ToJolt(record.pose.position) + rotation * shape->GetCenterOfMass();
     const Vec3 angular = push.angular + (push.isAtPoint ? Cross(push.point - FromJolt(centre), push.linear) : Vec3{});
-    RigidBody& body = *entities.Get<RigidBody>(entity);
+    const auto add = [&](Vec3 linear, Vec3 turning) {
+        if (flat) return flat->Add(entity, push.isImpulse, linear, turning);
+        RigidBody& body = *entities.Get<RigidBody>(entity);
+        (push.isImpulse ? body.velocity : body.force) += linear;
+        (push.isImpulse ? body.angularVelocity : body.torque) += turning;
+    };
     if (!push.isImpulse) {
-        body.force += push.linear;
-        body.torque += angular;
+        add(push.linear, angular);
         return {};
     }
     const JPH::BodyCreationSettings settings = SettingsFor(record, shape);
     JPH::MotionProperties motion;
     motion.SetMassProperties(settings.mAllowedDOFs, settings.GetMassProperties());
-    body.velocity += FromJolt(motion.LockTranslation(ToJolt(push.linear / body.mass)));
-    body.angularVelocity += FromJolt(motion.MultiplyWorldSpaceInverseInertiaByVector(rotation, ToJolt(angular)));
+    add(FromJolt(motion.LockTranslation(ToJolt(push.linear / record.body.mass))),
+        FromJolt(motion.MultiplyWorldSpaceInverseInertiaByVector(rotation, ToJolt(angular))));
     return {};
 }
 

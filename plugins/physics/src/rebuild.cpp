@@ -35,9 +35,15 @@ std::vector<Entity> WorldLink::FindAltered() {
     const auto checkNew = [&](Entity entity) {
         if (simulation->SlotOf(entity) == Simulation::kNoSlot) check(entity);
     };
-    entities.ForEach<ecs::With<Collider>>(checkNew);
-    entities.ForEach<ecs::With<Character>>(checkNew);
-    entities.ForEach<ecs::With<RigidBody>, ecs::Without<Collider>>(checkNew);
+    if (flat) {
+        entities.ForEach<ecs::With<Collider2D>>(checkNew);
+        entities.ForEach<ecs::With<Character2D>>(checkNew);
+        entities.ForEach<ecs::With<RigidBody2D>, ecs::Without<Collider2D>>(checkNew);
+    } else {
+        entities.ForEach<ecs::With<Collider>>(checkNew);
+        entities.ForEach<ecs::With<Character>>(checkNew);
+        entities.ForEach<ecs::With<RigidBody>, ecs::Without<Collider>>(checkNew);
+    }
     return altered;
 }
 

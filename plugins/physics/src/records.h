@@ -48,6 +48,13 @@ XG_STRUCT() struct PartRecord {
     XG_FIELD() Transform place; ///< in the space of the body's entity
 };
 
+/// Of a 2D polygon, in metres.
+XG_STRUCT() struct CornerRecord {
+    XG_FIELD() uint32_t slot = 0; ///< of its body; only in a snapshot
+    XG_FIELD() uint32_t part = 0;
+    XG_FIELD() Vec2 point;
+};
+
 /// In a snapshot, where the heights of all fields are in one list.
 XG_STRUCT() struct FieldRecord {
     XG_FIELD() uint32_t slot = 0;

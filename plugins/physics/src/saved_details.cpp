@@ -15,17 +15,20 @@ Result<> WriteDetails(const SnapshotWriter& writer, Span<const SharedDetails> de
     Array<PartRecord> parts;
     Array<FieldRecord> fields;
     Array<float> heights;
+    Array<CornerRecord> corners;
     for (uint32_t slot = 0; slot < details.size(); ++slot) {
         const Details* body = details[slot].get();
         if (!body) continue;
         for (const PartRecord& part : body->parts) parts.Push(part).slot = slot;
-        if (!body->parts.empty()) continue;
+        for (const CornerRecord& corner : body->corners) corners.Push(corner).slot = slot;
+        if (!body->parts.empty() || !body->corners.empty()) continue;
         fields.Push({slot, body->picture, body->columns, static_cast<uint32_t>(body->heights.size())});
         heights.Append(body->heights);
     }
     if (!parts.empty()) XG_TRY(writer.WriteAll<PartRecord>("parts", parts));
     if (!fields.empty()) XG_TRY(writer.WriteAll<FieldRecord>("fields", fields));
     if (!heights.empty()) XG_TRY(writer.WriteAll<float>("heights", heights));
+    if (!corners.empty()) XG_TRY(writer.WriteAll<CornerRecord>("corners", corners));
     return {};
 }
 
@@ -58,6 +61,18 @@ Result<> ReadDetails(const SnapshotReader& reader, SavedState& saved) {
         details.heights.Append(unread.Slice(0, field.heightCount));
         unread = unread.Slice(field.heightCount);
         saved.details[field.slot] = std::make_shared<Details>(std::move(details));
+    }
+
+    Array<CornerRecord> corners;
+    XG_TRY(ReadIfPresent(reader, "corners", corners));
+    for (size_t at = 0; at < corners.size();) {
+        const uint32_t slot = corners[at].slot;
+        const bool isInOrder = at == 0 || corners[at - 1].slot < slot;
+        if (!isInOrder || slot >= saved.bodies.size() || !saved.bodies[slot].entity)
+            return Damaged("a polygon lacks its body");
+        Details details = saved.details[slot] ? *saved.details[slot] : Details();
+        for (; at < corners.size() && corners[at].slot == slot; ++at) details.corners.Push(corners[at]);
+        saved.details[slot] = std::make_shared<Details>(std::move(details));
     }
     return {};
 }

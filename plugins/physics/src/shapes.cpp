@@ -1,5 +1,7 @@
 #include "shapes.h"
 
+#include "flat_shape.h"
+
 #include <Jolt/Physics/Collision/Shape/BoxShape.h>
 #include <Jolt/Physics/Collision/Shape/CapsuleShape.h>
 #include <Jolt/Physics/Collision/Shape/ConvexHullShape.h>
@@ -162,6 +164,7 @@ Result<ShapeRef> Shapes::FromParts(Span<const PartRecord> parts, Vec3 scale) {
 }
 
 Result<ShapeRef> Shapes::Make(const BodyRecord& record, const SharedDetails& details) {
+    if (AreFlat()) return FlatShape::Make(record, details, world, pixelsPerMetre);
     const bool isDynamic = record.kind == BodyKind::Dynamic;
     if (isDynamic && IsHollow(record.collider.shape)) return NotDynamic();
     const Vec3 scale = record.kind == BodyKind::Character ? Vec3{1, 1, 1} : record.pose.scale;

@@ -25,7 +25,9 @@ inline float ReachOf(const JPH::Shape& shape) {
 /// Turns colliders into Jolt's shapes. Those made from an asset are built once and shared.
 class Shapes {
 public:
-    explicit Shapes(ecs::WorldId home) : world(home) {}
+    /// With a scale in pixels, all its shapes are flat.
+    Shapes(ecs::WorldId home, float scale) : world(home), pixelsPerMetre(scale) {}
+    bool AreFlat() const { return pixelsPerMetre > 0; }
     Result<ShapeRef> Make(const BodyRecord& record, const SharedDetails& details);
     Result<ShapeRef> Make(const Collider& collider, Vec3 scale, const Details* details = nullptr);
     /// The assets that have been reloaded or replaced since a shape was made of them, and since the last call.
@@ -46,6 +48,7 @@ private:
         Vec3 size; ///< of a height field
     };
     ecs::World world;
+    float pixelsPerMetre;
     std::mutex lock;
     std::map<std::pair<AssetId, Shape>, Cached> cache;
     std::set<AssetId> replaced;

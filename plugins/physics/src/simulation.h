@@ -10,6 +10,8 @@
 #include <Jolt/Physics/Constraints/Constraint.h>
 #include <Jolt/Physics/PhysicsSystem.h>
 
+#include <xg/physics/components2d.h>
+
 #include <optional>
 #include <tuple>
 #include <unordered_map>
@@ -74,6 +76,10 @@ public:
     /// Moves a character as its record asks, and updates that record. It is alone when no step follows.
     void Walk(uint32_t slot, float seconds, JPH::TempAllocator& scratch, bool isAlone);
 
+    // flat_characters.cpp
+    /// Updates a 2D character's state, which is in metres, and gives the place that it walks to.
+    Vec2 WalkInPlane(uint32_t slot, Character2D& state, float seconds, bool isAlone);
+
     // joints.cpp
     Result<> AddJoint(Entity entity, const Joint& joint);
     void RemoveJoint(size_t index);
@@ -125,6 +131,11 @@ private:
     /// Destroys the joints, and the bodies that are not among `wanted`.
     void KeepOnly(Span<const BodyRecord> wanted, std::vector<SharedDetails>& wantedDetails);
     Result<> RestoreJolt(Bytes state, bool isTrusted);
+
+    // flat_sweeps.cpp
+    JPH::EPhysicsUpdateError UpdateInPlane(float seconds, int substeps, JPH::TempAllocator& scratch,
+                                           JPH::JobSystem& jobs);
+    void StopFastBodies(float seconds);
 
     // contacts.cpp
     JPH::ValidateResult OnContactValidate(const JPH::Body& a, const JPH::Body& b, JPH::RVec3Arg,

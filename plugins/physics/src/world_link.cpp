@@ -34,8 +34,10 @@ void SortByIndex(std::vector<Entity>& entities) {
 
 } // namespace
 
-WorldLink::WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool)
-    : world(home), config(settings), shapes(home), entities(home), jobs(pool) {}
+WorldLink::WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool, float pixelsPerMetre)
+    : world(home), config(settings),
+      flat(pixelsPerMetre > 0 ? std::make_unique<FlatComponents>(world, pixelsPerMetre) : nullptr),
+      shapes(home, pixelsPerMetre), entities(home), jobs(pool) {}
 
 Result<> WorldLink::Prepare(const SnapshotReader& reader) {
     replacedAssets.merge(shapes.TakeReplacedAssets());
@@ -48,6 +50,7 @@ Result<> WorldLink::Prepare(const SnapshotReader& reader) {
 void WorldLink::Adopt() {
     std::swap(simulation, spare);
     distrustsRecords = true;
+    if (flat) flat->TakeContacts(simulation->contacts);
     // The restored bodies have the new shapes, and only those that they replace have the old.
     if (!std::exchange(replacedAssets, {}).empty()) spare.reset();
 }
@@ -59,23 +62,27 @@ void WorldLink::GatherChanges() {
         std::ranges::for_each(changes.removed, note);
     for (const ecs::Changes& changes : {lostBodies.Poll(), lostCharacters.Poll()})
         lostCarriers.insert(lostCarriers.end(), changes.removed.begin(), changes.removed.end());
+    if (flat) flat->GatherChanges(touched, lostCarriers);
     std::ranges::for_each(lostCarriers, note);
     for (const ecs::Changes& changes : {lostTransforms.Poll(), lostParents.Poll()})
         for (const Entity entity : changes.removed)
-            if (entities.Has<Collider>(entity) || entities.Has<RigidBody>(entity)) note(entity);
-    movedCompounds.ForEach(note);
-    changedFields.ForEach(note);
-    changedColliders.ForEach(note);
-    changedBodies.ForEach(note);
-    carriedColliders.ForEach(note);
-    allCharacters.ForEach(note);
+            if (blueprints.HasCollider(entity) || blueprints.HasBody(entity)) note(entity);
+    if (!flat) {
+        movedCompounds.ForEach(note);
+        changedFields.ForEach(note);
+        changedColliders.ForEach(note);
+        changedBodies.ForEach(note);
+        carriedColliders.ForEach(note);
+        allCharacters.ForEach(note);
+    }
     // An entity destroyed after the last step but before the capture is in no event.
     if (distrustsRecords)
         for (const BodyRecord& record : simulation->bodies)
             if (record.entity) note(record.entity);
     GatherRefused();
     GatherReshaped();
-    if (simulation->HasCompounds() || entities.Count<Collider, Parent>() > 0) GatherRelatives();
+    const size_t children = flat ? entities.Count<Collider2D, Parent>() : entities.Count<Collider, Parent>();
+    if (simulation->HasCompounds() || children > 0) GatherRelatives();
     lostCarriers.clear();
 }
 
@@ -85,8 +92,7 @@ void WorldLink::GatherRelatives() {
         if (const Entity owner = simulation->OwnerOf(entity)) carriers.push_back(owner);
         const bool hasParent = entities.Has<Parent>(entity);
         if (const Entity carrier = hasParent ? blueprints.CarrierOf(entity) : Entity()) carriers.push_back(carrier);
-        if (entities.Has<RigidBody>(entity) || (hasParent && entities.Has<Character>(entity)))
-            carriers.push_back(entity);
+        if (blueprints.HasBody(entity) || (hasParent && blueprints.HasCharacter(entity))) carriers.push_back(entity);
     }
     SortByIndex(carriers);
     for (const Entity carrier : carriers) {
@@ -208,7 +214,9 @@ bool WorldLink::AddAndSteerBodies(float seconds) {
 
 void WorldLink::FinishTeleports() {
     for (const uint32_t slot : teleported) {
-        if (simulation->bodies[slot].kind == BodyKind::Character) simulation->Arrive(slot, scratch);
+        const bool isCharacter = simulation->bodies[slot].kind == BodyKind::Character;
+        if (isCharacter && flat) flat->Arrive(simulation->bodies[slot].entity);
+        if (isCharacter && !flat) simulation->Arrive(slot, scratch);
         (void)DrawAsJump(world, simulation->bodies[slot].entity);
     }
 }
@@ -217,7 +225,7 @@ void WorldLink::ReconcileJoints() {
     touched.clear();
     for (size_t index = simulation->joints.size(); index-- > 0;) {
         const JointRecord& record = simulation->joints[index];
-        const auto* joint = entities.Get<const Joint>(record.entity);
+        const std::optional<Joint> joint = blueprints.JointOf(record.entity);
         if (joint && simulation->Retune(index, *joint)) {
             touched.push_back(record.entity);
         } else {
@@ -226,13 +234,27 @@ void WorldLink::ReconcileJoints() {
     }
     std::ranges::sort(touched, {}, &Entity::index);
     const auto hasBody = [&](Entity entity) { return simulation->SlotOf(entity) != Simulation::kNoSlot; };
-    entities.ForEach([&](Entity entity, const Joint& joint) {
+    const auto add = [&](Entity entity, const Joint& joint) {
         if (std::ranges::binary_search(touched, entity.index, {}, &Entity::index)) return;
         // The joint is added later, once both of its bodies exist.
         if (!hasBody(joint.body) || (joint.other && !hasBody(joint.other))) return;
         if (const Result<> added = simulation->AddJoint(entity, joint); !added)
             LogError("entity {} has no joint: {}", entity, added.Message());
-    });
+    };
+    if (flat) {
+        entities.ForEach<ecs::With<Joint2D>>([&](Entity entity) { add(entity, *flat->JointOf(entity)); });
+    } else {
+        entities.ForEach(add);
+    }
+}
+
+void WorldLink::Walk(uint32_t slot, float seconds, bool isAlone) {
+    if (flat) {
+        flat->Walk(*simulation, slot, seconds, isAlone);
+    } else {
+        simulation->Walk(slot, seconds, scratch, isAlone);
+    }
+    WriteBack(slot);
 }
 
 void WorldLink::WriteBack(uint32_t slot) {
@@ -241,6 +263,7 @@ void WorldLink::WriteBack(uint32_t slot) {
         runaways.push_back(slot);
         return;
     }
+    if (flat) return flat->WriteBack(record);
     Transform* local = entities.Get<Transform>(record.entity);
     if (!local) return;
     Transform pose = record.pose;
@@ -270,15 +293,14 @@ void WorldLink::RemoveRunaways() {
 
 Result<> WorldLink::StepCharacter(Entity entity, float seconds) {
     if (!(seconds >= 0 && seconds <= 1)) return Fail(Code::InvalidArgument, "a step is 0 to 1 second, not {}", seconds);
-    if (!entities.Has<Character>(entity)) return Fail(Code::InvalidArgument, "entity {} has no Character", entity);
+    if (!blueprints.HasCharacter(entity)) return Fail(Code::InvalidArgument, "entity {} has no Character", entity);
     if (seconds == 0) return {};
     touched = {entity};
     distrustsRecords |= RemoveStaleBodies();
     distrustsRecords |= AddAndSteerBodies(seconds);
     const uint32_t slot = simulation->SlotOf(entity);
     if (slot == Simulation::kNoSlot) return {};
-    simulation->Walk(slot, seconds, scratch, true);
-    WriteBack(slot);
+    Walk(slot, seconds, true);
     RemoveRunaways();
     return {};
 }
@@ -287,6 +309,7 @@ Result<> WorldLink::Step(float seconds) {
     XG_ZONE("Physics");
     if (!(seconds >= 0 && seconds <= 1)) return Fail(Code::InvalidArgument, "a step is 0 to 1 second, not {}", seconds);
     simulation->contacts.Clear();
+    if (flat) flat->TakeContacts({});
     if (seconds == 0) return {};
     XG_TRY(UpdateTransforms(world));
     GatherChanges();
@@ -295,13 +318,11 @@ Result<> WorldLink::Step(float seconds) {
     WantThoseThatNeededRoom();
     changedStructure |= AddAndSteerBodies(seconds);
     FinishTeleports();
-    if (!jointChanges.Poll().empty() || changedStructure || distrustsRecords) ReconcileJoints();
+    const bool haveJointsChanged = flat ? flat->HaveJointsChanged() : !jointChanges.Poll().empty();
+    if (haveJointsChanged || changedStructure || distrustsRecords) ReconcileJoints();
     distrustsRecords = false;
 
-    for (const auto& [slot, character] : simulation->characters) {
-        simulation->Walk(slot, seconds, scratch, false);
-        WriteBack(slot);
-    }
+    for (const auto& [slot, character] : simulation->characters) Walk(slot, seconds, false);
     RemoveRunaways();
     Result<> stepped = simulation->Step(seconds, scratch, jobs);
     for (const uint32_t slot : jerked) simulation->TakeBackSpeed(slot, seconds);
@@ -332,6 +353,10 @@ Result<> WorldLink::Step(float seconds) {
     changedColliders.ForEachBlock([](auto) {});
     changedBodies.ForEachBlock([](auto) {});
     movedCompounds.ForEachBlock([](auto) {});
+    if (flat) {
+        flat->IgnoreOwnWrites();
+        flat->TakeContacts(simulation->contacts);
+    }
     return stepped;
 }
 

@@ -28,7 +28,8 @@ struct Push {
 /// stopped. For the same reason, whatever can have a body gets it in the first step in which it can.
 class WorldLink {
 public:
-    WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool);
+    /// With a scale in pixels, it follows the world's 2D components in place of the 3D ones.
+    WorldLink(ecs::WorldId home, const PhysicsConfig& settings, WorkerPoolId pool, float pixelsPerMetre = 0);
 
     Result<> Step(float seconds);
     Result<> StepCharacter(Entity entity, float seconds);
@@ -41,6 +42,7 @@ public:
 
     ecs::World world;
     PhysicsConfig config;
+    std::unique_ptr<FlatComponents> flat; ///< null in 3D
     Shapes shapes;
     std::unique_ptr<Simulation> simulation = NewSimulation();
     /// What the last restore replaced. Rolling back again mostly finds its bodies here, and need not make them.
@@ -64,12 +66,13 @@ private:
     void ReconcileJoints();
     /// Those whose body is missing, left over, or unlike their components.
     std::vector<Entity> FindAltered();
+    void Walk(uint32_t slot, float seconds, bool isAlone);
     void WriteBack(uint32_t slot);
     void RemoveRunaways();
 
     ecs::Entities entities;
     Layers layers{config.passThrough};
-    Blueprints blueprints{world, layers};
+    Blueprints blueprints{world, layers, flat.get()};
     PoolJobSystem jobs;
     JPH::TempAllocatorImplWithMallocFallback scratch{32 << 20};
 

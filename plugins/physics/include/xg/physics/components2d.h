@@ -44,7 +44,7 @@ XG_STRUCT() struct RigidBody2D {
     XG_FIELD() bool fast = false;  ///< for a kinematic body: no move is taken for a teleport
 
     // Each step writes these two, and a game may too.
-    XG_FIELD(meta=Replicated, quantize=0.1) Vec2 velocity;               ///< in pixels a second
+    XG_FIELD(meta=Replicated, quantize=0.1) Vec2 velocity;              ///< in pixels a second
     XG_FIELD(meta=Replicated, quantize=0.01) float angularVelocity = 0; ///< in radians a second
     // Applied over the next step, then cleared.
     XG_FIELD() Vec2 force;
@@ -58,17 +58,17 @@ XG_STRUCT() struct Character2D {
     XG_FIELD() Vec2 size = {12, 24};
     XG_FIELD(range=(0, 1.5)) float maxSlope = 0.87f;   ///< the steepest ground that it stands on, in radians
     XG_FIELD(range=(0, 10000)) float stepHeight = 2;   ///< the highest ledge that it walks onto
-    XG_FIELD(meta=Replicated) float gravityScale = 1;  ///< with no gravity it follows `move` in both directions
+    XG_FIELD(meta=Replicated) float gravityScale = 1; ///< with no gravity it follows `move` in both directions
     XG_FIELD(range=(0, 1000000)) float maxFall = 0;    ///< its greatest downward speed; zero for no limit
     XG_FIELD(range=(0, 1000000)) float mass = 1;       ///< with which it weighs on a dynamic body
-    XG_FIELD(min=0) float strength = 20000;            ///< the most force with which it pushes bodies
+    XG_FIELD(min=0) float strength = 20000;           ///< the most force with which it pushes bodies
     XG_FIELD(range=(0, 31)) uint8_t layer = 0;
     XG_FIELD() bool reportContacts = false; ///< reports all that it touches, the ground included
 
     // What the game asks for.
     XG_FIELD(meta=Replicated, quantize=0.1) Vec2 move; ///< velocity, relative to the ground; y counts only with no gravity
-    XG_FIELD() float jump = 0;    ///< an upward speed to take at the next step, which clears it
-    XG_FIELD() bool drop = false; ///< falls through the one-way platform that it is on; the next step clears it
+    XG_FIELD() float jump = 0;        ///< an upward speed to take at the next step, which clears it
+    XG_FIELD() bool drop = false;     ///< falls through the one-way platform that it is on; the next step clears it
 
     // What the latest step found.
     XG_FIELD(meta=Replicated, quantize=0.1) Vec2 velocity; ///< in the air, a game may write its y to cut a jump short
