@@ -19,4 +19,6 @@ xge_reflect(xge_module_physics HEADERS src/records.h)
 xge_add_tests(physics NEEDS xge_player)
 if(TARGET physics_tests)
     target_include_directories(physics_tests SYSTEM PRIVATE ${XGE_XXHASH_INCLUDE})
+    set_source_files_properties(tests/character2d_test.cpp PROPERTIES COMPILE_DEFINITIONS
+        XGE_PHYSICS_2D_PAGE="${PROJECT_SOURCE_DIR}/docs/physics-2d.md")
 endif()

@@ -47,6 +47,7 @@ struct Machine {
         rungHere = nullptr;
         if (play) play();
         succeeded &= scripts.Tick(kTick) && network->NoteMoves(kTick) && (!physics || physics->Step(kTick));
+        if (step) step();
         if (!network->Send() || !succeeded) FAIL(xg_error_message());
     }
 
@@ -74,6 +75,7 @@ struct Machine {
     std::optional<Network> network;
     Chat* chat = nullptr;
     std::function<void()> play;
+    std::function<void()> step; ///< where physics would
     std::vector<int32_t> rung;
     /// Like a process that was killed: it says nothing more.
     bool isFrozen = false;

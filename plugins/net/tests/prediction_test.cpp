@@ -1,6 +1,7 @@
 #include "party.h"
 
 #include <xg/audio.h>
+#include <xg/physics2d.h>
 #include <xg/scene/teleport.h>
 
 using namespace test;
@@ -173,4 +174,44 @@ TEST_CASE("a client never shows an entity part of the way through a teleport") {
         }
         CHECK(Abs(shown - float(jump)) < 0.01f);
     }
+}
+
+TEST_CASE("a client predicts its 2D character as it runs, jumps and drops, and ends where the server's does") {
+    Party party({.addTypes = [](TypeRegistry& types) { REQUIRE_OK(types.Add<Character2D>()); }});
+    Machine& client = party.Join(kBadLink);
+    std::deque<Physics2D> systems;
+    float push = 0;
+    for (Machine* machine : {&party.server, &client}) {
+        Physics2D* physics =
+            &systems.emplace_back(UNWRAP(Physics2D::Create(machine->world, {.pixelsPerMetre = 30, .maxBodies = 16})));
+        REQUIRE_OK(machine->scripts.ShareSystem(ScriptId::Root, *physics));
+        machine->entities.Create(Transform{{0, -8, 0}}, Collider2D{.size = {9000, 16}});
+        machine->entities.Create(Transform{{0, 29, 0}}, Collider2D{.size = {9000, 2}, .oneWay = true});
+        machine->step = [physics] { REQUIRE_OK(physics->Step(kTick)); };
+        machine->play = [machine, &push] {
+            const Entity entity = machine->Only<Stick>();
+            if (entity && machine->network->Owns(entity)) machine->entities.Get<Stick>(entity)->push = push;
+            if (!entity || !machine->network->Simulates(entity)) return;
+            const float asked = machine->entities.Get<const Stick>(entity)->push;
+            Character2D& hero = *machine->entities.Get<Character2D>(entity);
+            hero.move.x = 100 * asked;
+            hero.drop = asked < 0;
+            if (asked > 0 && hero.grounded) hero.jump = 300;
+        };
+    }
+    party.server.entities.Create(Transform{}, Character2D{}, Stick{}, Networked{client.Player()});
+    party.Run(200);
+    const uint64_t before = client.network->Statistics().corrections;
+    for (const float way : {1.0f, -1.0f}) {
+        push = way;
+        party.Run(100);
+        Walk::PlaceOn(party.server).x += 50; // which the client must correct for, and stay ahead
+        party.Run(60);
+        CHECK((Walk::PlaceOn(client).x - Walk::PlaceOn(party.server).x) * way > 5);
+        push = 0;
+        party.Run(90);
+        CHECK(Walk::PlaceOn(client) == Walk::PlaceOn(party.server));
+        CHECK(Abs(Walk::PlaceOn(client).y - (way > 0 ? 30.0f : 0.0f)) < 0.01f);
+    }
+    CHECK(client.network->Statistics().corrections - before < 20);
 }

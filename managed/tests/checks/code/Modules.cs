@@ -170,9 +170,12 @@ public sealed class EngineCalls : Check
     protected override async Task Run()
     {
         Entity floor = Entities.Create(new Transform(), new Collider { Size = new(10, 1, 10) });
+        Entity ledge = Entities.Create(new Transform(), new Collider2D { Size = new(64, 16) });
         Require<InputQueue>().Tap(Key.Space);
         await NextTick();
         That(Require<Input>().WasPressed(Key.Space));
+        PhysicsHit2D landing = Require<Physics2D>().CastRay(new(0, 40), new(0, -100));
+        That(landing.Entity == ledge && Maths.Abs(landing.Distance - 32) < 0.01f);
         Physics physics = Require<Physics>();
         PhysicsHit hit = physics.CastRay(Vec3.Up * 5, Vec3.Up * -10);
         That(hit.Entity == floor && Maths.Abs(hit.Distance - 4.5f) < 0.01f);
