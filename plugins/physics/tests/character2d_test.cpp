@@ -12,158 +12,158 @@ TEST_CASE("a 2D character runs over tiles and hills at its own speed, and never 
         for (const float speed : {6.0f, 120.0f, 3000.0f}) {
             CAPTURE(start);
             CAPTURE(speed);
-            Field field;
+            Patio patio;
             const float heights[] = {0, 0, 0, 16, 32, 32, 40, 48, 32, 16, 8, 8, 0, 16, 0, 0};
-            std::vector<Field::Outline> tiles;
+            std::vector<Patio::Outline> tiles;
             for (int at = 0; at < 15; ++at) {
                 const float x = start + 16.0f * float(at);
                 tiles.push_back({{x, -16}, {x + 16, -16}, {x + 16, heights[at + 1]}, {x, heights[at]}});
             }
-            field.Lay(tiles, speed != 120);
-            const Entity hero = field.Put({start + 16, 0}, Character2D{.stepHeight = 0});
-            field.Run(1);
+            patio.Lay(tiles, speed != 120);
+            const Entity hero = patio.Put({start + 16, 0}, Character2D{.stepHeight = 0});
+            patio.Run(1);
             const int ticks = int(200 * 60 / speed);
             for (const float way : {1.0f, -1.0f}) {
-                field.Walker(hero).move.x = way * speed;
+                patio.Walker(hero).move.x = way * speed;
                 for (int tick = 0; tick < ticks; ++tick) {
-                    field.Run(1);
-                    REQUIRE(field.Walker(hero).grounded);
-                    REQUIRE(field.Walker(hero).wall == 0);
+                    patio.Run(1);
+                    REQUIRE(patio.Walker(hero).grounded);
+                    REQUIRE(patio.Walker(hero).wall == 0);
                 }
-                CHECK_NEAR(field.Place(hero).x - start, way > 0 ? 216 : 16, start > 0 ? 4 : 0.3f);
+                CHECK_NEAR(patio.Place(hero).x - start, way > 0 ? 216 : 16, start > 0 ? 4 : 0.3f);
             }
-            CHECK_NEAR(field.Place(hero).y, 0, 0.01f);
+            CHECK_NEAR(patio.Place(hero).y, 0, 0.01f);
         }
     }
 }
 
 TEST_CASE("a 2D character stands still on a slope, but slides down one that is too steep, and cannot climb it") {
-    Field field;
-    field.Floor();
-    field.Lay({{{-200, 0}, {-100, 0}, {-200, 100}}, {{100, 0}, {150, 0}, {150, 100}}});
-    const Entity stands = field.Put({-150, 70}, Character2D{}), slides = field.Put({135, 90}, Character2D{});
-    field.Run(15);
-    CHECK_FALSE(field.Walker(slides).grounded);
-    const Vec3 rest = field.Place(stands);
-    field.Run(100);
-    CHECK(field.Place(stands) == rest);
+    Patio patio;
+    patio.Floor();
+    patio.Lay({{{-200, 0}, {-100, 0}, {-200, 100}}, {{100, 0}, {150, 0}, {150, 100}}});
+    const Entity stands = patio.Put({-150, 70}, Character2D{}), slides = patio.Put({135, 90}, Character2D{});
+    patio.Run(15);
+    CHECK_FALSE(patio.Walker(slides).grounded);
+    const Vec3 rest = patio.Place(stands);
+    patio.Run(100);
+    CHECK(patio.Place(stands) == rest);
     CHECK(rest.x == -150);
-    CHECK_NEAR(field.Walker(stands).groundNormal.x, Sqrt(0.5f), 0.001f);
-    field.Walker(slides).move.x = 200;
+    CHECK_NEAR(patio.Walker(stands).groundNormal.x, Sqrt(0.5f), 0.001f);
+    patio.Walker(slides).move.x = 200;
     for (int tick = 0; tick < 60; ++tick) {
-        field.Run(1);
-        REQUIRE(field.Walker(slides).grounded);
+        patio.Run(1);
+        REQUIRE(patio.Walker(slides).grounded);
     }
-    CHECK(field.Walker(slides).wall == 1);
-    CHECK(Distance(field.Place(slides), Vec3{94, 0, 0}) < 0.1f);
+    CHECK(patio.Walker(slides).wall == 1);
+    CHECK(Distance(patio.Place(slides), Vec3{94, 0, 0}) < 0.1f);
 }
 
 TEST_CASE("a 2D character meets steps, walls, ceilings and a gap of its own size") {
-    Field field;
-    field.Floor();
-    field.Block({20, 0}, {200, 2});
-    field.Block({60, 26}, {100, 60});
-    std::vector<Field::Outline> wall;
-    for (int at = 0; at < 12; ++at) wall.push_back(Field::Tile(150, 16.0f * float(at)));
-    field.Lay(wall);
-    const Entity hero = field.Put({0, -3}, Character2D{.move = {90, 0}});
-    field.Run(120);
-    CHECK(Distance(field.Place(hero), Vec3{144, 2, 0}) < 0.01f);
-    CHECK((field.Walker(hero).wall == 1 && Abs(field.Walker(hero).velocity.x) < 0.01f));
+    Patio patio;
+    patio.Floor();
+    patio.Block({20, 0}, {200, 2});
+    patio.Block({60, 26}, {100, 60});
+    std::vector<Patio::Outline> wall;
+    for (int at = 0; at < 12; ++at) wall.push_back(Patio::Tile(150, 16.0f * float(at)));
+    patio.Lay(wall);
+    const Entity hero = patio.Put({0, -3}, Character2D{.move = {90, 0}});
+    patio.Run(120);
+    CHECK(Distance(patio.Place(hero), Vec3{144, 2, 0}) < 0.01f);
+    CHECK((patio.Walker(hero).wall == 1 && Abs(patio.Walker(hero).velocity.x) < 0.01f));
 
-    field.Walker(hero).jump = 490; // along the wall
-    field.Run(30);
-    CHECK_NEAR(field.Place(hero).y, 2 + 122.5f, 0.1f);
-    field.Run(31);
-    CHECK(field.Walker(hero).grounded);
+    patio.Walker(hero).jump = 490; // along the wall
+    patio.Run(30);
+    CHECK_NEAR(patio.Place(hero).y, 2 + 122.5f, 0.1f);
+    patio.Run(31);
+    CHECK(patio.Walker(hero).grounded);
 
-    REQUIRE_OK(Teleport(field.world, hero, {80, 2, 0}));
-    field.Walker(hero).jump = 300;
-    field.Run(1);
-    CHECK((field.Walker(hero).ceiling && field.Walker(hero).velocity.y <= 0));
-    field.Walker(hero).move.x = 60000;
-    field.Run(3);
-    CHECK_NEAR(field.Place(hero).x, 144, 0.01f);
+    REQUIRE_OK(Teleport(patio.world, hero, {80, 2, 0}));
+    patio.Walker(hero).jump = 300;
+    patio.Run(1);
+    CHECK((patio.Walker(hero).ceiling && patio.Walker(hero).velocity.y <= 0));
+    patio.Walker(hero).move.x = 60000;
+    patio.Run(3);
+    CHECK_NEAR(patio.Place(hero).x, 144, 0.01f);
 }
 
 TEST_CASE("a 2D character jumps up through one-way platforms, and drops through one at a time") {
-    Field field;
-    field.Floor();
-    field.Block({-30, 24}, {30, 40}, true);
+    Patio patio;
+    patio.Floor();
+    patio.Block({-30, 24}, {30, 40}, true);
     const Vec2 line[] = {{-30, 48}, {30, 48}};
     const TerrainPiece plank[] = {{.points = line, .oneWay = true}};
-    REQUIRE_OK(SetTerrainChunk(field.world, field.Lay({}), 0, plank));
-    const Entity hero = field.Put({}, Character2D{.jump = 340});
+    REQUIRE_OK(SetTerrainChunk(patio.world, patio.Lay({}), 0, plank));
+    const Entity hero = patio.Put({}, Character2D{.jump = 340});
     for (const float level : {48.0f, 40.0f, 0.0f, 0.0f}) {
-        field.Run(60);
-        CHECK_NEAR(field.Place(hero).y, level, 0.01f);
-        CHECK(field.Walker(hero).grounded);
-        field.Walker(hero).drop = true;
+        patio.Run(60);
+        CHECK_NEAR(patio.Place(hero).y, level, 0.01f);
+        CHECK(patio.Walker(hero).grounded);
+        patio.Walker(hero).drop = true;
     }
-    field.Walker(hero).jump = 260; // its feet get into the lower one, but not above it
-    field.Run(60);
-    CHECK_NEAR(field.Place(hero).y, 0, 0.01f);
+    patio.Walker(hero).jump = 260; // its feet get into the lower one, but not above it
+    patio.Run(60);
+    CHECK_NEAR(patio.Place(hero).y, 0, 0.01f);
 }
 
 TEST_CASE("a 2D character keeps its place on a moving platform, and leaves it with its speed") {
     for (const bool oneWay : {false, true}) {
         CAPTURE(oneWay);
-        Field field;
+        Patio patio;
         const Entity lift =
-            field.Put({0, -2}, Collider2D{.size = {48, 4}, .oneWay = oneWay}, RigidBody2D{.motion = Motion::Kinematic});
-        const Entity hero = field.Put({5, 0}, Character2D{});
-        field.Run(2);
+            patio.Put({0, -2}, Collider2D{.size = {48, 4}, .oneWay = oneWay}, RigidBody2D{.motion = Motion::Kinematic});
+        const Entity hero = patio.Put({5, 0}, Character2D{});
+        patio.Run(2);
         const auto ride = [&](Vec3 stride, int ticks, bool isOn) {
             for (int tick = 0; tick < ticks; ++tick) {
-                field.Place(lift) += stride;
-                field.Run(1);
+                patio.Place(lift) += stride;
+                patio.Run(1);
                 if (!isOn) continue;
-                REQUIRE(Distance(field.Place(hero) - field.Place(lift), Vec3{5, 2, 0}) < 0.05f);
-                REQUIRE(field.Walker(hero).ground == lift);
+                REQUIRE(Distance(patio.Place(hero) - patio.Place(lift), Vec3{5, 2, 0}) < 0.05f);
+                REQUIRE(patio.Walker(hero).ground == lift);
             }
         };
         for (const Vec3 stride : {Vec3{3, 0, 0}, Vec3{0, 9, 0}, Vec3{}, Vec3{-4, -12, 0}, Vec3{2, 1, 0}})
             ride(stride, 20, true);
-        field.Walker(hero).jump = 200;
+        patio.Walker(hero).jump = 200;
         ride({2, 1, 0}, 10, false);
-        CHECK_NEAR(field.Walker(hero).velocity.x, 120, 0.1f);
+        CHECK_NEAR(patio.Walker(hero).velocity.x, 120, 0.1f);
         ride({2, 1, 0}, 30, false);
-        CHECK(field.Walker(hero).ground == lift);
-        CHECK_NEAR(field.Place(hero).x - field.Place(lift).x, 5, 0.1f);
-        field.Walker(hero).drop = true;
+        CHECK(patio.Walker(hero).ground == lift);
+        CHECK_NEAR(patio.Place(hero).x - patio.Place(lift).x, 5, 0.1f);
+        patio.Walker(hero).drop = true;
         ride({0, -2, 0}, 30, false);
-        CHECK(field.Walker(hero).grounded != oneWay);
+        CHECK(patio.Walker(hero).grounded != oneWay);
     }
 }
 
 TEST_CASE("a 2D character is picked up and pushed by platforms, and pushes crates") {
-    Field field;
-    field.Floor();
+    Patio patio;
+    patio.Floor();
     const RigidBody2D driven{.motion = Motion::Kinematic};
-    const Entity lift = field.Put({0, -30}, Collider2D{.size = {48, 2}, .oneWay = true}, driven);
-    const Entity ram = field.Put({200, 10}, Collider2D{.size = {2, 20}}, driven);
-    const Entity crate = field.Put({-480, 8}, Collider2D{}, RigidBody2D{});
-    const Entity safe = field.Put({-980, 8}, Collider2D{}, RigidBody2D{.mass = 1000});
-    const Entity lifted = field.Put({}, Character2D{}), rammed = field.Put({250, 0}, Character2D{});
-    for (const float x : {-500.0f, -1000.0f}) field.Put({x, 0}, Character2D{.move = {100, 0}});
-    field.Run(1);
+    const Entity lift = patio.Put({0, -30}, Collider2D{.size = {48, 2}, .oneWay = true}, driven);
+    const Entity ram = patio.Put({200, 10}, Collider2D{.size = {2, 20}}, driven);
+    const Entity crate = patio.Put({-480, 8}, Collider2D{}, RigidBody2D{});
+    const Entity safe = patio.Put({-980, 8}, Collider2D{}, RigidBody2D{.mass = 1000});
+    const Entity lifted = patio.Put({}, Character2D{}), rammed = patio.Put({250, 0}, Character2D{});
+    for (const float x : {-500.0f, -1000.0f}) patio.Put({x, 0}, Character2D{.move = {100, 0}});
+    patio.Run(1);
     for (int tick = 0; tick < 60; ++tick) {
-        field.Place(lift).y += 7;
-        field.Place(ram).x += 20;
-        field.Run(1);
+        patio.Place(lift).y += 7;
+        patio.Place(ram).x += 20;
+        patio.Run(1);
     }
-    CHECK_NEAR(field.Place(lifted).y, 391, 0.05f);
-    CHECK_NEAR(field.Place(rammed).x, 1407, 0.05f);
-    CHECK(field.Place(crate).x > -405);
-    CHECK_NEAR(field.Place(safe).x, -980, 1.0f);
+    CHECK_NEAR(patio.Place(lifted).y, 391, 0.05f);
+    CHECK_NEAR(patio.Place(rammed).x, 1407, 0.05f);
+    CHECK(patio.Place(crate).x > -405);
+    CHECK_NEAR(patio.Place(safe).x, -980, 1.0f);
 }
 
 TEST_CASE("with no gravity a 2D character moves both ways, and slides along walls") {
-    Field field({.gravity = {}, .maxBodies = 16});
-    field.Block({20, -500}, {30, 500});
-    const Entity hero = field.Put({}, Character2D{.move = {60, -60}});
-    field.Run(60);
-    CHECK(Distance(field.Place(hero), Vec3{14, -60, 0}) < 0.05f);
+    Patio patio({.gravity = {}, .maxBodies = 16});
+    patio.Block({20, -500}, {30, 500});
+    const Entity hero = patio.Put({}, Character2D{.move = {60, -60}});
+    patio.Run(60);
+    CHECK(Distance(patio.Place(hero), Vec3{14, -60, 0}) < 0.05f);
 }
 
 TEST_CASE("the manual's platformer plays, and its saves load into a patched level") {

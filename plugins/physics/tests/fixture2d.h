@@ -4,9 +4,13 @@
 
 #include <xg/ecs.h>
 #include <xg/ecs/snapshot.h>
+#include <xg/math/random.h>
 #include <xg/physics2d.h>
 #include <xg/reflect/pools.h>
 #include <xg/scene/teleport.h>
+
+#include <algorithm>
+#include <bit>
 
 using namespace xg;
 
@@ -14,10 +18,10 @@ using namespace xg;
     CHECK((value) == doctest::Approx(wanted).epsilon((within) / (1 + Abs(float(wanted)))))
 
 /// An empty 2D world.
-struct Field {
+struct Patio {
     using Outline = std::vector<Vec2>;
 
-    explicit Field(const Physics2DConfig& config = {.maxBodies = 1024}, uint32_t threads = 1)
+    explicit Patio(const Physics2DConfig& config = {.maxBodies = 1024}, uint32_t threads = 1)
         : pool(UNWRAP(WorkerPool::Create(threads))), physics(UNWRAP(Physics2D::Create(world, config, pool.Id()))) {
         REQUIRE_OK(ecs::AddWorldSection(snapshotter, world));
         REQUIRE_OK(physics.AddSectionTo(snapshotter));
