@@ -187,7 +187,7 @@ private:
         state.jump = 0;
         state.drop = false;
         const bool weighs = floor && floor->IsDynamic() && !isAlone && state.mass > 0 && gravity < 0;
-        if (!weighs || (!floor->IsActive() && walker.at == Vec2{})) return;
+        if (!weighs || (!floor->IsActive() && !walker.HasMoved())) return;
         // Its weight is at its feet, or at the edge over which those stick out.
         const JPH::AABox bounds = floor->GetWorldSpaceBounds();
         const Vec2 feet = origin + walker.at, point{Clamp(feet.x, bounds.mMin.GetX(), bounds.mMax.GetX()), feet.y};
@@ -210,7 +210,7 @@ Vec2 Simulation::WalkInPlane(uint32_t slot, Character2D& state, float seconds, b
     step.Take();
     const JPH::Body& body = *Find(IdOf(slot));
     if (!isAlone) NoteDeparture(body);
-    if (!isAlone && step.walker.at != Vec2{}) WakeAround(body);
+    if (!isAlone && step.walker.HasMoved()) WakeAround(body);
     Disturb(body.GetID());
     return step.origin + step.walker.at;
 }

@@ -28,6 +28,8 @@ public:
           stepHeight(highestStep) {}
 
     Piece Box() const { return box.Shifted(at); }
+    /// By more than a body under it trembles as it comes to rest.
+    bool HasMoved() const { return Length(at) > kFlush2D / 4; }
     bool IsGround(const Bump& bump) const { return bump && bump.normal.y >= leastRise; }
     /// How far below the ground can be after a level move of this length, and still be followed.
     float DropAfter(float run) const { return Abs(run) * Sqrt(1 - leastRise * leastRise) / leastRise + stepHeight; }

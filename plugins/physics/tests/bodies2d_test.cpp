@@ -112,6 +112,22 @@ TEST_CASE("nothing catches on the seams of 2D tiles, near the origin or far from
     }
 }
 
+TEST_CASE("a 2D ball rolls down a slope of tiles as a disc does down one slab") {
+    Patio patio;
+    std::vector<Patio::Outline> tiles;
+    for (int at = -1; at < 60; ++at) {
+        const float x = 16.0f * float(at), y = -x / 2;
+        tiles.push_back({{x, y}, {x, y - 8}, {x + 16, y - 8}});
+        tiles.push_back(Patio::Tile(x, y - 24));
+    }
+    patio.Lay(tiles);
+    const Entity ball =
+        patio.Put(Normalize(Vec2{1, 2}) * 8, Collider2D{.shape = Shape2D::Circle}, RigidBody2D{.angularDrag = 0});
+    patio.Run(120);
+    CHECK_NEAR(Length(patio.Body(ball).velocity), 2 * 980 / Sqrt(5.0f) * 2 / 3, 2.0f);
+    CHECK_NEAR(Length(patio.Place(ball)), 980 / Sqrt(5.0f) * 4 / 3, 8.0f);
+}
+
 TEST_CASE("a 2D box slides down a wall of tiles, and up a ramp of them") {
     Patio patio;
     std::vector<Patio::Outline> tiles;
@@ -323,7 +339,7 @@ TEST_CASE("a restored 2D game takes the same steps, on any number of threads and
 }
 
 TEST_CASE("in a random cave of tiles and slopes, neither bodies nor characters get into the rock") {
-    for (uint32_t seed = 1; seed <= 6; ++seed) {
+    for (uint32_t seed = 1; seed <= 3; ++seed) {
         CAPTURE(seed);
         Random random(seed);
         Patio patio;

@@ -3,6 +3,8 @@
 #include <xg/gameplay.h>
 #include <xg/platform/system.h>
 #include <xg/runtime/engine.h>
+#include <xg/runtime/overlay.h>
+#include <xg/runtime/plugin_catalog.h>
 
 #include <fstream>
 #include <sstream>
@@ -158,6 +160,35 @@ TEST_CASE("a 2D character is picked up and pushed by platforms, and pushes crate
     CHECK_NEAR(patio.Place(safe).x, -980, 1.0f);
 }
 
+TEST_CASE("a 2D character rests on a crate, tips a seesaw, and rides a turning plank and a moving map") {
+    Patio patio;
+    patio.Floor();
+    const Entity crate = patio.Put({0, 8}, Collider2D{}, RigidBody2D{});
+    const Entity seesaw = patio.Put({200, 20}, Collider2D{.size = {120, 4}}, RigidBody2D{});
+    patio.entities.Add(seesaw, Joint2D{.kind = JointKind2D::Hinge, .body = seesaw});
+    const RigidBody2D driven{.motion = Motion::Kinematic};
+    const Entity plank = patio.Put({400, 100}, Collider2D{.size = {120, 4}, .oneWay = true}, driven);
+    const Entity map = patio.Lay({Patio::Tile(584, 100), Patio::Tile(600, 100)});
+    patio.entities.Add(map, driven);
+    const Entity rests = patio.Put({0, 30}, Character2D{}), tips = patio.Put({240, 30}, Character2D{});
+    const Entity turns = patio.Put({440, 102}, Character2D{}), sails = patio.Put({600, 116}, Character2D{});
+    const Entity cargo = patio.Put({611, 119}, Collider2D{.size = {6, 6}, .friction = 1}, RigidBody2D{});
+    patio.Run(2);
+    for (int tick = 1; tick <= 180; ++tick) {
+        patio.entities.Get<Transform>(plank)->rotation = Quat::FromAxisAngle({0, 0, 1}, 0.5f * Sin(float(tick) / 15));
+        patio.Place(map) += Vec3{0.4f, 0.2f, 0};
+        patio.Run(1);
+        REQUIRE(patio.Walker(turns).ground == plank);
+    }
+    CHECK(patio.Walker(rests).ground == crate);
+    CHECK_NEAR(patio.Place(rests).y, 16, 0.3f);
+    CHECK_FALSE(patio.physics.IsAwake(crate));
+    CHECK(patio.Walker(tips).ground == seesaw);
+    CHECK(UNWRAP(patio.physics.JointPosition(seesaw)) < -0.28f);
+    CHECK(Distance(patio.Place(sails), Vec3{672, 152, 0}) < 0.1f);
+    CHECK(Distance(patio.Place(cargo), Vec3{683, 155, 0}) < 1);
+}
+
 TEST_CASE("with no gravity a 2D character moves both ways, and slides along walls") {
     Patio patio({.gravity = {}, .maxBodies = 16});
     patio.Block({20, -500}, {30, 500});
@@ -211,6 +242,13 @@ TEST_CASE("the manual's platformer plays, and its saves load into a patched leve
     keys.Hold(Key::Space);
     CHECK(play(12).y > 60);
     CHECK(engine.Scripts().ErrorCount() == 0);
+
+    DebugDraw lines;
+    const ecs::WorldId world = engine.Scripts().GetSystem<ecs::World>(ScriptId::Root)->Id();
+    REQUIRE_OK(PluginCatalog(engine).DrawOverlays({.world = world, .lines = &lines}, {String("Colliders")}));
+    for (const Vec3 corner : {Vec3{-200, -16, 0}, Vec3{136, 32, 0}, play(0) + Vec3{6, 24, 0}})
+        CHECK(std::ranges::any_of(lines.vertices,
+                                  [&](const DebugVertex& end) { return Distance(end.position, corner) < 0.01f; }));
 
     Engine patched = start("-170");
     REQUIRE_OK(patched.LoadGame(folder / "game.save"));
