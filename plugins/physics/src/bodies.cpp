@@ -106,7 +106,7 @@ Simulation::Simulation(const PhysicsConfig& config, Shapes& sharedShapes)
     system.SetCombineFriction(CombineFriction);
     system.SetCombineRestitution(CombineBounce);
     if (shapes.AreFlat()) {
-        HoldToPlane(system);
+        HoldToPlane(system, bodies);
     } else {
         SmoothSeams(system);
     }

@@ -96,8 +96,8 @@ private:
         const JPH::Body& body = *walker.ground.body;
         if (IsMoving(body)) return ShiftAt(body, {});
         if (isAlone && body.IsKinematic()) return {state.carried.x * seconds, 0}; // since platforms now stand still
-        if (!body.IsDynamic()) return {};
-        return {body.GetPointVelocity(ToJolt(Deep(origin))).GetX() * seconds, 0};
+        if (!body.IsDynamic() || isAlone) return {};
+        return Flat(body.GetPointVelocity(ToJolt(Deep(origin)))) * seconds;
     }
 
     /// Lists the obstacles as they will stand, and what the kinematic ones do to the character on their way.
@@ -116,8 +116,11 @@ private:
             reach += depth;
         }
         walker.obstacles.clear();
-        for (JPH::Body* body : near)
-            AddObstacles(*body, IsMoving(*body) ? GoalOf(*body) : FrameOf(*body, origin), reach);
+        for (JPH::Body* body : near) {
+            Frame2D frame = IsMoving(*body) ? GoalOf(*body) : FrameOf(*body, origin);
+            if (body == walker.ground.body && body->IsDynamic()) frame.position += CarryOfGround();
+            AddObstacles(*body, frame, reach);
+        }
     }
 
     void MeetPlatforms(Vec2 carry) {

@@ -48,6 +48,7 @@ std::optional<Character> FlatComponents::CharacterOf(Entity entity) const {
                      .move = Deep(character->move / pixels),
                      .jump = character->jump / pixels,
                      .velocity = Deep(character->velocity / pixels),
+                     .ground = character->ground,
                      .carried = Deep(character->carried / pixels),
                      .reportContacts = character->reportContacts};
 }

@@ -91,7 +91,7 @@ private:
 
 } // namespace
 
-void HoldToPlane(JPH::PhysicsSystem& system) {
+void HoldToPlane(JPH::PhysicsSystem& system, const Array<BodyRecord>& records) {
     JPH::PhysicsSettings settings;
     settings.mPenetrationSlop = kFlatSlop;
     settings.mSpeculativeContactDistance = kFlatReach;
@@ -99,10 +99,11 @@ void HoldToPlane(JPH::PhysicsSystem& system) {
     settings.mNumPositionSteps = 4;
     settings.mUseBodyPairContactCache = false; // a terrain changes without moving
     system.SetPhysicsSettings(settings);
-    system.SetSimCollideBodyVsBody(
-        [&system](const JPH::Body& body, const JPH::Body& other, JPH::Mat44Arg, JPH::Mat44Arg,
-                  JPH::CollideShapeSettings&, JPH::CollideShapeCollector& collector,
-                  const JPH::ShapeFilter&) { FlatCollision(system, body, other).Run(collector); });
+    system.SetSimCollideBodyVsBody([&system, &records](const JPH::Body& body, const JPH::Body& other, JPH::Mat44Arg,
+                                                       JPH::Mat44Arg, JPH::CollideShapeSettings&,
+                                                       JPH::CollideShapeCollector& collector, const JPH::ShapeFilter&) {
+        if (!IsRiding(records, body, other)) FlatCollision(system, body, other).Run(collector);
+    });
 }
 
 } // namespace xg::physics

@@ -85,7 +85,14 @@ inline JPH::SubShapeID PieceId(uint32_t value) {
 std::vector<JPH::Body*> BodiesIn(const JPH::PhysicsSystem& system, const Area& area, Vec2 origin,
                                  const JPH::ObjectLayerFilter& layers = {});
 
+/// Whether one is a character that stands on the other. It rides and weighs on that by itself, and as a kinematic body
+/// it would hold it down.
+inline bool IsRiding(Span<const BodyRecord> records, const JPH::Body& first, const JPH::Body& second) {
+    const BodyRecord &a = records[first.GetID().GetIndex()], &b = records[second.GetID().GetIndex()];
+    return a.character.ground == b.entity || b.character.ground == a.entity;
+}
+
 /// Gives the system the tolerances of a 2D game, and makes it collide bodies in the plane.
-void HoldToPlane(JPH::PhysicsSystem& system);
+void HoldToPlane(JPH::PhysicsSystem& system, const Array<BodyRecord>& records);
 
 } // namespace xg::physics

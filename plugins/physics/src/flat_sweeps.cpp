@@ -108,7 +108,7 @@ void Simulation::StopFastBodies(float seconds) {
             const auto filter = system.GetDefaultLayerFilter(own->body->GetObjectLayer());
             for (JPH::Body* near : BodiesIn(system, path, own->from, filter)) {
                 if (near == own->body || near->IsDynamic() != amongDynamic) continue;
-                if (AreJoined(own->body->GetID(), near->GetID())) continue;
+                if (AreJoined(own->body->GetID(), near->GetID()) || IsRiding(bodies, *own->body, *near)) continue;
                 Flight& other = flightOf(*near);
                 anyMet |= own->body->IsDynamic() ? StopAtImpact(*own, other) : StopAtImpact(other, *own);
             }

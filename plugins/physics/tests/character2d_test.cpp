@@ -173,6 +173,14 @@ TEST_CASE("a 2D character rests on a crate, tips a seesaw, and rides a turning p
     const Entity rests = patio.Put({0, 30}, Character2D{}), tips = patio.Put({240, 30}, Character2D{});
     const Entity turns = patio.Put({440, 102}, Character2D{}), sails = patio.Put({600, 116}, Character2D{});
     const Entity cargo = patio.Put({611, 119}, Collider2D{.size = {6, 6}, .friction = 1}, RigidBody2D{});
+    const Entity hoist = patio.Put({-200, 10}, Collider2D{.size = {40, 4}}, RigidBody2D{});
+    patio.entities.Add(hoist, Joint2D{.kind = JointKind2D::Slider,
+                                      .body = hoist,
+                                      .axis = {0, 1},
+                                      .motor = JointMotor::Speed,
+                                      .target = 150,
+                                      .strength = 20000});
+    const Entity hoisted = patio.Put({-200, 12}, Character2D{});
     patio.Run(2);
     for (int tick = 1; tick <= 180; ++tick) {
         patio.entities.Get<Transform>(plank)->rotation = Quat::FromAxisAngle({0, 0, 1}, 0.5f * Sin(float(tick) / 15));
@@ -180,6 +188,8 @@ TEST_CASE("a 2D character rests on a crate, tips a seesaw, and rides a turning p
         patio.Run(1);
         REQUIRE(patio.Walker(turns).ground == plank);
     }
+    CHECK(patio.Place(hoist).y > 450);
+    CHECK_NEAR(patio.Place(hoisted).y, patio.Place(hoist).y + 2, 0.1f);
     CHECK(patio.Walker(rests).ground == crate);
     CHECK_NEAR(patio.Place(rests).y, 16, 0.3f);
     CHECK_FALSE(patio.physics.IsAwake(crate));
