@@ -71,10 +71,11 @@ struct Material {
     float clearCoat = 0, clearCoatRoughness = 0;
     /// The share of the light that passes through, as in glass, from 0 to 1.
     float transmission = 0;
-    float thickness = 0;       ///< of what light passes through; zero for a thin wall, which does not bend it
-    float refractiveIndex = 0; ///< zero for 1.5
-    Vec3 absorption;           ///< of red, green and blue, for each metre of thickness
-    Reserved<52> reserved{};
+    float thickness = 0;            ///< of what light passes through; zero for a thin wall, which does not bend it
+    float refractiveIndex = 0;      ///< zero for 1.5
+    Vec3 absorption;                ///< of red, green and blue, for each metre of thickness
+    float clearCoatNormalScale = 0; ///< zero for 1
+    Reserved<48> reserved{};
 };
 
 /// For loops over a material's textures: `material.*map`.
