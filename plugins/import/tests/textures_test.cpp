@@ -26,8 +26,8 @@ void WritePicture(const std::string& path, uint32_t side, const auto& texel) {
     Image image{side, side};
     for (uint32_t index = 0; index < side * side; ++index) {
         const Vec4 value = texel(float(index % side) / float(side), float(index / side) / float(side));
-        for (int channel = 0; channel < 4; ++channel)
-            image.rgba.Push(static_cast<uint8_t>(value[channel] * 255 + 0.5f));
+        for (const float channel : {value.x, value.y, value.z, value.w})
+            image.rgba.Push(static_cast<uint8_t>(channel * 255 + 0.5f));
     }
     REQUIRE_OK(WritePng(path, image));
 }
@@ -36,7 +36,8 @@ void WriteWall(const Project& project, uint32_t side = 256) {
     WritePicture(project.root + "/wall.png", side,
                  [](float u, float v) { return Vec4{u, v, Abs(Sin(u * 9 + v * 5)), 1}; });
     WritePicture(project.root + "/bumps.png", side, [](float u, float v) {
-        return Extend(Normalize(Vec3{Sin(u * 20), Cos(v * 14), 1.5f}) / 2 + Vec3{0.5f, 0.5f, 0.5f}, 1);
+        const Vec3 stored = Normalize(Vec3{Sin(u * 20), Cos(v * 14), 1.5f}) / 2 + Vec3{0.5f, 0.5f, 0.5f};
+        return Vec4{stored.x, stored.y, stored.z, 1};
     });
     project.Write("wall.material.json", R"({"baseColorMap": "wall.png", "normalMap": "bumps.png"})");
     project.Write("exact.material.json", R"({"baseColorMap": {"texture": "wall.png", "filter": "nearest"},
