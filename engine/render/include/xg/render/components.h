@@ -96,7 +96,7 @@ XG_STRUCT() struct Light {
     XG_FIELD() float range = 10;                       ///< where a point or spot light has faded to nothing
     XG_FIELD(range=(0, 1.571)) float innerAngle = 0.4f; ///< from a spot light's axis
     XG_FIELD(range=(0, 1.571)) float outerAngle = 0.6f;
-    XG_FIELD() bool castShadows = true;   ///< point lights cast none
+    XG_FIELD() bool castShadows = true;
     XG_FIELD() float shadowDistance = 60; ///< how far from the camera a directional light's shadows reach
     Reserved<32> reserved{};
 };

@@ -12,7 +12,12 @@ XG_ENUM() enum class Quality : uint8_t {
     Integrated, ///< between Low and Medium, for a GPU that shares the system's memory
 };
 
-XG_ENUM() enum class AntiAliasing : uint8_t { None, Fxaa, Msaa };
+XG_ENUM() enum class AntiAliasing : uint8_t {
+    None,
+    Fxaa,
+    Msaa,
+    Temporal, ///< gathers detail over frames, and so also scales a smaller scene up sharply
+};
 
 /// What a Quality stands for. Values out of range are clamped.
 XG_STRUCT() struct RenderSettings {
@@ -28,10 +33,16 @@ XG_STRUCT() struct RenderSettings {
     XG_FIELD() float lodError = 1; ///< how many pixels a simpler mesh may stray by; zero always draws full detail
     /// Leaves out what solid meshes hide, from cameras and from lights. The picture is the same without it.
     XG_FIELD() alignas(8) bool occlusionCulling = true;
+    /// For the point lights nearest the camera. Each is drawn again only when something within its range changes.
+    XG_FIELD(range=(0, 32)) uint32_t pointShadows = 16;
+    XG_FIELD() bool ambientOcclusion = true;
+    XG_FIELD() bool dithering = true; ///< hides bands in smooth shading, where the camera maps tones
 
     static constexpr RenderSettings For(Quality quality) {
-        if (quality == Quality::Low) return {720, AntiAliasing::None, false, 1024, 1, 0, false, 1, 2};
-        if (quality == Quality::Integrated) return {1080, AntiAliasing::Fxaa, false, 1024, 2, 1, false, 2, 1.5f};
+        if (quality == Quality::Low)
+            return {720, AntiAliasing::None, false, 1024, 1, 0, false, 1, 2, true, 0, false, false};
+        if (quality == Quality::Integrated)
+            return {1080, AntiAliasing::Fxaa, false, 1024, 2, 1, false, 2, 1.5f, true, 4, false};
         if (quality == Quality::Medium) return {16384, AntiAliasing::Fxaa, true, 1024, 3, 2, true, 1, 1};
         return {};
     }
