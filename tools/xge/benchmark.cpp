@@ -34,7 +34,7 @@ Result<> ManyInstances(ecs::World& world) {
 }
 
 Result<> ManyTriangles(ecs::World& world) {
-    AddField(world.Get<ecs::Entities>(), 30, 1.2f, "builtin:sphere");
+    AddField(world.Get<ecs::Entities>(), 20, 1.2f, "builtin:sphere");
     return {};
 }
 
@@ -121,11 +121,17 @@ Result<String> MeasureScene(RendererRef renderer, const BenchmarkScene& scene, d
                   times[times.size() / 2], times[times.size() * 99 / 100], times.back(), passes);
 }
 
+Quality QualityNamed(StringView name) {
+    if (name == "low") return Quality::Low;
+    if (name == "integrated") return Quality::Integrated;
+    return name == "medium" ? Quality::Medium : Quality::High;
+}
+
 Result<String> MeasureRenderer(StringView backend, const BenchmarkOptions& options) {
-    XG_TRY_ASSIGN(
-        const Renderer renderer,
-        Renderer::Open(
-            {.backend = backend, .width = options.width, .height = options.height, .quality = Quality::High}));
+    XG_TRY_ASSIGN(const Renderer renderer, Renderer::Open({.backend = backend,
+                                                           .width = options.width,
+                                                           .height = options.height,
+                                                           .quality = QualityNamed(options.quality)}));
     const gpu::DeviceRef device = renderer.Device();
     Print(Format("\n{} on {}\n", backend, device.Adapter()));
     String scenes;
@@ -164,14 +170,14 @@ Result<> RunBenchmark(Span<const String> backends, const BenchmarkOptions& optio
   "cores": {},
   "width": {},
   "height": {},
-  "quality": "High",
+  "quality": "{}",
   "renderers": [
 {}
   ]
 }}
 )",
                                kBenchmarkVersion, JsonText(xg_version()), XG_WINDOWS ? "windows" : "linux", CoreCount(),
-                               options.width, options.height, renderers);
+                               options.width, options.height, options.quality, renderers);
     XG_TRY(WriteTextFile(options.file, json));
     Print(Format("\nThe figures are in {}\n", options.file));
     return {};

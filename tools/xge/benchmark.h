@@ -9,6 +9,7 @@ struct BenchmarkOptions {
     StringView file;
     uint32_t width = 0, height = 0;
     double seconds = 0; ///< for each scene on each renderer
+    StringView quality; ///< as --quality takes it
 };
 
 /// A renderer that does not open is listed with the reason. It fails if none does.

@@ -135,7 +135,8 @@ Outcome Benchmark(const Arguments& arguments) {
     for (const auto& [name, known] : TryModules(catalog))
         if (known.isRenderer) backends.Push(String(name));
     return RunBenchmark(backends, {arguments.Text("--out", "xge-benchmark.json"), arguments.Width("--size", 1280),
-                                   arguments.Height("--size", 720), arguments.Number("--seconds", 3)});
+                                   arguments.Height("--size", 720), arguments.Number("--seconds", 3),
+                                   arguments.Text("--quality", "high")});
 }
 
 Outcome RunDoctor(const Arguments& arguments) {
@@ -182,6 +183,7 @@ Command DoctorCommand() {
         .options = {Option::Flag("--benchmark", "time fixed scenes on each renderer, and write the figures to a file"),
                     Option::Text("--out", "FILE", "that file; xge-benchmark.json by default"),
                     Option::Size("--size", "of the benchmark's picture; 1280x720 by default"),
+                    Option::Choice("--quality", "low|integrated|medium|high", "of the benchmark; high by default"),
                     Option::Number("--seconds", "S", "the least time for each scene; 3 by default")},
         .run = RunDoctor,
         .example = "my_game"};

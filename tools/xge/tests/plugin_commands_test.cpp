@@ -129,9 +129,9 @@ TEST_CASE_FIXTURE(WeatherProject, "an exported game has its plugins' options") {
 
 TEST_CASE("doctor --benchmark writes the figures of each scene on each renderer") {
     const test::TempDir folder;
-    const test::Run run =
-        test::RunXge({"doctor", "--benchmark", "--size", "32x18", "--seconds", "0", "--out", folder / "figures.json"},
-                     {.environment = {"XGE_SOFTWARE_DRIVER=1"}});
+    const test::Run run = test::RunXge({"doctor", "--benchmark", "--size", "32x18", "--seconds", "0", "--quality",
+                                        "low", "--out", folder / "figures.json"},
+                                       {.environment = {"XGE_SOFTWARE_DRIVER=1"}});
     REQUIRE_STATUS(run, 0);
     const std::string figures = test::ReadFile(folder / "figures.json");
     for (const char* name : {"vulkan", "opengl", "instances", "triangles", "lights", "overdraw"})

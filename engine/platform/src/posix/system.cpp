@@ -1,6 +1,5 @@
 #include "posix.h"
 
-#include <platform/internal/free_memory.h>
 #include <xg/platform/path.h>
 
 #include <atomic>
@@ -11,7 +10,6 @@
 #include <ctime>
 #include <dlfcn.h>
 #include <link.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -65,12 +63,6 @@ uint64_t xg_system_resident_bytes() {
     unsigned long long pages = 0;
     if (!sizes || std::sscanf(sizes->c_str(), "%*u %llu", &pages) != 1) return 0;
     return pages * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
-}
-
-void xg::internal::ReturnFreeMemory() {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
 }
 
 void xg_system_program_path(String* path) { *path = StringView(os::FollowLinks("/proc/self/exe")); }

@@ -1,6 +1,5 @@
 #include "win32.h"
 
-#include <platform/internal/free_memory.h>
 #include <platform/internal/images.h>
 #include <xg/platform/path.h>
 
@@ -83,8 +82,6 @@ uint64_t xg_system_resident_bytes() {
     PROCESS_MEMORY_COUNTERS counters;
     return GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof(counters)) ? counters.WorkingSetSize : 0;
 }
-
-void xg::internal::ReturnFreeMemory() {}
 
 void xg_system_program_path(String* path) { *path = StringView(ModulePath(nullptr)); }
 

@@ -14,7 +14,7 @@ namespace xg::gpu {
 
 constexpr uint32_t AlignUp(uint32_t value, uint32_t alignment) { return (value + alignment - 1) & ~(alignment - 1); }
 
-class Presenter;
+class JobThread;
 
 class CheckedDevice {
 public:
@@ -205,7 +205,7 @@ private:
     DeviceAbilities abilities;
     std::unique_ptr<PipelineLibrary> library;
     std::optional<bool> wantedVsync;
-    std::unique_ptr<Presenter> presenter;
+    std::unique_ptr<JobThread> presenter;
     bool isPresenting = false;
     uint64_t errorsBeforePresenting = 0; ///< the backend's count, which cannot be asked for meanwhile
 

@@ -1,8 +1,7 @@
 // A device's life, its frames, and the host memory that they borrow.
 #include "checked_device.h"
-#include "presenter.h"
+#include "job_thread.h"
 
-#include <platform/internal/free_memory.h>
 #include <xg/base/log.h>
 
 #include <algorithm>
@@ -50,7 +49,6 @@ CheckedDevice::~CheckedDevice() {
         Recycle(frame);
     }
     api.destroy(api.self);
-    if (api.enterCompiler) internal::ReturnFreeMemory();
 }
 
 Statistics CheckedDevice::GetStatistics() const {
@@ -188,7 +186,7 @@ Result<> CheckedDevice::EndFrame(TextureId shown) {
 }
 
 void CheckedDevice::PresentInBackground() {
-    if (api.leaveThread) presenter = std::make_unique<Presenter>();
+    if (api.leaveThread) presenter = std::make_unique<JobThread>("xge present");
 }
 
 void CheckedDevice::StartPresenting(const TextureRecord& shown) {

@@ -1,12 +1,42 @@
 #include "pipeline_library.h"
 
-#include <xg/platform/system.h>
 #include <xg/tasks/profile.h>
 
 #include <algorithm>
 #include <chrono>
 
 namespace xg::gpu {
+namespace {
+
+/// A device takes over the thread of one that has closed. With a new thread each time, the drivers' threads would move
+/// from one of glibc's heaps to the next, and leave each at its largest.
+class IdleCompilers {
+public:
+    /// Never destroyed, since threads cannot be joined safely while a program exits.
+    static IdleCompilers& Get() {
+        static IdleCompilers& all = *new IdleCompilers;
+        return all;
+    }
+
+    std::unique_ptr<JobThread> Take() {
+        const std::lock_guard lock(mutex);
+        if (idle.empty()) return std::make_unique<JobThread>("xge pipelines");
+        std::unique_ptr<JobThread> taken = std::move(idle.back());
+        idle.pop_back();
+        return taken;
+    }
+
+    void Return(std::unique_ptr<JobThread> thread) {
+        const std::lock_guard lock(mutex);
+        idle.push_back(std::move(thread));
+    }
+
+private:
+    std::mutex mutex;
+    std::vector<std::unique_ptr<JobThread>> idle;
+};
+
+} // namespace
 
 PipelineLibrary::PipelineLibrary(const backend::Table& table, const DeviceAbilities& deviceAbilities,
                                  StringView identity)
@@ -29,7 +59,10 @@ PipelineLibrary::~PipelineLibrary() {
         isStopping = true;
     }
     changed.notify_all();
-    if (compiler.joinable()) compiler.join();
+    if (compiler) {
+        (void)compiler->Finish();
+        IdleCompilers::Get().Return(std::move(compiler));
+    }
     for (const auto& [key, entry] : entries)
         if (entry.native) api.release(api.self, backend::ObjectKind::Pipeline, entry.native);
     if (file) file->Write();
@@ -60,7 +93,13 @@ void PipelineLibrary::Start(Entry& entry) {
 
 bool PipelineLibrary::HasCompiler() {
     if (!api.enterCompiler) return false;
-    if (!compiler.joinable()) compiler = std::thread([this] { Serve(); });
+    if (!compiler) {
+        compiler = IdleCompilers::Get().Take();
+        compiler->Start([this] {
+            Serve();
+            return Code::Ok;
+        });
+    }
     std::unique_lock lock(mutex);
     changed.wait(lock, [&] { return compilerWorks.has_value(); });
     return compilerWorks == true;
@@ -119,7 +158,6 @@ void PipelineLibrary::Make(Entry& entry) const {
 void PipelineLibrary::Serve() {
     // A game that crashes or is killed still keeps what it made, once it has made nothing for this long.
     constexpr std::chrono::seconds kQuiet{2};
-    SetThreadName("xge pipelines");
     xg_profile_name_thread("Pipelines");
     const bool works = api.enterCompiler(api.self) == Code::Ok;
     std::unique_lock lock(mutex);

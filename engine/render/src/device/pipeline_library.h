@@ -1,13 +1,13 @@
 // Every pipeline of a device, each made once, on a thread of its own if the backend allows that.
 #pragma once
 
+#include "job_thread.h"
 #include "pipeline_file.h"
 #include "pipeline_recipe.h"
 
 #include <condition_variable>
 #include <deque>
 #include <optional>
-#include <thread>
 #include <unordered_map>
 
 namespace xg::gpu {
@@ -63,7 +63,7 @@ private:
     size_t unfinished = 0;
     std::optional<bool> compilerWorks; ///< unknown until its thread has started
     bool isStopping = false;
-    std::thread compiler;
+    std::unique_ptr<JobThread> compiler;
 };
 
 } // namespace xg::gpu

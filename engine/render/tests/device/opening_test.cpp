@@ -34,8 +34,7 @@ TEST_CASE("opening, drawing and closing again and again leaves memory flat") {
         }
         return static_cast<double>(xg::ResidentBytes()) / (1 << 20);
     };
-    // The threads of each device take over the heaps of earlier ones, and it takes a while for all of those to fill.
-    const double settled = cycle(XG_WINDOWS ? 10 : 40), megabytesAfter = cycle(XG_WINDOWS ? 10 : 50);
+    const double settled = cycle(10), megabytesAfter = cycle(XG_WINDOWS ? 10 : 50);
     if (!kIsSanitized) CHECK(megabytesAfter < settled + 16);
 }
 

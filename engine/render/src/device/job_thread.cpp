@@ -1,4 +1,4 @@
-#include "presenter.h"
+#include "job_thread.h"
 
 #include <xg/platform/system.h>
 
@@ -6,9 +6,9 @@
 
 namespace xg::gpu {
 
-Presenter::Presenter() : thread([this] { Serve(); }) {}
+JobThread::JobThread(const char* name) : thread([this, name] { Serve(name); }) {}
 
-Presenter::~Presenter() {
+JobThread::~JobThread() {
     {
         const std::lock_guard lock(mutex);
         isStopping = true;
@@ -17,26 +17,26 @@ Presenter::~Presenter() {
     thread.join();
 }
 
-void Presenter::Start(std::function<Code()> work) {
+void JobThread::Start(std::function<Code()> work) {
     const std::lock_guard lock(mutex);
     job = std::move(work);
     changed.notify_all();
 }
 
-bool Presenter::Wait(double seconds) {
+bool JobThread::Wait(double seconds) {
     std::unique_lock lock(mutex);
     if (!(seconds > 0)) return !job;
     return changed.wait_for(lock, std::chrono::duration<double>(seconds < 1e6 ? seconds : 1e6), [&] { return !job; });
 }
 
-Result<> Presenter::Finish() {
+Result<> JobThread::Finish() {
     std::unique_lock lock(mutex);
     changed.wait(lock, [&] { return !job; });
     return std::exchange(outcome, {});
 }
 
-void Presenter::Serve() {
-    SetThreadName("xge present");
+void JobThread::Serve(const char* name) {
+    SetThreadName(name);
     std::unique_lock lock(mutex);
     for (;;) {
         changed.wait(lock, [&] { return job || isStopping; });

@@ -1,4 +1,4 @@
-// A thread that shows a device's frames. A window that is covered may hold one up for any time.
+// A thread that runs one job at a time: showing a frame, which a covered window may hold up, or making pipelines.
 #pragma once
 
 #include <xg/base/result.h>
@@ -10,10 +10,11 @@
 
 namespace xg::gpu {
 
-class Presenter {
+class JobThread {
 public:
-    Presenter();
-    ~Presenter();
+    /// The name must last.
+    explicit JobThread(const char* name);
+    ~JobThread();
 
     /// The one before must have finished.
     void Start(std::function<Code()> work);
@@ -22,7 +23,7 @@ public:
     Result<> Finish();
 
 private:
-    void Serve();
+    void Serve(const char* name);
 
     std::mutex mutex;
     std::condition_variable changed;
