@@ -69,6 +69,7 @@ DeviceAbilities Backend::DescribeAbilities() const {
         GroupMemoryBarrierWithGroupSync();
     })";
     static const bool hasAtomics = static_cast<bool>(CompileHlsl(kAtomics, "cs_5_0"));
+    // The limits are those of feature level 11_0.
     return {.compute = true,
             .computeAtomics = hasAtomics,
             .indirectDraws = true,
@@ -79,11 +80,11 @@ DeviceAbilities Backend::DescribeAbilities() const {
             .stencil = true,
             .depthResolve = true,
             .timestamps = ticksASecond > 0,
-            .maxVolumeSize = D3D12_REQ_TEXTURE3D_U_V_OR_W_DIMENSION,
-            .maxStorageBytes = 4U << D3D12_REQ_BUFFER_RESOURCE_TEXEL_COUNT_2_TO_EXP,
-            .maxGroupThreads = D3D12_CS_THREAD_GROUP_MAX_THREADS_PER_GROUP,
-            .maxGroups = D3D12_CS_DISPATCH_MAX_THREAD_GROUPS_PER_DIMENSION,
-            .maxSharedBytes = 4 * D3D12_CS_TGSM_REGISTER_COUNT};
+            .maxVolumeSize = 2048,
+            .maxStorageBytes = 4U << 27,
+            .maxGroupThreads = 1024,
+            .maxGroups = 65535,
+            .maxSharedBytes = 32768};
 }
 
 void Backend::DescribeMemory(DeviceMemory& memory) const {
