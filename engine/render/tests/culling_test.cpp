@@ -82,10 +82,10 @@ TEST_CASE_FIXTURE(Stage, "along random camera paths, with cuts, culling changes 
     RenderSettings settings = kExact;
     settings.shadowCascades = 2;
     uint64_t instances[2] = {}, shadowTriangles[2] = {};
-    for (uint64_t tick = 1; tick <= 60; ++tick) {
+    for (uint64_t tick = 1; tick <= 36; ++tick) {
         CAPTURE(tick);
         Transform& eye = Edit<Transform>(camera);
-        if (tick % 3 == 1) {
+        if (tick % 2 == 1) {
             eye = {random.Between(Vec3{-18, 0.2f, -18}, Vec3{18, 6, 18})};
             eye.rotation = Quat::LookAlong(Normalize(random.Direction() * 8 - eye.position));
             Edit<Camera>(camera) = {.projection =

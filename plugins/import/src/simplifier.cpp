@@ -1,5 +1,7 @@
 #include "simplifier.h"
 
+#include "shell_views.h"
+
 #include <xg/math/random.h>
 
 #include <meshoptimizer.h>
@@ -46,16 +48,17 @@ public:
         if (!(area > 0 && area < kInfinity)) return levels;
         // Errors add up from one simplification to the next, so each starts from a level that is much finer.
         SimplerLevel start{input.indices};
+        const ShellViews views(input.vertices, places, input.indices);
         size_t triangles = input.indices.size() / 3;
         while (triangles >= kFewestTriangles && levels.size() + 1 < kMaxLodsInAll) {
             SimplerLevel level = BestOf(start, triangles);
             if (level.indices.empty()) break;
             triangles = level.indices.size() / 3;
+            constexpr size_t kQuickIndices = 3000;
+            if (start.indices.size() > kQuickIndices && start.indices.size() >= level.indices.size() * 7) start = level;
+            level.error = Max(level.error, views.WidestChange(level.indices));
             while (!levels.empty() && levels.back().error >= level.error) levels.pop_back(); // it would never be drawn
             levels.push_back(std::move(level));
-            constexpr size_t kQuickIndices = 3000;
-            if (start.indices.size() > kQuickIndices && start.indices.size() >= levels.back().indices.size() * 7)
-                start = levels.back();
         }
         return levels;
     }
