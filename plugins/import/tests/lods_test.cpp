@@ -115,17 +115,19 @@ TEST_CASE("every level keeps what a morph moves") {
 TEST_CASE("a level that uncovers a shell just beneath has the patch's width as its error") {
     // The first 9 rows are a low bump, and the others a flat sheet that the bump would sink through.
     Gltf gltf;
-    std::vector<float> positions;
+    std::vector<float> positions, normals;
     std::vector<uint16_t> indices;
     for (int at = 0; at < 2 * 81; ++at) {
         const int column = at % 9, row = at / 9 % 9;
         const bool isRim = column % 8 == 0 || row % 8 == 0;
         positions.insert(positions.end(), {float(column), float(row), at >= 81 ? 0.005f : isRim ? 0 : 0.01f});
+        normals.insert(normals.end(), {0, 0, 1});
         if (column < 8 && row < 8)
             for (const int step : {0, 1, 9, 9, 1, 10}) indices.push_back(uint16_t(at + step));
     }
     std::string members = R"("indices":)" + gltf.Shorts("SCALAR", indices);
-    members += R"(,"attributes":{"POSITION":)" + gltf.Floats("VEC3", positions) + "}";
+    members += R"(,"attributes":{"POSITION":)" + gltf.Floats("VEC3", positions);
+    members += R"(,"NORMAL":)" + gltf.Floats("VEC3", normals) + "}";
     const auto mesh = ImportPrimitives(gltf, members);
     const MeshLod last = LevelsOf(*mesh).back();
     CHECK(last.indexCount <= 3 * 6);

@@ -6,7 +6,8 @@
 namespace xg::render {
 
 void VisibleSet::DropHidden(const Instances& instances, bool viewLeapt) {
-    constexpr uint32_t kThriftyBudget = 128, kLeastBudget = 1024, kMostBudget = 12288;
+    constexpr OccluderEffort kThrifty{128, 12};
+    constexpr uint32_t kLeastBudget = 1024, kMostBudget = 12288;
     constexpr uint32_t kThriftyUpdates = 30, kTrianglesWorthAnOccluder = 8;
     occlusion.Begin(culledWith.view);
     wasThrifty = false;
@@ -18,19 +19,47 @@ void VisibleSet::DropHidden(const Instances& instances, bool viewLeapt) {
         static_cast<uint32_t>(Min<uint64_t>(kLeastBudget + inView.TriangleCount() / 16, kMostBudget));
     uint32_t drawn = 0;
     if (inView.InstanceCount() > 1)
-        drawn = occluders.Draw(instances, inView, wasThrifty ? kThriftyBudget : fullBudget, occlusion);
+        drawn = occluders.Draw(instances, inView, wasThrifty ? kThrifty : OccluderEffort{fullBudget, 2}, occlusion);
 
     uint64_t hidden = 0;
-    if (!occlusion.IsEmpty() || (culledWith.receivers && !culledWith.receivers->camera->occlusion.IsEmpty()))
+    const bool isCrowded = inView.InstanceCount() > kFewInstances;
+    if (!occlusion.IsEmpty() || (culledWith.receivers && !culledWith.receivers->camera->occlusion.IsEmpty())) {
+        const float lowest = instances.Extent().min.y;
+        const bool testsCheap = !isCrowded || HidesManyCheap(lowest);
         for (const Squad& squad : inView.Squads())
-            if (!squad.group->movesDepth)
-                hidden += DropHidden(squad, instances.Extent().min.y) * squad.TrianglesOfEach();
+            if (!squad.group->movesDepth && (testsCheap || !squad.IsCheap()))
+                hidden += DropHidden(squad, lowest) * squad.TrianglesOfEach();
+    }
 
     if (wasThrifty) {
         --thriftyUpdatesLeft;
-    } else if (drawn > kThriftyBudget && hidden < uint64_t{drawn} * kTrianglesWorthAnOccluder) {
+    } else if ((isCrowded || drawn > kThrifty.triangles) && hidden <= uint64_t{drawn} * kTrianglesWorthAnOccluder) {
         thriftyUpdatesLeft = kThriftyUpdates;
     }
+}
+
+/// Testing a cheap mesh costs about as much as drawing it, so a sample says whether to test them all.
+bool VisibleSet::HidesManyCheap(float lowest) {
+    constexpr uint64_t kSamples = 32, kEnough = 3;
+    uint64_t total = 0;
+    for (const Squad& squad : inView.Squads())
+        if (squad.IsCheap()) total += squad.count;
+    if (total <= kFewInstances) return true;
+
+    uint64_t passed = 0, next = total / kSamples / 2, hidden = 0;
+    for (const Squad& squad : inView.Squads()) {
+        if (!squad.IsCheap()) continue;
+        for (const BlockPart& part : inView.PartsOf(squad)) {
+            const BoxBlock& block = squad.group->boxes[part.block];
+            const uint64_t end = passed + static_cast<uint64_t>(std::popcount(part.lanes));
+            for (uint64_t lanes = part.lanes; next < end; next += total / kSamples) {
+                for (; passed < next; ++passed) lanes &= lanes - 1;
+                hidden += IsHidden(block.CenterOf(LowestSetBit(lanes)), block.HalfSizeOf(LowestSetBit(lanes)), lowest);
+            }
+            passed = end;
+        }
+    }
+    return hidden >= kEnough;
 }
 
 /// Returns how many instances went.

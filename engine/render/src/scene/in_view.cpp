@@ -1,5 +1,6 @@
 #include "scene/in_view.h"
 
+#include <algorithm>
 #include <bit>
 
 namespace xg::render {
@@ -16,45 +17,57 @@ uint64_t NonNegative(const float* values, uint32_t lanes) {
     return bits;
 }
 
-/// The planes that pass through a hull. Only they can exclude some of what is in it.
-class CuttingPlanes {
+/// Tests a hull against four planes at a time.
+class PlaneSet {
 public:
-    /// Returns false if the whole hull is outside.
-    XG_INLINE bool Find(const Hull& hull, Span<const Plane> all) {
-        const Box box = hull.ToBox();
-        const Vec3 center = box.Center(), half = box.HalfSize();
-        count = 0;
-        for (const Plane& plane : all) {
-            const float distance = plane.DistanceTo(center), radius = Dot(Abs(plane.normal), half);
-            if (!(distance + radius >= 0)) return false;
-            planes[count] = plane;
-            count += distance < radius;
+    static constexpr uint32_t kOutside = UINT32_MAX;
+
+    explicit PlaneSet(Span<const Plane> planes) : count(planes.size()) {
+        for (size_t index = 0; index < count; ++index) {
+            for (int axis = 0; axis < 3; ++axis) {
+                normals[axis][index] = planes[index].normal[axis];
+                reaches[axis][index] = Abs(planes[index].normal[axis]);
+            }
+            offsets[index] = planes[index].offset;
         }
-        return true;
     }
-    Span<const Plane> Found() const { return {planes, count}; }
+
+    /// A bit for each plane that passes through the hull, since only those can exclude some of what is in it.
+    XG_INLINE uint32_t Cutting(const Hull& hull) const {
+        const Float4 center = (hull.min + hull.max) * Splat4(0.5f), half = (hull.max - hull.min) * Splat4(0.5f);
+        uint32_t cutting = 0;
+        for (size_t first = 0; first < count; first += 4) {
+            const auto dot = [first](const auto& terms, Float4 v) {
+                return Load4(terms[0] + first) * Splat4(v[0]) + Load4(terms[1] + first) * Splat4(v[1]) +
+                       Load4(terms[2] + first) * Splat4(v[2]);
+            };
+            const Float4 distance = dot(normals, center) + Load4(offsets + first), radius = dot(reaches, half);
+            if (LessEqualMask(Splat4(0), distance + radius) != 15) return kOutside;
+            cutting |= (LessEqualMask(radius, distance) ^ 15) << first;
+        }
+        return cutting;
+    }
 
 private:
-    Plane planes[InView::kMaxPlanes];
-    size_t count = 0;
+    // The zeros of unused lanes hold everything.
+    float normals[3][InView::kMaxPlanes] = {}, reaches[3][InView::kMaxPlanes] = {}, offsets[InView::kMaxPlanes] = {};
+    size_t count;
 };
 
 /// The loops are written for the compiler to vectorise.
-XG_INLINE uint64_t LanesInside(const BoxBlock& block, uint32_t lanes, Span<const Plane> planes) {
+XG_INLINE uint64_t LanesInside(const BoxBlock& block, uint32_t lanes, Span<const Plane> planes, uint32_t cutting) {
+    if (cutting == 0) return ~uint64_t{0};
     const auto& [x, y, z] = block.center;
     const auto& [hx, hy, hz] = block.halfSize;
-    uint64_t inside = ~uint64_t{0};
-    for (size_t index = 0; index < planes.size(); index += 2) {
-        const Plane first = planes[index], second = planes[Min(index + 1, planes.size() - 1)];
-        alignas(64) float margins[kLanes];
-        for (uint32_t i = 0; i < lanes; ++i) {
-            const Vec3 center{x[i], y[i], z[i]}, half{hx[i], hy[i], hz[i]};
-            margins[i] = Min(first.DistanceTo(center) + Dot(Abs(first.normal), half),
-                             second.DistanceTo(center) + Dot(Abs(second.normal), half));
-        }
-        inside &= NonNegative(margins, lanes);
+    alignas(64) float margins[kLanes];
+    std::fill_n(margins, kLanes, 0.0f);
+    for (; cutting != 0; cutting &= cutting - 1) {
+        const Plane plane = planes[size_t(LowestSetBit(cutting))];
+        const Vec3 reach = Abs(plane.normal);
+        for (uint32_t i = 0; i < lanes; ++i)
+            margins[i] = Min(margins[i], plane.DistanceTo({x[i], y[i], z[i]}) + Dot(reach, Vec3{hx[i], hy[i], hz[i]}));
     }
-    return inside;
+    return NonNegative(margins, lanes);
 }
 
 /// Splits the part among the levels. A level will do once its error, seen from the nearest point of the box's sphere,
@@ -89,26 +102,29 @@ void InView::Gather(const Instances& instances, Span<const Plane> planes, const 
     squads.clear();
     parts.clear();
     instanceCount = triangleCount = 0;
-    CuttingPlanes ofRegion, ofBlock;
+    const PlaneSet set(planes);
     for (const auto& group : instances.Groups()) {
         if (group->materials.empty() || (onlyCasters && !group->key.castShadows)) continue;
         const auto blocks = static_cast<uint32_t>(group->boxes.size());
         for (uint32_t first = 0; first < blocks; first += Group::kBlocksInRegion) {
-            if (!ofRegion.Find(group->regions[first / Group::kBlocksInRegion], planes)) continue;
-            for (uint32_t block = first; block < Min(first + Group::kBlocksInRegion, blocks); ++block)
-                if (ofBlock.Find(group->hulls[block], ofRegion.Found()))
-                    AddBlock(*group, block, ofBlock.Found(), viewer);
+            const uint32_t ofRegion = set.Cutting(group->regions[first / Group::kBlocksInRegion]);
+            if (ofRegion == PlaneSet::kOutside) continue;
+            for (uint32_t block = first; block < Min(first + Group::kBlocksInRegion, blocks); ++block) {
+                const uint32_t cutting = ofRegion == 0 ? 0 : set.Cutting(group->hulls[block]);
+                if (cutting != PlaneSet::kOutside) AddBlock(*group, block, planes, cutting, viewer);
+            }
         }
         AddSquads(*group);
     }
 }
 
-void InView::AddBlock(const Group& group, uint32_t index, Span<const Plane> planes, const Viewer& viewer) {
+void InView::AddBlock(const Group& group, uint32_t index, Span<const Plane> planes, uint32_t cutting,
+                      const Viewer& viewer) {
     const BoxBlock& block = group.boxes[index];
     const auto used = static_cast<uint32_t>(Min<size_t>(group.slots.size() - size_t{index} * kLanes, kLanes));
     const uint32_t lanes = (used + kLaneStep - 1) / kLaneStep * kLaneStep;
-    uint64_t inside = used == kLanes ? LanesInside(block, kLanes, planes)
-                                     : LanesInside(block, lanes, planes) & ~(~uint64_t{0} << used);
+    uint64_t inside = used == kLanes ? LanesInside(block, kLanes, planes, cutting)
+                                     : LanesInside(block, lanes, planes, cutting) & ~(~uint64_t{0} << used);
     if (group.hadInfiniteBox) inside &= NonNegative(block.halfSize[0], lanes);
     if (inside == 0) return;
     if (viewer.detail > 0 && group.mesh->lodCount > 1)

@@ -16,6 +16,9 @@ struct Viewer {
     friend bool operator==(const Viewer&, const Viewer&) = default;
 };
 
+/// So few that any care for each costs next to nothing.
+inline constexpr uint32_t kFewInstances = 256;
+
 /// Some of the instances in one BoxBlock.
 struct BlockPart {
     uint64_t lanes;
@@ -30,8 +33,9 @@ struct Squad {
     uint32_t count = 0; ///< of instances, before any is found to be hidden
 
     uint32_t TrianglesOfEach() const { return group->mesh->lodTriangles[lod]; }
+    bool IsCheap() const { return TrianglesOfEach() < 24; }
     /// Whether work on each instance is small beside drawing it. Otherwise whole blocks are handled as one.
-    bool RepaysCare() const { return count <= 256 || TrianglesOfEach() >= 24; }
+    bool RepaysCare() const { return count <= kFewInstances || !IsCheap(); }
 };
 
 class InView {
@@ -47,7 +51,7 @@ public:
     uint64_t TriangleCount() const { return triangleCount; }
 
 private:
-    void AddBlock(const Group& group, uint32_t index, Span<const Plane> planes, const Viewer& viewer);
+    void AddBlock(const Group& group, uint32_t index, Span<const Plane> planes, uint32_t cutting, const Viewer& viewer);
     void AddSquads(const Group& group);
 
     std::vector<Squad> squads;

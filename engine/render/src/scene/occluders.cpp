@@ -6,7 +6,7 @@ namespace xg::render {
 namespace {
 
 // In cells of the buffer.
-constexpr float kSmallestOccluderRadius = 2, kSmallestOccluderTriangle = 0.25f;
+constexpr float kSmallestOccluderTriangle = 0.25f;
 
 /// Whether the primitive writes depth all over the triangles that its mesh holds. A material's own shader may discard
 /// or move any of them.
@@ -31,28 +31,28 @@ float AreaScale(const Affine& pose) {
 
 } // namespace
 
-uint32_t Occluders::Draw(const Instances& instances, const InView& inView, uint32_t budget, OcclusionBuffer& buffer) {
+uint32_t Occluders::Draw(const Instances& instances, const InView& inView, const OccluderEffort& effort,
+                         OcclusionBuffer& buffer) {
     candidates.clear();
     surfaces.clear();
     for (const Squad& squad : inView.Squads())
-        if (HasWall(*squad.group)) AddCandidates(squad, inView.PartsOf(squad), buffer);
+        if (HasWall(*squad.group)) AddCandidates(squad, inView.PartsOf(squad), effort.smallestRadius, buffer);
     const auto isLarger = [](const Candidate& a, const Candidate& b) {
         return a.size != b.size ? a.size > b.size : a.slot < b.slot;
     };
-    if (const uint32_t most = budget / 8; candidates.size() > most) {
+    if (const uint32_t most = effort.triangles / 8; candidates.size() > most) {
         std::nth_element(candidates.begin(), candidates.begin() + most, candidates.end(), isLarger);
         candidates.resize(most);
     }
     std::sort(candidates.begin(), candidates.end(), isLarger);
     for (const Candidate& candidate : candidates) AddSurfaces(candidate, instances.PoseOf(candidate.slot));
-    const uint32_t triangles = FitBudget(budget);
+    const uint32_t triangles = FitBudget(effort.triangles);
 
     // A closed shape shows a quarter of its area. Testing an instance costs about as much as drawing two triangles.
     float cells = 0;
     for (const Surface& surface : surfaces)
         cells += surface.shape->AreaOfLargest(surface.count) * surface.cellsPerArea / 4;
     const float share = Min(cells / float(buffer.CellCount()), 1.0f);
-    constexpr uint64_t kFewInstances = 256;
     const uint64_t tests = inView.InstanceCount();
     if (tests > kFewInstances && share * float(inView.TriangleCount()) < 2 * float(tests - kFewInstances)) return 0;
 
@@ -61,9 +61,10 @@ uint32_t Occluders::Draw(const Instances& instances, const InView& inView, uint3
     return triangles;
 }
 
-void Occluders::AddCandidates(const Squad& squad, Span<const BlockPart> parts, const OcclusionBuffer& buffer) {
+void Occluders::AddCandidates(const Squad& squad, Span<const BlockPart> parts, float smallestRadius,
+                              const OcclusionBuffer& buffer) {
     const Group& group = *squad.group;
-    const float reachOfAMetre = buffer.CellsPerMetre() / kSmallestOccluderRadius;
+    const float reachOfAMetre = buffer.CellsPerMetre() / smallestRadius;
     const float reach = Length(Vec3{group.largestHalf[0], group.largestHalf[1], group.largestHalf[2]}) * reachOfAMetre;
     for (const BlockPart& part : parts) {
         const Box hull = group.hulls[part.block].ToBox();
@@ -77,7 +78,7 @@ void Occluders::AddCandidates(const Squad& squad, Span<const BlockPart> parts, c
             // Most of a thing that surrounds the eye is still some way off.
             const float cellsPerMetre =
                 buffer.CellsPerMetre() / (buffer.IsOrthographic() ? 1 : Max(nearest, radius / 16));
-            if (radius * cellsPerMetre >= kSmallestOccluderRadius)
+            if (radius * cellsPerMetre >= smallestRadius)
                 candidates.push_back({radius * cellsPerMetre, cellsPerMetre, group.SlotsOf(part.block)[lane], &squad});
         }
     }

@@ -6,11 +6,17 @@
 
 namespace xg::render {
 
+struct OccluderEffort {
+    uint32_t triangles;   ///< at most
+    float smallestRadius; ///< of an occluder, in cells
+};
+
 class Occluders {
 public:
-    /// Draws at most `budget` triangles into a buffer that has begun, and returns how many. They are the very triangles
+    /// Draws triangles into a buffer that has begun, and returns how many. They are the very triangles
     /// that the device draws, at the same level of detail. None is drawn if they could not repay the tests.
-    uint32_t Draw(const Instances& instances, const InView& inView, uint32_t budget, OcclusionBuffer& buffer);
+    uint32_t Draw(const Instances& instances, const InView& inView, const OccluderEffort& effort,
+                  OcclusionBuffer& buffer);
 
 private:
     struct Candidate {
@@ -27,7 +33,8 @@ private:
         uint32_t count = 0; ///< of triangles to draw
     };
 
-    void AddCandidates(const Squad& squad, Span<const BlockPart> parts, const OcclusionBuffer& buffer);
+    void AddCandidates(const Squad& squad, Span<const BlockPart> parts, float smallestRadius,
+                       const OcclusionBuffer& buffer);
     void AddSurfaces(const Candidate& candidate, const Affine& pose);
     uint32_t FitBudget(uint32_t budget);
 

@@ -64,6 +64,7 @@ private:
     // hidden_instances.cpp
     void DropHidden(const Instances& instances, bool viewLeapt);
     uint64_t DropHidden(const Squad& squad, float lowest);
+    bool HidesManyCheap(float lowest);
     bool IsHidden(Vec3 center, Vec3 halfSize, float lowest);
 
     void GatherInView(const Instances& instances);
