@@ -37,16 +37,18 @@ public:
     }
 
     /// Whole frames, the graph and every pass included.
-    double Fly(bool occlusionCulling = true) {
+    double Fly(bool shadows = true, bool occlusionCulling = true) {
         RenderSettings settings = renderer.Settings();
         settings.occlusionCulling = occlusionCulling;
+        settings.shadowCascades = shadows ? 4 : 0;
         renderer.SetSettings(settings);
-        return bench::Seconds([this] {
+        return bench::Seconds([&] {
             for (int frame = 0; frame < 60; ++frame) {
                 entities.Get<WorldTransform>(camera)->matrix =
                     Mat4::Compose({0, 12, float(frame) / 2}, Quat::FromEuler(float(frame) * 0.1f, -0.3f));
                 const Result<> drawn = renderer.Draw(world, {++tick});
-                XG_ASSERT(drawn && renderer.GetStatistics().shadowTriangles > 0, "no shadows were drawn");
+                XG_ASSERT(drawn && (renderer.GetStatistics().shadowTriangles > 0) == shadows,
+                          "the frame was not drawn");
             }
         });
     }
@@ -72,9 +74,10 @@ void CullingRows() {
             [&] { return lesser.Fly(); });
     }
 
-    const char* work = "100,000 instances on a floor that hide next to nothing";
+    const char* work = "100,000 instances on a floor that hide next to nothing, one view";
     if (!bench::Selected(work)) return;
     Cubes open(100'000, true);
     bench::Compare(
-        work, "no occlusion culling", bench::AtMost(1.5), [&] { return open.Fly(); }, [&] { return open.Fly(false); });
+        work, "no occlusion culling", bench::AtMost(1.5), [&] { return open.Fly(false); },
+        [&] { return open.Fly(false, false); });
 }

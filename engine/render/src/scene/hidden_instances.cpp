@@ -31,9 +31,10 @@ void VisibleSet::DropHidden(const Instances& instances, bool viewLeapt) {
                 hidden += DropHidden(squad, lowest) * squad.TrianglesOfEach();
     }
 
+    const uint64_t cost = uint64_t{drawn} * kTrianglesWorthAnOccluder + inView.InstanceCount(); // in triangles
     if (wasThrifty) {
         --thriftyUpdatesLeft;
-    } else if ((isCrowded || drawn > kThrifty.triangles) && hidden <= uint64_t{drawn} * kTrianglesWorthAnOccluder) {
+    } else if ((isCrowded || drawn > kThrifty.triangles) && hidden <= cost) {
         thriftyUpdatesLeft = kThriftyUpdates;
     }
 }
