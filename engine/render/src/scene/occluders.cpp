@@ -66,6 +66,9 @@ void Occluders::AddCandidates(const Squad& squad, Span<const BlockPart> parts, f
     const Group& group = *squad.group;
     const float reachOfAMetre = buffer.CellsPerMetre() / smallestRadius;
     const float reach = Length(Vec3{group.largestHalf[0], group.largestHalf[1], group.largestHalf[2]}) * reachOfAMetre;
+    // Searching a crowd is not worth it for the odd one that is right before the eye.
+    constexpr float kShortestReachInACrowd = 6;
+    if (!squad.RepaysCare() && !buffer.IsOrthographic() && reach < kShortestReachInACrowd) return;
     for (const BlockPart& part : parts) {
         const Box hull = group.hulls[part.block].ToBox();
         if (buffer.DistanceTo(hull.Center(), hull.HalfSize()) > reach) continue;

@@ -104,7 +104,8 @@ void VisibleSet::ListSlots(const Squad& squad) {
     const auto list = [&](const BlockPart& part) {
         const uint32_t* members = group.SlotsOf(part.block);
         if (part.lanes == ~uint64_t{0}) {
-            out = std::copy_n(members, BoxBlock::kLanes, out);
+            std::memcpy(out, members, BoxBlock::kLanes * sizeof(uint32_t));
+            out += BoxBlock::kLanes;
             return;
         }
         for (uint64_t lanes = part.lanes; lanes != 0; lanes &= lanes - 1) *out++ = members[LowestSetBit(lanes)];
