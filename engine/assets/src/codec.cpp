@@ -6,7 +6,6 @@
 #include "names.h"
 #include "validate.h"
 
-#include <xg/assets/mesh_lods.h>
 #include <xg/base/log.h>
 
 namespace xg::assets {
@@ -28,9 +27,7 @@ void Transfer(auto& s, Material& m) {
 void Transfer(auto& s, Primitive& p) { s(p.material, p.topology, p.lodCount, p.lods); }
 void Transfer(auto& s, Mesh& m) {
     s(m.vertices, m.indices, m.primitives, m.skin, m.morphDeltas, m.morphWeights, m.bounds);
-    Span<const FurtherLod> further = FurtherLods(m);
-    s.IfAny(further);
-    if (FurtherLods(m).empty() && !further.empty()) SetFurtherLods(m, further);
+    s.IfAny(m.furtherLods);
 }
 void Transfer(auto& s, ModelNode& n) {
     s(n.name, n.parent, n.pose, n.mesh, n.skin, n.camera, n.light, n.firstWeight, n.weightCount);

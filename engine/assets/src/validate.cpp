@@ -1,7 +1,5 @@
 #include "validate.h"
 
-#include <xg/assets/mesh_lods.h>
-
 #include <algorithm>
 #include <bit>
 
@@ -45,7 +43,7 @@ Result<> Validate(const Primitive& primitive, size_t indexCount) {
 
 Result<> ValidateFurtherLods(const Mesh& mesh) {
     uint32_t previous = 0, count = kMaxLods;
-    for (const auto& [primitive, lod] : FurtherLods(mesh)) {
+    for (const auto& [primitive, lod] : mesh.furtherLods) {
         if (primitive >= mesh.primitives.size() || mesh.primitives[primitive].lodCount < kMaxLods)
             return Invalid("a further level of detail names primitive {}, which does not have {} of its own", primitive,
                            kMaxLods);

@@ -1,7 +1,6 @@
 #include "test.h"
 
 #include <xg/assets.h>
-#include <xg/assets/mesh_lods.h>
 
 #include <filesystem>
 
@@ -31,11 +30,11 @@ TEST_CASE("a primitive has at most 4 levels of detail of its own, and 16 in all"
     REQUIRE_OK(library.Add("four", mesh));
 
     std::vector<FurtherLod> further(13, {0, {0, 3}});
-    SetFurtherLods(mesh, further);
+    mesh.furtherLods = further;
     CHECK_ERROR(library.Add("seventeen", mesh), Code::InvalidData, "more than 16 levels of detail");
     further.pop_back();
-    SetFurtherLods(mesh, further);
-    CHECK(FurtherLods(*UNWRAP(library.Add("sixteen", mesh))).size() == 12);
+    mesh.furtherLods = further;
+    CHECK(UNWRAP(library.Add("sixteen", mesh))->furtherLods.size() == 12);
     further.back() = {0, {3, 3}};
     CHECK_ERROR(library.Add("past", mesh), Code::InvalidData, "runs past the mesh's 3 indices");
     further.back() = {1, {0, 3}};

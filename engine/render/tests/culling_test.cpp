@@ -1,7 +1,6 @@
 #include "stage.h"
 
 #include <test_shaders.generated.h>
-#include <xg/assets/mesh_lods.h>
 #include <xg/math/random.h>
 
 using namespace test;
@@ -251,7 +250,7 @@ TEST_CASE_FIXTURE(HidingStage, "each primitive takes its simplest level that wil
                                     {.lodCount = 4, .lods = {{0, 24}, {0, 21, 0.01f}, {0, 18, 0.02f}, {0, 15, 0.04f}}}};
     const FurtherLod further[] = {{1, {0, 12, 0.08f}}, {1, {0, 9, 0.16f}}};
     Mesh mesh{quad.vertices, indices, primitives};
-    SetFurtherLods(mesh, further);
+    mesh.furtherLods = further;
     const Entity entity = Add({}, Make(mesh), {});
     // A pixel is 1 / 312 of the distance.
     for (const auto& [distance, triangles] : {std::pair(2.0f, 16U), {35.0f, 12U}, {80.0f, 11U}, {200.0f, 4U}}) {

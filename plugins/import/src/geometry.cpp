@@ -207,7 +207,7 @@ Mesh MeshBuilder::Build(Span<const float> morphWeights) {
     AppendSimplerLods();
     Mesh mesh{whole.vertices, whole.indices, primitives, whole.skin, morphDeltas, morphWeights};
     mesh.bounds = MeasureBounds(mesh);
-    SetFurtherLods(mesh, furtherLods);
+    mesh.furtherLods = furtherLods;
     return mesh;
 }
 

@@ -1,7 +1,7 @@
 // The steps between a primitive as a file gives it and a mesh that is ready to draw.
 #pragma once
 
-#include <xg/assets/mesh_lods.h>
+#include <xg/assets/mesh.h>
 
 #include <vector>
 

@@ -1,7 +1,7 @@
 // Makes the levels of detail of one primitive.
 #pragma once
 
-#include <xg/assets/mesh_lods.h>
+#include <xg/assets/mesh.h>
 
 #include <vector>
 

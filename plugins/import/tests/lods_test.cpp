@@ -1,7 +1,5 @@
 #include "fixture.h"
 
-#include <xg/assets/mesh_lods.h>
-
 #include <algorithm>
 #include <set>
 
@@ -38,7 +36,7 @@ Handle<const Mesh> ImportPrimitives(const Gltf& gltf, const std::string& primiti
 std::vector<MeshLod> LevelsOf(const Mesh& mesh, uint32_t primitive = 0) {
     const Primitive& own = mesh.primitives[primitive];
     std::vector<MeshLod> levels(own.lods, own.lods + own.lodCount);
-    for (const FurtherLod& further : FurtherLods(mesh))
+    for (const FurtherLod& further : mesh.furtherLods)
         if (further.primitive == primitive) levels.push_back(further.lod);
     return levels;
 }

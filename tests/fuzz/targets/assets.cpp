@@ -2,7 +2,6 @@
 
 #include <xg/assets.h>
 #include <xg/assets/find_file.h>
-#include <xg/assets/mesh_lods.h>
 #include <xg/base/utf16.h>
 #include <xg/platform/path.h>
 #include <xg/render/device.h>
@@ -29,7 +28,7 @@ void Use(const Mesh& mesh) {
         for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount))
             for (uint32_t at = 0; at < lod.indexCount; ++at)
                 Touch(AsBytes(Span(&mesh.vertices[mesh.indices[lod.firstIndex + at]].position, 1)));
-    for (const FurtherLod& further : FurtherLods(mesh))
+    for (const FurtherLod& further : mesh.furtherLods)
         for (uint32_t at = 0; at < further.lod.indexCount; ++at)
             Touch(AsBytes(Span(&mesh.vertices[mesh.indices[further.lod.firstIndex + at]].position, 1)));
 }

@@ -7,7 +7,6 @@
 #include "resources/sky_maps.h"
 
 #include <xg/assets/library.h>
-#include <xg/assets/mesh_lods.h>
 #include <xg/assets/model.h>
 
 #include <memory>

@@ -11,7 +11,7 @@ std::vector<std::vector<MeshLod>> OwnLevels(const Mesh& mesh) {
     std::vector<std::vector<MeshLod>> all;
     for (const Primitive& primitive : mesh.primitives)
         all.emplace_back(primitive.lods, primitive.lods + primitive.lodCount);
-    for (const FurtherLod& further : FurtherLods(mesh)) all[further.primitive].push_back(further.lod);
+    for (const FurtherLod& further : mesh.furtherLods) all[further.primitive].push_back(further.lod);
     for (std::vector<MeshLod>& own : all) {
         own[0].error = 0;
         for (size_t level = 1; level < own.size(); ++level)

@@ -33,6 +33,14 @@ struct MeshLod {
 };
 
 inline constexpr uint32_t kMaxLods = 4;
+/// With those in Mesh::furtherLods.
+inline constexpr uint32_t kMaxLodsInAll = 16;
+
+/// A level of detail that follows the kMaxLods of a primitive.
+struct FurtherLod {
+    uint32_t primitive = 0; ///< a position in Mesh::primitives
+    MeshLod lod;
+};
 
 /// The part of a mesh that has one material.
 struct Primitive {
@@ -50,7 +58,8 @@ struct Mesh {
     Span<const MorphDelta> morphDeltas; ///< at target * vertices.size() + vertex
     Span<const float> morphWeights;     ///< the default weight of each target
     Box bounds;                         ///< unskinned, for morph weights from 0 to 1
-    Reserved<32> reserved{};
+    Span<const FurtherLod> furtherLods; ///< in order of primitive, and then from finer to simpler
+    Reserved<16> reserved{};
 };
 
 /// What Mesh::bounds should hold.
