@@ -8,7 +8,6 @@
 #include "resources/texture_uploads.h"
 
 #include <xg/assets/library.h>
-#include <xg/assets/mesh_lods.h>
 #include <xg/assets/model.h>
 
 #include <memory>
