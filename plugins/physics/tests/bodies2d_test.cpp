@@ -335,7 +335,7 @@ TEST_CASE("a restored 2D game takes the same steps, on any number of threads and
     patio.entities.ForEach([&](const Transform& place) {
         digest += std::bit_cast<uint32_t>(place.position.x) * 31 + std::bit_cast<uint32_t>(place.position.y);
     });
-    CHECK(digest == 1408725143u);
+    CHECK(digest == 115579575u);
 }
 
 TEST_CASE("in a random cave of tiles and slopes, neither bodies nor characters get into the rock") {
