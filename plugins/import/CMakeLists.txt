@@ -7,13 +7,15 @@ find_package(meshoptimizer CONFIG REQUIRED)
 find_package(libjpeg-turbo 3 CONFIG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(ZLIB REQUIRED)
+find_package(pugixml CONFIG REQUIRED)
+find_package(zstd CONFIG REQUIRED)
 find_package(draco CONFIG REQUIRED)
 find_library(XGE_WEBP webp REQUIRED)
 find_library(XGE_WEBP_DEMUX webpdemux REQUIRED)
 find_package(Freetype REQUIRED)
 find_library(XGE_SHADERC shaderc NAMES shaderc_shared shaderc REQUIRED)
 xge_add_engine_module(import LIBRARIES
-    assimp::assimp draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB
+    assimp::assimp draco::draco meshoptimizer::meshoptimizer ZLIB::ZLIB pugixml::pugixml zstd::libzstd_shared
     libjpeg-turbo::turbojpeg PNG::PNG ${XGE_WEBP_DEMUX} ${XGE_WEBP} Freetype::Freetype ${XGE_SHADERC})
 xge_add_source_library(libstb FOR "TGA pictures" INCLUDES . DEFINITIONS XGE_HAS_STB)
 if(TARGET xge_source_libstb)

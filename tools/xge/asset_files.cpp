@@ -1,8 +1,19 @@
 #include "asset_files.h"
 
 #include <xg/platform/file.h>
+#include <xg/scene/scene_formats.h>
 
 namespace xg::tool {
+
+bool IsForeignScene(const PluginCatalog& catalog, StringView path) { return HasSceneFormat(catalog.Types(), path); }
+
+AssetPath PathFromTop(StringView path) {
+    AssetPath split(path);
+    const String absolute = AbsolutePath(JoinPath(split.root, split.name));
+    split.root = PathRoot(absolute);
+    split.name = absolute.View().Slice(split.root.size());
+    return split;
+}
 
 String ProjectOfAsset(StringView path) {
     const String absolute = AbsolutePath(path);

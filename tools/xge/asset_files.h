@@ -16,6 +16,11 @@ struct AssetPath {
     }
 };
 
+/// Whether it is another program's file that a plugin loads as a scene.
+bool IsForeignScene(const PluginCatalog& catalog, StringView path);
+/// Such a file names others beside its folder as often as in it, so to look at one, its root is that of the disk.
+AssetPath PathFromTop(StringView path);
+
 /// The project whose assets/ folder is this path or holds it. Empty when there is none.
 String ProjectOfAsset(StringView path);
 /// The plugins whose kinds of asset a file or folder may need: those of the project whose assets/ it is in, or else

@@ -3,8 +3,8 @@
 #include "components.h"
 #include "references.h"
 
-#include <xg/assets/recognizer.h>
 #include <xg/assets/library.h>
+#include <xg/assets/recognizer.h>
 #include <xg/platform.h>
 
 #include <algorithm>

@@ -10,6 +10,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 #include <xg/render/canvas.h>
+#include <xg/scene/scene_formats.h>
 #include <xg/tasks/profile.h>
 
 namespace xg::runtime {
@@ -79,6 +80,7 @@ void Reloader::NoteChanges() {
             if (language.host->IsSource(path.Slice(path.StartsWith(folder) ? folder.size() : 0)))
                 language.changedAt = NowSeconds();
     });
+    if (xg_scene_formats_have_changed(game.project.types.Id())) sceneChangedAt = NowSeconds();
     if (game.project.native.PollOtherInputs())
         for (Language& language : languages)
             if (language.host->name == "native") language.changedAt = NowSeconds();

@@ -59,7 +59,8 @@ public:
     Result<const KindEntry*> ExpectCooked(StringView name, uint32_t version) const;
     /// The one with the longest extension that the file's name ends in, or null.
     const SourceFormat* FormatOf(StringView file) const;
-    /// For a file that FormatOf does not know: whether Recognize might, and the format that knows its contents, or null.
+    /// For a file that FormatOf does not know: whether Recognize might, and the format that knows its contents, or
+    /// null.
     bool MayRecognize(StringView file) const;
     const SourceFormat* Recognize(StringView file, Bytes contents) const;
 

@@ -1,4 +1,5 @@
 #include "job.h"
+#include "maps/maps.h"
 #include "pictures.h"
 
 #include <xg/platform/module.h>
@@ -22,6 +23,7 @@ void Import(const ImportJob& host) {
     Job job(host);
     const StringView extension = host.extension;
     if (host.source.empty()) Refuse(Code::InvalidData, "the file is empty");
+    if (extension == ".tilemap") return maps::ImportMap(job);
     if (extension == ".gltf" || extension == ".glb") return ImportGltf(job, host.source);
     if (extension == ".obj") return ImportObj(job);
     if (extension == ".fbx") return ImportFbx(job);

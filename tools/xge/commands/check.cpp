@@ -110,8 +110,27 @@ Result<> CheckOneFile(StringView path, const Arguments& arguments, Findings& fin
     return {};
 }
 
+/// The files under assets/ that a plugin loads as scenes, from the project's folder.
+Array<String> ForeignScenesOf(StringView folder, const PluginCatalog& project) {
+    Array<String> scenes;
+    const Result<Array<String>> files = ListFilesBelow(JoinPath(folder, "assets"));
+    if (!files) return scenes;
+    for (const String& file : *files) {
+        const String path = JoinPath("assets", file);
+        if (!IsHidden(file) && IsForeignScene(project, JoinPath(folder, path))) scenes.Push(path);
+    }
+    return scenes;
+}
+
+bool IsScene(StringView path) {
+    if (path.EndsWith(kSceneSuffix)) return true;
+    const Result<PluginCatalog> engines = PluginCatalog::Open();
+    return engines && IsForeignScene(*engines, path);
+}
+
 /// With no project.json in the folder, the scenes can use only the engine's components.
-void CheckScenes(StringView folder, Span<const String> scenePaths, const Arguments& arguments, Findings& findings) {
+void CheckScenes(StringView folder, Span<const String> scenePaths, const Arguments& arguments, Findings& findings,
+                 bool findsForeignScenes = false) {
     const bool isProject = IsFile(JoinPath(folder, "project.json"));
     Result<String> library = String(arguments.Text("--library"));
     if (isProject && library->empty()) library = PrepareGameLibrary(folder);
@@ -124,6 +143,9 @@ void CheckScenes(StringView folder, Span<const String> scenePaths, const Argumen
         problems.Append(CheckIncludes(folder, project.Config()));
         ReadGameDetails(folder, project.Config(), problems);
         problems.Append(CheckProjectScenes(folder, project, scenePaths));
+        const Array<String> foreign = findsForeignScenes ? ForeignScenesOf(folder, project) : Array<String>();
+        if (!foreign.empty()) problems.Append(CheckProjectScenes(folder, project, foreign));
+        findings.files += foreign.size();
         findings.Add(CheckPluginCommands(project));
         checkedScenes = true;
         return Code::Ok;
@@ -177,11 +199,11 @@ Outcome RunCheck(const Arguments& arguments) {
         const String folder = IsFolder(path) ? path : NormalizePath(JoinPath(path, ".."));
         if (!IsFile(JoinPath(folder, "project.json"))) return Fail(Code::NotFound, "{} has no project.json", path);
         XG_TRY_ASSIGN(const Array<String> scenes, IsFolder(path) ? ScenesBelow(folder) : Array<String>());
-        CheckScenes(folder, scenes, arguments, findings);
+        CheckScenes(folder, scenes, arguments, findings, IsFolder(path));
         // A project that cannot be opened has had its error already.
         const Result<> others = IsFolder(path) ? CheckOtherFiles(folder, {}, arguments, findings) : Result<>();
         if (!findings.HasErrors()) findings.Add(others);
-    } else if (path.View().EndsWith(kSceneSuffix)) {
+    } else if (IsScene(path)) {
         CheckOneScene(path, arguments, findings);
     } else {
         XG_TRY(CheckOneFile(path, arguments, findings));

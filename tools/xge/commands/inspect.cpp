@@ -224,8 +224,8 @@ Outcome RunInspect(const Arguments& arguments) {
     const StringView file = arguments.Operand(0);
     if (IsRecording(file) || arguments.Has("--tick")) return InspectRecording(file, arguments);
     if (file.EndsWith(".save") || file.EndsWith(".save.previous")) return InspectSave(file, arguments);
-    const AssetPath path(file);
     XG_TRY_ASSIGN(const PluginCatalog catalog, OpenCatalogForAssets(file));
+    const AssetPath path = IsForeignScene(catalog, file) ? PathFromTop(file) : AssetPath(file);
     const AssetLibrary library({.root = path.root});
     XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
     Description description;

@@ -8,6 +8,7 @@
 #include <xg/render/spawn_model.h>
 #include <xg/runtime/asset_viewer.h>
 #include <xg/runtime/script_module.h>
+#include <xg/scene/scene_formats.h>
 #include <xg/scene/transforms.h>
 
 #include <cmath>
@@ -115,19 +116,44 @@ private:
     const Input* input = nullptr;
 };
 
+/// Makes the picture as large as the asset says that it is, within what any device can draw.
+Result<> TakeSizeOf(const AssetPath& path, const PluginCatalog& catalog, WindowConfig& picture) {
+    constexpr double kLongestSide = 8192;
+    const AssetLibrary library({.root = path.root});
+    XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
+    double width = picture.width, height = picture.height;
+    const auto number = [&](StringView key, double value) {
+        if (key == "width") width = value;
+        if (key == "height") height = value;
+    };
+    const auto text = [](StringView, StringView) {};
+    const AssetFacts facts{.number = number, .text = text};
+    const StringView file = FileOfScene(path.name);
+    XG_TRY(xg_assets_inspect(library.Id(), KindOfSource(library, file), xg_asset_id_from_name(file), &facts));
+    const double scale = kLongestSide / Max(Max(width, height), kLongestSide);
+    picture.width = static_cast<uint32_t>(Max(width * scale, 1.0));
+    picture.height = static_cast<uint32_t>(Max(height * scale, 1.0));
+    return {};
+}
+
 Outcome RunView(const Arguments& arguments) {
     ProjectConfig config;
     config.name = FileName(arguments.Operand(0));
     RunOptions options = ReadRunOptions(arguments);
     if (options.headless && !arguments.Has("--ticks")) options.ticks = 1;
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open());
+    const bool isScene = IsForeignScene(catalog, arguments.Operand(0));
+    const AssetPath fromTop = PathFromTop(arguments.Operand(0));
+    if (isScene && options.headless && !arguments.Has("--size")) XG_TRY(TakeSizeOf(fromTop, catalog, config.window));
     const uint32_t width = arguments.Width("--size", config.window.width);
     const uint32_t height = arguments.Height("--size", config.window.height);
 
-    XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = "", .config = &config, .options = options}));
+    const StringView assets = isScene ? fromTop.root.View() : StringView();
+    XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = assets, .config = &config, .options = options}));
     ecs::World& world = *engine.Scripts().GetSystem<ecs::World>(ScriptId::Root);
     Showroom stage(world);
-    const String name = AssetName(arguments.Operand(0));
-    const auto* show = world.Get<AssetViewers>().Find(KindOfSource(world.Get<AssetLibrary>(), name));
+    const String name = isScene ? fromTop.name : AssetName(arguments.Operand(0));
+    const auto* show = world.Get<AssetViewers>().Find(KindOfSource(world.Get<AssetLibrary>(), FileOfScene(name)));
     const ViewRequest request{.world = world.Id(),
                               .asset = xg_asset_id_from_name(name),
                               .screenSize = {float(width), float(height)},

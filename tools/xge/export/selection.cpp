@@ -10,6 +10,7 @@
 #include <xg/platform/file.h>
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_code.h>
+#include <xg/scene/scene_formats.h>
 
 #include <algorithm>
 #include <cctype>
@@ -48,7 +49,7 @@ public:
     Result<Selection> Select(const PluginCatalog& project) {
         const ProjectConfig& config = project.Config();
         Add("project.json");
-        XG_TRY(AddSetting("startScene", config.startScene));
+        XG_TRY(AddSetting("startScene", FileOfScene(config.startScene)));
         Array<PluginFile> declared;
         project.ForEachFile([&](const PluginFile& file) { declared.Push(file); });
         for (const PluginFile& file : declared)

@@ -7,6 +7,7 @@
 #include "world_section.h"
 
 #include <xg/runtime/content_merge.h>
+#include <xg/scene/scene_formats.h>
 
 #include <set>
 
@@ -105,7 +106,7 @@ String WorldLoad::NameAfterRenames(StringView saved) const {
 String WorldLoad::NameOfScene(StringView saved) const {
     String path = NormalizePath(NameAfterRenames(saved));
     const String& start = game.project.config.startScene;
-    if (saved == startScene && !start.empty() && !IsFile(JoinPath(game.project.folder, path)))
+    if (saved == startScene && !start.empty() && !IsFile(JoinPath(game.project.folder, FileOfScene(path))))
         return NormalizePath(start);
     return path;
 }

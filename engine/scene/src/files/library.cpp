@@ -1,5 +1,7 @@
 #include "library.h"
 
+#include "scene_formats.h"
+
 #include <reflect/internal/registry_revision.h>
 #include <xg/base/log.h>
 #include <xg/platform/path.h>
@@ -7,6 +9,18 @@
 #include <algorithm>
 
 namespace xg::scene {
+namespace {
+
+void VisitComponents(const Blueprint& prefab, PrefabVisitor visit) {
+    for (uint32_t index = 0; index < prefab.nodes.size(); ++index) {
+        if (prefab.nodes[index].removed) continue;
+        const std::string id = index == prefab.root ? "" : prefab.PathOf(index);
+        for (const Part& part : prefab.PartsOf(prefab.nodes[index]))
+            visit(id, prefab.types[part.type].schema->desc, part.value);
+    }
+}
+
+} // namespace
 
 void Problems::Add(Code code, String message) {
     const bool isFirstError = code != Code::Ok && errorCount++ == 0;
@@ -39,16 +53,43 @@ void Library::Adopt(const Blueprint& blueprint) {
         if (prefab->IsCurrent(types)) prefabs[prefab->path.c_str()] = prefab;
 }
 
-Result<MappedFile> Library::Open(StringView path) const {
+bool Library::Exists(StringView path) const { return IsFile(FileOf(path)) || FindFormat(types, FileOf(path)); }
+
+Result<SceneText> Library::Open(StringView path, Problems& problems) {
     const String file = FileOf(path);
+    SceneText text;
+    if (const std::optional<SceneFormat> format = FindFormat(types, file)) {
+        const auto visitPrefab = [&](StringView name, PrefabVisitor visit) -> Code {
+            XG_TRY_ASSIGN(const SharedBlueprint prefab, Prefab(name, problems));
+            VisitComponents(*prefab, visit);
+            return Code::Ok;
+        };
+        const auto warn = [&](StringView message) { problems.Add(Code::Ok, message); };
+        const String whole = NormalizePath(path);
+        const StringView name = FileOfScene(whole);
+        const SceneSource source{.folder = folder,
+                                 .file = name,
+                                 .part = whole.View().Slice(name.size() + 1),
+                                 .types = types,
+                                 .visitPrefab = visitPrefab,
+                                 .warn = warn};
+        beingParsed.push_back(whole);
+        const Result<> converted =
+            Check(Guard([&] { return format->convert(format->self, &source, &text.converted); }));
+        beingParsed.pop_back();
+        if (beingParsed.empty()) broken.clear();
+        XG_TRY(converted);
+        return text;
+    }
     if (GetFileInfo(file).size > kMaxJsonBytes)
         return Fail(Code::LimitExceeded, "{} is larger than the limit of {} bytes", file, kMaxJsonBytes);
-    return MappedFile::Open(file);
+    XG_TRY_ASSIGN(text.file, MappedFile::Open(file));
+    return text;
 }
 
 SharedBlueprint Library::Read(StringView path, Problems& problems) {
-    const Result<MappedFile> file = Open(path);
-    if (file) return Parse(path, AsText(file->Contents()), problems);
+    const Result<SceneText> file = Open(path, problems);
+    if (file) return Parse(path, file->View(), problems);
     problems.Add(file.GetCode(), file.Message());
     return nullptr;
 }
@@ -87,8 +128,8 @@ Result<SharedBlueprint> Library::Prefab(StringView given, Problems& problems) {
 
     SharedBlueprint prefab;
     if (!broken.contains(path.c_str())) {
-        XG_TRY_ASSIGN(const MappedFile file, Open(path));
-        prefab = Parse(path, AsText(file.Contents()), problems);
+        XG_TRY_ASSIGN(const SceneText file, Open(path, problems));
+        prefab = Parse(path, file.View(), problems);
     }
     if (!prefab) {
         if (!beingParsed.empty()) broken.insert(path.c_str());

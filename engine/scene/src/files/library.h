@@ -30,6 +30,14 @@ private:
     size_t errorCount = 0;
 };
 
+/// A scene file, or what a format made of a file of its own.
+struct SceneText {
+    std::optional<MappedFile> file;
+    String converted;
+
+    StringView View() const { return file ? AsText(file->Contents()) : converted.View(); }
+};
+
 class Library {
 public:
     Library(TypeRegistryId registry, StringView root) : types(registry), folder(root) {}
@@ -37,6 +45,9 @@ public:
     TypeRegistryId Types() const { return types; }
     const ComponentLoaders& Loaders();
     String FileOf(StringView path) const;
+    bool Exists(StringView path) const;
+    /// The problems are those of the prefabs that a format looks into, and its warnings.
+    Result<SceneText> Open(StringView path, Problems& problems);
 
     /// Makes later calls look at the disk again.
     void Forget();
@@ -51,8 +62,6 @@ public:
     Result<SharedBlueprint> Prefab(StringView path, Problems& problems);
 
 private:
-    Result<MappedFile> Open(StringView path) const;
-
     TypeRegistryId types;
     String folder;
     std::optional<ComponentLoaders> loaders;

@@ -8,6 +8,7 @@
 #include <scene/internal/prefab_cache.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
+#include <xg/scene/scene_formats.h>
 #include <xg/scene/stable_ids.h>
 #include <xg/scene/teleport.h>
 
@@ -130,6 +131,9 @@ public:
     Result<> Save(SceneId scene, StringView path) {
         XG_TRY_ASSIGN(const SharedBlueprint blueprint, Serialize(scene));
         const String file = library.FileOf(path.empty() ? blueprint->path.View() : path);
+        if (HasSceneFormat(library.Types(), file))
+            return Fail(Code::Unsupported, "{} is another program's file; save the scene under a name of its own",
+                        file);
         library.Forget();
         XG_TRY(WriteTextFile(file, blueprint->bytes));
         if (file == library.FileOf(blueprint->path)) contents.NoteScene(scene, blueprint, true);

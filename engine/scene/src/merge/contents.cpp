@@ -37,7 +37,7 @@ void Contents::SetScene(SceneId scene, StringView path, SharedContent content) {
 void Contents::SetPrefab(StringView path, SharedContent content) { prefabs[std::string(path)] = std::move(content); }
 
 SharedContent Contents::ReadQuietly(StringView path) {
-    if (!IsOfProject(path) || !IsFile(library.FileOf(path))) return nullptr;
+    if (!IsOfProject(path) || !library.Exists(path)) return nullptr;
     Problems problems;
     return Wrap(library.Read(path, problems));
 }
@@ -75,8 +75,9 @@ void Contents::LookAgain() {
 
 bool Contents::IsOnDisk(const Blueprint& blueprint, std::set<const Blueprint*>& checked) const {
     if (!checked.insert(&blueprint).second) return true;
-    const Result<MappedFile> file = MappedFile::Open(library.FileOf(blueprint.path));
-    if (!file || std::string_view(AsText(file->Contents())) != std::string_view(blueprint.bytes)) return false;
+    Problems problems;
+    const Result<SceneText> file = library.Open(blueprint.path, problems);
+    if (!file || std::string_view(file->View()) != std::string_view(blueprint.bytes)) return false;
     for (const SharedBlueprint& prefab : blueprint.prefabs)
         if (!IsOnDisk(*prefab, checked)) return false;
     return true;
@@ -84,7 +85,7 @@ bool Contents::IsOnDisk(const Blueprint& blueprint, std::set<const Blueprint*>& 
 
 Result<SharedContent> Contents::ReadPresent(StringView path) {
     if (!IsOfProject(path)) return Fail(Code::InvalidData, "the scene \"{}\" is outside the project", path);
-    if (!IsFile(library.FileOf(path))) return SharedContent();
+    if (!library.Exists(path)) return SharedContent();
     std::weak_ptr<const Content>& known = reusable[std::string(path)];
     std::set<const Blueprint*> checked;
     SharedContent content = known.lock();

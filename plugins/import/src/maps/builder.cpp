@@ -1,7 +1,6 @@
 #include "builder.h"
 
 #include "../named_files.h"
-#include "../pictures.h"
 #include "maps.h"
 
 #include <xg/platform/path.h>
@@ -67,8 +66,9 @@ MapRegion Builder::AddEmbeddedPicture(Bytes file, std::string_view key) {
             if ((uint32_t{pixel[0]} << 16 | uint32_t{pixel[1]} << 8 | pixel[2]) == clear) pixel[3] = 0;
         }
     }
-    const AssetRef<Texture> part = job.Emit(Format("image{}", map.pictures.size()), picture.AsTexture(false));
-    return Adopt(map, part.Name(), {static_cast<float>(picture.width), static_cast<float>(picture.height)});
+    const Vec2 size{static_cast<float>(picture.width), static_cast<float>(picture.height)};
+    parts.push_back(std::move(picture));
+    return Adopt(map, Format("#image{}", parts.size() - 1), size);
 }
 
 MapRegion Builder::AddPicture(const std::string& path, Vec2 declaredSize, std::string_view key) {
@@ -80,9 +80,9 @@ MapRegion Builder::AddPicture(const std::string& path, Vec2 declaredSize, std::s
         return known->second = Adopt(map, "builtin:missing", declaredSize);
     }
     return known->second = Within(*found, [&] {
-        const Bytes file = job.Read(*found);
-        return key.empty() ? Adopt(map, *found, SizeOfPicture(job, file)) : AddEmbeddedPicture(file, key);
-    });
+               const Bytes file = job.Read(*found);
+               return key.empty() ? Adopt(map, *found, SizeOfPicture(job, file)) : AddEmbeddedPicture(file, key);
+           });
 }
 
 std::string Builder::Find(const std::string& path) const {
@@ -112,16 +112,22 @@ std::string Builder::Claim(const std::string& id) {
     return id + "~" + std::to_string(uses);
 }
 
+void Builder::Finish() const {
+    job.Emit({}, map);
+    for (size_t index = 0; index < parts.size(); ++index)
+        job.Emit(Format("image{}", index), parts[index].AsTexture(false));
+}
+
 void ImportMap(Job& job) {
     const Document document(job.host.source);
     const Element root = document.Root();
     Builder builder(job);
-    if (root.json && (root.Has("defs") || job.host.extension == ".ldtk")) {
+    if (root.json && (root.Has("defs") || job.host.fileName.EndsWith(".ldtk"))) {
         ReadLdtk(builder, root);
     } else {
         ReadTiled(builder, root);
     }
-    job.Emit({}, builder.map);
+    builder.Finish();
 }
 
 } // namespace xg::importer::maps

@@ -1,12 +1,12 @@
 // What the readers of Tiled and LDtk share.
 #pragma once
 
+#include "../pictures.h"
 #include "element.h"
 
 #include <xg/tiles/map_data.h>
 
 #include <map>
-#include <set>
 
 namespace xg::importer::maps {
 
@@ -37,11 +37,14 @@ public:
     void AddLayer(MapLayerData layer);
     /// An id that no layer or object has yet.
     std::string Claim(const std::string& id);
+    /// Emits the map, and the pictures that were made for it.
+    void Finish() const;
 
     Job& job;
     TileMapData map;
 
 private:
+    std::vector<Picture> parts;
     std::map<std::string, MapRegion> pictures;
     std::map<std::string, uint32_t> claims;
 };

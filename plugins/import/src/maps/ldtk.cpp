@@ -13,7 +13,9 @@ using Kind = MapPropertyKind;
 Vec2 PairOf(const Element& source, const char* key) { return {source.NumberAt(key, 0), source.NumberAt(key, 1)}; }
 int64_t UidOf(const Element& source, const char* key) { return source.Whole(key, -1, INT32_MAX, -1); }
 uint16_t SideOf(float pixels) { return static_cast<uint16_t>(Clamp(pixels + 0.5f, 0.0f, float{kMaxTextureSize})); }
-MapProperty NumberNamed(const char* name, double number) { return {.name = name, .kind = Kind::Number, .number = number}; }
+MapProperty NumberNamed(const char* name, double number) {
+    return {.name = name, .kind = Kind::Number, .number = number};
+}
 
 /// Where the cells that a field's points count in lie.
 struct PointSpace {
@@ -45,7 +47,8 @@ public:
 
 private:
     void ReadTileset(const Element& source) {
-        if (map.tilesets.size() == kMaxTilesets) Refuse(Code::LimitExceeded, "a map has at most {} tilesets", kMaxTilesets);
+        if (map.tilesets.size() == kMaxTilesets)
+            Refuse(Code::LimitExceeded, "a map has at most {} tilesets", kMaxTilesets);
         const std::string path = PathFrom({}, source.Text("relPath"));
         if (path.empty()) return; // the editor's own icons
         const MapRegion picture = builder.AddPicture(path, {source.Number("pxWid", 0), source.Number("pxHei", 0)});
@@ -67,7 +70,8 @@ private:
         std::map<uint32_t, MapTile> tiles;
         for (const Element& tag : source.All("enumTags"))
             for (const Element& id : tag.All("tileIds"))
-                if (id.json && id.json->IsUint()) tiles[id.json->GetUint()].tags.Push(StringView(tag.Text("enumValueId")));
+                if (id.json && id.json->IsUint())
+                    tiles[id.json->GetUint()].tags.Push(StringView(tag.Text("enumValueId")));
         for (const Element& custom : source.All("customData"))
             tiles[static_cast<uint32_t>(custom.Whole("tileId", 0, INT32_MAX))].properties = {
                 {.name = "data", .kind = Kind::Text, .text = StringView(custom.Text("data"))}};
@@ -100,7 +104,8 @@ private:
         for (const Placed& level : levels) {
             Within(Format("level \"{}\"", level.source.Text("identifier")), [&] {
                 const std::string path = PathFrom({}, level.source.Text("externalRelPath"));
-                if (path.empty() || level.source.Has("layerInstances")) return ReadLevel(level.source, name, level.position);
+                if (path.empty() || level.source.Has("layerInstances"))
+                    return ReadLevel(level.source, name, level.position);
                 Within(path, [&] {
                     const Document document(builder.job.Read(builder.Find(path)));
                     ReadLevel(document.Root(), name, level.position);
@@ -116,6 +121,7 @@ private:
                        .world = StringView(world),
                        .position = position};
         const auto pixels = [&](const char* key) { return static_cast<int32_t>(source.Whole(key, 1, kMaxMapCell)); };
+        level.depth = static_cast<int32_t>(source.Whole("worldDepth", -1000, 1000, 0));
         level.grid.cellSize = {1, 1};
         level.area = {0, 0, pixels("pxWid"), pixels("pxHei")};
         if (source.Has("__bgColor")) level.background = ColorOf(source.Text("__bgColor"));
@@ -143,8 +149,8 @@ private:
     void ReadBackground(const Element& source) {
         const Element place = source["__bgPos"];
         const Vec2 cropped{place.NumberAt("cropRect", 2), place.NumberAt("cropRect", 3)};
-        MapLayerData layer = NewLayer(map.levels.Last().id.c_str() + std::string("-background"), "Background",
-                                      MapLayerKind::Image);
+        MapLayerData layer =
+            NewLayer(map.levels.Last().id.c_str() + std::string("-background"), "Background", MapLayerKind::Image);
         layer.image = builder.AddPicture(PathFrom({}, source.Text("bgRelPath")), cropped);
         if (source.Text("bgPos") == "Repeat") {
             layer.imageSize = {static_cast<float>(layer.image.width), static_cast<float>(layer.image.height)};
@@ -152,7 +158,8 @@ private:
             layer.repeatLimit = LevelSize();
         } else {
             const Vec2 corner = PairOf(place, "cropRect");
-            layer.image = {layer.image.picture, SideOf(corner.x), SideOf(corner.y), SideOf(cropped.x), SideOf(cropped.y)};
+            layer.image = {layer.image.picture, SideOf(corner.x), SideOf(corner.y), SideOf(cropped.x),
+                           SideOf(cropped.y)};
             layer.imageSize = cropped * PairOf(place, "scale");
             layer.offset += PairOf(place, "topLeftPx") * Vec2{1, -1};
         }
@@ -221,7 +228,8 @@ private:
         for (auto& entry : values) set.tiles.Push(std::move(entry.second));
 
         const std::vector<Element> cells = source.All("intGridCsv");
-        const size_t width = static_cast<size_t>(layer.area.width), count = width * static_cast<size_t>(layer.area.height);
+        const size_t width = static_cast<size_t>(layer.area.width),
+                     count = width * static_cast<size_t>(layer.area.height);
         if (cells.size() != count)
             Refuse(Code::InvalidData, "\"intGridCsv\" has {} cells, and its size needs {}", cells.size(), count);
         for (size_t at = 0; at < count; ++at) {
@@ -235,12 +243,14 @@ private:
 
     void ReadTiles(const Element& source, const std::vector<Element>& tiles, Vec2 pivot, MapLayerData& layer) {
         const MapTileset* tileset = TilesetOf(source, "__tilesetDefUid");
-        if (!tileset) return builder.job.Warn("the layer \"{}\" has a tileset with no picture, and is left empty", layer.name);
+        if (!tileset)
+            return builder.job.Warn("the layer \"{}\" has a tileset with no picture, and is left empty", layer.name);
         const float cell = layer.grid.cellSize.x, side = tileset->first.width;
         for (const Element& tile : tiles) {
             const Vec2 corner = PairOf(tile, "px") + pivot * (cell - side);
             const Vec2 home = (PairOf(tile, "px") + Vec2{1, 1} * (Min(cell, side) / 2)) / cell;
-            if (Max(Abs(home.x), Abs(home.y)) >= kMaxMapCell) Refuse(Code::InvalidData, "a tile is far outside its level");
+            if (Max(Abs(home.x), Abs(home.y)) >= kMaxMapCell)
+                Refuse(Code::InvalidData, "a tile is far outside its level");
             const int64_t flips = tile.Whole("f", 0, 3, 0);
             MapStamp stamp{static_cast<int32_t>(Floor(home.x)), static_cast<int32_t>(Floor(home.y))};
             stamp.tile = tileset->firstTile + static_cast<uint32_t>(tile.Whole("t", 0, int64_t{tileset->count} - 1));

@@ -157,7 +157,8 @@ private:
             ReadShape(source, grid, object);
         } else {
             const FoundTile tile = FindTile(builder.map.tilesets, object.tile);
-            if (!tile) Refuse(Code::InvalidData, "it shows the tile {}, which no tileset has", object.tile & kTileNumberMask);
+            if (!tile)
+                Refuse(Code::InvalidData, "it shows the tile {}, which no tileset has", object.tile & kTileNumberMask);
             PlaceTileObject(source, grid, tile, tilesets.AnchorOf(*tile.tileset, grid), object);
             if (tile.details && object.type.empty()) object.type = tile.details->type;
             if (tile.details) object.properties = tile.details->properties;

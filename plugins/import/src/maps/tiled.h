@@ -23,7 +23,8 @@ struct ObjectSource {
 
 /// Sets the shape, position, rotation and size of an object that shows no tile.
 void ReadShape(const ObjectSource& source, const MapGrid& grid, MapObjectData& object);
-/// The same for one that does. `anchor` is the point of its picture that Tiled places, from 0, 0 at the top left to 1, 1.
+/// The same for one that does. `anchor` is the point of its picture that Tiled places, from 0, 0 at the top left to
+/// 1, 1.
 void PlaceTileObject(const ObjectSource& source, const MapGrid& grid, const FoundTile& tile, Vec2 anchor,
                      MapObjectData& object);
 

@@ -60,7 +60,8 @@ Cells FromBase64(std::string text, std::string_view compression, size_t count) {
         size = Inflate(bytes, plain);
     } else if (compression == "zstd") {
         size = ZSTD_decompress(plain.data(), plain.size(), bytes.data(), bytes.size());
-        if (ZSTD_isError(size)) Refuse(Code::InvalidData, "its compressed data is damaged: {}", ZSTD_getErrorName(size));
+        if (ZSTD_isError(size))
+            Refuse(Code::InvalidData, "its compressed data is damaged: {}", ZSTD_getErrorName(size));
     } else if (!compression.empty()) {
         Refuse(Code::InvalidData, "the compression \"{}\" is not zlib, gzip or zstd", compression);
     } else if (size > 0) {
@@ -80,7 +81,8 @@ Cells Decode(const Element& format, const Element& holder, size_t count) {
     Cells cells;
     if (data && data->IsArray()) {
         for (const rapidjson::Value& item : data->GetArray()) {
-            if (!item.IsUint()) Refuse(Code::InvalidData, "item {} of its data is not a tile's number", cells.size() + 1);
+            if (!item.IsUint())
+                Refuse(Code::InvalidData, "item {} of its data is not a tile's number", cells.size() + 1);
             cells.push_back(item.GetUint());
         }
         return cells;
@@ -126,7 +128,7 @@ void ReadCells(Builder& builder, const Element& source, MapLayerData& layer) {
         Within(Format("chunk {}, {}", area.x, area.y), [&] { Fill(builder, layer, area, data, chunk); });
     }
     layer.isEndless |= !chunks.empty();
-    const bool hasOwnCells = data.xml ? data.xml.first_child() && !Trimmed(data.xml.text().get()).empty() : data.Has("data");
+    const bool hasOwnCells = !Trimmed(data.xml.text().get()).empty() || data.Has("data");
     if (chunks.empty() && (!layer.isEndless || hasOwnCells)) {
         layer.area = AreaOf(source, layer.area);
         Fill(builder, layer, layer.area, data, data);

@@ -18,7 +18,13 @@ MapProperty FromUntyped(const rapidjson::Value& value, std::string_view folder, 
     CheckNesting(depth);
     if (value.IsBool()) return {.kind = Kind::Flag, .number = value.GetBool() ? 1.0 : 0.0};
     if (value.IsNumber()) return {.kind = Kind::Number, .number = value.GetDouble()};
-    if (value.IsString()) return {.kind = Kind::Text, .text = StringView(value.GetString(), value.GetStringLength())};
+    if (value.IsString()) {
+        const std::string_view text(value.GetString(), value.GetStringLength());
+        const bool isColor = (text.size() == 7 || text.size() == 9) && text[0] == '#' &&
+                             text.find_first_not_of("0123456789abcdefABCDEF", 1) == std::string_view::npos;
+        if (isColor) return {.kind = Kind::Color, .text = StringView(text), .color = ColorOf(text)};
+        return {.kind = Kind::Text, .text = StringView(text)};
+    }
     MapProperty property;
     if (value.IsObject()) {
         property.kind = Kind::Group;
@@ -87,7 +93,9 @@ Vec2 SizeOf(const ObjectSource& source) {
     return {source.With("width").Number("width", 0), source.With("height").Number("height", 0)};
 }
 
-bool IsMarked(const Element& object, const char* shape) { return object.xml ? bool(object[shape]) : object.Flag(shape); }
+bool IsMarked(const Element& object, const char* shape) {
+    return object.xml ? bool(object[shape]) : object.Flag(shape);
+}
 
 Array<Vec2> ReadPoints(const Element& object, const char* shape) {
     Array<Vec2> points;

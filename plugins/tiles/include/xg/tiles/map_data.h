@@ -209,7 +209,8 @@ XG_STRUCT(unregistered) struct MapLevel {
     XG_FIELD() String id;
     XG_FIELD() String name;
     XG_FIELD() String world;
-    XG_FIELD() Vec2 position; ///< of its top left
+    XG_FIELD() Vec2 position;     ///< of its top left
+    XG_FIELD() int32_t depth = 0; ///< a level with a greater one lies over it
     XG_FIELD() MapGrid grid;
     XG_FIELD() MapArea area; ///< that it covers of that grid
     XG_FIELD() Color background{0, 0, 0, 0};
