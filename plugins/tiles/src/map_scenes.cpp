@@ -31,7 +31,10 @@ void MapScenes::UseLibrary(AssetLibraryRef library, StringView folder, bool watc
 
 bool MapScenes::Reads(StringView path) const {
     if (IsFile(path)) return KindOfSource(kinds, AbsolutePath(path)) == kAssetKind<TileMapData>;
-    return IsFile(Format("{}.cooked", path)); // `xge cook` leaves no source, and loading tells if it is no map
+    // `xge cook` leaves no source.
+    const bool mayBeMap =
+        path.EndsWith(".tmx") || path.EndsWith(".tmj") || path.EndsWith(".ldtk") || path.EndsWith(".json");
+    return mayBeMap && IsFile(Format("{}.cooked", path));
 }
 
 Result<String> MapScenes::Convert(const SceneSource& source) {

@@ -69,7 +69,7 @@ Result<> ShowMap(const ViewRequest& request, Scenes& scenes, TypeRegistryId type
     if (zoom > 1) world.Get<PixelArt>().isOn = true;
     // The camera's position is on the corner of a pixel.
     const Vec2 spare{Floor(screen.x / 2) - screen.x / 2, screen.y / 2 - Floor(screen.y / 2)};
-    return AddViewerCamera(world, (bounds.min + bounds.max) / 2 + spare / zoom, zoom);
+    return AddViewerCamera(request.world, (bounds.min + bounds.max) / 2 + spare / zoom, zoom).GetError();
 }
 
 } // namespace
