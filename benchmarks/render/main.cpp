@@ -8,4 +8,5 @@ int main(int argc, char** argv) {
     SpriteRows();
     MovingSpriteRows();
     LoadingRows();
+    TileMapRows();
 }

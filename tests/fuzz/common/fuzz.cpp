@@ -28,6 +28,7 @@ const std::vector<Target>& Targets() {
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"windows", FuzzWindows, {}},
+        {"map", FuzzMap, {"plugins/tiles/tests/maps"}},
         {"export",
          FuzzExport,
          {project + "project.json", "samples/breakout/scripts/levels.lua", "tests/fuzz/targets/export.cpp"}},

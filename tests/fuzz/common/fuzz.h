@@ -39,6 +39,7 @@ void FuzzPacket(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzFbx(Bytes input);
+void FuzzMap(Bytes input);
 void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
 void FuzzNavmesh(Bytes input);
