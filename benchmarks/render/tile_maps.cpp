@@ -2,6 +2,8 @@
 #include "bench.h"
 #include "rows.h"
 
+#include <xg/assets/library.h>
+#include <xg/math/random.h>
 #include <xg/physics2d.h>
 #include <xg/render/renderer.h>
 #include <xg/runtime/engine.h>

@@ -49,7 +49,13 @@ void DrawMapOverlay(const OverlayFrame& frame, const TilesConfig& config) {
     });
 }
 
-/// As the map's editor exports it: with no parallax, and for Tiled with no background.
+/// Moves it so that its corner, which is that far from its position, is on a whole pixel.
+void SnapToPixels(Transform& place, Vec2 toCorner) {
+    place.position.x = Floor(place.position.x - toCorner.x + 0.5f) + toCorner.x;
+    place.position.y = Ceil(place.position.y + toCorner.y - 0.5f) - toCorner.y;
+}
+
+/// As the map's editor exports it: with no parallax, pictures on whole pixels, and for Tiled no background.
 Result<> ShowMap(const ViewRequest& request, Scenes& scenes, TypeRegistryId types, const TilesConfig& config) {
     ecs::World world(request.world);
     const StringView name = xg_asset_id_name(request.asset), file = FileOfScene(name);
@@ -59,7 +65,13 @@ Result<> ShowMap(const ViewRequest& request, Scenes& scenes, TypeRegistryId type
     XG_TRY_ASSIGN(const String text, WriteScene(*map, file, source, config));
     XG_TRY(scenes.LoadText(Format("{}.scene.json", file), text));
     ecs::Entities entities(request.world);
-    entities.ForEach([](TileLayer& layer) { layer.parallax = {1, 1}; });
+    entities.ForEach([](TileLayer& layer, Transform& place) {
+        layer.parallax = {1, 1};
+        SnapToPixels(place, {});
+    });
+    entities.ForEach([](const MapObject& object, Transform& place) {
+        if (place.rotation.z == 0) SnapToPixels(place, object.size / 2);
+    });
     if (map->editor == "Tiled") entities.ForEach([](TileMap& level) { level.background.a = 0; });
 
     XG_TRY_ASSIGN(const std::vector<uint32_t> levels, ChooseLevels(*map, source.part));

@@ -86,7 +86,7 @@ TEST_CASE("tiles follow a model through random changes, queries and restores") {
             kept = model;
         } else if (choice == 1) {
             REQUIRE_OK(game.engine.Snapshots().Restore(snapshot));
-            std::ranges::for_each(model, [&](auto& cell) { cell.second = kept[cell.first]; });
+            for (auto& [cell, tile] : model) tile = kept[cell];
         } else if (choice == 2) {
             game.Get<ecs::Entities>().ForEach([&](const TileLayer&) { change(); });
         } else if (choice == 3) {
