@@ -90,7 +90,7 @@ TEST_CASE("a broken map names its file, layer and cause") {
         {"b.tmx", Changed(room, "0,0,2,", "0,0,77,"),
          R"(layer "Ground": cell 2, 2 has the tile 77, which no tileset has)"},
         {"c.tmx", Changed(room, "0,0,2,", "0,0,x,"), R"(layer "Ground": item 19 of its data, "x", is not)"},
-        {"d.tmx", Changed(room, "</layer>", ""), "line 51, column 3: not valid XML"},
+        {"d.tmx", Changed(room, "</layer>", ""), "line 50, column 3: not valid XML"},
         {"e.tmx", Changed(room, "name=\"ground\"", "source=\"gone.tsx\""), "tileset gone.tsx: the file is not there"},
         {"f.tmx", Changed(room, "16,0 16,8", "16"),
          R"(layer "Things": layer "Objects": object 6: "16" is not a point)"},
@@ -110,7 +110,7 @@ TEST_CASE("a broken map names its file, layer and cause") {
 }
 
 TEST_CASE("a map reads the same in UTF-16, and from its cooked form alone") {
-    const Project project;
+    const Project project(R"("seed": 1)");
     std::string wide = "\xff\xfe";
     for (const char c : Sample("hexes.tmj")) wide += c == '\n' ? std::string("\r\0\n\0", 4) : std::string{c, '\0'};
     CHECK(test::RunXge({"inspect", project.WriteMap("wide.json", wide)}).Said("tiles: 2\nobjects: 1"));
@@ -119,5 +119,7 @@ TEST_CASE("a map reads the same in UTF-16, and from its cooked form alone") {
     REQUIRE_STATUS(cooked, 0);
     REQUIRE_OK(RemovePath(project / "assets"));
     REQUIRE_OK(RenamePath(project / "cooked", project / "assets"));
-    CHECK(Game(project).At(2, 2) == 2);
+    Game game(project);
+    REQUIRE_OK(game.Get<Scenes>().Load("assets/maps/room.tmx"));
+    CHECK(game.At(2, 2) == 2);
 }

@@ -2,6 +2,7 @@
 
 #include <xg/assets/image.h>
 #include <xg/platform/path.h>
+#include <xg/runtime/engine.h>
 #include <xg/runtime/script_engine.h>
 #include <xg/scene/scenes.h>
 #include <xg/tiles.h>
