@@ -2,6 +2,7 @@
 // noted on its way in, and a replayed tick is given what was noted.
 #pragma once
 
+#include "kept_states.h"
 #include "played_game.h"
 #include "track.h"
 
@@ -71,6 +72,7 @@ public:
     /// How starting the project differed from the start of the recording.
     Array<Difference> startDifferences;
     internal::StepProbe probe;
+    KeptStates kept;
 
 private:
     // Live ticks (history.cpp).
