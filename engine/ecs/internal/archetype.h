@@ -25,6 +25,8 @@ struct Component {
     std::vector<Observer*> observers;
     /// The World's deferralsEnded when a query that writes it last began. See World::IsBeingWritten.
     uint64_t lastLentForWriting = UINT64_MAX;
+    /// What it is computed from. Where a restore changes this one, that one counts as changed too.
+    const Component* source = nullptr;
 };
 
 /// When each row was last written, summarised for groups of rows, for pages of groups and for the column, so that a
@@ -55,23 +57,41 @@ private:
 };
 
 struct Column {
+    static constexpr uint64_t kNotLent = UINT64_MAX;
+
     Buffer values;
     uint32_t size = 0;              ///< zero for a tag
     std::unique_ptr<Stamps> stamps; ///< null while nobody watches
+    /// The World's rowsVersion when a pointer to write through was last given out. It is good until that changes.
+    uint64_t lentAt = kNotLent;
     Component* component = nullptr;
+    /// What snapshots call its values. Zero when they have been written since; see also lentAt and hasNewRows.
+    uint64_t revision = 0;
+    uint64_t restoredRevision = 0; ///< the revision that a restore gave it
 
     uint8_t* At(size_t row) const { return values.Data() + row * size; }
     void Reserve(uint32_t rows) {
         values.Reserve(size_t{rows} * size);
         if (stamps) stamps->Reserve(rows);
     }
+    /// Threads may call these three at once.
+    void Lend(uint64_t rowsVersion) { Share(lentAt, rowsVersion); }
     void MarkWritten(uint32_t row) {
+        Share(revision, 0);
         if (stamps) [[unlikely]]
             stamps->Mark(row, component->clock.load(std::memory_order_relaxed));
     }
     void MarkWritten(uint32_t first, uint32_t last) {
+        Share(revision, 0);
         if (stamps) [[unlikely]]
             stamps->MarkRange(first, last, component->clock.load(std::memory_order_relaxed));
+    }
+
+private:
+    /// It reads first, so that threads which store the same do not fight over the cache line.
+    static void Share(uint64_t& field, uint64_t value) {
+        const std::atomic_ref shared(field);
+        if (shared.load(std::memory_order_relaxed) != value) shared.store(value, std::memory_order_relaxed);
     }
 };
 
@@ -99,12 +119,16 @@ struct Archetype {
     /// Adds uninitialised rows, and returns the first.
     uint32_t Append(uint32_t rows) {
         Reserve(count + rows);
+        hasNewRows = true;
         return std::exchange(count, count + rows);
     }
 
     uint32_t index = 0; ///< in World::archetypes
     uint32_t count = 0;
     uint32_t capacity = 0;
+    /// Rows have come, gone or moved since a snapshot last looked, so no revision here holds.
+    bool hasNewRows = true;
+    uint64_t entitiesRevision = 0;
     KeyMap<Column*> columnByKey;
     Buffer entities;
     std::vector<Column> columns; ///< those with data, by component index, then the tags

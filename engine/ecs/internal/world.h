@@ -140,6 +140,17 @@ struct World {
     void BeginRestore(Span<Archetype* const> order);
     /// Reports everything as added.
     void EndRestore();
+    /// The other way to restore, which tells the observers that ask for it only of what differs. It leaves exactly
+    /// these archetypes with these rows. The caller then sets the values, and marks those that it changes in
+    /// `keptRows`.
+    struct RestoredRows {
+        Archetype* archetype = nullptr;
+        Span<const Entity> entities;
+        bool isKnownToBeSame = false;
+        uint32_t keptRows = 0; ///< set here: how many rows had values before
+    };
+    /// `newRecords` may be the world's own.
+    void RestoreRows(Span<RestoredRows> tables, Span<const Record> newRecords, uint32_t newFirstFree);
     /// Before code unloads: empties the world, destroys the resources that need that code, and forgets its types.
     /// `isLeaving` is asked about functions and TypeDescs.
     void ForgetTypes(FunctionRef<bool(const void* address)> isLeaving);
@@ -158,6 +169,7 @@ struct World {
     uint64_t rowsVersion = 0;  ///< changes when any row comes, goes or moves
     uint64_t orderVersion = 0; ///< changes when archetypes swap places
     uint64_t restoreCount = 0;
+    uint64_t revivals = 0;                    ///< entities that RestoreRows has brought back
     std::atomic<uint64_t> deferralsEnded = 0; ///< outermost ones
     uint64_t typesVersion = 0;                ///< changes when a type is forgotten, or takes a forgotten one's place
     uint32_t accessCheckers = 0;
@@ -184,12 +196,20 @@ private:
     void TakeRow(Archetype& from, uint32_t row, const Archetype::Edge* edge, uint32_t targetRow);
     uint32_t MoveRow(Entity entity, Record& record, Archetype& from, const Archetype::Edge& edge);
     uint32_t MoveAllRows(Archetype& from, const Archetype::Edge& edge);
+    /// Leaves exactly these archetypes, in this order.
+    void SetOrder(Span<Archetype* const> order);
+    void LogLeavers(Span<const RestoredRows> tables, Span<const Record> newRecords);
+    void LogComers(const RestoredRows& table);
+    /// The first is for the observers that do not ask only for differences, and the second for those that do.
+    void LogEverything(Events event);
+    static void LogDifference(const Component& component, Entity entity, Events event);
     void Log(const Component& component, Span<const Entity> changed, Events event);
     void Log(const Archetype& archetype, uint32_t first, uint32_t count, Events event);
 
     KeyMap<Component*> componentByKey;
     KeyMap<Archetype*> archetypeByKey;
     KeyMap<Bundle> bundles;
+    std::vector<Archetype*> restoredOrder; ///< kept for its memory
     uint32_t watchedComponents = 0;
     std::atomic<uint32_t> deferDepth = 0;
     CommandBuffer commands{*this, 0};

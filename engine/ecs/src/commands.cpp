@@ -75,6 +75,7 @@ void CommandBuffer::Run(const Command& command) {
                     std::memcpy(column->At(first), from, command.created.size() * column->size);
         } else {
             for (const Entity entity : command.created) world.Release(entity.index);
+            ++world.rowsVersion; // the records have changed
             code = Code::InvalidArgument;
         }
         break;

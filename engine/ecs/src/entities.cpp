@@ -50,7 +50,10 @@ XG_NOINLINE void* AddressWithBookkeeping(const World& world, Entity entity, cons
     CheckAccess(world, type, touch);
     const auto [column, row] = Locate(world, entity, type);
     if (!column) return nullptr;
-    if (touch == Touch::WriteComponent) column->MarkWritten(row);
+    if (touch == Touch::WriteComponent) {
+        column->Lend(world.rowsVersion);
+        column->MarkWritten(row);
+    }
     return column->At(row);
 }
 
@@ -61,6 +64,7 @@ XG_INLINE void* Address(WorldId id, Entity entity, const TypeInfo& type, Touch t
     if (!world->accessCheckers) [[likely]] {
         const auto [column, row] = Locate(*world, entity, type);
         if (!column) return nullptr;
+        if (touch == Touch::WriteComponent) column->Lend(world->rowsVersion);
         if (touch == Touch::ReadComponent || !column->stamps) [[likely]]
             return column->At(row);
     }
@@ -111,6 +115,7 @@ void World::Place(const Bundle& bundle, Span<const Entity> reserved) {
 
 XG_INLINE void World::TakeRow(Archetype& from, uint32_t row, const Archetype::Edge* edge, uint32_t targetRow) {
     const uint32_t last = --from.count;
+    from.hasNewRows = true;
     const Entity moved = from.Entities()[row] = from.Entities()[last];
     Records()[moved.index].row = row;
     ++rowsVersion;

@@ -1,6 +1,7 @@
 #include "access.h"
 #include "query.h"
 
+#include <xg/ecs/differences.h>
 #include <xg/ecs/observer_state.h>
 
 #include <algorithm>
@@ -101,6 +102,20 @@ void World::Log(const Archetype& archetype, uint32_t first, uint32_t count, Even
     const Span<const Entity> rows(archetype.Entities() + first, count);
     Log(*components[0], rows, event);
     for (const Column& column : archetype.columns) Log(*column.component, rows, event);
+}
+
+void World::LogEverything(Events event) {
+    for (Observer* observer : observers) {
+        if (HasAny(observer->events, kOnlyDifferences)) continue;
+        observer->holders.Match(*this);
+        for (const Archetype* archetype : observer->holders.matches)
+            observer->Note({archetype->Entities(), archetype->count}, event);
+    }
+}
+
+void World::LogDifference(const Component& component, Entity entity, Events event) {
+    for (Observer* observer : component.observers)
+        if (HasAny(observer->events, kOnlyDifferences)) observer->Note({&entity, 1}, event);
 }
 
 } // namespace xg::ecs::internal

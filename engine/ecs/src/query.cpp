@@ -2,6 +2,8 @@
 
 #include "access.h"
 
+#include <xg/ecs/differences.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -22,6 +24,7 @@ Result<QueryId> CreateQuery(World& world, Terms terms, bool isShared) {
             return Fail(Code::InvalidArgument, "Changed<{}> needs a query of its own, and a component with data",
                         term.type->name);
         query->filtersChanges |= term.use == Use::Changed;
+        query->wantsOnlyDifferences |= term.type->key == TypeOf<OnlyDifferencesTag>().key;
         query->conditions.push_back({component, term.use});
     }
     for (const auto& condition : query->conditions)
@@ -123,7 +126,22 @@ void Query::AddBlocks(size_t match) {
     VisitChangedRuns(changedColumns, archetype.count, addBlock);
 }
 
+/// A loan lasts until rows change, so one call covers every run until then.
+void Query::LendColumns(const World& world) {
+    lentAt = world.rowsVersion;
+    if (filtersChanges && wantsOnlyDifferences) return;
+    for (size_t term = 0; term < conditions.size(); ++term) {
+        if (!Writes(conditions[term].use)) continue;
+        for (size_t at = term; at < columns.size(); at += conditions.size())
+            if (columns[at]) columns[at]->Lend(lentAt);
+    }
+}
+
 void Query::Prepare(const World& world) {
+    if (restoreCount != world.restoreCount) {
+        restoreCount = world.restoreCount;
+        hasRun &= wantsOnlyDifferences; // the others visit every row again
+    }
     if (filtersChanges || rowsVersion != world.rowsVersion) {
         Match(world);
         blocks.clear();
@@ -133,6 +151,7 @@ void Query::Prepare(const World& world) {
             blocks[block].columns = pointers.data() + block * conditions.size();
         rowsVersion = world.rowsVersion;
     }
+    if (lentAt != world.rowsVersion && !blocks.empty()) LendColumns(world);
     const auto writesWatched = [](const Condition& c) { return Writes(c.use) && c.component->watchers; };
     if (!filtersChanges && std::ranges::any_of(conditions, writesWatched))
         for (size_t match = 0; match < matches.size(); ++match) MarkWrites(match, 0, matches[match]->count);

@@ -29,12 +29,14 @@ struct Query {
     std::vector<Block> blocks;
     std::vector<Archetype*> sources; ///< a copy of `matches`, for changes that reorder them
     bool filtersChanges = false;
+    bool wantsOnlyDifferences = false;
     bool isShared = false;
     bool isRunning = false; ///< kept only with Changed terms, whose blocks a nested run would replace
 
 private:
     bool Accepts(const Archetype& archetype) const;
     void AddBlocks(size_t match);
+    void LendColumns(const World& world);
     void MarkWrites(size_t match, uint32_t first, uint32_t last);
 
     std::vector<Column*> columns; ///< for each match, one a condition
@@ -43,6 +45,8 @@ private:
     size_t archetypesSeen = 0;
     uint64_t orderVersion = 0;
     uint64_t rowsVersion = UINT64_MAX;
+    uint64_t lentAt = UINT64_MAX; ///< a rowsVersion
+    uint64_t restoreCount = 0;
     bool hasRun = false;
 };
 

@@ -55,6 +55,7 @@ uint32_t World::MoveAllRows(Archetype& from, const Archetype::Edge& edge) {
     Archetype& to = *edge.target;
     const uint32_t first = to.count, count = from.count;
     ++rowsVersion;
+    from.hasNewRows = to.hasNewRows = true;
     if (first == 0) {
         // The two archetypes swap their memory and their places in the list, so no entity's record has to change.
         std::swap(to.entities, from.entities);
@@ -115,6 +116,7 @@ void World::DestroyAll(Query& query) {
         Report(*archetype, 0, archetype->count, Events::Removed);
         // Last first, so that the indexes are reused in their old order.
         while (archetype->count) Release(archetype->Entities()[--archetype->count].index);
+        archetype->hasNewRows = true;
         ++rowsVersion;
     }
 }

@@ -139,11 +139,16 @@ void World::BeginRestore(Span<Archetype* const> order) {
     for (const auto& archetype : archetypes) {
         Report(*archetype, 0, archetype->count, Events::Removed);
         archetype->count = 0;
+        archetype->hasNewRows = true;
     }
     recordCount = 0;
     firstFree = kNoIndex;
     ++rowsVersion;
     ++restoreCount;
+    SetOrder(order);
+}
+
+void World::SetOrder(Span<Archetype* const> order) {
     // A rewind usually finds the archetypes as they were, and then all that points to them still holds.
     if (std::ranges::equal(order, archetypes, {}, {}, [](const auto& each) { return each.get(); })) return;
 

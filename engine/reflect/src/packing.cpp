@@ -20,44 +20,45 @@ constexpr Envelope kValueEnvelope{"XGEV", 1, "binary value"};
 
 bool IsNumber(Kind kind) { return kind <= Kind::Double; }
 
+/// Of a field whose packed form is its memory, in a struct at that depth. Otherwise zero. Floats have no limit of
+/// depth.
+uint32_t PlainSize(const TypeDesc& type, uint32_t depth) {
+    return type.kind <= Kind::Entity && (depth < kMaxDepth || type.kind == Kind::Float) ? type.size : 0;
+}
+
+/// It writes into the array's spare capacity, and sets the length when it is destroyed.
 class Packer {
 public:
-    Packer(Array<uint8_t>& to, PoolsId textPools, Array<PackedActor>* found)
-        : out(to), pools(textPools), actors(found) {}
+    Packer(Array<uint8_t>& to, PoolsId textPools, PackNotes* found) : out(to), pools(textPools), notes(found) {
+        FindRoom();
+    }
+    Packer(const Packer&) = delete;
+    Packer& operator=(const Packer&) = delete;
+    ~Packer() { SetLength(out, Size()); }
 
     /// False when it is nested too deep.
     bool Write(const TypeDesc& type, const void* value, uint32_t depth) {
         if (depth > kMaxDepth) return false;
-        if (type.kind == Kind::Struct) {
-            const size_t start = out.Size();
-            for (const FieldDesc& field : type.fields) {
-                if (field.IsTransient()) continue;
-                if (field.type->kind == Kind::Float) { // floats are the commonest fields, so they skip the call
-                    out.Fixed(Load<uint32_t>(field.In(value)));
-                } else if (!Write(*field.type, field.In(value), depth + 1)) {
-                    return false;
-                }
-            }
-            if (out.Size() == start) out.Fixed(uint8_t());
-        } else if (IsSequence(type.kind)) {
+        if (type.kind == Kind::Struct) return WriteStruct(type, value, depth);
+        if (IsSequence(type.kind)) {
             const Items items = ItemsOf(type, value, pools);
-            if (type.kind != Kind::FixedArray) out.Count(items.count);
+            if (type.kind != Kind::FixedArray) Count(items.count);
+            if (type.kind == Kind::List && notes && items.count > 0)
+                notes->mayChange |= IsOpenToEdits(pools, Load<ListId>(value));
             return WriteItems(*type.element, items, depth + 1);
-        } else if (IsTextual(type.kind)) {
-            const StringView text = TextOf(type, value, pools);
-            if (type.kind == Kind::CString) out.Fixed<uint8_t>(Load<const char*>(value) != nullptr);
-            out.Name(text);
-            if (type.kind == Kind::Asset && text.empty()) out.Raw(value, type.size);
+        }
+        if (IsTextual(type.kind)) {
+            WriteText(type, value);
         } else {
-            if (type.kind == Kind::Actor && actors) actors->Push({out.Size(), Load<ActorID>(value)});
-            out.Raw(value, type.size);
+            if (type.kind == Kind::Actor && notes) notes->actors.Push({Size(), Load<ActorID>(value)});
+            Raw(value, type.size);
         }
         return true;
     }
 
     bool WriteItems(const TypeDesc& type, Items items, uint32_t depth) {
         if (IsNumber(type.kind)) {
-            out.Raw(items.first, items.count * type.size);
+            Raw(items.first, items.count * type.size);
             return true;
         }
         for (size_t index = 0; index < items.count; ++index)
@@ -66,9 +67,66 @@ public:
     }
 
 private:
-    ByteWriter out;
+    bool WriteStruct(const TypeDesc& type, const void* value, uint32_t depth) {
+        const size_t start = Size();
+        for (const FieldDesc& field : type.fields) {
+            if (field.IsTransient()) continue;
+            // Numbers are the commonest fields, so they skip the call.
+            const uint32_t plainSize = PlainSize(*field.type, depth);
+            if (plainSize == 4) {
+                Fixed(Load<uint32_t>(field.In(value)));
+            } else if (plainSize == 8) {
+                Fixed(Load<uint64_t>(field.In(value)));
+            } else if (plainSize == 1) {
+                Fixed(Load<uint8_t>(field.In(value)));
+            } else if (!Write(*field.type, field.In(value), depth + 1)) {
+                return false;
+            }
+        }
+        if (Size() == start) Fixed(uint8_t());
+        return true;
+    }
+
+    void WriteText(const TypeDesc& type, const void* value) {
+        const StringView text = TextOf(type, value, pools);
+        if (type.kind == Kind::CString) {
+            Fixed<uint8_t>(Load<const char*>(value) != nullptr);
+            if (notes) notes->mayChange = true;
+        }
+        Count(text.size());
+        Raw(text.data(), text.size());
+        if (type.kind == Kind::Asset && text.empty()) Raw(value, type.size);
+    }
+
+    size_t Size() const { return static_cast<size_t>(next - out.data()); }
+    void FindRoom() {
+        next = out.end();
+        end = out.data() + Load<RawArray>(&out).capacity;
+    }
+    XG_NOINLINE void Grow(size_t more) {
+        SetLength(out, Size());
+        out.Reserve(out.size() + more);
+        FindRoom();
+    }
+    XG_INLINE void Raw(const void* data, size_t size) {
+        if (size == 0) return;
+        if (static_cast<size_t>(end - next) < size) Grow(size);
+        std::memcpy(std::exchange(next, next + size), data, size);
+    }
+    template <class T>
+    XG_INLINE void Fixed(T value) {
+        Raw(&value, sizeof(T));
+    }
+    /// As ByteWriter::Count.
+    void Count(uint64_t value) {
+        for (; value >= 0x80; value >>= 7) Fixed(static_cast<uint8_t>(value | 0x80));
+        Fixed(static_cast<uint8_t>(value));
+    }
+
+    Array<uint8_t>& out;
+    uint8_t *next = nullptr, *end = nullptr;
     PoolsId pools;
-    Array<PackedActor>* actors;
+    PackNotes* notes;
 };
 
 /// A null type means that the value is dropped; a null destination, that it is only checked.
@@ -120,9 +178,14 @@ private:
         const size_t before = in.Remaining();
         for (const FieldDesc& stored : from.fields) {
             if (stored.IsTransient()) continue;
-            // Floats are the commonest fields, so they skip the call.
-            if (type == &from && stored.type->kind == Kind::Float) {
+            // Numbers are the commonest fields, so they skip the call.
+            const uint32_t plainSize = type == &from ? PlainSize(*stored.type, depth) : 0;
+            if (plainSize == 4) {
                 Store(Offset(to, stored.offset), in.Fixed<uint32_t>());
+                continue;
+            }
+            if (plainSize == 8) {
+                Store(Offset(to, stored.offset), in.Fixed<uint64_t>());
                 continue;
             }
             const FieldDesc* field = type == &from ? &stored : type ? Match(from, stored, *type) : nullptr;
@@ -260,14 +323,14 @@ Code RequirePools(const TypeDesc& type, PoolsId pools) {
 } // namespace
 
 Code Pack(const TypeDesc& type, const void* values, size_t count, PoolsId pools, Array<uint8_t>& out,
-          Array<PackedActor>* actors) {
+          PackNotes* notes) {
     if (SchemaOf(type).packsAsImage) {
         ByteWriter(out).Raw(values, count * type.size);
         return Code::Ok;
     }
     XG_TRY(RequirePools(type, pools));
     const size_t start = out.size();
-    if (Packer(out, pools, actors).WriteItems(type, {values, count, type.size}, 0)) return Code::Ok;
+    if (Packer(out, pools, notes).WriteItems(type, {values, count, type.size}, 0)) return Code::Ok;
     out.Resize(start);
     return Fail(Code::LimitExceeded, "a {} is nested deeper than the limit of {}", NameOf(type), kMaxDepth);
 }

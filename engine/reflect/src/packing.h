@@ -12,9 +12,19 @@ struct PackedActor {
     ActorID actor;
 };
 
-/// Appends count values. It adds to actors, when given, where in out each ActorID went.
+/// What was met while packing.
+struct PackNotes {
+    Array<PackedActor> actors; ///< where in the output each ActorID went
+    /// A C string, or a List that Pools::Edit has handed out: either can change while the value's memory does not.
+    bool mayChange = false;
+};
+
+/// Whether Pools::Edit has given out the list's items. That view can be written for as long as the list lasts.
+bool IsOpenToEdits(PoolsId pools, ListId list);
+
+/// Appends count values.
 Code Pack(const TypeDesc& type, const void* values, size_t count, PoolsId pools, Array<uint8_t>& out,
-          Array<PackedActor>* actors = nullptr);
+          PackNotes* notes = nullptr);
 
 /// Appends one value of a stored schema that is an image.
 void PackImage(const TypeDesc& type, const void* value, Array<uint8_t>& out);

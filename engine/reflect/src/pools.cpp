@@ -1,3 +1,4 @@
+#include "packing.h"
 #include "pool_history.h"
 #include "pool_indexes.h"
 #include "schema.h"
@@ -114,9 +115,16 @@ public:
         list.index = Allocate(list.count * itemSize);
         Entry& entry = entries[list.index];
         list.stamp = entry.stamp;
-        entry.isViewed = true;
+        entry.isViewed = entry.isOpenToEdits = true;
         std::memcpy(entry.data.get(), items, entry.size);
         return entry.data.get();
+    }
+
+    bool IsOpenToEdits(ListId list) const {
+        return IsCurrent({list.index, list.stamp}) && entries[list.index].isOpenToEdits;
+    }
+    void EndEdits(ListId list) {
+        if (IsOpenToEdits(list)) entries[list.index].isOpenToEdits = false;
     }
 
     void Mark(const TypeDesc& type, Items values) {
@@ -176,6 +184,7 @@ private:
         bool isText = false;
         bool isMarked = false;
         mutable bool isViewed = false;
+        bool isOpenToEdits = false;
         uint32_t stamp = 0;
         uint32_t size = 0;
 
@@ -261,7 +270,7 @@ private:
         Entry& entry = entries[index];
         entry.stamp = NewStamp();
         entry.size = static_cast<uint32_t>(size);
-        entry.isViewed = false;
+        entry.isViewed = entry.isOpenToEdits = false;
         usage.entries += 1;
         usage.bytes += entry.Capacity();
         return index;
@@ -444,6 +453,15 @@ bool xg_pools_find_text(PoolsId pools, StringView text, Text* out) {
 Code xg_pools_append(PoolsId pools, ListId* list, const void* items, size_t count, size_t itemSize) {
     const size_t end = xg_pools_peek_list(pools, *list, itemSize) ? list->count : 0;
     return xg_pools_splice(pools, list, end, 0, items, count, itemSize);
+}
+
+bool xg::internal::IsOpenToEdits(PoolsId pools, ListId list) {
+    const PoolStore* store = AllPools::Find(pools);
+    return store && store->IsOpenToEdits(list);
+}
+
+void xg::internal::EndEdits(PoolsId pools, ListId list) {
+    if (PoolStore* store = AllPools::Find(pools)) store->EndEdits(list);
 }
 
 void* xg_pools_edit(PoolsId pools, ListId* list, size_t itemSize) {

@@ -8,34 +8,23 @@ using namespace xg::internal;
 
 namespace {
 
-/// Changing either argument changes the result.
-uint64_t Mix(uint64_t hash, uint64_t more) {
-    hash = (hash ^ more) * 0x9e3779b97f4a7c15;
-    return hash ^ hash >> 29;
-}
-
 uint64_t HashText(StringView text) { return HashBytes(text.data(), text.size()); }
 
 Bytes ImageOf(const RecordDef& def) { return {static_cast<const uint8_t*>(def.values), def.count * def.type->size}; }
 
-bool IsHashed(RecordRole role, bool isTransient, size_t count) {
-    return role != RecordRole::Unhashed && role != RecordRole::Default && !isTransient && count > 0;
-}
-
-/// Extends a section's hash by one record.
 uint64_t Fold(uint64_t hash, StringView name, size_t count, uint64_t values) {
-    return Mix(hash, Mix(Mix(HashText(name), count), values));
+    return FoldRecord(hash, HashText(name), count, values);
 }
 
-uint64_t HashImage(const Schema& schema, const uint8_t* values, size_t size) {
-    if (schema.hashMask.empty()) return HashBytes(values, size);
-    uint64_t hash = 0;
-    ForEachRun(schema.hashMask, size, [&](size_t at, size_t length) {
-        uint8_t masked[kLargestImage];
-        CopyMasked(masked, values + at, schema.hashMask.data(), length);
-        hash = Mix(hash, HashBytes(masked, length));
-    });
-    return hash;
+/// Most runs are a few words, for which a call to memcpy costs more than the copy.
+XG_INLINE void CopyRun(uint8_t* to, const uint8_t* from, size_t size) {
+    constexpr size_t kStep = 16;
+    if (size >= kStep) {
+        for (size_t at = 0; at + kStep < size; at += kStep) std::memcpy(to + at, from + at, kStep);
+        std::memcpy(to + size - kStep, from + size - kStep, kStep);
+    } else {
+        std::memcpy(to, from, size);
+    }
 }
 
 /// Takes the bits under the mask from the image, and the rest from `others`, which may be the destination.
@@ -132,7 +121,7 @@ private:
             for (const StoredRun& run : inMemory.runs) {
                 uint8_t* place = to + run.inMemory;
                 if (schema.stateMask.empty()) {
-                    std::memcpy(place, image + run.stored, run.size);
+                    CopyRun(place, image + run.stored, run.size);
                 } else {
                     Blend(place, image + run.stored, place, &schema.stateMask[run.stored], run.size);
                 }
@@ -156,7 +145,7 @@ Code WithRecord(const SnapshotReader* reader, size_t index, Work&& work) {
     return Snapshots::With(reader->snapshot, [&](const SnapshotData& snapshot) -> Code {
         if (reader->section >= snapshot.sections.size() || index >= snapshot.sections[reader->section].recordCount)
             return Fail(Code::NotFound, "the section has no record {}", index);
-        return work(snapshot, snapshot.RecordsOf(snapshot.sections[reader->section])[index]);
+        return work(snapshot, snapshot.RecordAt(snapshot.sections[reader->section], index));
     });
 }
 
@@ -172,19 +161,50 @@ Code WithReader(const SnapshotReader* reader, size_t index, const TypeDesc* type
 
 namespace xg::internal {
 
+uint64_t HashImage(const Schema& schema, const uint8_t* values, size_t size) {
+    if (schema.hashMask.empty()) return HashBytes(values, size);
+    uint64_t hash = 0;
+    ForEachRun(schema.hashMask, size, [&](size_t at, size_t length) {
+        uint8_t masked[kLargestImage];
+        CopyMasked(masked, values + at, schema.hashMask.data(), length);
+        hash = MixHash(hash, HashBytes(masked, length));
+    });
+    return hash;
+}
+
+void GatherImage(const Schema& schema, const uint8_t* memory, size_t count, size_t valueSize, uint8_t* image) {
+    const size_t storedSize = schema.type->size;
+    for (const StoredRun run : schema.runs)
+        for (size_t row = 0; row < count; ++row)
+            CopyRun(image + row * storedSize + run.stored, memory + row * valueSize + run.inMemory, run.size);
+}
+
 void SnapshotData::Clear() {
+    BeginCapture(mode);
+    runs.clear();
+}
+
+void SnapshotData::BeginCapture(Mode how) {
+    mode = how;
     wasDecoded = false;
     SetLength(bytes, 0);
     sections.clear();
     records.clear();
     decodedSchemas.clear();
     retained.clear();
-    memosUsed = 0;
+    for (const std::unique_ptr<KeptRun>& run : runs) run->DropListed();
+    memosUsed = runsUsed = 0;
+}
+
+void SnapshotData::EndCapture() {
+    mode = Mode::Idle;
+    runs.resize(runsUsed);
 }
 
 Extent SnapshotData::Keep(Bytes data, size_t align) {
-    Extend(bytes, (0 - bytes.size()) % align);
-    ByteWriter(bytes).Raw(data.data(), data.size());
+    const size_t padding = (0 - bytes.size()) & (align - 1);
+    uint8_t* to = Extend(bytes, padding + data.size());
+    if (!data.empty()) std::memcpy(to + padding, data.data(), data.size());
     return {bytes.size() - data.size(), data.size()};
 }
 
@@ -284,7 +304,8 @@ Code SnapshotData::HashInPlace(const RecordDef& def, SnapshotRecord& record) {
     } else if (record.HoldsValues() && schema.followsFromMemory) {
         if (memosUsed == memos.size()) memos.emplace_back();
         Memo& memo = memos[memosUsed++];
-        const uint64_t memory = Mix(Mix(schema.layoutHash, uint64_t(def.pools)), HashBytes(image.data(), image.size()));
+        const uint64_t memory =
+            MixHash(MixHash(schema.layoutHash, uint64_t(def.pools)), HashBytes(image.data(), image.size()));
         if (memo.memory != memory) {
             XG_TRY(WritePacked(def, record));
             memo = {memory, record.packedHash};
@@ -300,21 +321,25 @@ Code SnapshotData::HashInPlace(const RecordDef& def, SnapshotRecord& record) {
 Extent SnapshotData::KeepImage(const RecordDef& def, const Schema& schema) {
     if (schema.runs.empty()) return Keep(ImageOf(def), kImageAlign);
     const Extent kept{Keep({}, kImageAlign).offset, def.count * schema.type->size};
-    uint8_t* image = Extend(bytes, kept.size);
-    const auto* value = static_cast<const uint8_t*>(def.values);
-    for (size_t row = 0; row < def.count; ++row, image += schema.type->size, value += def.type->size)
-        for (const StoredRun& run : schema.runs) std::memcpy(image + run.stored, value + run.inMemory, run.size);
+    GatherImage(schema, static_cast<const uint8_t*>(def.values), def.count, def.type->size, Extend(bytes, kept.size));
     return kept;
+}
+
+Code SnapshotData::PackAndHash(const RecordDef& def, Array<uint8_t>& out, uint64_t& hash) {
+    const size_t start = out.size();
+    notes.actors.Clear();
+    notes.mayChange = false;
+    XG_TRY(Pack(*def.type, def.values, def.count, def.pools, out, &notes));
+    for (const PackedActor& packed : notes.actors) Store(&out[packed.offset], packed.actor.Counter());
+    hash = HashBytes(out.data() + start, out.size() - start);
+    for (const PackedActor& packed : notes.actors) Store(&out[packed.offset], packed.actor);
+    return Code::Ok;
 }
 
 Code SnapshotData::WritePacked(const RecordDef& def, SnapshotRecord& record) {
     const size_t start = bytes.size();
-    actors.Clear();
-    XG_TRY(Pack(*def.type, def.values, def.count, def.pools, bytes, &actors));
+    XG_TRY(PackAndHash(def, bytes, record.packedHash));
     record.data = {start, bytes.size() - start};
-    for (const PackedActor& packed : actors) Store(&bytes[packed.offset], packed.actor.Counter());
-    record.packedHash = HashBytes(bytes.data() + start, record.data.size);
-    for (const PackedActor& packed : actors) Store(&bytes[packed.offset], packed.actor);
     return Code::Ok;
 }
 
@@ -324,8 +349,9 @@ uint64_t SnapshotData::HashValues(const SnapshotRecord& record) const {
 }
 
 uint64_t SnapshotData::Hash(const SectionData& section) const {
-    uint64_t hash = section.hashSoFar;
-    for (const SnapshotRecord& record : RecordsOf(section))
+    Array<uint8_t> image;
+    uint64_t hash = section.run ? FoldRun(section.hashSoFar, *section.run, image) : section.hashSoFar;
+    for (const SnapshotRecord& record : RecordsAfterRun(section))
         if (IsHashed(record.role, record.isTransient, record.count))
             hash = Fold(hash, TextAt(record.name), record.count, HashValues(record));
     return hash;

@@ -14,10 +14,24 @@ namespace {
 
 constexpr Envelope kEnvelope{"XGES", 1, "snapshot"};
 
+/// Those of every section in turn. Unlike RecordsOf, it leaves nothing cached in a snapshot that may be kept for long.
+struct AllRecords {
+    explicit AllRecords(const SnapshotData& snapshot) {
+        for (const SectionData& section : snapshot.sections) {
+            Span<const SnapshotRecord> own = snapshot.RecordsAfterRun(section);
+            if (section.run) own = listed.emplace_back(*section.run, own).records;
+            records.insert(records.end(), own.begin(), own.end());
+        }
+    }
+
+    std::deque<ListedRecords> listed;
+    std::vector<SnapshotRecord> records;
+};
+
 /// Images hold only the ids, which another process cannot turn back into names.
-std::set<AssetId> AssetsInImages(const SnapshotData& snapshot) {
+std::set<AssetId> AssetsInImages(const SnapshotData& snapshot, Span<const SnapshotRecord> records) {
     std::set<AssetId> assets;
-    for (const SnapshotRecord& record : snapshot.records) {
+    for (const SnapshotRecord& record : records) {
         if (!record.schema->isImage) continue;
         const Bytes image = snapshot.At(record.data);
         for (const uint32_t offset : record.schema->assetOffsets)
@@ -37,27 +51,31 @@ void EncodeData(const SnapshotRecord& record, Bytes data, Array<uint8_t>& out) {
 }
 
 void Encode(const SnapshotData& snapshot, Array<uint8_t>& out) {
-    out.Reserve(out.size() + snapshot.bytes.size() + snapshot.bytes.size() / 8);
+    const AllRecords all(snapshot);
+    size_t size = 0;
+    for (const SnapshotRecord& record : all.records) size += record.name.size + record.typeName.size + record.data.size;
+    out.Reserve(out.size() + size + size / 8);
     const size_t start = kEnvelope.Begin(out);
     ByteWriter writer(out);
 
     std::map<const Schema*, size_t> indexOf;
     std::vector<const Schema*> schemas;
-    for (const SnapshotRecord& record : snapshot.records)
+    for (const SnapshotRecord& record : all.records)
         if (indexOf.emplace(record.schema, schemas.size()).second) schemas.push_back(record.schema);
     writer.Count(schemas.size());
     for (const Schema* schema : schemas) writer.Block(schema->encoded);
 
-    const std::set<AssetId> assets = AssetsInImages(snapshot);
+    const std::set<AssetId> assets = AssetsInImages(snapshot, all.records);
     writer.Count(assets.size());
     for (const AssetId asset : assets) writer.Name(xg_asset_id_name(asset));
 
     writer.Count(snapshot.sections.size());
+    Span<const SnapshotRecord> unwritten = all.records;
     for (const SectionData& section : snapshot.sections) {
         writer.Name(snapshot.TextAt(section.name));
         writer.Count(section.version);
         writer.Count(section.recordCount);
-        for (const SnapshotRecord& record : snapshot.RecordsOf(section)) {
+        for (const SnapshotRecord& record : unwritten.Slice(0, section.recordCount)) {
             writer.Name(snapshot.TextAt(record.name));
             writer.Name(snapshot.TextAt(record.typeName));
             writer.Count(indexOf[record.schema]);
@@ -67,6 +85,7 @@ void Encode(const SnapshotData& snapshot, Array<uint8_t>& out) {
             if (!record.schema->isImage) writer.Fixed(record.packedHash);
             EncodeData(record, snapshot.At(record.data), out);
         }
+        unwritten = unwritten.Slice(section.recordCount);
     }
     Envelope::Seal(out, start);
 }

@@ -72,8 +72,7 @@ public:
         if (snapshot.mode != Mode::Idle) return Fail(Code::InvalidState, "the snapshot is being captured");
         // What the old state retains goes only after the new one has, so that nothing unloads just to load again.
         snapshot.outgoing.swap(snapshot.retained);
-        snapshot.Clear();
-        snapshot.mode = mode;
+        snapshot.BeginCapture(mode);
         const SnapshotWriter writer{id, mode == Mode::Hashing};
         Result<> result;
         for (size_t index = 0; result && index < sections.size(); ++index) {
@@ -86,7 +85,7 @@ public:
             if (section.isLast && written.recordCount == 0 && written.hashSoFar == emptyHash)
                 snapshot.sections.pop_back();
         }
-        snapshot.mode = Mode::Idle;
+        snapshot.EndCapture();
         snapshot.outgoing.clear();
         if (!result) snapshot.Clear();
         return result;

@@ -104,6 +104,7 @@ void ReplaceInSection(Snapshot& snapshot, StringView name, const Replacements& r
     SnapshotData& data = *Snapshots::Find(snapshot.Id());
     const SectionData* section = data.FindSection(name);
     if (!section || !replace) return;
+    XG_ASSERT(!section->run, "other snapshots may share the values of a run");
     for (SnapshotRecord& record : Span(data.records.data() + section->firstRecord, section->recordCount)) {
         if (!record.HoldsValues()) continue;
         const TypeDesc& type = *record.schema->type;

@@ -75,6 +75,11 @@ Code History::AfterModulesStart() {
     if (playsFile) XG_TRY(StartRecording());
     NoticeRestores();
     change.Clear();
+    // A large world is copied now, while the game is loading. The first tick's snapshot shares that copy.
+    constexpr uint64_t kLargeWorldBytes = 1 << 20;
+    const bool keepsPast = !playsFile && game.Config().rewind.seconds > 0;
+    if (keepsPast && xg_ecs_world_memory(game.world->Id()) >= kLargeWorldBytes && game.stepper.State().tiedTo.empty())
+        (void)series.Capture(game.engine.Snapshots());
     if (game.options->record.empty()) return Code::Ok;
     const String path = AbsolutePath(game.options->record);
     if (playsFile && internal::IsSameFile(path, game.options->replay))
@@ -107,6 +112,7 @@ void History::NoteChange(StringView cause) { change = cause.empty() ? "a change 
 
 void History::NoteReload(StringView what) {
     NoteChange(Format("{} was reloaded", what));
+    hasReloaded = true;
     if (controls) controls->PlayAgain();
 }
 
@@ -120,17 +126,23 @@ void History::SuspendFor(StringView cause) {
     const std::lock_guard lock(trackLock);
     suspendedFor = cause;
     track = {};
+    series.Forget();
     nextKeyframe = now;
     if (!cause.empty()) emptyBecause = Fail(Code::InvalidState, "{} cannot be recorded or rewound", cause);
     if (recorder && !cause.empty()) recorderFailure = emptyBecause;
 }
 
+size_t History::BudgetBytes() const { return size_t{game.Config().rewind.megabytes} << 20; }
+
+bool History::HasRoomForNext() const { return series.WholeBytes() <= BudgetBytes() / 2; }
+
 Result<Keyframe> History::Capture(StringView cause) {
     XG_ZONE("Keyframe");
-    XG_TRY(game.engine.Snapshots().Capture(scratch));
-    XG_TRY_ASSIGN(Array<uint8_t> bytes, scratch.Encode());
+    const Snapshotter& sections = game.engine.Snapshots();
+    XG_TRY_ASSIGN(const std::shared_ptr<const Snapshot> state,
+                  HasRoomForNext() ? series.Capture(sections) : series.CaptureOverLatest(sections));
     XG_TRY_ASSIGN(const PlayerSettings settings, game.stepper.CollectSettings());
-    return Keyframe{{now, scratch.Hash(), cause, settings, settings.bindings, startValues}, Blob::Of(std::move(bytes))};
+    return Keyframe{{now, 0, cause, settings, settings.bindings, startValues}, {}, state};
 }
 
 /// A state that cannot be captured is no reason to stop the game: only a rewind is told of it.
@@ -152,8 +164,10 @@ void History::Keep(const Result<Keyframe>& keyframe) {
     log.inputs.Reserve(kTicksBetweenSnapshots);
     log.words.Reserve(kTicksBetweenSnapshots * kUsualInputWords);
     track.DropBefore(now - Min(now, TicksIn(config.rewind.seconds, config)));
-    track.Shrink(size_t{config.rewind.megabytes} << 20);
+    track.Shrink(BudgetBytes() - (HasRoomForNext() ? series.WholeBytes() : 0));
+    if (!HasRoomForNext()) series.DropSpareMemory();
     if (!track.empty()) return;
+    series.Forget();
     emptyBecause = Fail(Code::LimitExceeded, "one snapshot is more than rewind.megabytes");
     nextKeyframe = UINT64_MAX;
 }
@@ -183,12 +197,18 @@ Result<> History::Checkpoint(uint64_t& hash) {
     const bool forBuffer = !playsFile && game.Config().rewind.seconds > 0 && (!cause.empty() || now >= nextKeyframe);
     const bool forFile = recorder && (!cause.empty() || recorder->TicksSinceKeyframe() >= spacing);
     if (forBuffer || forFile) {
+        if (forBuffer && !HasRoomForNext()) { // the new snapshot needs the memory of those before
+            const std::lock_guard lock(trackLock);
+            track = {};
+        }
         const Result<Keyframe> keyframe = Capture(cause);
         if (forBuffer) Keep(keyframe);
-        if (keyframe) hash = keyframe->hash;
+        // The keyframe's hash serves for this tick, and the recorder's thread makes it.
         if (forFile) return NoteRecorderOutcome(keyframe ? recorder->Add(*keyframe) : keyframe.GetError());
+    } else if (HasRoomForNext()) {
+        series.GetReady();
     }
-    if (!recorder || hash != 0) return {};
+    if (!recorder) return {};
     XG_ZONE("Hash");
     return NoteRecorderOutcome(Check(xg_snapshotter_hash(game.engine.Snapshots().Id(), &hash)));
 }

@@ -7,6 +7,7 @@
 #include "track.h"
 
 #include <ecs/internal/steps.h>
+#include <reflect/internal/snapshot_series.h>
 #include <script/internal/recorded_scripts.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
@@ -80,6 +81,9 @@ private:
     void SuspendFor(StringView cause);
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
+    size_t BudgetBytes() const;
+    /// Whether the budget holds the memory for the next snapshot, beside the latest.
+    bool HasRoomForNext() const;
     void Keep(const Result<Keyframe>& keyframe);
     void TakeLiveInput(uint64_t hash);
     Result<> NoteRecorderOutcome(const Result<>& outcome);
@@ -122,7 +126,8 @@ private:
     uint64_t nextKeyframe = 0;
     Error emptyBecause;
     String suspendedFor;
-    Snapshot scratch;
+    internal::SnapshotSeries series;
+    bool hasReloaded = false;
 
     std::unique_ptr<Recorder> recorder;
     Error recorderFailure;

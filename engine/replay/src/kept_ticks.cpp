@@ -18,51 +18,48 @@ Code WithKept(EngineId engine, Work work) {
 template <class Work>
 Code WithKeptTick(EngineId engine, uint64_t tick, Work work) {
     return WithKept(engine, [&](KeptStates& kept) -> Code {
-        if (!kept.contains(tick)) return Fail(Code::NotFound, "tick {} is not kept", tick);
-        return work(kept.at(tick));
+        if (!kept.Find(tick)) return Fail(Code::NotFound, "tick {} is not kept", tick);
+        return Guard([&] { return work(kept); });
     });
 }
 
 } // namespace
 
 Code xg_kept_ticks_keep(EngineId engine, uint64_t tick) {
-    return WithKept(engine, [&](KeptStates& kept) {
-        kept.erase(kept.upper_bound(tick), kept.end());
-        return Engine(engine).Snapshots().Capture(kept[tick]);
-    });
+    return WithKept(engine, [&](KeptStates& kept) { return kept.Keep(tick, Engine(engine).Snapshots()); });
 }
 
 Code xg_kept_ticks_restore(EngineId engine, uint64_t tick) {
-    return WithKeptTick(engine, tick, [&](const Snapshot& state) { return xg_step_restore(engine, &state); });
+    return WithKeptTick(engine, tick, [&](const KeptStates& kept) { return xg_step_restore(engine, kept.Find(tick)); });
 }
 
 Code xg_kept_ticks_drop_before(EngineId engine, uint64_t tick) {
-    return WithKept(engine, [&](KeptStates& kept) { kept.erase(kept.begin(), kept.lower_bound(tick)); });
+    return WithKept(engine, [&](KeptStates& kept) { kept.DropBefore(tick); });
 }
 
 bool xg_kept_ticks_has(EngineId engine, uint64_t tick) {
     const History* history = FindHistory(engine);
-    return history && history->kept.contains(tick);
+    return history && history->kept.Find(tick);
 }
 
 Code xg_kept_ticks_begin_hash(EngineId engine, uint64_t tick) {
-    return WithKeptTick(engine, tick, [](const Snapshot&) { return Code::Ok; });
+    return WithKeptTick(engine, tick, [&](KeptStates& kept) { kept.BeginHash(tick); });
 }
 
 Code xg_kept_ticks_hash(EngineId engine, uint64_t tick, uint64_t* hash) {
-    return WithKeptTick(engine, tick, [&](const Snapshot& state) { return xg_snapshot_hash(state.Id(), hash); });
+    return WithKeptTick(engine, tick, [&](KeptStates& kept) { *hash = kept.Hash(tick); });
 }
 
 Code xg_kept_ticks_encode(EngineId engine, uint64_t tick, Array<uint8_t>* bytes) {
-    return WithKeptTick(engine, tick, [&](const Snapshot& state) { return xg_snapshot_encode(state.Id(), bytes); });
+    return WithKeptTick(engine, tick,
+                        [&](const KeptStates& kept) { return xg_snapshot_encode(kept.Find(tick)->Id(), bytes); });
 }
 
 Code xg_kept_ticks_adopt(EngineId engine, uint64_t tick, Bytes bytes) {
     return WithKept(engine, [&](KeptStates& kept) -> Code {
         XG_TRY_ASSIGN(Snapshot state, Snapshot::Decode(bytes));
         XG_TRY(xg_step_restore(engine, &state));
-        kept.clear();
-        kept[tick] = std::move(state);
+        kept.Adopt(tick, std::move(state));
         return Code::Ok;
     });
 }

@@ -54,11 +54,11 @@ Code History::OpenRecording(RunOptions& shown) {
 Code History::StartRecording() {
     const Keyframe& first = track.segments[0].start;
     if (!recorded.beginsWithGame) return Restore(first).GetError();
-    XG_TRY(game.engine.Snapshots().Capture(scratch));
-    if (scratch.Hash() == first.hash || !game.options->record.empty()) return Code::Ok;
+    XG_TRY_ASSIGN(const Snapshot present, game.engine.Snapshots().Capture());
+    if (present.Hash() == first.hash || !game.options->record.empty()) return Code::Ok;
 
     XG_TRY_ASSIGN(const Snapshot start, Decode(first));
-    XG_TRY_ASSIGN(startDifferences, start.Diff(scratch, kMostListed + 1));
+    XG_TRY_ASSIGN(startDifferences, start.Diff(present, kMostListed + 1));
     // With the same files, it was something outside that an Init looked at.
     if (game.options->verify && !projectChanges.empty())
         return Fail(Code::InvalidData, "{} diverges at tick {}, before any has run (recorded -> replayed):{}",
@@ -83,6 +83,13 @@ void History::PrepareStart(const KeyframeInfo& keyframe) {
 
 Result<> History::Restore(const Keyframe& keyframe) {
     const auto restore = [&]() -> Result<> {
+        // After a reload it goes through its stored form, which is checked against the new code and assets.
+        if (keyframe.captured && !hasReloaded) {
+            PrepareStart(keyframe);
+            Result<> restored = game.stepper.Restore(*keyframe.captured);
+            internal::DropReadingCaches(*keyframe.captured);
+            return restored;
+        }
         XG_TRY_ASSIGN(const Snapshot snapshot, Decode(keyframe));
         PrepareStart(keyframe); // first, for an Init that runs again
         return game.stepper.Restore(snapshot);
@@ -145,9 +152,9 @@ String History::ExplainDivergence() {
     if (!next || next->IsCut()) return "; no snapshot follows that could name the field";
     const auto compare = [&]() -> Result<Array<Difference>> {
         XG_TRY(CatchUp(next->tick));
-        XG_TRY(game.engine.Snapshots().Capture(scratch));
+        XG_TRY_ASSIGN(const Snapshot present, game.engine.Snapshots().Capture());
         XG_TRY_ASSIGN(const Snapshot expected, Decode(*next));
-        return expected.Diff(scratch, kMostListed + 1);
+        return expected.Diff(present, kMostListed + 1);
     };
     const Result<Array<Difference>> differences = compare();
     if (!differences) return Format("; it cannot be compared at tick {}: {}", next->tick, differences.Message());

@@ -38,9 +38,10 @@ Result<> Recorder::Finish() {
 Result<> Recorder::Add(Keyframe keyframe) {
     keyframe.tick = tickCount;
     ticksSinceKeyframe = 0;
+    const size_t bytes = keyframe.BytesBeyond(nullptr);
     std::unique_lock lock(mutex);
     written.wait(lock, [&] { return waitingBytes < kMaxWaitingBytes; });
-    waitingBytes += keyframe.snapshot.stored.size();
+    waitingBytes += bytes;
     waiting.emplace_back(std::move(keyframe));
     if (waitingBytes >= kBatchBytes) {
         isUrgent = true;

@@ -1,4 +1,4 @@
-// Writes a recording as the game runs. A thread of its own does the compressing and writing.
+// Writes a recording as the game runs. A thread of its own does the encoding, compressing and writing.
 #pragma once
 
 #include "recording.h"

@@ -183,6 +183,12 @@ Result<> RecordingWriter::Start(const RecordingHeader& header) {
 }
 
 Result<> RecordingWriter::Add(const Keyframe& keyframe) {
+    if (keyframe.captured) {
+        XG_TRY_ASSIGN(Array<uint8_t> encoded, keyframe.captured->Encode());
+        Keyframe stored{static_cast<const KeyframeInfo&>(keyframe), Blob::Of(std::move(encoded))};
+        stored.hash = keyframe.captured->Hash();
+        return Add(stored);
+    }
     XG_TRY(AppendValue<KeyframeInfo>(bytes, ChunkKind::Keyframe, keyframe));
     return AppendChunk(bytes, ChunkKind::Snapshot, keyframe.snapshot);
 }
@@ -209,6 +215,10 @@ Result<Recording> Recording::Read(StringView path) {
 }
 
 Result<Snapshot> Decode(const Keyframe& keyframe) {
+    if (keyframe.captured) {
+        XG_TRY_ASSIGN(const Array<uint8_t> encoded, keyframe.captured->Encode());
+        return Snapshot::Decode(encoded);
+    }
     XG_TRY_ASSIGN(const Blob plain, Expand(keyframe.snapshot));
     return Snapshot::Decode(plain.stored);
 }

@@ -1,5 +1,7 @@
 #include "track.h"
 
+#include <reflect/internal/snapshot_series.h>
+
 #include <algorithm>
 #include <array>
 #include <bit>
@@ -27,7 +29,7 @@ bool AreWithin(const Array<Arrival>& arrivals, size_t ticks) {
            (arrivals.empty() || arrivals[arrivals.size() - 1].tick < ticks);
 }
 
-size_t ByteCount(const Segment& segment) { return segment.start.snapshot.stored.size() + segment.log.ByteCount(); }
+size_t ByteCount(const Segment& segment) { return segment.snapshotBytes + segment.log.ByteCount(); }
 
 } // namespace
 
@@ -93,6 +95,11 @@ bool TickLog::IsWellFormed() const {
     return true;
 }
 
+size_t Keyframe::BytesBeyond(const Keyframe* previous) const {
+    if (!captured) return snapshot.stored.size();
+    return internal::BytesBeyond(*captured, previous ? previous->captured.get() : nullptr);
+}
+
 const Segment& Track::At(uint64_t tick) const {
     return *--std::ranges::upper_bound(segments, tick, {}, [](const Segment& segment) { return segment.start.tick; });
 }
@@ -115,6 +122,16 @@ void Track::Add(Keyframe keyframe) {
         segments.pop_back();
     }
     segments.push_back({std::move(keyframe)});
+    CountBytes(segments.size() - 1);
+}
+
+void Track::CountBytes(size_t index) {
+    segments[index].snapshotBytes = segments[index].start.BytesBeyond(index > 0 ? &segments[index - 1].start : nullptr);
+}
+
+void Track::Erase(size_t index) {
+    segments.erase(segments.begin() + static_cast<ptrdiff_t>(index));
+    if (index < segments.size()) CountBytes(index);
 }
 
 void Track::DropAfter(uint64_t tick) {
@@ -123,13 +140,16 @@ void Track::DropAfter(uint64_t tick) {
 }
 
 void Track::DropBefore(uint64_t tick) {
-    while (segments.size() > 1 && segments[1].start.tick <= tick) segments.pop_front();
+    while (segments.size() > 1 && segments[1].start.tick <= tick) Erase(0);
 }
 
 void Track::Shrink(size_t bytes) {
-    size_t held = 0;
-    for (const Segment& segment : segments) held += ByteCount(segment);
-    while (held > bytes) {
+    const auto held = [&] {
+        size_t sum = 0;
+        for (const Segment& segment : segments) sum += ByteCount(segment);
+        return sum;
+    };
+    while (held() > bytes) {
         // The snapshot whose loss leaves the shortest gap. The newest stays, since rewinds are mostly short.
         size_t chosen = 0, shortest = SIZE_MAX;
         for (size_t index = 1; index + 1 < segments.size(); ++index) {
@@ -139,10 +159,8 @@ void Track::Shrink(size_t bytes) {
                 shortest = gap;
             }
         }
-        held -= chosen > 0 ? segments[chosen].start.snapshot.stored.size() : std::min(held, ByteCount(segments[0]));
         if (chosen > 0) segments[chosen - 1].log.Append(segments[chosen].log);
-        segments.erase(segments.begin() + static_cast<ptrdiff_t>(chosen));
-        if (empty()) return;
+        Erase(chosen);
     }
 }
 

@@ -3,6 +3,8 @@
 
 #include "records.h"
 
+#include <xg/reflect/snapshot.h>
+
 #include <deque>
 #include <memory>
 
@@ -23,13 +25,17 @@ struct Blob {
 
 struct Keyframe : KeyframeInfo {
     Blob snapshot;
+    /// Takes the place of `snapshot` and `hash` in a running game, which leaves making those to whoever writes a file.
+    std::shared_ptr<const Snapshot> captured;
 
+    size_t BytesBeyond(const Keyframe* previous) const;
     bool IsCut() const { return !cause.empty(); }
 };
 
 struct Segment {
     Keyframe start;
     TickLog log;
+    size_t snapshotBytes = 0; ///< less what it shares with the segment before
 
     uint64_t End() const { return start.tick + log.size(); }
 };
@@ -56,6 +62,10 @@ public:
     void Shrink(size_t bytes);
 
     std::deque<Segment> segments;
+
+private:
+    void CountBytes(size_t index);
+    void Erase(size_t index);
 };
 
 } // namespace xg::runtime

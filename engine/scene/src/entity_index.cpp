@@ -1,4 +1,5 @@
 #include <scene/internal/entity_index.h>
+#include <xg/ecs/differences.h>
 
 #include <algorithm>
 
@@ -59,7 +60,8 @@ Result<const EntityIndex*> EntityIndex::Current(World& world, const Kind& kind, 
     if (!index) {
         std::unique_ptr<EntityIndex> made(index = new EntityIndex(world, kind));
         ecs::ChangeCallback follow = [index](const ecs::Changes& changes) { index->Apply(changes); };
-        XG_TRY(xg_ecs_observer_create(world.id, &kind.component, ecs::Events::All, &follow, &index->observer));
+        const ecs::Events events = ecs::Events::All | ecs::kOnlyDifferences;
+        XG_TRY(xg_ecs_observer_create(world.id, &kind.component, events, &follow, &index->observer));
         XG_TRY(xg_ecs_resource_insert(world.id, &kind.tag, made.release(),
                                       [](void* self) { delete static_cast<EntityIndex*>(self); }));
     }

@@ -1,4 +1,6 @@
 #include <ecs/internal/world.h>
+#include <reflect/internal/snapshot_series.h>
+#include <xg/ecs/differences.h>
 #include <xg/scene/held_assets.h>
 
 #include <algorithm>
@@ -70,7 +72,7 @@ public:
     /// One list serves every snapshot until what is held changes.
     Result<> Capture(const SnapshotWriter& writer) {
         if (writer.hashOnly) return {};
-        XG_TRY(Update(false));
+        if (!internal::IsInSeries(writer)) XG_TRY(Update(false));
         if (held.empty()) return {};
         if (!shared) {
             shared = std::make_shared<Handles>();
@@ -117,7 +119,9 @@ private:
         if (!desc || LayoutOf(*desc).empty()) return {};
         ecs::QueryId all{}, changed{};
         XG_TRY(xg_ecs_query_create(world, {{&type, ecs::Use::Read}}, &all));
-        XG_TRY(xg_ecs_query_create(world, {{&type, ecs::Use::Read}, {&type, ecs::Use::Changed}}, &changed));
+        const ecs::Term onlyDifferences{&TypeOf<ecs::OnlyDifferencesTag>(), ecs::Use::Without};
+        const ecs::Term terms[] = {{&type, ecs::Use::Read}, {&type, ecs::Use::Changed}, onlyDifferences};
+        XG_TRY(xg_ecs_query_create(world, terms, &changed));
         watched.push_back({&LayoutOf(*desc), OwnedQuery(all), OwnedQuery(changed)});
         return {};
     }

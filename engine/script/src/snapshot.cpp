@@ -30,7 +30,8 @@ bool HoldsStateOf(const Node& node, const SystemEntry& system) {
     return std::ranges::any_of(node.heldState, [&](const auto& held) { return IsRecordOf(held.Name(), system); });
 }
 
-Code CaptureSystems(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
+/// `name` is only memory to reuse.
+Code CaptureSystems(const Node& node, const SnapshotWriter& writer, PoolsId pools, String& name) {
     // A reload enables modules to capture them, but what a failed Init has left in a system is not state.
     if (!node.IsEnabled() || node.runsFree || (node.parent && !node.started)) return Code::Ok;
 
@@ -40,16 +41,16 @@ Code CaptureSystems(const Node& node, const SnapshotWriter& writer, PoolsId pool
         Array<uint8_t> bytes;
         if (table.save) XG_TRY(table.save(table.self, &bytes)); // first, since a script's system stores its fields here
         if (const TypeDesc* type = DescIn(table.implementation))
-            XG_TRY(writer.Write({SystemRecord(*system, false), type, table.self, 1, pools}));
-        if (!bytes.empty()) XG_TRY(writer.WriteAll<uint8_t>(SystemRecord(*system, true), bytes));
+            XG_TRY(writer.Write({NameSystemRecord(name, *system, false), type, table.self, 1, pools}));
+        if (!bytes.empty()) XG_TRY(writer.WriteAll<uint8_t>(NameSystemRecord(name, *system, true), bytes));
     }
     return Code::Ok;
 }
 
-Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools) {
+Code CaptureFields(const Node& node, const SnapshotWriter& writer, PoolsId pools, String& name) {
     if (const TypeDesc* type = node.SavedFieldsType())
-        XG_TRY(writer.Write({FieldsRecord(node.name, node.id), type, node.Fields(), 1, pools}));
-    XG_TRY(CaptureSystems(node, writer, pools));
+        XG_TRY(writer.Write({NameFieldsRecord(name, node.name, node.id), type, node.Fields(), 1, pools}));
+    XG_TRY(CaptureSystems(node, writer, pools, name));
     for (const internal::HeldRecord& held : node.heldState) XG_TRY(held.WriteTo(writer));
     return Code::Ok;
 }
@@ -64,6 +65,7 @@ struct TreeSection {
     // Kept from one capture to the next, since a recording hashes every tick and the names seldom change.
     SavedEngine state;
     Array<SavedModule> modules;
+    String recordName;
 
     void Describe(const Scripts& scripts) {
         const Node& root = scripts.tree.Root();
@@ -94,7 +96,7 @@ struct TreeSection {
             XG_TRY(writer.Write("engine", state));
             XG_TRY(writer.WriteAll<SavedModule>("modules", modules));
             for (const Node* node = &root; node; node = node->NextWithin(root))
-                XG_TRY(CaptureFields(*node, writer, scripts.codecs.pools));
+                XG_TRY(CaptureFields(*node, writer, scripts.codecs.pools, recordName));
             if (!scripts.content.capturesFor) return Code::Ok;
             const SavedContent content = scripts.content.Describe(*scripts.content.capturesFor, scripts.hosts);
             return writer.Write({kContentRecord, DescOf<SavedContent>(), &content, 1, {}, RecordRole::Unhashed})

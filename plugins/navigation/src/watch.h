@@ -1,6 +1,7 @@
 // Hears of every change in a world that could change its level.
 #pragma once
 
+#include <xg/ecs/differences.h>
 #include <xg/ecs/observer.h>
 #include <xg/ecs/query.h>
 #include <xg/ecs/world.h>
@@ -29,12 +30,16 @@ public:
     void Poll(Changes& changes);
 
 private:
-    static constexpr ecs::Events kComesOrGoes = ecs::Events::Added | ecs::Events::Removed;
+    static constexpr ecs::Events kGoes = ecs::Events::Removed | ecs::kOnlyDifferences;
+    static constexpr ecs::Events kComesOrGoes = ecs::Events::Added | kGoes;
+    static constexpr ecs::Events kAnything = ecs::Events::Changed | kComesOrGoes;
+    template <class... Terms>
+    using Written = ecs::Query<Entity, Terms..., ecs::OnlyDifferences>;
 
     /// A component that is written, moved or taken away.
     template <class T, class... Filters>
     struct Placed {
-        explicit Placed(const ecs::World& home) : written(home), carried(home), lost(home, ecs::Events::Removed) {}
+        explicit Placed(const ecs::World& home) : written(home), carried(home), lost(home, kGoes) {}
 
         template <class Note>
         void Poll(Note note) {
@@ -43,8 +48,8 @@ private:
             for (const Entity entity : lost.Poll().removed) note(entity);
         }
 
-        ecs::Query<Entity, ecs::Changed<T>, ecs::Changed<Transform>, Filters...> written;
-        ecs::Query<Entity, ecs::Changed<WorldTransform>, ecs::With<T>, ecs::With<Parent>, Filters...> carried;
+        Written<ecs::Changed<T>, ecs::Changed<Transform>, Filters...> written;
+        Written<ecs::Changed<WorldTransform>, ecs::With<T>, ecs::With<Parent>, Filters...> carried;
         ecs::Observer<T> lost;
     };
 
@@ -53,15 +58,15 @@ private:
     Placed<NavObstacle> obstacles{world};
     Placed<NavArea> areas{world};
     Placed<NavLink> links{world};
-    ecs::Query<Entity, ecs::Changed<Collider>, ecs::With<NavObstacle>> reshapedObstacles{world};
-    ecs::Observer<HeightField> heightFields{world};
+    Written<ecs::Changed<Collider>, ecs::With<NavObstacle>> reshapedObstacles{world};
+    ecs::Observer<HeightField> heightFields{world, kAnything};
     ecs::Observer<RigidBody> bodies{world, kComesOrGoes};
     ecs::Observer<Character> characters{world, kComesOrGoes};
     ecs::Observer<NavAgent> agents{world, kComesOrGoes};
     ecs::Observer<NavObstacle> blockers{world, kComesOrGoes};
-    ecs::Observer<Parent> parents{world};
-    ecs::Observer<Transform> transforms{world, ecs::Events::Removed};
-    ecs::Listener entities{world, ecs::Events::Removed};
+    ecs::Observer<Parent> parents{world, kAnything};
+    ecs::Observer<Transform> transforms{world, kGoes};
+    ecs::Listener entities{world, kGoes};
 };
 
 } // namespace xg::navigation

@@ -174,6 +174,7 @@ private:
     };
     std::mutex changesLock;
     std::vector<PartChange> partChanges;
+    mutable std::vector<uint8_t> captureMemory;
 };
 
 } // namespace xg::physics

@@ -13,25 +13,44 @@ namespace {
 
 class Recorder final : public JPH::StateRecorder {
 public:
+    Recorder() = default;
+    /// It writes over that memory, and grows it as needed.
+    explicit Recorder(std::vector<uint8_t>& memory) : room(&memory) {}
+
     void WriteBytes(const void* data, size_t size) override {
-        written.Append({static_cast<const uint8_t*>(data), size});
+        if (room->size() - used < size) room->resize(2 * (used + size));
+        CopyField(room->data() + used, data, size);
+        used += size;
     }
+    Bytes Written() const { return {room->data(), used}; }
     void ReadBytes(void* data, size_t size) override {
         failed |= size > unread.size();
         if (failed) {
             std::memset(data, 0, size);
             return;
         }
-        std::memcpy(data, unread.data(), size);
+        CopyField(data, unread.data(), size);
         unread = unread.Slice(size);
     }
     bool IsEOF() const override { return failed; }
     bool IsFailed() const override { return failed; }
 
-    Array<uint8_t> written;
     Bytes unread;
 
 private:
+    /// Jolt gives one field at a time, and for most a call to memcpy costs more than the copy.
+    static void CopyField(void* to, const void* from, size_t size) {
+        switch (size) {
+        case 1: std::memcpy(to, from, 1); break;
+        case 4: std::memcpy(to, from, 4); break;
+        case 12: std::memcpy(to, from, 12); break;
+        case 16: std::memcpy(to, from, 16); break;
+        default: std::memcpy(to, from, size);
+        }
+    }
+
+    std::vector<uint8_t>* room = nullptr;
+    size_t used = 0;
     bool failed = false;
 };
 
@@ -61,12 +80,12 @@ Result<> Simulation::Capture(const SnapshotWriter& writer) const {
     XG_TRY(writer.WriteAll<TouchRecord>("touches", touches));
     XG_TRY(writer.WriteAll<Contact>("contacts", contacts));
     if (writer.hashOnly) return {};
-    Recorder recorder;
+    Recorder recorder(captureMemory);
     recorder.Write(kJoltVersion);
     system.SaveState(recorder);
     for (const auto& [slot, character] : characters) character->SaveState(recorder);
-    return writer.Write(
-        {"jolt", DescOf<uint8_t>(), recorder.written.data(), recorder.written.size(), {}, RecordRole::Unhashed});
+    const Bytes state = recorder.Written();
+    return writer.Write({"jolt", DescOf<uint8_t>(), state.data(), state.size(), {}, RecordRole::Unhashed});
 }
 
 void Simulation::KeepOnly(Span<const BodyRecord> wanted, std::vector<SharedDetails>& wantedDetails) {

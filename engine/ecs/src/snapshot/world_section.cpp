@@ -1,4 +1,6 @@
 // A world as records: its entity allocator, then each archetype's entities and columns, then its resources.
+#include "world_run.h"
+
 #include <ecs/internal/stored_types.h>
 #include <xg/base/log.h>
 #include <xg/ecs/snapshot.h>
@@ -14,13 +16,9 @@ namespace xg::ecs::internal {
 namespace {
 
 constexpr uint32_t kVersion = 1;
-constexpr size_t kWordsPerRecord = sizeof(Record) / sizeof(uint32_t);
-constexpr StringView kRecords = "entity records";
-constexpr StringView kAllocator = "entity allocator";
 
 bool IsTransient(const TypeDesc& desc) { return HasAny(desc.flags, TypeFlags::Transient); }
 bool HasDefault(const TypeDesc& desc) { return desc.construct || desc.prototype; }
-std::string_view NameOf(const Component* component) { return component->type.name; }
 
 Result<World*> IdleWorld(WorldId id) {
     World* world = Worlds::Find(id);
@@ -47,75 +45,49 @@ private:
     std::map<std::pair<const TypeDesc*, uint64_t>, Array<uint8_t>> byType;
 };
 
-/// Names give the order of columns and resources, since the order of their first use is not state.
-class Capturer {
+/// The resources that snapshots hold. Names give their order, since the order of their first use is not state.
+class StoredResources {
 public:
-    Result<> Run(const World& world, const SnapshotWriter& writer) {
-        const PoolsId pools = PoolsOf(world);
-        defaults.Follow(world);
-        XG_TRY(WriteAllocator(world, writer));
-        if (std::exchange(orderVersion, world.orderVersion) != world.orderVersion)
-            for (std::vector<const Column*>& sorted : columnsByName) sorted.clear();
-        columnsByName.resize(std::max(columnsByName.size(), world.archetypes.size()));
-        for (const auto& archetype : world.archetypes)
-            if (archetype->count > 0 || !writer.hashOnly) XG_TRY(WriteArchetype(*archetype, writer, pools));
+    struct Stored {
+        StringView name;
+        const TypeDesc* desc;
+        void* object;
+    };
 
-        resources.clear();
+    Span<const Stored> Of(const World& world) {
+        // A resource goes only when types are forgotten.
+        if (count == world.resources.size() && typesVersion == world.typesVersion) return all;
+        count = world.resources.size();
+        typesVersion = world.typesVersion;
+        all.clear();
         for (const Resource& resource : world.resources)
             if (const TypeDesc* desc = Reflected(resource.component->type); desc && !IsTransient(*desc))
-                resources.push_back(&resource);
-        std::ranges::sort(resources, {}, [](const Resource* resource) { return NameOf(resource->component); });
-        for (const Resource* resource : resources) {
-            const TypeInfo& type = resource->component->type;
-            const TypeDesc* desc = Reflected(type);
+                all.push_back({resource.component->type.name, desc, resource.object});
+        std::ranges::sort(all, {}, [](const Stored& stored) -> std::string_view { return stored.name; });
+        return all;
+    }
+
+private:
+    std::vector<Stored> all;
+    size_t count = 0;
+    uint64_t typesVersion = 0;
+};
+
+class Capturer {
+public:
+    Result<> Run(World& world, WorldRun& run, const SnapshotWriter& writer) {
+        const PoolsId pools = PoolsOf(world);
+        defaults.Follow(world);
+        XG_TRY(run.Write(world, writer, pools));
+        for (const auto& [name, desc, object] : resources.Of(world)) {
             // Resources appear on first request, so one at its defaults is the same state as none.
-            const RecordRole role =
-                IsDefault(*desc, resource->object, pools) ? RecordRole::Default : RecordRole::Values;
-            XG_TRY(writer.Write({type.name, desc, resource->object, 1, pools, role}));
+            const RecordRole role = IsDefault(*desc, object, pools) ? RecordRole::Default : RecordRole::Values;
+            XG_TRY(writer.Write({name, desc, object, 1, pools, role}));
         }
         return {};
     }
 
 private:
-    /// The records hold archetype numbers, which derived data can shift, so the hash covers a summary of them.
-    Result<> WriteAllocator(const World& world, const SnapshotWriter& writer) {
-        size_t alive = 0;
-        for (const auto& archetype : world.archetypes) alive += archetype->count;
-        uint64_t freeList = kEmptyKey;
-        const Record* records = world.Records();
-        for (uint32_t index = 0; alive < world.recordCount && index < world.recordCount; ++index) {
-            const Record& record = records[index];
-            if (record.archetype == Record::kFree)
-                freeList += ExtendKey(ExtendKey(kEmptyKey, uint64_t{record.generation} << 32 | record.row), index);
-        }
-        const uint64_t summary[] = {world.recordCount, world.firstFree, freeList};
-        XG_TRY(writer.Write({kAllocator, DescOf<uint64_t>(), summary, std::size(summary), {}, RecordRole::Internal}));
-        const size_t words = world.recordCount * kWordsPerRecord;
-        return writer.Write({kRecords, DescOf<uint32_t>(), records, words, {}, RecordRole::Unhashed});
-    }
-
-    Result<> WriteArchetype(const Archetype& archetype, const SnapshotWriter& writer, PoolsId pools) {
-        XG_TRY(
-            writer.Write({"entities", DescOf<Entity>(), archetype.Entities(), archetype.count, {}, RecordRole::Rows}));
-        std::vector<const Column*>& columns = columnsByName[archetype.index];
-        if (columns.empty()) {
-            for (const Column& column : archetype.columns) columns.push_back(&column);
-            std::ranges::sort(columns, {}, [](const Column* column) { return NameOf(column->component); });
-        }
-        for (const Column* column : columns) {
-            const TypeInfo& type = column->component->type;
-            const TypeDesc* desc = Reflected(type);
-            if (!desc && archetype.count > 0)
-                return Fail(Code::Unsupported,
-                            "the component {} of entity {} is not reflected: mark it XG_STRUCT, or "
-                            "XG_TRANSIENT if it is derived from other state",
-                            type.name, archetype.Entities()[0]);
-            if (!desc) desc = DescOf<uint8_t>(); // an empty archetype needs only its place in the order
-            XG_TRY(writer.Write({type.name, desc, column->At(0), archetype.count, pools, RecordRole::Column}));
-        }
-        return {};
-    }
-
     bool IsDefault(const TypeDesc& desc, const void* object, PoolsId pools) {
         packed.Clear();
         return HasDefault(desc) && xg_binary_pack(&desc, object, pools, &packed) == Code::Ok &&
@@ -124,9 +96,7 @@ private:
 
     PackedDefaults defaults;
     Array<uint8_t> packed;
-    std::vector<std::vector<const Column*>> columnsByName; ///< for each archetype, until their order changes
-    uint64_t orderVersion = 0;
-    std::vector<const Resource*> resources;
+    StoredResources resources;
 };
 
 /// A resource made by a restore. The world's deleter is given only the object, so its type lies just before it.
@@ -147,11 +117,56 @@ void DeleteResource(void* object) {
 
 class Restorer {
 public:
-    Result<> Prepare(World& world, const SnapshotReader& reader) {
+    Result<> Prepare(World& world, WorldRun& own, const SnapshotReader& reader) {
         tables.clear();
         columns.clear();
         resources.clear();
         dropped.clear();
+        const xg::internal::RecordRun* run = xg::internal::RunOf(reader);
+        knownRun = run && reader.options.actorPrefix == 0 && own.CanRead(world, *run) ? run : nullptr;
+        if (knownRun) return PrepareResources(world, reader);
+        return PrepareByName(world, reader);
+    }
+
+    Result<> Commit(World& world, WorldRun& own, const SnapshotReader& reader) {
+        const PoolsId pools = PoolsOf(world);
+        // An Init that has run since may have made archetypes.
+        if (knownRun && !own.CanRead(world, *knownRun)) {
+            knownRun = nullptr;
+            resources.clear();
+            XG_TRY(PrepareByName(world, reader));
+        }
+        for (const std::string_view name : dropped)
+            LogWarning("the snapshot's {} is left out: no such type is known", name);
+        if (knownRun) {
+            XG_TRY(own.Read(world, *knownRun, pools));
+        } else {
+            XG_TRY(ChooseArchetypes(world));
+            XG_TRY(order.size() == tables.size() ? RestoreTables(world, own, reader, pools)
+                                                 : RestoreMergedTables(world, reader, pools));
+        }
+        return RestoreResources(world, reader, pools);
+    }
+
+private:
+    struct Source {
+        size_t record;
+        TypeInfo type;
+    };
+    /// One stored archetype.
+    struct Table {
+        Span<const Entity> entities;
+        size_t firstColumn, endColumn;
+        Archetype* target = nullptr;
+    };
+
+    Result<> PrepareResources(const World& world, const SnapshotReader& reader) {
+        for (size_t index = knownRun->records.size(); index < reader.recordCount; ++index)
+            XG_TRY(AddResource(world, reader, index, reader.Record(index)));
+        return {};
+    }
+
+    Result<> PrepareByName(const World& world, const SnapshotReader& reader) {
         XG_TRY(FindAllocator(reader));
         for (size_t index = 0; index < reader.recordCount; ++index) {
             const RecordInfo info = reader.Record(index);
@@ -168,34 +183,6 @@ public:
             return Fail(Code::InvalidData, "its entities contradict their records");
         return {};
     }
-
-    Result<> Commit(World& world, const SnapshotReader& reader) {
-        const PoolsId pools = PoolsOf(world);
-        for (const std::string_view name : dropped)
-            LogWarning("the snapshot's {} is left out: no such type is known", name);
-        XG_TRY(ChooseArchetypes(world));
-        world.BeginRestore(order);
-        world.ReserveRecords(records.size());
-        if (!records.empty()) std::memcpy(world.Records(), records.data(), records.size() * sizeof(Record));
-        world.recordCount = static_cast<uint32_t>(records.size());
-        world.firstFree = static_cast<uint32_t>(firstFree);
-        for (const Table& table : tables) XG_TRY(FillTable(world, reader, table, pools));
-        XG_TRY(RestoreResources(world, reader, pools));
-        world.EndRestore();
-        return {};
-    }
-
-private:
-    struct Source {
-        size_t record;
-        TypeInfo type;
-    };
-    /// One stored archetype.
-    struct Table {
-        Span<const Entity> entities;
-        size_t firstColumn, endColumn;
-        Archetype* target = nullptr;
-    };
 
     Span<const Source> ColumnsOf(const Table& table) const {
         return {columns.data() + table.firstColumn, table.endColumn - table.firstColumn};
@@ -310,14 +297,49 @@ private:
         return {};
     }
 
+    Result<> RestoreTables(World& world, WorldRun& own, const SnapshotReader& reader, PoolsId pools) const {
+        std::vector<World::RestoredRows> rows;
+        rows.reserve(tables.size());
+        for (const Table& table : tables) rows.push_back({table.target, table.entities});
+        world.RestoreRows(rows, records, static_cast<uint32_t>(firstFree));
+
+        Buffer values;
+        for (size_t index = 0; index < tables.size(); ++index) {
+            Archetype& archetype = *tables[index].target;
+            archetype.hasNewRows = true;
+            for (const Source& source : ColumnsOf(tables[index])) {
+                if (source.type.size == 0 || archetype.count == 0) continue;
+                Column& column = *archetype.Find(source.type.key);
+                const uint32_t kept = rows[index].keptRows;
+                const bool isCompared = kept > 0 && (column.stamps || column.component->source);
+                if (isCompared) values.Reserve(size_t{archetype.count} * column.size);
+                uint8_t* to = isCompared ? values.Data() : column.At(0);
+                XG_TRY(xg_snapshot_read_new(&reader, source.record, Reflected(source.type), to, pools));
+                if (isCompared) Overwrite(archetype, column, own.BitsOf(world, *column.component), to, kept);
+            }
+        }
+        return {};
+    }
+
+    /// Rows then have other places than the records say, and the world starts over.
+    Result<> RestoreMergedTables(World& world, const SnapshotReader& reader, PoolsId pools) const {
+        world.BeginRestore(order);
+        world.ReserveRecords(records.size());
+        if (!records.empty()) std::memcpy(world.Records(), records.data(), records.size() * sizeof(Record));
+        world.recordCount = static_cast<uint32_t>(records.size());
+        world.firstFree = static_cast<uint32_t>(firstFree);
+        for (const Table& table : tables) XG_TRY(FillTable(world, reader, table, pools));
+        world.EndRestore();
+        return {};
+    }
+
     Result<> FillTable(World& world, const SnapshotReader& reader, const Table& table, PoolsId pools) const {
         if (table.entities.empty()) return {};
         Archetype& archetype = *table.target;
         const uint32_t first = archetype.Append(static_cast<uint32_t>(table.entities.size()));
         std::memcpy(archetype.Entities() + first, table.entities.data(), table.entities.size() * sizeof(Entity));
-        if (order.size() != tables.size())
-            for (uint32_t row = first; const Entity entity : table.entities)
-                world.Records()[entity.index] = {entity.generation, archetype.index, row++};
+        for (uint32_t row = first; const Entity entity : table.entities)
+            world.Records()[entity.index] = {entity.generation, archetype.index, row++};
         for (const Source& source : ColumnsOf(table)) {
             if (source.type.size == 0) continue;
             uint8_t* values = archetype.Find(source.type.key)->At(first);
@@ -330,11 +352,8 @@ private:
     /// lacks, and for a resource that was made after it.
     Result<> RestoreResources(World& world, const SnapshotReader& reader, PoolsId pools) {
         defaults.Follow(world);
-        for (const Resource& resource : world.resources) {
-            const TypeDesc* desc = Reflected(resource.component->type);
-            if (!desc || IsTransient(*desc) || !HasDefault(*desc)) continue;
-            XG_TRY(xg_binary_unpack(desc, desc, resource.object, pools, defaults.Of(*desc, pools)));
-        }
+        for (const auto& [name, desc, object] : present.Of(world))
+            if (HasDefault(*desc)) XG_TRY(xg_binary_unpack(desc, desc, object, pools, defaults.Of(*desc, pools)));
         for (const Source& source : resources) {
             XG_TRY_ASSIGN(void* const object, RequireResource(world, source.type));
             XG_TRY(xg_snapshot_read(&reader, source.record, Reflected(source.type), object, pools));
@@ -342,6 +361,8 @@ private:
         return {};
     }
 
+    /// Set when the snapshot has the world's present archetypes and types. Only `resources` is then filled.
+    const xg::internal::RecordRun* knownRun = nullptr;
     Span<const Record> records;
     uint64_t firstFree = 0;
     std::vector<Table> tables;
@@ -349,25 +370,27 @@ private:
     std::set<std::string_view> dropped;
     std::vector<Archetype*> order;
     std::vector<bool> isChosen;
+    StoredResources present;
     PackedDefaults defaults;
 };
 
 struct WorldSection {
     WorldId id;
+    WorldRun run;
     Capturer capturer;
     Restorer restorer;
 
     Result<> Capture(const SnapshotWriter& writer) {
-        XG_TRY_ASSIGN(const World* world, IdleWorld(id));
-        return capturer.Run(*world, writer);
+        XG_TRY_ASSIGN(World * world, IdleWorld(id));
+        return capturer.Run(*world, run, writer);
     }
     Result<> Prepare(const SnapshotReader& reader) {
         XG_TRY_ASSIGN(World * world, IdleWorld(id));
-        return restorer.Prepare(*world, reader);
+        return restorer.Prepare(*world, run, reader);
     }
     Result<> Commit(const SnapshotReader& reader) {
         XG_TRY_ASSIGN(World * world, IdleWorld(id));
-        return restorer.Commit(*world, reader);
+        return restorer.Commit(*world, run, reader);
     }
 };
 

@@ -1,12 +1,15 @@
 #include "scene/instances.h"
 
+#include <xg/ecs/differences.h>
+
 #include <algorithm>
 
 namespace xg::render {
 
 Instances::Instances(ecs::World& world, gpu::DeviceRef owner, DeviceAssets& deviceAssets)
-    : device(owner), assets(deviceAssets), entities(world.Id()), renderers(world), transforms(world), overrides(world) {
-}
+    : device(owner), assets(deviceAssets), entities(world.Id()),
+      renderers(world, ecs::Events::All | ecs::kOnlyDifferences),
+      transforms(world, ecs::Events::All | ecs::kOnlyDifferences), overrides(world) {}
 
 uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tracker) {
     moment = now;

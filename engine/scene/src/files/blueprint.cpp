@@ -1,5 +1,6 @@
 #include "blueprint.h"
 
+#include <reflect/internal/intern.h>
 #include <xg/math/intrinsics.h>
 
 #include <algorithm>
@@ -63,7 +64,10 @@ void Translation::Apply(const TypeDesc& type, void* value) const {
         const void* items = xg_pools_read_list(from, old, item.size);
         if (!items) break;
         ecs::detail::Expect(xg_pools_append(to, &list, items, old.count, item.size));
-        if (HoldsIds(item)) TranslateItems(*this, item, xg_pools_edit(to, &list, item.size), list.count);
+        if (HoldsIds(item)) {
+            TranslateItems(*this, item, xg_pools_edit(to, &list, item.size), list.count);
+            internal::EndEdits(to, list);
+        }
         break;
     }
     case Kind::FixedArray: TranslateItems(*this, *type.element, value, type.count); break;

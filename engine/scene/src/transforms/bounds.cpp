@@ -10,7 +10,7 @@ class BoundsTracker {
 public:
     explicit BoundsTracker(ecs::World& world)
         : entities(world.Id()), tree(world.Get<Octree>()), stale(world), fresh(world),
-          gone(world, ecs::Events::Removed) {}
+          gone(world, ecs::Events::Removed | ecs::kOnlyDifferences) {}
 
     Code Update() {
         XG_ZONE("Update bounds");
@@ -51,9 +51,9 @@ private:
     ecs::Entities entities;
     Octree& tree;
     ecs::Query<const Bounds, const WorldTransform, WorldBounds, ecs::Changed<Bounds>, ecs::Changed<WorldTransform>,
-               ecs::Changed<WorldBounds>>
+               ecs::Changed<WorldBounds>, ecs::OnlyDifferences>
         stale;
-    ecs::Query<const WorldBounds, ecs::Changed<WorldBounds>> fresh;
+    ecs::Query<const WorldBounds, ecs::Changed<WorldBounds>, ecs::OnlyDifferences> fresh;
     ecs::Observer<WorldBounds> gone;
 
     std::vector<Entity> owners;

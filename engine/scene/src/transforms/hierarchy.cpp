@@ -28,8 +28,22 @@ using ecs::CallAfterQuery;
 using ecs::IsPending;
 
 Hierarchy::Hierarchy(ecs::World& owner)
-    : world(*ecs::internal::Worlds::Find(owner.Id())), entities(owner.Id()), parents(owner),
-      deaths(owner, ecs::Events::Removed) {}
+    : world(*ecs::internal::Worlds::Find(owner.Id())), entities(owner.Id()),
+      parents(owner, ecs::Events::All | ecs::kOnlyDifferences),
+      deaths(owner, ecs::Events::Removed | ecs::kOnlyDifferences) {}
+
+/// A restore can bring back an entity that an unchanged Parent names. That counts as a change of the Parent, for
+/// everyone who follows those.
+void Hierarchy::NoticeRevivedParents() {
+    for (const auto& archetype : world.archetypes) {
+        ecs::internal::Column* column = archetype->count > 0 ? archetype->Find(TypeOf<Parent>().key) : nullptr;
+        if (!column) continue;
+        const Parent* named = column->values.Data<Parent>();
+        for (uint32_t row = 0; row < archetype->count; ++row)
+            if (nodes[archetype->Entities()[row].index].parent == kNone && world.Find(named[row].entity))
+                column->MarkWritten(row);
+    }
+}
 
 void Hierarchy::Sync() {
     if (nodes.size() < world.recordCount) {
@@ -40,6 +54,7 @@ void Hierarchy::Sync() {
         if (dead.index >= nodes.size()) continue;
         while (nodes[dead.index].firstChild != kNone) Detach(nodes[dead.index].firstChild);
     }
+    if (std::exchange(revivals, world.revivals) != world.revivals) NoticeRevivedParents();
 
     // All old links go before any new one comes, so that a parent and its child may trade places in one batch.
     const ecs::Changes changes = parents.Poll();

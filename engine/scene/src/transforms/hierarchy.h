@@ -1,8 +1,9 @@
 // An index over the Parent components of one world. It holds no state of its own: it follows the ECS's events, so it
-// rebuilds itself after a load or a restore.
+// keeps in step through a load or a restore.
 #pragma once
 
 #include <ecs/internal/world.h>
+#include <xg/ecs/differences.h>
 #include <xg/ecs/observer.h>
 #include <xg/scene/transforms.h>
 
@@ -59,6 +60,7 @@ private:
     Entity EntityAt(uint32_t index) const { return {index, world.Records()[index].generation}; }
     void Detach(uint32_t child);
     void Attach(uint32_t child, uint32_t parent);
+    void NoticeRevivedParents();
     void NoteMoved(uint32_t index);
     void Resolve(const Request& request);
     uint32_t NextInSubtree(uint32_t index, uint32_t root) const;
@@ -70,6 +72,7 @@ private:
     ecs::Entities entities;
     ecs::Observer<Parent> parents;
     ecs::Listener deaths;
+    uint64_t revivals = 0;
 
     std::vector<Node> nodes;
     std::vector<Links> links;

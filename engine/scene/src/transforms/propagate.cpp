@@ -18,8 +18,11 @@ class Propagator {
 public:
     explicit Propagator(ecs::World& owner)
         : world(*ecs::internal::Worlds::Find(owner.Id())), hierarchy(owner.Get<Hierarchy>()),
-          transformType(**world.Register(TypeOf<Transform>())), lostLocal(owner, ecs::Events::Removed),
-          gainedWorld(owner, ecs::Events::Added) {
+          transformType(**world.Register(TypeOf<Transform>())),
+          lostLocal(owner, ecs::Events::Removed | ecs::kOnlyDifferences),
+          gainedWorld(owner, ecs::Events::Added | ecs::kOnlyDifferences) {
+        // A snapshot may be from before an update, and differ only in what that update wrote.
+        (*world.Register(TypeOf<WorldTransform>()))->source = &transformType;
         world.Watch(transformType);
         lastLook = transformType.clock++; // existing entities are reported by gainedWorld instead
     }
