@@ -34,10 +34,21 @@ void SnapshotRows() {
     const auto copy = [&] {
         return bench::Seconds([&] { bench::Keep(std::memcpy(target.data(), source.data(), source.size())); });
     };
-    bench::Compare(
-        capture, "memcpy", bench::AtMost(2),
-        [&] { return bench::Seconds([&] { Require(sections.Capture(snapshot)); }); }, copy);
-    bench::Compare(
-        restore, "memcpy", bench::AtMost(2),
-        [&] { return bench::Seconds([&] { Require(sections.Restore(snapshot)); }); }, copy);
+    // Every column gets other contents, or neither a capture nor a restore would have anything to copy.
+    auto& entities = world.Get<xg::ecs::Entities>();
+    const auto replaceAll = [&, value = 0.0f]() mutable {
+        value += 1;
+        entities.DestroyAll<xg::ecs::With<plain::Position>>();
+        entities.CreateMany(kEntities, plain::Position{{value, 2, 3}}, plain::Velocity{{value, 5, 6}});
+    };
+    const auto afterReplacing = [&](auto work) {
+        return [replace = replaceAll, work]() mutable {
+            replace();
+            return bench::Seconds([&] { Require(work()); });
+        };
+    };
+    bench::Compare(capture, "memcpy", bench::AtMost(2), afterReplacing([&] { return sections.Capture(snapshot); }),
+                   copy);
+    bench::Compare(restore, "memcpy", bench::AtMost(2), afterReplacing([&] { return sections.Restore(snapshot); }),
+                   copy);
 }

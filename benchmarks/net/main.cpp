@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "kept_ticks.h"
 
 #include <xg/base/log.h>
 #include <xg/math.h>
@@ -231,6 +232,7 @@ void ClientRow(const std::string& work, float radius) {
 int main(int argc, char** argv) {
     bench::Begin("Network", argc, argv);
     xg_log_set_level(LogLevel::Warning);
+    KeptTickRows();
     CubeRows("900 cubes' poses", {"xg::RigidBody"});
     CubeRows("900 cubes with their velocities too", {});
     ClientRow("One more client at 64, each seeing 100 m", 100);

@@ -1,4 +1,6 @@
 // What recording, seeking and restoring cost in arena, with its bot playing and no renderer.
+#include "large_worlds.h"
+
 #include <bench.h>
 #include <xg/base/log.h>
 #include <xg/platform.h>
@@ -103,6 +105,7 @@ int main(int argc, char** argv) {
     bench::Begin("Replay", argc, argv);
     xg_log_set_level(LogLevel::Warning);
     const String file = JoinPath(GetFolder(KnownFolder::Temporary), Format("xge-bench-{}.xrec", NowNanoseconds()));
+    LargeWorldRows();
     TickRows(file);
     FileRows(file);
     RestoreRows();

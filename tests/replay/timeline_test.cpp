@@ -4,6 +4,8 @@
 #include <xg/platform/input.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/snapshot.h>
+#include <xg/runtime/kept_ticks.h>
+#include <xg/runtime/stepping.h>
 #include <xg/runtime/timeline.h>
 #include <xg/scene/components.h>
 
@@ -161,24 +163,75 @@ TEST_CASE("after a rewind, play branches") {
 }
 
 TEST_CASE("the buffer keeps its seconds, in fewer snapshots when they are large") {
-    const auto snapshotsOf = [](const char* limits) {
+    const auto snapshotsOf = [](const char* limits, bool moves) {
         const Drift project("", std::string(R"("rewind": )") + limits + ",");
         Engine engine = UNWRAP(Open(project.Path(), {.headless = true}));
         Part<ecs::Entities>(engine).CreateMany(2000, Transform{}, WorldTransform{});
-        const std::vector<uint64_t> hashes = Play(engine, 1000);
+        std::vector<uint64_t> hashes;
+        for (int hundred = 0; hundred < 10; ++hundred) {
+            // Just before a snapshot is due, so that it holds the change.
+            if (moves) {
+                Part<ecs::Entities>(engine).ForEach([](Transform& place) { place.position.x += 1; });
+                REQUIRE_OK(Stepper(engine.Id()).UpdateDerivedData());
+            }
+            hashes.resize(static_cast<size_t>(hundred) * 100);
+            for (const uint64_t hash : Play(engine, 100)) hashes.push_back(hash);
+        }
         const TimelineState state = Part<Timeline>(engine).State();
         CHECK((state.first <= 400 && state.last == 1000));
-        CheckSeeks(engine, hashes, 3, false);
         REQUIRE_OK(Part<Timeline>(engine).Export(project / "a.xrec"));
+        const uint64_t reachable = moves ? 950 : state.first + 30; // a change between ticks is not simulated again
+        REQUIRE_OK(Part<Timeline>(engine).Seek(reachable));
+        CHECK(UNWRAP(engine.StateHash()) == hashes[reachable]);
         return UNWRAP(DescribeRecording(project / "a.xrec")).snapshots.size();
     };
-    CHECK(snapshotsOf(R"({"seconds": 10})") == 7);
-    CHECK(snapshotsOf(R"({"seconds": 10, "megabytes": 1})") <= 4);
+    CHECK(snapshotsOf(R"({"seconds": 10})", true) == 7);
+    CHECK(snapshotsOf(R"({"seconds": 10, "megabytes": 1})", true) <= 4);
+    CHECK(snapshotsOf(R"({"seconds": 10, "megabytes": 1})", false) == 7); // what has not changed is held once
 
     const Drift none("", R"("rewind": {"seconds": 0},)");
     Engine engine = UNWRAP(Open(none.Path(), {.headless = true}));
     Play(engine, 5);
     CHECK_ERROR(Part<Timeline>(engine).Rewind(1), Code::InvalidState, "rewind.seconds is 0");
+}
+
+TEST_CASE("kept ticks restore, hash and encode as whole snapshots do") {
+    const Drift project;
+    Engine engine = UNWRAP(Open(project.Path(), {.headless = true, .autoplay = true}));
+    auto& entities = Part<ecs::Entities>(engine);
+    entities.CreateMany(12'000, Transform{}, WorldTransform{}); // enough to be hashed on another thread
+    const KeptTicks kept(engine.Id());
+    const auto advance = [&](uint64_t tick) {
+        if (tick % 3 == 0) entities.ForEach([](Transform& place) { place.position.x += 1; });
+        REQUIRE_OK(engine.Tick());
+        REQUIRE_OK(kept.Keep(tick));
+        REQUIRE_OK(kept.BeginHash(tick));
+    };
+    Random random{5};
+    std::vector<uint64_t> hashes;
+    for (uint64_t tick = 0; tick < 80; ++tick) {
+        CAPTURE(tick);
+        advance(tick);
+        hashes.push_back(UNWRAP(engine.Snapshots().Capture()).Hash());
+        if (tick < 8) continue;
+        REQUIRE_OK(kept.DropBefore(tick - 8));
+        const uint64_t back = tick - random.Below(9);
+        REQUIRE(UNWRAP(kept.Hash(back)) == hashes[back]);
+        REQUIRE_OK(kept.Restore(back));
+        REQUIRE(UNWRAP(engine.StateHash()) == hashes[back]);
+        for (uint64_t again = back + 1; again <= tick; ++again) advance(again);
+        REQUIRE(UNWRAP(kept.Hash(tick)) == hashes[tick]);
+    }
+    CHECK_ERROR(kept.Restore(70), Code::NotFound, "tick 70 is not kept");
+
+    Engine joiner = UNWRAP(Open(project.Path(), {.headless = true, .autoplay = true}));
+    const KeptTicks adopted(joiner.Id());
+    const Array<uint8_t> bytes = UNWRAP(kept.Encode(75));
+    REQUIRE_OK(adopted.Keep(1));
+    CHECK_ERROR(adopted.Adopt(75, Bytes(bytes).Slice(0, 100)), Code::InvalidData, "cut short");
+    CHECK(adopted.Has(1));
+    REQUIRE_OK(adopted.Adopt(75, bytes));
+    CHECK((!adopted.Has(1) && UNWRAP(adopted.Hash(75)) == hashes[75] && UNWRAP(joiner.StateHash()) == hashes[75]));
 }
 
 TEST_CASE("a state that cannot be captured stops a recording and a rewind, and not the game") {

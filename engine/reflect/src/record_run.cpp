@@ -28,6 +28,7 @@ RecordRun Rearranged(const RecordRun& run, const std::shared_ptr<const RunLayout
         const auto found = byKey.find(layout->entries[index].key);
         if (found == byKey.end()) continue;
         rearranged.records[index].block.Share(found->second->block);
+        rearranged.records[index].count = found->second->count;
         rearranged.records[index].revision = found->second->revision;
     }
     return rearranged;
@@ -49,6 +50,15 @@ public:
 
     /// `before` may be the record itself.
     Code Write(const RunLayout::Entry& entry, const RunValues& given, const RunRecord& before, RunRecord& record) {
+        // These two cases are the commonest, and touch neither the values nor a block.
+        if (given.count == 0 && record.count == 0) return Code::Ok;
+        record.count = given.count;
+        if (given.revision != 0 && given.revision == before.revision && before.block) {
+            record.block.Share(before.block);
+            record.revision = given.revision;
+            return Code::Ok;
+        }
+
         const size_t size = given.count * entry.valueSize;
         if (size == 0 || (isHashOnly && entry.role == RecordRole::Unhashed)) {
             record.block.Reset();
@@ -59,17 +69,15 @@ public:
         } else {
             XG_TRY(WritePacked(entry, given, isSame ? &before : nullptr, record));
         }
-        record.count = given.count;
-        record.revision = given.revision;
+        record.revision = record.block && record.block->mayChange ? 0 : given.revision;
         return Code::Ok;
     }
 
 private:
     bool HasSameMemory(const RunValues& given, size_t size, const RunRecord& before) const {
         const ValueBlock* old = before.block.Get();
-        if (!old || old->size != size || old->pools != pools) return false;
-        if (given.revision != 0 && given.revision == before.revision) return true;
-        return old->capacity >= size && std::memcmp(old->Memory(), given.values, size) == 0;
+        return old && old->size == size && old->capacity >= size && old->pools == pools &&
+               std::memcmp(old->Memory(), given.values, size) == 0;
     }
 
     void WriteImage(const RunLayout::Entry& entry, const RunValues& given, RunRecord& record) {

@@ -1,5 +1,6 @@
 #include <test.h>
 #include <xg/ecs.h>
+#include <xg/ecs/differences.h>
 #include <xg/ecs/snapshot.h>
 #include <xg/math/random.h>
 #include <xg/reflect.h>
@@ -68,6 +69,27 @@ TEST_CASE("a restored world plays on as the original did") {
             CHECK(simulation->Play(seed + 10, 100) == expected);
         }
     }
+}
+
+TEST_CASE_FIXTURE(Simulation, "a restore works out again only what differs, even from before an update") {
+    const Entity parent = entities.Create(Transform{{5, 0, 0}});
+    const Entity child = entities.Create(Transform{{0, 1, 0}}, Parent{parent}, Bounds{});
+    const Entity mover = entities.Create(Transform{}, Bounds{});
+    entities.CreateMany(50, Transform{}, Bounds{});
+    Update();
+    entities.Get<Transform>(mover)->position.z = 3;
+    const Snapshot snapshot = UNWRAP(snapshotter.Capture());
+    ecs::Observer<WorldBounds> boxes(world, ecs::Events::All | ecs::kOnlyDifferences);
+    entities.Destroy(parent);
+    Update();
+    boxes.Poll();
+
+    REQUIRE_OK(snapshotter.Restore(snapshot));
+    Update();
+    CHECK(world.Get<Octree>().BoxOf(child).Center() == Vec3{5, 1, 0});
+    CHECK(world.Get<Octree>().BoxOf(mover).Center() == Vec3{0, 0, 3});
+    const ecs::Changes changes = boxes.Poll();
+    CHECK((changes.changed.size() == 2 && changes.added.empty() && changes.removed.empty()));
 }
 
 TEST_CASE_FIXTURE(Simulation, "a loaded scene joins the hierarchy and the octree, and leaves them") {

@@ -12,27 +12,34 @@ using xg::internal::RecordRun;
 using xg::internal::RunRecord;
 using xg::internal::ValueBlock;
 
-/// Zero for values that are small enough to compare.
-uint64_t Renewed(uint64_t& revision, size_t size) {
-    if (size < kLargeValues) return 0;
+uint64_t Renewed(uint64_t& revision) {
     if (revision == 0) revision = NewRevision();
     return revision;
 }
 
 uint64_t RevisionOfEntities(Archetype& archetype) {
-    if (std::exchange(archetype.hasNewRows, false)) {
+    if (archetype.hasNewRows) {
+        archetype.hasNewRows = false;
         archetype.entitiesRevision = 0;
         for (Column& column : archetype.dataColumns) column.revision = 0;
     }
-    return Renewed(archetype.entitiesRevision, archetype.count * sizeof(Entity));
+    return Renewed(archetype.entitiesRevision);
 }
 
-/// Call it after that. A column that is lent can be written at any time, so each look gives it another revision, up to
-/// the first look after the loan has ended.
+/// A small column stays lent, since comparing it costs little, and also catches a pointer that is kept for too long.
+void EndOldLoan(const World& world, const Archetype& archetype, Column& column) {
+    if (column.lentAt != world.rowsVersion && size_t{archetype.count} * column.size >= kLargeValues)
+        column.lentAt = Column::kNotLent;
+}
+
+/// Call it after RevisionOfEntities. A column that is lent can be written at any time, so it has no revision.
 uint64_t RevisionOfColumn(const World& world, const Archetype& archetype, Column& column) {
-    if (column.lentAt != Column::kNotLent) column.revision = 0;
-    if (column.lentAt != world.rowsVersion) column.lentAt = Column::kNotLent;
-    return Renewed(column.revision, size_t{archetype.count} * column.size);
+    if (column.size == 0) return 0;
+    if (column.lentAt != Column::kNotLent) {
+        column.revision = 0;
+        EndOldLoan(world, archetype, column);
+    }
+    return column.lentAt == Column::kNotLent ? Renewed(column.revision) : 0;
 }
 
 template <class T>
@@ -101,8 +108,7 @@ Code WorldRun::Write(World& world, const SnapshotWriter& writer, PoolsId pools) 
     FollowAllocator(world);
     values.resize(kAllocatorRecords + sources.size());
     values[0] = {DescOf<uint64_t>(), allocator, std::size(allocator)};
-    values[1] = {DescOf<uint32_t>(), world.Records(), world.recordCount * kWordsPerRecord,
-                 Renewed(recordsRevision, world.recordCount * sizeof(Record))};
+    values[1] = {DescOf<uint32_t>(), world.Records(), world.recordCount * kWordsPerRecord, Renewed(recordsRevision)};
     xg::internal::RunValues* next = values.data() + kAllocatorRecords;
     for (const auto& [archetype, column, type, isReflected] : sources) {
         if (archetype->count == 0) {
@@ -138,18 +144,19 @@ Code WorldRun::ReadColumn(const World& world, const Source& source, const RunRec
                           PoolsId pools) {
     Archetype& archetype = *source.archetype;
     Column& column = *source.column;
+    const bool isUnwritten = !archetype.hasNewRows && column.lentAt == Column::kNotLent && record.revision != 0 &&
+                             record.revision == column.revision;
+    if (isUnwritten && column.restoredRevision == record.revision) return Code::Ok;
+
     const StoredBits& stored = BitsOf(world, *column.component);
     const size_t size = record.count * column.size;
     const ValueBlock* block = record.block.Get();
-    const bool isUnwritten = !archetype.hasNewRows && column.lentAt == Column::kNotLent && record.revision != 0 &&
-                             record.revision == column.revision;
-    const bool isPacked = block && !block->packed.empty();
-    const bool hasSameIds = block && block->pools == pools && !block->mayChange;
-    if (!block || (isUnwritten && hasSameIds)) {
-        if (!isUnwritten || column.restoredRevision != record.revision) stored.ResetRest(column.At(0), size);
-    } else if (!isPacked) {
+    if (!block || isUnwritten) {
+        stored.ResetRest(column.At(0), size);
+    } else if (block->packed.empty()) {
         Overwrite(archetype, column, stored, block->Memory(), keptRows);
-    } else if (hasSameIds && keptRows == record.count && std::memcmp(column.At(0), block->Memory(), size) == 0) {
+    } else if (block->pools == pools && !block->mayChange && keptRows == record.count &&
+               std::memcmp(column.At(0), block->Memory(), size) == 0) {
         stored.ResetRest(column.At(0), size);
     } else {
         unpacked.Reserve(size);
@@ -159,7 +166,7 @@ Code WorldRun::ReadColumn(const World& world, const Source& source, const RunRec
         if (unpacked.Capacity() > kLargeValues) unpacked = {};
     }
     column.revision = column.restoredRevision = record.revision;
-    column.lentAt = Column::kNotLent;
+    EndOldLoan(world, archetype, column);
     return Code::Ok;
 }
 

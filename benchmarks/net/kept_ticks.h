@@ -1,0 +1,4 @@
+#pragma once
+
+/// What rolling back costs in arena.
+void KeptTickRows();
