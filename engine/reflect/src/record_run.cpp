@@ -21,16 +21,24 @@ void CopyInParallel(uint8_t* to, const uint8_t* from, size_t size, const Executo
 /// The same blocks, in the places that another layout gives their records.
 RecordRun Rearranged(const RecordRun& run, const std::shared_ptr<const RunLayout>& layout) {
     RecordRun rearranged{layout, std::vector<RunRecord>(layout->entries.size())};
+    const auto take = [&](size_t index, const RunRecord& record) {
+        rearranged.records[index].block.Share(record.block);
+        rearranged.records[index].count = record.count;
+        rearranged.records[index].revision = record.revision;
+    };
+    // Records mostly come and go at the end.
+    const size_t common = std::min(run.records.size(), layout->entries.size());
+    size_t same = 0;
+    for (; same < common && run.layout->entries[same].key == layout->entries[same].key; ++same)
+        take(same, run.records[same]);
+    if (same == common) return rearranged;
+
     std::unordered_map<uint64_t, const RunRecord*> byKey;
-    for (size_t index = 0; index < run.records.size(); ++index)
+    for (size_t index = same; index < run.records.size(); ++index)
         if (run.records[index].block) byKey[run.layout->entries[index].key] = &run.records[index];
-    for (size_t index = 0; index < layout->entries.size(); ++index) {
-        const auto found = byKey.find(layout->entries[index].key);
-        if (found == byKey.end()) continue;
-        rearranged.records[index].block.Share(found->second->block);
-        rearranged.records[index].count = found->second->count;
-        rearranged.records[index].revision = found->second->revision;
-    }
+    for (size_t index = same; index < layout->entries.size(); ++index)
+        if (const auto found = byKey.find(layout->entries[index].key); found != byKey.end())
+            take(index, *found->second);
     return rearranged;
 }
 
