@@ -28,7 +28,7 @@ RunOptions Headless() {
 
 /// Each tick counts as the fastest of three runs of it, so that a slow one is the game's doing and not the machine's.
 void WorstTickRow() {
-    constexpr const char* kName = "swarm's worst tick of 1,500";
+    constexpr const char* kName = "swarm's worst tick";
     if (!bench::Selected(kName)) return;
     std::vector<double> ticks(1'500, 1e9);
     for (int run = 0; run < 3; ++run) {
