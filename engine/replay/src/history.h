@@ -2,10 +2,12 @@
 // noted on its way in, and a replayed tick is given what was noted.
 #pragma once
 
+#include "kept_states.h"
 #include "played_game.h"
 #include "track.h"
 
 #include <ecs/internal/steps.h>
+#include <reflect/internal/snapshot_series.h>
 #include <script/internal/recorded_scripts.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
@@ -71,6 +73,7 @@ public:
     /// How starting the project differed from the start of the recording.
     Array<Difference> startDifferences;
     internal::StepProbe probe;
+    KeptStates kept;
 
 private:
     // Live ticks (history.cpp).
@@ -78,6 +81,9 @@ private:
     void SuspendFor(StringView cause);
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
+    size_t BudgetBytes() const;
+    /// Whether the budget holds the memory for the next snapshot, beside the latest.
+    bool HasRoomForNext() const;
     void Keep(const Result<Keyframe>& keyframe);
     void TakeLiveInput(uint64_t hash);
     Result<> NoteRecorderOutcome(const Result<>& outcome);
@@ -120,7 +126,8 @@ private:
     uint64_t nextKeyframe = 0;
     Error emptyBecause;
     String suspendedFor;
-    Snapshot scratch;
+    internal::SnapshotSeries series;
+    bool hasReloaded = false;
 
     std::unique_ptr<Recorder> recorder;
     Error recorderFailure;

@@ -185,6 +185,7 @@ private:
     };
     std::mutex changesLock;
     std::vector<PartChange> partChanges;
+    mutable std::vector<uint8_t> captureMemory;
 };
 
 } // namespace xg::physics
