@@ -10,6 +10,7 @@
 #include <xg/render/model_parts.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/scene/held_assets.h>
+#include <xg/scene/smoothing.h>
 #include <xg/tasks/profile.h>
 
 namespace xg::runtime {
@@ -79,6 +80,7 @@ Code Game::Simulate(bool isRepeated) {
     const auto describe = [&] {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
+    if (!isRepeated) FadeCorrections(world, seconds);
     XG_TRY(local.AdmitSettings());
     Pause::Admit(*this, bot.value_or(ScriptId::None));
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());

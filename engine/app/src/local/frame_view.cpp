@@ -1,7 +1,7 @@
 #include "frame_view.h"
 
 #include <render/internal/screen_space.h>
-#include <xg/scene/transforms.h>
+#include <xg/scene/smoothing.h>
 
 #include <cstring>
 
@@ -33,7 +33,7 @@ void FrameView::AfterTick() {
             entry = trails.erase(entry);
             continue;
         }
-        trail.before = std::exchange(trail.now, transform->matrix);
+        trail.before = std::exchange(trail.now, SmoothedPose(world, BitCast<Entity>(entry->first), transform->matrix));
         ++entry;
     }
 }
@@ -43,8 +43,9 @@ Result<Transform> FrameView::Pose(Entity entity) {
     const auto* transform = entities.Get<WorldTransform>(entity);
     if (!transform) return Fail(Code::NotFound, "the shared entity {} is gone, or has no Transform", entity);
     Trail& trail = trails[BitCast<uint64_t>(entity)];
+    const Mat4 drawn = SmoothedPose(world, entity, transform->matrix);
     // It is new here, or a load has moved it.
-    if (std::memcmp(&trail.now, &transform->matrix, sizeof(Mat4)) != 0) trail = {transform->matrix, transform->matrix};
+    if (std::memcmp(&trail.now, &drawn, sizeof(Mat4)) != 0) trail = {drawn, drawn};
     trail.ticksUnasked = 0;
     const Transform from = Transform::FromMatrix(trail.before), to = Transform::FromMatrix(trail.now);
     if (fraction >= 1) return to;

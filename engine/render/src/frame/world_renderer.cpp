@@ -27,7 +27,7 @@ WorldRenderer::WorldRenderer(Toolkit& kit, ecs::WorldId id, bool waitsForAssets)
 bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, const RenderSettings& settings,
                               Compositor& compositor, RenderStatistics& statistics) {
     const Moment moment{time.tick, time.tick > latestTick ? time.tick - latestTick : 0, screen.fraction,
-                        world.Find<xg::scene::Jumps>()};
+                        world.Find<xg::scene::Jumps>(), SmoothedEntities(world).empty() ? nullptr : &world};
     scene.settings = settings;
     scene.statistics = &statistics;
     scene.seconds = time.seconds;

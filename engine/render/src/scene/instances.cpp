@@ -23,7 +23,8 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
         if (SlotOf(entity) == kNoSlot) Refresh(entity);
     for (const Entity entity : places.changed)
         if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
-            Move(slot, entities.Get<WorldTransform>(entity)->matrix);
+            Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    MoveSmoothed(world);
 
     Interpolate();
     const uint64_t poseBytes = UpdatePoses(world.Find<Pools>(), tracker);
@@ -101,6 +102,16 @@ void Instances::Move(uint32_t slot, const Mat4& matrix) {
         return;
     }
     if (!std::exchange(record.listedAsMoving, true)) moving.push_back(slot);
+}
+
+/// These move in the picture though their WorldTransforms may not. Those of the last frame may have just arrived.
+void Instances::MoveSmoothed(const ecs::World& world) {
+    const Span<const Entity> now = SmoothedEntities(world);
+    for (const Span<const Entity>& listed : {Span<const Entity>(smoothed), now})
+        for (const Entity entity : listed)
+            if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
+                Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    smoothed.assign(now.begin(), now.end());
 }
 
 void Instances::Interpolate() {

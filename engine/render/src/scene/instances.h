@@ -95,6 +95,7 @@ private:
     void Release(Entity entity);
     void Refresh(Entity entity);
     void Move(uint32_t slot, const Mat4& matrix);
+    void MoveSmoothed(const ecs::World& world);
     void Interpolate();
     void Place(uint32_t slot, const Affine& pose);
     void MarkDirty(uint32_t slot) {
@@ -127,6 +128,7 @@ private:
     Hull extent;
 
     std::vector<uint32_t> slotOfEntity, freeSlots, moving;
+    std::vector<Entity> smoothed; ///< in the last frame
     std::vector<Record> records;
     std::vector<InstanceData> drawn; ///< by slot, as the device has it once the dirty ones are uploaded
     std::vector<uint64_t> dirty;

@@ -5,7 +5,7 @@
 
 #include <scene/internal/jumps.h>
 #include <xg/ecs/entities.h>
-#include <xg/scene/components.h>
+#include <xg/scene/smoothing.h>
 
 #include <unordered_map>
 
@@ -17,7 +17,12 @@ struct Moment {
     uint64_t ticksPassed = 0; ///< since the frame before
     float fraction = 1;
     const scene::Jumps* jumps = nullptr;
+    /// Null unless some of its entities are drawn on their way to a corrected place.
+    const ecs::World* smoothing = nullptr;
 
+    Mat4 PoseOf(Entity entity, const WorldTransform& transform) const {
+        return smoothing ? SmoothedPose(*smoothing, entity, transform.matrix) : transform.matrix;
+    }
     uint32_t JumpsOf(Entity entity) const { return jumps ? jumps->CountOf(entity) : 0; }
 };
 
@@ -84,7 +89,7 @@ public:
     Mat4 Follow(Entity entity, const WorldTransform& transform, float shortestLeap = Motion::kShortestLeap) {
         const auto [entry, isNew] = tracked.try_emplace(BitCast<uint64_t>(entity));
         auto& [motion, seenAt] = entry->second;
-        const Affine pose = Affine::From(transform.matrix);
+        const Affine pose = Affine::From(moment.PoseOf(entity, transform));
         if (isNew) {
             motion.Start(pose, moment.JumpsOf(entity));
         } else if (seenAt != frame && (moment.ticksPassed > 0 || pose != motion.current)) {
