@@ -13,7 +13,8 @@ set(index "libxge.so xge\nlibcimgui.so imgui\nImGui.NET.dll imgui\n")
 set(compiled_in "libxge.so rapidjson" "libxge.so xxhash" "libxge_vulkan.so vulkan-memory-allocator"
     "libxge_text.so font-ttf-ubuntu" "libxge_text.so libharfbuzz"
     "libxge_net.so asio" "libxge_nativeaot.so dotnet-runtime"
-    "libxge_coreclr.so dotnet-sdk" "libfreetype.so.6 freetype" "xge cli11" "game cli11" "player.so cli11")
+    "libxge_coreclr.so dotnet-sdk" "libfreetype.so.6 freetype" "xge cli11" "game cli11" "player.so cli11"
+    "libxge_fleet.so cpp-httplib" "xge libarchive")
 
 set(own_notice "share/(licenses/[^\"]+|doc/[^\"]+/LICEN[CS]E[^\"]*)")
 

@@ -6,6 +6,7 @@ set(XGE_STATIC_MODULES all CACHE STRING "The modules linked into xge::static: a 
 set(static_modules ${XGE_STATIC_MODULES})
 if(XGE_STATIC_MODULES STREQUAL all)
     set(static_modules ${modules})
+    list(REMOVE_ITEM static_modules fleet) # only the commands serve and relay load it
 endif()
 
 # The archive is made of the objects already compiled for libxge and the modules.

@@ -38,6 +38,15 @@ if(NOT WIN32) # export runs on Linux
     find_library(XGE_LIBZIP zip REQUIRED)
     target_link_libraries(xge_tool PRIVATE ${XGE_LIBZIP})
     target_include_directories(xge_tool SYSTEM PRIVATE ${XGE_LIBZIP_INCLUDE})
+    # Static, since the shared libarchive would load libxml2 and ICU at each start of xge.
+    find_library(XGE_LIBARCHIVE NAMES libarchive.a archive REQUIRED)
+    find_library(XGE_LIBICONV iconv)
+    find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
+    find_package(ZLIB REQUIRED)
+    target_link_libraries(xge_tool PRIVATE ${XGE_LIBARCHIVE} ZLIB::ZLIB OpenSSL::Crypto)
+    if(XGE_LIBICONV)
+        target_link_libraries(xge_tool PRIVATE ${XGE_LIBICONV})
+    endif()
 endif()
 
 # What xge export copies as a game's program.

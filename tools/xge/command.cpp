@@ -1,5 +1,6 @@
 #include "command.h"
 
+#include <xg/base/log_format.h>
 #include <xg/reflect/type_registry.h>
 
 #include <cstdio>
@@ -44,7 +45,12 @@ Outcome Execute(const Command& command, Span<const String> words, StringView inv
 int Conclude(Outcome outcome, const char* program) {
     if ((std::fflush(stdout) != 0 || std::ferror(stdout)) && outcome.status == 0)
         outcome = Fail(Code::Io, "cannot write to standard output");
-    if (!outcome.message.empty()) std::fprintf(stderr, "%s: %s\n", program, outcome.message.c_str());
+    if (outcome.message.empty()) return outcome.status;
+    if (xg_log_uses_json()) {
+        xg_log_print(LogLevel::Error, outcome.message);
+    } else {
+        std::fprintf(stderr, "%s: %s\n", program, outcome.message.c_str());
+    }
     return outcome.status;
 }
 

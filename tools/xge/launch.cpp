@@ -10,6 +10,38 @@
 #include <cstdlib>
 
 namespace xg::tool {
+namespace {
+
+bool HasOption(const Command& command, StringView name) {
+    return std::ranges::count(command.options, name, &Option::name) > 0;
+}
+
+/// Gives a command that plays, and has its own options, those that it shares with `run`.
+Result<> AddRunOptions(Command& command, const DeclaredCommand& declared, const Command& run,
+                       const PluginCommands& plugins) {
+    for (const Option& own : command.options)
+        if (HasOption(run, own.name))
+            return Fail(Code::AlreadyExists, "the option {} of {} belongs to xge run", own.name, command.name);
+    Array<StringView> taken(declared.desc->takes);
+    for (const StringView name : taken)
+        if (!HasOption(run, name))
+            return Fail(Code::NotFound, "{} takes {}, which is not an option of xge run", command.name, name);
+    plugins.ForEachOption({}, [&](StringView plugin, const Option& option) {
+        if (plugin != declared.plugin) taken.Push(option.name);
+    });
+    for (const Option& option : run.options)
+        if (std::ranges::count(taken, option.name) > 0) command.options.Push(option);
+    return {};
+}
+
+} // namespace
+
+Result<> AddDeclaredOptions(Command& command, const DeclaredCommand& declared, const Command& run,
+                            const PluginCatalog& catalog) {
+    const PluginCommands plugins(catalog);
+    plugins.ForEachOption(declared.desc->name, [&](StringView, const Option& option) { command.options.Push(option); });
+    return declared.plays ? AddRunOptions(command, declared, run, plugins) : Result<>();
+}
 
 Result<Command> RunCommandFor(const PluginCatalog& catalog) {
     Command run = RunCommand();

@@ -13,6 +13,9 @@ namespace xg::tool {
 Command RunCommand();
 /// With them. It fails if one has the name of an option of the tool's.
 Result<Command> RunCommandFor(const PluginCatalog& catalog);
+/// Gives a plugin's command its own options, and those of `run` that it takes.
+Result<> AddDeclaredOptions(Command& command, const DeclaredCommand& declared, const Command& run,
+                            const PluginCatalog& catalog);
 
 /// Help is still shown for a project that does not open, so a failure is then only logged.
 Result<> UnlessForHelp(const Result<>& opened, Span<const String> words);

@@ -18,33 +18,11 @@ struct PluginCommand {
     bool needsProject = false;
 };
 
-bool HasOption(const Command& command, StringView name) {
-    return std::ranges::count(command.options, name, &Option::name) > 0;
-}
-
 bool IsBuiltIn(const PluginCatalog& catalog, StringView name) {
     bool isBuiltIn = false;
     catalog.ForEachPlugin(
         [&](const PluginInfo& plugin) { isBuiltIn |= plugin.name == name && plugin.library.empty(); });
     return isBuiltIn;
-}
-
-/// Gives a command that plays, and has its own options, those that it shares with `run`.
-Result<> AddRunOptions(Command& command, const DeclaredCommand& declared, const Command& run,
-                       const PluginCommands& plugins) {
-    for (const Option& own : command.options)
-        if (HasOption(run, own.name))
-            return Fail(Code::AlreadyExists, "the option {} of {} belongs to xge run", own.name, command.name);
-    Array<StringView> taken(declared.desc->takes);
-    for (const StringView name : taken)
-        if (!HasOption(run, name))
-            return Fail(Code::NotFound, "{} takes {}, which is not an option of xge run", command.name, name);
-    plugins.ForEachOption({}, [&](StringView plugin, const Option& option) {
-        if (plugin != declared.plugin) taken.Push(option.name);
-    });
-    for (const Option& option : run.options)
-        if (std::ranges::count(taken, option.name) > 0) command.options.Push(option);
-    return {};
 }
 
 Result<PluginCommand> Describe(const DeclaredCommand& declared, const Command& run, const PluginCatalog& catalog) {
@@ -56,9 +34,7 @@ Result<PluginCommand> Describe(const DeclaredCommand& declared, const Command& r
     if (declared.plays) command.operands = run.operands;
     if (needsProject) command.operands = Format("PROJECT{}{}", desc.operands.empty() ? "" : " ", desc.operands);
 
-    const PluginCommands plugins(catalog);
-    plugins.ForEachOption(desc.name, [&](StringView, const Option& option) { command.options.Push(option); });
-    if (declared.plays) XG_TRY(AddRunOptions(command, declared, run, plugins));
+    XG_TRY(AddDeclaredOptions(command, declared, run, catalog));
     return PluginCommand{command, declared.plays, needsProject};
 }
 

@@ -1,8 +1,8 @@
 #include <base/internal/log_repeats.h>
+#include <xg/base/log_format.h>
 
 #include <atomic>
 #include <chrono>
-#include <cstdio>
 #include <mutex>
 
 using namespace xg;
@@ -24,14 +24,9 @@ RepeatCounter& Repeats() {
 
 double Now() { return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count(); }
 
-void WriteToStandardError(LogLevel level, StringView text) {
-    const char* prefix = level == LogLevel::Error ? "error: " : level == LogLevel::Warning ? "warning: " : "";
-    std::fprintf(stderr, "xge: %s%.*s\n", prefix, static_cast<int>(text.size()), text.data());
-}
-
 void Write(LogLevel level, StringView text) {
     if (currentSink) return currentSink(sinkUser, level, text);
-    WriteToStandardError(level, text);
+    xg_log_print(level, text);
 }
 
 void WriteCounts(const std::vector<RepeatCounter::Line>& counts) {
@@ -44,7 +39,7 @@ struct LastCounts {
     ~LastCounts() {
         const std::unique_lock lock(sinkMutex, std::try_to_lock); // Windows has killed the other threads by now
         if (!lock || !hasCounts) return;
-        for (const auto& [level, text] : Repeats().TakeAll()) WriteToStandardError(level, text);
+        for (const auto& [level, text] : Repeats().TakeAll()) xg_log_print(level, text);
     }
 } lastCounts;
 

@@ -3,6 +3,7 @@
 #include "recording.h"
 
 #include <reflect/internal/snapshot_tools.h>
+#include <xg/runtime/tied_recording.h>
 
 using namespace xg;
 using namespace xg::runtime;
@@ -47,6 +48,10 @@ void xg_timeline_note_change(EngineId engine, StringView cause) {
         history.NoteChange(text);
         return Code::Ok;
     });
+}
+
+void xg_timeline_record_while_tied(EngineId engine, bool isRecorded) {
+    if (History* history = FindHistory(engine)) history->recordsWhileTied = isRecorded;
 }
 
 Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,

@@ -96,7 +96,10 @@ RecordingHeader History::MakeHeader(StringView path) const {
             .headless = options.headless,
             .autoplay = options.autoplay,
             .beginsWithGame = playsFile ? recorded.beginsWithGame : options.load.empty(),
-            .isInputFiltered = !playsFile || recorded.isInputFiltered};
+            .isInputFiltered = !playsFile || recorded.isInputFiltered,
+            .hosts = options.net.host,
+            .isDedicated = options.net.dedicated,
+            .playerName = options.net.name};
 }
 
 TimelineState History::State() const {
@@ -203,7 +206,7 @@ void History::TakeLiveInput(uint64_t hash) {
 }
 
 Code History::BeginTick() {
-    SuspendFor(game.stepper.State().tiedTo);
+    SuspendFor(UnrecordedTie());
     if (IsReplaying() && now == track.Last()) return Fail(Code::InvalidState, "the recording ends at tick {}", now);
     if (playsFile) scripts->DropArrivals();
     if (!IsReplaying()) {
@@ -232,7 +235,7 @@ Code History::BeginTick() {
 void History::EndTick() {
     internal::Steps::probe = {};
     // A replay must not reach the tick that joined a network session, so recording stops here.
-    if (const StringView tiedTo = game.stepper.State().tiedTo; !tiedTo.empty()) SuspendFor(tiedTo);
+    if (const StringView tiedTo = UnrecordedTie(); !tiedTo.empty()) SuspendFor(tiedTo);
     std::unique_lock lock(trackLock);
     isTicking = false;
     ++now;

@@ -71,11 +71,13 @@ public:
     /// How starting the project differed from the start of the recording.
     Array<Difference> startDifferences;
     internal::StepProbe probe;
+    bool recordsWhileTied = false;
 
 private:
     // Live ticks (history.cpp).
     /// While the ticks are tied to something that cannot be recorded, it forgets the past and ends a recording.
     void SuspendFor(StringView cause);
+    StringView UnrecordedTie() const { return recordsWhileTied ? StringView() : game.stepper.State().tiedTo; }
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
     void Keep(const Result<Keyframe>& keyframe);

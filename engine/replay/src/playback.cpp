@@ -39,6 +39,9 @@ Code History::OpenRecording(RunOptions& shown) {
     options.hasSeed = true;
     options.seed = recorded.seed;
     options.autoplay = recorded.autoplay && !game.Config().bot.empty();
+    options.net.host = recorded.hosts;
+    options.net.dedicated = recorded.isDedicated;
+    options.net.name = recorded.playerName;
     const auto isSize = [](float pixels) { return pixels >= 1 && pixels <= 16384; };
     if (options.width == 0 && isSize(recorded.screenSize.x) && isSize(recorded.screenSize.y)) {
         options.width = uint32_t(recorded.screenSize.x);
@@ -168,6 +171,8 @@ Result<> History::CatchUp(uint64_t tick) {
 Code History::Seek(uint64_t tick) {
     XG_ZONE("Seek");
     if (track.empty()) return Fail(emptyBecause.code, "cannot go back: {}", emptyBecause.message);
+    if (const StringView tiedTo = game.stepper.State().tiedTo; recordsWhileTied && !tiedTo.empty())
+        return Fail(Code::InvalidState, "cannot go back: {} cannot be rewound", tiedTo);
     if (tick < track.First() || tick > track.Last())
         return Fail(Code::InvalidArgument, "there is no tick {}: the {} has {} to {}", tick,
                     playsFile ? "recording" : "rewind buffer", track.First(), track.Last());

@@ -26,6 +26,10 @@ XG_STRUCT() struct RecordingHeader {
     XG_FIELD() bool beginsWithGame = false; ///< its first snapshot is what starting the project gives
     /// Plugins took what they use out of each Input, and recorded what it meant. Otherwise they must work that out.
     XG_FIELD() bool isInputFiltered = false;
+    // How a server was started, which its modules can see.
+    XG_FIELD() bool hosts = false;
+    XG_FIELD() bool isDedicated = false;
+    XG_FIELD() String playerName;
 };
 
 /// From Timeline::FromOutside.

@@ -1,5 +1,8 @@
 #include "command_line.h"
 
+#include "server_service.h"
+
+#include <xg/base/log_format.h>
 #include <xg/platform/file.h>
 #include <xg/platform/system.h>
 
@@ -57,6 +60,8 @@ Result<String> ReadSecret(const CommandArguments& arguments) {
 
 Result<> ReadNetOptions(RunOptions& options) {
     const CommandArguments& arguments = options.arguments;
+    // Now, so that a game that fails to start says so in that form too.
+    if (arguments.Has("--log-format")) xg_log_use_json(arguments.Text("--log-format") == "json");
     for (const StringView name : {"--net-loss", "--net-duplicate", "--net-reorder"})
         if (arguments.Number(name) > 100) return Fail(Code::InvalidArgument, "{} is a percentage, from 0 to 100", name);
     if (arguments.Has("--host") && arguments.Has("--connect"))
@@ -80,6 +85,7 @@ void PrepareToServe(RunOptions& options) {
     options.headless = true;
     options.net.host = true;
     options.net.dedicated = true;
+    options.arguments.options.Push({kStartedByServe, {}});
     CatchInterrupts(); // before it says that it is listening
 }
 
@@ -91,13 +97,14 @@ Result<> DeclareNetworkCommandLine(Declarations& declare) {
     XG_TRY(declare.AddOptions(shared));
     XG_TRY(declare.OnLaunch(&ReadNetOptions));
 
-    Array<StringView> takes = {"--ticks", "--threads", "--seed", "--report", "--trace", "--library"};
+    Array<StringView> takes = {"--ticks", "--threads", "--seed",   "--report",
+                               "--trace", "--library", "--record", "--snapshot-every"};
     for (const CommandOption& option : shared) takes.Push(option.name);
     const CommandDesc serve{.name = "serve",
                             .summary = "run a dedicated server; clients use run --connect",
                             .example = "my_game --port 7777",
                             .takes = takes};
-    return declare.AddRunCommand(serve, {}, &PrepareToServe);
+    return declare.AddRunCommand(serve, FleetService::Options(), &PrepareToServe);
 }
 
 } // namespace xg::runtime

@@ -25,7 +25,7 @@ public:
     Code AwaitSettling();
 
     /// Ticks then keep to the clock, even when headless.
-    bool InSession() const { return network && network->State() != NetState::Offline; }
+    bool InSession() const { return network && network->State() != NetState::Offline && !network->Status().isReplayed; }
     float Pace() const { return network ? network->Status().pace : 1; }
     /// The session that the command line joined is over.
     bool HasEnded() const { return ending.has_value(); }

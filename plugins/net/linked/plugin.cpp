@@ -1,5 +1,6 @@
 #include "command_line.h"
 #include "multiplayer.h"
+#include "server_service.h"
 #include <xg/physics/physics.h>
 #include <xg/platform/window.h>
 #include <xg/runtime/plugin.h>
@@ -15,6 +16,7 @@ public:
         XG_TRY(DeclareNetworkCommandLine(declare));
         XG_TRY(declare.ReadSettings("network", config));
         XG_TRY(declare.UseModule("net", config.enabled));
+        if (!XG_WINDOWS) XG_TRY(declare.UseModule("fleet", false));
         XG_TRY(declare.AddSystems<Network>());
         return declare.AddTypes<Networked>();
     }
@@ -25,10 +27,11 @@ public:
             options.tokenFolder = JoinPath(setup.DataFolder(), "tokens");
         XG_TRY(session.Open({setup.Get<ecs::World>().Id(), setup.Get<TypeRegistry>().Id(), config, options,
                              setup.GetEngine().Config().tickRate, &setup.Get<Scenes>(), setup.Find<Physics>(),
-                             setup.Scripts().Id()}));
+                             setup.Scripts().Id(), setup.GetEngine().Id()}));
         if (!session.network) return {};
         XG_TRY(AddSteps(setup));
         XG_TRY(FollowTheRun(setup));
+        XG_TRY(service.Create(setup, *session.network, config.maxPlayers));
 
         Canvas& canvas = setup.Get<Canvas>();
         XG_TRY(setup.AddDebugKey(Key::F6, [this] { session.showsStatistics = !session.showsStatistics; }));
@@ -65,6 +68,7 @@ private:
 
     NetConfig config;
     Multiplayer session;
+    ServerService service;
 };
 
 } // namespace

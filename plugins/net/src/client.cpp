@@ -1,3 +1,4 @@
+#include "hindsight.h"
 #include "prediction.h"
 #include "server_clock.h"
 #include "session.h"
@@ -70,6 +71,9 @@ public:
     }
 
     bool IsSettled() const override { return outbox.IsEmpty(); }
+
+    /// When updates are late, the picture stands still at the newest.
+    int32_t ViewStamp() const override { return StampOf(Min<double>(replicas.ShownTick(), clock.Newest())); }
 
     bool Simulates(Entity entity) const override {
         const Replica* replica = replicas.Find(entity);

@@ -167,9 +167,16 @@ Entity Guest::EntityOf(uint32_t id) const {
     return object ? object->entity : Entity();
 }
 
+Entity Guest::EntityOf(uint32_t id, NamedEntities& named) const {
+    const Entity entity = EntityOf(id);
+    if (server.journal.IsOn()) named[id] = entity;
+    return entity;
+}
+
 Rejection Guest::Run(const Invocation& invocation) {
     Home& home = server.home;
-    const auto entityOf = [&](uint32_t id) { return EntityOf(id); };
+    NamedEntities named;
+    const auto entityOf = [&](uint32_t id) { return EntityOf(id, named); };
     const Rpc& rpc = *invocation.rpc;
     const Context context{{home.resources.Get<Pools>().Id(), {}, entityOf}, true};
     Rejection why = Rejection::None;
@@ -180,6 +187,7 @@ Rejection Guest::Run(const Invocation& invocation) {
             ++connection.dropped.forbidden;
             why = Rejection::Forbidden;
         } else {
+            server.journal.NoteCall(invocation, identity.id, named);
             why = server.RunHere(rpc, holder, arguments, identity.id);
         }
     });
@@ -200,16 +208,22 @@ void Guest::RunCalls() {
 }
 
 void Guest::WriteInput(const InputFrame& frame, bool released) {
+    if (!server.runsCalls) return; // the last tick has been played, and the state must stay as that left it
     Home& home = server.home;
-    const auto entityOf = [&](uint32_t id) { return EntityOf(id); };
+    NamedEntities named;
+    const auto entityOf = [&](uint32_t id) { return EntityOf(id, named); };
     const Context context{{home.resources.Get<Pools>().Id(), {}, entityOf}, true};
     for (const InputFrame::Item& item : frame.items) {
-        const Entity entity = entityOf(item.id);
+        const Entity entity = EntityOf(item.id);
         if (home.OwnerOf(entity) != identity.id) continue;
         server.schema.ForEachPart(item.state, [&](TypeIndex index, const Layout& layout, View values) {
             const ReplicatedType& type = server.schema.types[index];
-            if (void* component = type.isComponent ? xg_ecs_write(home.world, entity, type.info) : nullptr)
-                layout.Write(released ? layout.defaults.At() : values, context, component);
+            void* component = type.isComponent ? xg_ecs_write(home.world, entity, type.info) : nullptr;
+            if (!component) return;
+            const View written = released ? layout.defaults.At() : values;
+            named.clear();
+            layout.Write(written, context, component);
+            server.journal.NoteInput(entity, index, written, named);
         });
     }
 }

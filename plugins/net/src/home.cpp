@@ -1,6 +1,8 @@
 #include "home.h"
 
+#include <xg/base/log.h>
 #include <xg/reflect/dynamic_object.h>
+#include <xg/runtime/system_fields.h>
 
 namespace xg::net {
 
@@ -22,6 +24,16 @@ std::vector<ScriptId> Home::Modules() const {
         waiting.insert(waiting.end(), {info.nextSibling, info.firstChild});
     }
     return found;
+}
+
+void* Home::FieldsOf(ScriptId module, const ReplicatedType& type) const {
+    void* own = module == ScriptId::Root ? xg_ecs_resource_find(world, type.info)
+                                         : xg_script_fields(scripts, module, type.info->key);
+    return own ? own : xg_system_fields(scripts, module, type.info->key);
+}
+
+void Home::NoteWritten(ScriptId module, const ReplicatedType& type) const {
+    if (xg_system_fields_written(scripts, module, type.info->key) != Code::Ok) LogError("{}", xg_error_message());
 }
 
 bool Home::CanRun(const Rpc& rpc, Entity holder) const {
@@ -49,7 +61,11 @@ Result<> Home::Run(const Rpc& rpc, Entity holder, const void* const* arguments, 
     if (rpc.IsOfComponent()) {
         callOn(xg_ecs_write(world, holder, &type->info));
     } else {
-        for (const ScriptId module : Modules()) callOn(xg_script_fields(scripts, module, type->info.key));
+        callOn(xg_system_fields(scripts, ScriptId::Root, type->info.key));
+        for (const ScriptId module : Modules()) {
+            void* own = xg_script_fields(scripts, module, type->info.key);
+            callOn(own ? own : xg_system_fields(scripts, module, type->info.key));
+        }
     }
     status.caller = outerCaller;
     return outcome;

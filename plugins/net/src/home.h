@@ -1,6 +1,7 @@
 #pragma once
 
 #include "schema.h"
+#include "tape.h"
 
 #include <xg/math/vector.h>
 #include <xg/net/network.h>
@@ -16,11 +17,10 @@ struct Home : NetworkDesc {
     uint32_t OwnerOf(Entity entity) const;
     /// Those that are running, in tree order.
     std::vector<ScriptId> Modules() const;
-    /// The root stands for the world's resources.
-    void* FieldsOf(ScriptId module, const ReplicatedType& type) const {
-        if (module == ScriptId::Root) return xg_ecs_resource_find(world, type.info);
-        return xg_script_fields(scripts, module, type.info->key);
-    }
+    /// The module's own, or those of a system that it owns. The root also stands for the world's resources.
+    void* FieldsOf(ScriptId module, const ReplicatedType& type) const;
+    /// Follows a write to those.
+    void NoteWritten(ScriptId module, const ReplicatedType& type) const;
     /// False for a component's RPC when the holder lacks that component.
     bool CanRun(const Rpc& rpc, Entity holder) const;
     /// On this machine.
@@ -30,6 +30,7 @@ struct Home : NetworkDesc {
     ecs::Entities entities;
     NetStatus status;
     Resimulate resimulate;
+    const Tape tape{engine};
 };
 
 inline uint64_t KeyOf(Entity entity) { return uint64_t{entity.generation} << 32 | entity.index; }

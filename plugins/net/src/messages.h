@@ -87,7 +87,7 @@ XG_STRUCT() struct Origin {
     XG_FIELD(meta=Replicated) Entity instance;
     XG_FIELD(meta=Replicated) uint64_t key = 0;
     XG_FIELD(meta=Replicated) String prefab;
-    /// For the fields of a module, in place of an entity: its path. For a resource, "/".
+    /// For the fields of a module or of its system, in place of an entity: its path. For a resource, "/".
     XG_FIELD(meta=Replicated) String module;
 };
 

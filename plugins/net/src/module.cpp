@@ -1,8 +1,10 @@
 #include "delta.h"
+#include "journal.h"
 #include "session.h"
 
 #include <xg/base/log.h>
 #include <xg/base/utf8.h>
+#include <xg/scene/smoothing.h>
 
 namespace xg::net {
 namespace {
@@ -71,9 +73,17 @@ struct Station : Home {
         if (options.name.size() > kMaxNameBytes || !IsUtf8(options.name))
             return Fail(Code::InvalidArgument, "a player's name is at most {} bytes of UTF-8", kMaxNameBytes);
         XG_TRY_ASSIGN(Schema schema, Schema::Build(types, config, tickRate));
-        if (!link) {
+        const auto open = [&]() -> Result<> {
+            if (link) return {};
             XG_TRY_ASSIGN(link, OpenUdp(side, address));
+            return {};
+        };
+        XG_TRY(side == Side::Server ? tape.Outcome(TapeNames::kHost, open) : open());
+        if (side == Side::Server && tape.IsPlaying()) {
+            session = MakeReplayedServer(*this, std::move(schema));
+            return {};
         }
+        tape.RecordSession(side == Side::Server);
         session = side == Side::Server ? MakeServer(*this, std::move(schema), std::move(link))
                                        : MakeClient(*this, std::move(schema), std::move(link), address, tokens);
         return {};
@@ -85,7 +95,37 @@ struct Station : Home {
         if (stopIsDue || !session) return;
         session->Stop();
         session.reset();
+        tape.RecordSession(false);
         GoOffline();
+    }
+
+    /// A replay may start or land anywhere, so each tick says whether it was a server's.
+    Result<> FollowTheTape() {
+        const Array<uint8_t> entry = tape.IsPlaying() ? tape.Take(TapeNames::kTick) : Array<uint8_t>();
+        if (entry.empty()) {
+            if (status.isReplayed) Stop();
+            return {};
+        }
+        if (!session) {
+            XG_TRY_ASSIGN(Schema schema, Schema::Build(types, config, tickRate));
+            session = MakeReplayedServer(*this, std::move(schema));
+        }
+        ReadTickEntry(entry, status);
+        return {};
+    }
+
+    Code CastRayAsSeen(uint32_t player, int32_t stamp, Vec3 from, Vec3 travel, const PhysicsFilter& filter,
+                       PhysicsHit& hit) const {
+        if (!physics) return Fail(Code::InvalidState, "CastRayAsSeen needs \"physics\" to be enabled in project.json");
+        if (status.state != NetState::Serving) {
+            hit = physics->CastRay(from, travel, filter);
+            return Code::Ok;
+        }
+        // The answer is recorded, since a replay that has just sought knows no earlier places.
+        const auto cast = [&] {
+            hit = physics->CastRayAmong(session->PlacesSeenBy(player, stamp), from, travel, filter);
+        };
+        return tape.Value(TapeNames::kRay, *DescOf<PhysicsHit>(), &hit, cast).GetError();
     }
 
     template <class Work>
@@ -145,7 +185,13 @@ constexpr NetworkTable kNetwork{
                                   [&](Station& station) { return station.Start(Side::Client, transport, address); });
         },
     .stop = [](NetworkId id) { return Stations::With(id, [](Station& station) { station.Stop(); }); },
-    .receive = [](NetworkId id) { return InSession(id, [](Session& session) { session.Receive(); }); },
+    .receive =
+        [](NetworkId id) {
+            return Stations::With(id, [](Station& station) -> Code {
+                XG_TRY(station.FollowTheTape());
+                return station.InSession([](Session& session) { session.Receive(); });
+            });
+        },
     .noteMoves = [](NetworkId id,
                     float seconds) { return InSession(id, [&](Session& session) { session.NoteMoves(seconds); }); },
     .send = [](NetworkId id) { return InSession(id, [](Session& session) { session.Send(); }); },
@@ -165,10 +211,13 @@ constexpr NetworkTable kNetwork{
         },
     .statistics =
         [](NetworkId id, Sized<NetStatistics> result) {
-            return InSession(id, [&](Session& session) {
+            return Stations::With(id, [&](Station& station) -> Code {
+                if (!station.session) return Code::Ok;
                 NetStatistics statistics;
-                session.Describe(statistics);
+                XG_TRY(station.tape.Value(TapeNames::kStatistics, *DescOf<NetStatistics>(), &statistics,
+                                          [&] { station.session->Describe(statistics); }));
                 result.Write(std::move(statistics));
+                return Code::Ok;
             });
         },
     .hash = [](NetworkId id,
@@ -181,6 +230,34 @@ constexpr NetworkTable kNetwork{
         },
     .stopRunningCalls =
         [](NetworkId id) { return InSession(id, [](Session& session) { session.StopRunningCalls(); }); },
+    .drain =
+        [](NetworkId id) {
+            return Stations::With(id, [](Station& station) -> Code {
+                if (station.status.state != NetState::Serving) return Fail(Code::InvalidState, "only a server drains");
+                station.status.isDraining = true;
+                return Code::Ok;
+            });
+        },
+    .viewStamp =
+        [](NetworkId id) {
+            int32_t stamp = 0;
+            InSession(id, [&](Session& session) { stamp = session.ViewStamp(); });
+            return stamp;
+        },
+    .castRayAsSeen =
+        [](NetworkId id, uint32_t player, int32_t stamp, Vec3 from, Vec3 travel, const PhysicsFilter* filter,
+           PhysicsHit* hit) {
+            return Stations::With(id, [&](Station& station) {
+                return station.CastRayAsSeen(player, stamp, from, travel, *filter, *hit);
+            });
+        },
+    .correctionOf =
+        [](NetworkId id, Entity entity, Vec3* offset) {
+            Stations::With(id, [&](Station& station) {
+                if (station.status.state <= NetState::Serving) return;
+                *offset = SmoothedPose(station.entities, entity, Mat4()).Position();
+            });
+        },
 };
 
 /// The state behind a DeltaCodec.

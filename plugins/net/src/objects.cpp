@@ -8,7 +8,8 @@
 
 namespace xg::net {
 
-Objects::Objects(Home& game, const Schema& types) : home(game), schema(types), watch(types, game.world) {}
+Objects::Objects(Home& game, const Schema& types)
+    : hindsight(game), home(game), schema(types), watch(types, game.world) {}
 
 Object* Objects::Find(uint32_t id) {
     const auto found = all.find(id);
@@ -41,6 +42,7 @@ uint32_t Objects::Adopt(Entity entity) {
 
 void Objects::Remove(Object& object) {
     places.Remove(object.entity);
+    hindsight.Forget(object.entity);
     byEntity.erase(KeyOf(object.entity));
     byModule.erase({object.module, object.moduleType});
     all.erase(removed.emplace_back(object.id));
@@ -65,7 +67,7 @@ void Objects::FindStaleEntities() {
         if (type != schema.networked) note(watch.Poll(type), schema.types[type].isGames);
 }
 
-/// Nothing says when a resource or a module's fields change, so they are read in every tick.
+/// Nothing says when the fields of a resource, a module or a system change, so they are read in every tick.
 void Objects::FindModules() {
     std::vector<ScriptId> modules = home.Modules();
     modules.push_back(ScriptId::Root);
@@ -161,7 +163,11 @@ void Objects::Capture(Object& object) {
         object.addedAt = tick;
     }
     if (object.entity) {
-        if (!home.entities.Has<Networked>(object.entity)) home.entities.Add(object.entity, Networked{});
+        if (!home.entities.Has<Networked>(object.entity)) {
+            home.entities.Add(object.entity, Networked{});
+            marked.push_back(object.entity);
+        }
+        hindsight.Note(object.entity, tick);
         const Networked& settings = *home.entities.Get<const Networked>(object.entity);
         needsRegrouping |= settings.owner != object.settings.owner || settings.everywhere != object.settings.everywhere;
         object.settings = settings;
@@ -204,6 +210,7 @@ void Objects::Update(uint32_t now) {
     tick = now;
     changed.clear();
     removed.clear();
+    marked.clear();
     FindStaleEntities();
     FindModules();
     // Capturing adopts what an object refers to, so the list grows.

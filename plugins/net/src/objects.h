@@ -1,6 +1,7 @@
 // The server's record of what is replicated. It is brought up to date once a tick, however many clients there are.
 #pragma once
 
+#include "hindsight.h"
 #include "home.h"
 
 #include <xg/scene/octree.h>
@@ -24,7 +25,7 @@ struct Portrait {
     const SharedState& For(uint32_t player) const { return owner == player ? exact : rounded; }
 };
 
-/// An entity, a resource, or the fields of a module.
+/// An entity, a resource, or the fields of a module or a scoped system.
 struct Object {
     uint32_t id = 0; ///< the same on every peer, and never used again
     Version rounded, exact;
@@ -66,6 +67,9 @@ public:
     // What the latest update found. A new object has changed.
     std::vector<Object*> changed;
     std::vector<uint32_t> removed;
+    /// The entities that it gave a Networked.
+    std::vector<Entity> marked;
+    Hindsight hindsight;
 
     // For interest management: the places of the objects that have no parent, and the objects that every client has.
     Octree places;

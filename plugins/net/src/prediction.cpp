@@ -3,6 +3,7 @@
 #include <xg/audio/audio.h>
 #include <xg/base/log.h>
 #include <xg/physics/physics.h>
+#include <xg/scene/teleport.h>
 
 #include <cstring>
 
@@ -10,6 +11,12 @@ namespace xg::net {
 namespace {
 
 constexpr size_t kMaxFrames = 256;
+constexpr float kUsualSmoothingSeconds = 0.15f, kUsualSnapDistance = 3;
+
+uint32_t CountTeleports(const ecs::Entities& entities, Entity entity) {
+    const auto* teleported = entities.Get<const Teleported>(entity);
+    return teleported ? teleported->count : 0;
+}
 
 } // namespace
 
@@ -119,13 +126,28 @@ void Prediction::Reconcile(uint32_t played) {
         if (then ? Agrees(then->result, *replica->Newest()) : replica->applied == replica->Newest()) continue;
 
         corrections += then != nullptr;
+        Array<PoseBeforeCorrection> before;
+        if (!home.config.snapCorrections) (void)NotePoses(home.entities, replica->entity, before);
+        const uint32_t teleports = CountTeleports(home.entities, replica->entity);
         if (then) Restore(replica->entity, *then);
         replicas.Overwrite(*replica);
         if (then) Capture(replica->entity, *then);
         for (Frame& frame : frames)
             if (Moment* moment = frame.number > played ? momentIn(frame) : nullptr)
                 Repeat(replica->entity, frame.stepSeconds, *moment);
+        if (CountTeleports(home.entities, replica->entity) == teleports) {
+            Smooth(before);
+        } else {
+            (void)DrawAsJump(home.entities, replica->entity);
+        }
     }
+}
+
+void Prediction::Smooth(Span<const PoseBeforeCorrection> before) const {
+    const NetConfig& config = home.config;
+    const float seconds = config.smoothingSeconds > 0 ? config.smoothingSeconds : kUsualSmoothingSeconds;
+    const float furthest = config.snapDistance > 0 ? config.snapDistance : kUsualSnapDistance;
+    (void)SmoothCorrections(home.entities, before, seconds, furthest);
 }
 
 void Prediction::Clear() {

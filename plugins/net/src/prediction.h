@@ -5,6 +5,8 @@
 
 #include "replicas.h"
 
+#include <xg/scene/smoothing.h>
+
 namespace xg::net {
 
 class Prediction {
@@ -47,6 +49,7 @@ private:
     void Restore(Entity entity, const Moment& moment) const;
     bool Agrees(const State& predicted, const State& actual) const;
     void Repeat(Entity entity, float stepSeconds, Moment& moment) const;
+    void Smooth(Span<const PoseBeforeCorrection> before) const;
 
     Home& home;
     const Schema& schema;

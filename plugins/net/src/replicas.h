@@ -65,6 +65,7 @@ public:
     Replica* Find(uint32_t id);
     const Replica* Find(Entity entity) const;
     Context GetContext() const;
+    double ShownTick() const { return playhead.tick; }
 
     std::map<uint32_t, Replica> all;
     std::map<uint32_t, Replica*> owned;

@@ -143,6 +143,7 @@ void Replicas::Write(Replica& replica) {
         const View before = schema.PartOf(old, type);
         if (before && layout.AreEqual(before, values) && !(replica.isBlended && layout.interpolates)) return;
         if (void* object = Locate(replica, type)) layout.Write(values, context, object);
+        if (!replica.entity) home.NoteWritten(replica.module, schema.types[type]);
     });
     replica.applied = replica.Newest();
     replica.isBlended = false;
@@ -169,6 +170,7 @@ void Replicas::Interpolate(Replica& replica) {
         if (!layout.interpolates) return;
         const View begin = schema.PartOf(from->state.get(), type);
         if (void* object = Locate(replica, type)) layout.Blend(begin ? begin : end, end, amount, GetContext(), object);
+        if (!replica.entity) home.NoteWritten(replica.module, schema.types[type]);
         replica.isBlended = true;
     });
     // The first teleport brings the component, which the earlier state lacks.

@@ -47,6 +47,10 @@ Seat* Server::FindSeat(Guest& guest, const Hello& hello) {
         isNameTaken |= !hello.name.empty() && held.player.name == hello.name;
     }
     isNameTaken |= !hello.name.empty() && !home.options.dedicated && home.options.name == hello.name;
+    if (!seat && home.status.isDraining) {
+        guest.Dismiss({Goodbye::Kind::Refused, "the server is shutting down"});
+        return nullptr;
+    }
     if (!seat && (isNameTaken || seats.size() + !home.options.dedicated >= home.config.maxPlayers)) {
         guest.Dismiss(
             {Goodbye::Kind::Busy, isNameTaken ? Format("a player named {} is connected, or may yet return", hello.name)
@@ -94,6 +98,8 @@ void Server::RetireGuests() {
         if (entry.second->phase != Guest::Phase::Gone) return false;
         LinkStatistics statistics = entry.second->Describe();
         Add(droppedEarlier, statistics.dropped);
+        bytesSentEarlier += statistics.bytesSent;
+        bytesReceivedEarlier += statistics.bytesReceived;
         if (statistics.player != kHostPlayer) departed.push_back(std::move(statistics));
         if (departed.size() > kDepartedKept) departed.pop_front();
         link->Close(entry.first);
@@ -118,6 +124,22 @@ void Server::PublishPlayers() {
     }
 }
 
+void Server::PublishTotals() {
+    NetStatus& status = home.status;
+    NetDrops dropped = droppedEarlier;
+    status.bytesSent = bytesSentEarlier;
+    status.bytesReceived = bytesReceivedEarlier;
+    for (const auto& [peer, guest] : guests) {
+        LinkStatistics one;
+        guest->connection.Describe(one, home.tickRate);
+        Add(dropped, one.dropped);
+        status.bytesSent += one.bytesSent;
+        status.bytesReceived += one.bytesReceived;
+    }
+    status.packetsDropped = dropped.insecure + dropped.malformed + dropped.oversized + dropped.replayed +
+                            dropped.tooFrequent + dropped.forbidden + dropped.invalidValues;
+}
+
 void Server::AnnounceScenes() {
     SceneList list;
     if (const auto* loaded = home.resources.Find<LoadedScenes>())
@@ -132,6 +154,7 @@ void Server::AnnounceScenes() {
 
 void Server::Receive() {
     home.status.tick = ++ticks;
+    journal.BeginTick();
     droppedEarlier.insecure += link->Poll(ticks / double{home.tickRate}, [&](const Peer& from, Bytes datagram) {
         Guest* guest = GuestAt(from);
         if (guest) {
@@ -142,6 +165,7 @@ void Server::Receive() {
     });
     RetireGuests();
     PublishPlayers();
+    journal.NotePlayers();
     // By seat, so that the order of play does not depend on addresses.
     std::vector<Guest*> seated;
     for (const auto& [player, seat] : seats)
@@ -153,13 +177,17 @@ void Server::Send() {
     if (std::exchange(sentAt, ticks) == ticks) return;
     AnnounceScenes();
     objects.Update(ticks);
+    journal.part = TapeNames::kSending;
+    for (const Entity entity : objects.marked) journal.NoteNetworked(entity);
     for (const auto& [peer, guest] : guests)
         if (guest->phase == Guest::Phase::Playing) guest->feed->Reconcile(ticks);
     HandOutCalls();
     for (const auto& [peer, guest] : guests) guest->Send();
+    PublishTotals();
 }
 
 void Server::Stop() {
+    journal.part = TapeNames::kStopping;
     HandOutCalls();
     for (auto& [player, seat] : seats) {
         if (seat.guest) seat.guest->Flush();

@@ -2,6 +2,7 @@
 
 #include "feed.h"
 #include "input_buffer.h"
+#include "journal.h"
 #include "session.h"
 
 #include <optional>
@@ -71,6 +72,8 @@ private:
     void SendMessages();
     /// Null unless the client has been sent it.
     Entity EntityOf(uint32_t id) const;
+    /// The same, noted for a recording.
+    Entity EntityOf(uint32_t id, NamedEntities& named) const;
     Rejection Run(const Invocation& invocation);
     void RunCalls();
     void WriteInput(const InputFrame& frame, bool released);
@@ -96,6 +99,9 @@ public:
     void Send() override;
     void Stop() override;
     bool IsSettled() const override;
+    Array<BodyPlace> PlacesSeenBy(uint32_t player, int32_t stamp) const override {
+        return objects.hindsight.PlacesSeenBy(player, stamp, sentAt);
+    }
     void Describe(NetStatistics& statistics) const override;
     uint64_t Hash() const override;
 
@@ -123,9 +129,11 @@ private:
     void BeginConversation(Seat& seat);
     void RetireGuests();
     void PublishPlayers();
+    void PublishTotals();
     void AnnounceScenes();
 
     Objects objects;
+    Journal journal{home, schema};
     std::map<Peer, std::unique_ptr<Guest>, PeerOrder> guests;
     std::map<uint32_t, Seat> seats; ///< by player
     uint32_t lastPlayer = kHostPlayer, sentAt = 0;
@@ -135,6 +143,7 @@ private:
     Array<String> scenePaths;
 
     NetDrops droppedEarlier;
+    uint64_t bytesSentEarlier = 0, bytesReceivedEarlier = 0;
     std::deque<LinkStatistics> departed;
 };
 

@@ -37,10 +37,9 @@ Result<> Server::MakeRoom(const Rpc& rpc, uint32_t owner, size_t cost) {
 }
 
 Result<> Server::Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) {
-    const Entity subject = rpc.SubjectOf(holder, arguments);
-    const uint32_t owner = home.OwnerOf(subject);
-    const bool isForClient = rpc.Is(NetFlags::ToOwner) && owner != kHostPlayer;
-    if (isForClient || rpc.Is(NetFlags::ToAll)) {
+    return DispatchAsServer(rpc, holder, arguments, [&]() -> Result<> {
+        const Entity subject = rpc.SubjectOf(holder, arguments);
+        const uint32_t owner = home.OwnerOf(subject);
         const auto idOf = [&](Entity entity) { return objects.Adopt(entity); };
         const Context context{{home.resources.Get<Pools>().Id(), idOf}};
         OutgoingCall call;
@@ -50,8 +49,8 @@ Result<> Server::Dispatch(const Rpc& rpc, Entity holder, const void* const* argu
             if (subject) call.subject = objects.Portray(subject);
         }
         pendingCalls.push_back({&rpc, subject ? idOf(subject) : 0, owner, std::move(call)});
-    }
-    return isForClient ? Result<>() : home.Run(rpc, holder, arguments, kHostPlayer);
+        return {};
+    });
 }
 
 bool Server::Sees(const Seat& seat, uint32_t subject) {

@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "delta.h"
+#include "journal.h"
 
 #include <xg/base/log.h>
 
@@ -30,6 +31,13 @@ Result<> Session::Call(const TypeDesc& type, StringView method, Entity holder, c
             return Dispatch(rpc, holder, arguments);
     XG_TRY_ASSIGN(const Rpc unlisted, Rpc::Find(type, method));
     return Fail(Code::NotFound, "the RPC {} was not registered when the session began", unlisted.name);
+}
+
+Result<> Session::DispatchAsServer(const Rpc& rpc, Entity holder, const void* const* arguments,
+                                   FunctionRef<Result<>()> post) {
+    const bool isForClient = rpc.Is(NetFlags::ToOwner) && home.OwnerOf(rpc.SubjectOf(holder, arguments)) != kHostPlayer;
+    if (isForClient || rpc.Is(NetFlags::ToAll)) XG_TRY(home.tape.Outcome(TapeNames::kCall, post));
+    return isForClient ? Result<>() : home.Run(rpc, holder, arguments, kHostPlayer);
 }
 
 Result<Buffer> Session::Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context) {

@@ -34,11 +34,18 @@ public:
     Result<> Call(const TypeDesc& type, StringView method, Entity holder, const void* const* arguments);
     virtual bool Simulates(Entity) const { return true; }
     virtual bool IsSettled() const { return true; }
+    virtual int32_t ViewStamp() const { return 0; }
+    /// The bodies that a player saw elsewhere than they are now.
+    virtual Array<BodyPlace> PlacesSeenBy(uint32_t /*player*/, int32_t /*stamp*/) const { return {}; }
     virtual void Describe(NetStatistics& statistics) const = 0;
     virtual uint64_t Hash() const = 0;
 
 protected:
     virtual Result<> Dispatch(const Rpc& rpc, Entity holder, const void* const* arguments) = 0;
+
+    /// Calls `post` if the RPC is for any client, and runs it here if it is for the server too.
+    Result<> DispatchAsServer(const Rpc& rpc, Entity holder, const void* const* arguments,
+                              FunctionRef<Result<>()> post);
 
     Result<Buffer> Encode(const Rpc& rpc, Entity subject, const void* const* arguments, const Context& context);
     /// False, and counted, for one that makes no sense.

@@ -112,6 +112,14 @@ constexpr PhysicsTable kTable{
                 return Code::Ok;
             });
         },
+    .castRayAmong =
+        [](PhysicsId id, Span<const BodyPlace> places, Vec3 from, Vec3 travel, const PhysicsFilter* filter,
+           PhysicsHit* hit) {
+            return With(id, [&](WorldLink& link) -> Code {
+                XG_TRY_ASSIGN(*hit, link.simulation->CastRayAmong(places, from, travel, *filter));
+                return Code::Ok;
+            });
+        },
 };
 
 } // namespace

@@ -28,6 +28,20 @@ private:
     Span<const BodyRecord> bodies;
 };
 
+/// Passes what another filter does, except the bodies in some slots, which are sorted.
+class FilterLessSlots final : public JPH::BodyFilter {
+public:
+    FilterLessSlots(const Filter& usual, Span<const uint32_t> leftOut) : filter(usual), slots(leftOut) {}
+
+    bool ShouldCollideLocked(const JPH::Body& body) const override {
+        return filter.ShouldCollideLocked(body) && !std::ranges::binary_search(slots, body.GetID().GetIndex());
+    }
+
+private:
+    const Filter& filter;
+    Span<const uint32_t> slots;
+};
+
 auto Rank(const JPH::RayCastResult& hit) { return std::tuple(hit.mFraction, hit.mBodyID, hit.mSubShapeID2.GetValue()); }
 auto Rank(const JPH::ShapeCastResult& hit) {
     return std::tuple(hit.mFraction, hit.mBodyID2, hit.mSubShapeID2.GetValue());
@@ -120,6 +134,47 @@ Result<PhysicsHit> Simulation::Cast(const Collider* shape, const Transform& from
     return PhysicsHit{bodies[hit.mBodyID2.GetIndex()].entity, FromJolt(hit.mContactPointOn2),
                       Normalize(-FromJolt(hit.mPenetrationAxis)), hit.mFraction * Length(travel),
                       partAt(hit.mBodyID2, hit.mSubShapeID2)};
+}
+
+Result<PhysicsHit> Simulation::CastRayAmong(Span<const BodyPlace> places, Vec3 from, Vec3 travel,
+                                            const PhysicsFilter& wanted) const {
+    if (!IsSane(from) || !IsSane(travel)) return Fail(Code::InvalidArgument, "the cast is not finite");
+    const Filter filter(wanted, bodies);
+    Nearest<JPH::CastRayCollector> nearest;
+    std::vector<uint32_t> placed;
+    // A placed body stays where it is, and the ray is moved to meet it. These are for the nearest such body.
+    JPH::BodyID placedHit;
+    Vec3 placedNormal;
+    for (const BodyPlace& place : places) {
+        const uint32_t slot = SlotOf(place.entity);
+        if (slot == kNoSlot) continue;
+        placed.push_back(slot);
+        const JPH::Body& body = *Find(IdOf(slot));
+        const BodyRecord& record = bodies[slot];
+        const bool turns = record.kind != BodyKind::Character;
+        const Quat toPresent = turns ? Normalize(record.pose.rotation * Inverse(place.rotation)) : Quat();
+        const Vec3 start = record.pose.position + toPresent * (from - place.position), way = toPresent * travel;
+        if (!filter.ShouldCollideLocked(body) || !IsSane(start) || !IsSane(way)) continue;
+        const JPH::RRayCast ray(ToJolt(start), ToJolt(way));
+        body.GetTransformedShape().CastRay(ray, {}, nearest);
+        if (!nearest.found || nearest.best.mBodyID != body.GetID()) continue;
+        placedHit = body.GetID();
+        const JPH::Vec3 point = ray.GetPointOnRay(nearest.best.mFraction);
+        placedNormal = Inverse(toPresent) * FromJolt(body.GetWorldSpaceSurfaceNormal(nearest.best.mSubShapeID2, point));
+    }
+    std::ranges::sort(placed);
+    const JPH::RRayCast ray(ToJolt(from), ToJolt(travel));
+    system.GetNarrowPhaseQueryNoLock().CastRay(ray, {}, nearest, {}, {}, FilterLessSlots(filter, placed));
+    if (!nearest.found) return PhysicsHit();
+
+    const JPH::RayCastResult& hit = nearest.best;
+    const JPH::Body& body = *Find(hit.mBodyID);
+    const JPH::Vec3 point = ray.GetPointOnRay(hit.mFraction);
+    const Vec3 normal =
+        hit.mBodyID == placedHit ? placedNormal : FromJolt(body.GetWorldSpaceSurfaceNormal(hit.mSubShapeID2, point));
+    const Entity entity = bodies[hit.mBodyID.GetIndex()].entity;
+    const PartRecord* part = PartAt(body, hit.mSubShapeID2);
+    return PhysicsHit{entity, FromJolt(point), normal, hit.mFraction * Length(travel), part ? part->entity : entity};
 }
 
 Result<> Simulation::Overlap(const Collider& shape, const Transform& place, const PhysicsFilter& wanted,

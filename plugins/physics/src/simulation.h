@@ -84,6 +84,8 @@ public:
     // queries.cpp
     Result<PhysicsHit> Cast(const Collider* shape, const Transform& from, Vec3 travel,
                             const PhysicsFilter& filter) const;
+    Result<PhysicsHit> CastRayAmong(Span<const BodyPlace> places, Vec3 from, Vec3 travel,
+                                    const PhysicsFilter& filter) const;
     Result<> Overlap(const Collider& shape, const Transform& place, const PhysicsFilter& filter,
                      Array<Entity>& found) const;
     void Draw(ecs::World& world) const;

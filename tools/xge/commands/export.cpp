@@ -1,5 +1,6 @@
 // xge export: a folder that plays a project on a machine with nothing installed.
 #include "export/archive.h"
+#include "export/image.h"
 #include "export/includes.h"
 #include "export/layout.h"
 #include "export/project_files.h"
@@ -11,12 +12,14 @@
 
 #include <xg/base/log.h>
 #include <xg/platform/file.h>
+#include <xg/platform/pack.h>
 #include <xg/runtime/project_check.h>
 #include <xg/runtime/project_code.h>
 #include <xg/runtime/publisher.h>
 #include <xg/runtime/script_bundler.h>
 
 #include <algorithm>
+#include <optional>
 
 namespace xg::tool {
 namespace {
@@ -28,6 +31,8 @@ struct Plan {
     ProjectConfig config;
     GameDetails details;
     Selection selection;
+    /// For a server.
+    std::optional<ExportedService> service;
 };
 
 /// A game with a mistake in project.json, or with a scene that would not load, is not worth shipping.
@@ -81,12 +86,15 @@ Result<> StartModules(StringView project, StringView pack, const ProjectConfig& 
     return {};
 }
 
-Array<StringView> ModulesOf(const PluginCatalog& project, const Target& target) {
+bool IsLinuxTarget(const Target& target) { return target.traits.name == "linux"; }
+
+Array<StringView> ModulesOf(const PluginCatalog& project, const Target& target, bool isServer) {
     const ProjectConfig& config = project.Config();
     Array<StringView> modules = {"text", "zstd"};
-    if (config.renderer != "none") modules.Append(target.traits.renderers);
+    if (isServer) modules.Append(ExportedService::Modules(IsLinuxTarget(target)));
+    if (!isServer && config.renderer != "none") modules.Append(target.traits.renderers);
     project.ForEachModule([&](StringView name, bool isUsed) {
-        if (isUsed) modules.Push(name);
+        if (isUsed && std::ranges::count(modules, name) == 0) modules.Push(name);
     });
     for (const String& host : config.hosts)
         if (host != "native" && !IsHostPath(host))
@@ -139,13 +147,13 @@ Result<> AddOwnLibraries(Target& target, StringView project) {
     return {};
 }
 
-Result<> AddModules(Target& target, StringView project, StringView library) {
+Result<> AddModules(Target& target, StringView project, StringView library, bool isServer) {
     if (!library.empty()) {
         XG_TRY_ASSIGN(const String built, target.GameLibrary(project, library));
         XG_TRY(target.AddModule(built, FileStem(PublishedLibraryPath("native"))));
     }
     XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
-    for (const StringView name : ModulesOf(catalog, target)) {
+    for (const StringView name : ModulesOf(catalog, target, isServer)) {
         LogInfo("adding the {} module", name);
         XG_TRY(target.AddInstalledModule(name));
     }
@@ -178,6 +186,7 @@ Result<> PackAndTry(StringView project, const Plan& plan, StringView library, co
     const String trial = staged.Scratch("trial"), pack = JoinPath(trial, kExportedPack);
     XG_TRY(CreateFolders(trial));
     XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
+    if (plan.service) XG_TRY(plan.service->WriteCommand(staged.Scratch("unpacked")));
     XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
     Print(DescribeSelection(project, plan.selection));
     XG_TRY(AddOwnLibraries(*MakeLinuxTarget(trial, kAnyGlibc), project));
@@ -185,18 +194,51 @@ Result<> PackAndTry(StringView project, const Plan& plan, StringView library, co
     return RenamePath(pack, JoinPath(staged.Path(), kExportedPack));
 }
 
-Result<> Stage(StringView project, Target& target, const StagedFolder& staged) {
+/// The image comes first, so that it does not hold the manifests.
+Result<> AddFleetFiles(const ExportedService& service, const Target& target, const StagedFolder& staged,
+                       const Arguments& arguments) {
+    if (!IsLinuxTarget(target)) return {};
+    if (arguments.Has("--image")) XG_TRY(WriteImage(staged.Path(), service, staged.Scratch("image")));
+    return service.WriteManifests(staged.Path());
+}
+
+Result<> StageRelay(Target& target, const StagedFolder& staged, const Arguments& arguments) {
+    const ExportedService relay = ExportedService::Relay();
+    XG_TRY(relay.WriteCommand(staged.Scratch("unpacked")));
+    XG_TRY(WritePack(staged.Scratch("unpacked"), JoinPath(staged.Path(), kExportedPack)));
+    XG_TRY(target.AddProgram({}));
+    for (const StringView name : ExportedService::Modules(true)) XG_TRY(target.AddInstalledModule(name));
+    XG_TRY(target.Finish());
+    return AddFleetFiles(relay, target, staged, arguments);
+}
+
+Result<> Stage(StringView project, Target& target, const StagedFolder& staged, const Arguments& arguments) {
+    const bool isServer = arguments.Has("--server");
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
     XG_TRY_ASSIGN(Plan plan, CheckAndSelect(project, library, staged.Scratch("git"), staged.Scratch("unpacked")));
     for (const StringView file : plan.selection.files) XG_TRY(target.CheckPackedFile(file));
-    XG_TRY(CheckRenderer(project, plan.config.renderer, target));
+    if (isServer) plan.service = ExportedService::Server(plan.config.name);
+    if (!isServer) XG_TRY(CheckRenderer(project, plan.config.renderer, target));
     NoteFilesOutsideThePack(plan);
     XG_TRY(PackAndTry(project, plan, library, staged));
     XG_TRY(target.AddProgram(plan.details));
     XG_TRY(AddOwnLibraries(target, project));
-    XG_TRY(AddModules(target, project, library));
+    XG_TRY(AddModules(target, project, library, isServer));
     for (const String& file : plan.details.looseFiles) XG_TRY(target.AddLooseFile(JoinPath(project, file), file));
-    return target.Finish();
+    XG_TRY(target.Finish());
+    return isServer ? AddFleetFiles(*plan.service, target, staged, arguments) : Result<>();
+}
+
+Result<> CheckWhatToExport(const Arguments& arguments) {
+    const auto wrong = [](StringView why) { return Fail(Code::InvalidArgument, "{}", why); };
+    const bool isRelay = arguments.Has("--relay"), isServer = arguments.Has("--server");
+    if (isRelay && (isServer || !arguments.operands.empty()))
+        return wrong("the relay knows no game: --relay takes no project, and no --server");
+    if (!isRelay && arguments.operands.empty()) return wrong("export needs a PROJECT, or --relay");
+    if (arguments.Has("--image") && !isRelay && !isServer) return wrong("--image needs --server or --relay");
+    if (arguments.Text("--target") == "windows" && (isRelay || arguments.Has("--image")))
+        return wrong("--image and --relay are for --target linux");
+    return {};
 }
 
 void PrintSize(StringView path, uint64_t bytes) {
@@ -204,6 +246,7 @@ void PrintSize(StringView path, uint64_t bytes) {
 }
 
 Outcome RunExport(const Arguments& arguments) {
+    if (const Result<> checked = CheckWhatToExport(arguments); !checked) return Outcome::WrongUsage(checked.Message());
     const StringView out = arguments.Text("--out");
     if (out.empty()) return Outcome::WrongUsage("export needs --out DIR");
     const bool isForWindows = arguments.Text("--target") == "windows";
@@ -214,7 +257,8 @@ Outcome RunExport(const Arguments& arguments) {
     if (*glibc < kOldestGlibc) return Outcome::WrongUsage("the engine itself needs glibc 2.28");
     if (XG_WINDOWS) return Fail(Code::Unsupported, "export runs on Linux, also to make games for Windows");
     const String project = AbsolutePath(arguments.Operand(0));
-    if (!IsFile(JoinPath(project, "project.json")))
+    const bool isRelay = arguments.Has("--relay");
+    if (!isRelay && !IsFile(JoinPath(project, "project.json")))
         return Fail(Code::NotFound, "{} is not a project: it has no project.json", arguments.Operand(0));
 
     StagedFolder staged(out);
@@ -222,13 +266,16 @@ Outcome RunExport(const Arguments& arguments) {
                   isForWindows ? MakeWindowsTarget(staged.Path()) : MakeLinuxTarget(staged.Path(), *glibc));
     if (arguments.Has("--archive")) XG_TRY(CheckArchivePlace(out));
     XG_TRY(staged.Open());
-    XG_TRY(Stage(project, *target, staged));
+    XG_TRY(isRelay ? StageRelay(*target, staged, arguments) : Stage(project, *target, staged, arguments));
 
     uint64_t bytes = 0;
     XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(staged.Path()));
     for (const String& file : files) bytes += GetFileInfo(JoinPath(staged.Path(), file)).size;
     XG_TRY(staged.Commit());
-    PrintSize(JoinPath(out, target->traits.programName), bytes);
+    const String image = JoinPath(out, kExportedImage);
+    const uint64_t imageBytes = arguments.Has("--image") ? GetFileInfo(image).size : 0;
+    PrintSize(JoinPath(out, target->traits.programName), bytes - imageBytes);
+    if (arguments.Has("--image")) PrintSize(image, imageBytes);
     if (!arguments.Has("--archive")) return {};
     XG_TRY(WriteArchive(out, files));
     PrintSize(ArchivePathFor(out), GetFileInfo(ArchivePathFor(out)).size);
@@ -240,10 +287,13 @@ Outcome RunExport(const Arguments& arguments) {
 Command ExportCommand() {
     return {.name = "export",
             .summary = "make a folder that plays a project with nothing else installed",
-            .operands = "PROJECT",
+            .operands = "[PROJECT]",
             .options = {Option::Text("--out", "DIR", "where the game goes; an earlier export there is replaced"),
                         Option::Choice("--target", "linux|windows", "the players' system; by default linux"),
                         Option::Flag("--archive", "also write DIR.zip, the one file to upload"),
+                        Option::Flag("--server", "make a dedicated server, which draws nothing"),
+                        Option::Flag("--relay", "make the relay, which needs no project"),
+                        Option::Flag("--image", "with either, also write DIR/image.tar, an OCI container image"),
                         Option::Text("--glibc", "VERSION",
                                      "the oldest C library that a game for Linux must run on; by default 2.28")},
             .run = RunExport,

@@ -10,5 +10,7 @@ inline constexpr StringView kExportedProgram = "game", kExportedPack = "game.xgp
 inline constexpr StringView kPackedProject = "project";
 /// In the pack of a project with no name: the heading, which has the format's version, and then EngineDesc::identity.
 inline constexpr StringView kPackedIdentity = "identity.txt", kIdentityHeading = "xge identity 1\n";
+/// In the pack of a server or a relay: the heading, and then the plugin's command that the program runs.
+inline constexpr StringView kPackedCommand = "command.txt", kCommandHeading = "xge command 1\n";
 
 } // namespace xg::tool

@@ -1,11 +1,10 @@
 #include "failure_report.h"
 
+#include <xg/base/log_format.h>
 #include <xg/platform/error_box.h>
 #include <xg/platform/file.h>
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
-
-#include <cstdio>
 
 namespace xg::tool {
 namespace {
@@ -75,7 +74,7 @@ FailureReport::~FailureReport() { xg_log_set_sink(nullptr, nullptr); }
 
 void FailureReport::Note(LogLevel level, StringView text) {
     const char* prefix = level == LogLevel::Error ? "error: " : level == LogLevel::Warning ? "warning: " : "";
-    std::fprintf(stderr, "xge: %s%.*s\n", prefix, static_cast<int>(text.size()), text.data());
+    xg_log_print(level, text);
     if (lines.size() == kMostLines) lines.pop_front();
     lines.push_back(Format("{}{}\n", prefix, Shortened(text, kLongestLine)));
 }
@@ -90,7 +89,7 @@ void FailureReport::Tell(StringView error, Span<const String> words) {
     for (const String& line : lines) log += line;
     log += Format("fatal: {}\n", error);
     const String path = WriteLog(gameName, log);
-    if (!IsForPlayer(words)) return;
+    if (!hasPlayer || !IsForPlayer(words)) return;
 
     String text = Format("{} has stopped:\n\n{}", gameName, Wrapped(Shortened(error, kLongestInBox)));
     if (!path.empty()) text += Format("\n\nThere is a log in\n{}", path);

@@ -22,6 +22,8 @@ public:
     void AnnounceCrashes(Span<const String> words) const;
 
     String gameName;
+    /// A server has nobody to show a box to.
+    bool hasPlayer = true;
 
 private:
     void Note(LogLevel level, StringView text);

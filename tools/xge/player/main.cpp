@@ -1,4 +1,5 @@
-// An exported game's program: `xge run`, on the project that is packed beside it.
+// An exported game's program: `xge run`, on the project that is packed beside it. A server's pack names another
+// command.
 #include "export/layout.h"
 #include "failure_report.h"
 #include "launch.h"
@@ -16,8 +17,33 @@ String ProjectFolder() { return JoinPath(PackPath(), kPackedProject); }
 
 Result<> OpenPlugins(Launcher& launcher) {
     if (!IsFile(PackPath())) return Fail(Code::NotFound, "the game's data is missing: there is no {}", PackPath());
+    if (IsFile(JoinPath(PackPath(), kPackedCommand)) && !PathExists(ProjectFolder())) return {}; // a relay has no game
     XG_TRY(ListFolder(ProjectFolder())); // says how a pack is damaged, where the engine would only miss its files
     return launcher.OpenProjectPlugins(ProjectFolder());
+}
+
+void AddPlayersOptions(Command& command, Span<const Option> offered) {
+    for (const Option& option : offered)
+        if (option.name != "--watch" && option.name != "--library" && option.name != "--scripts")
+            command.options.Push(option);
+}
+
+Outcome RunPackedCommand(StringView packed, const Launcher& launcher, const Command& run, Span<const String> words) {
+    const StringView name = packed.StartsWith(kCommandHeading) ? packed.Slice(kCommandHeading.size()) : StringView();
+    std::optional<DeclaredCommand> declared;
+    PluginCommands(launcher.Catalog()).ForEachCommand([&](const DeclaredCommand& each) {
+        if (each.desc->name == name) declared = each;
+    });
+    if (!declared) return Fail(Code::VersionMismatch, "{} names a command that this program lacks", PackPath());
+
+    Command whole{.name = name};
+    XG_TRY(AddDeclaredOptions(whole, *declared, run, launcher.Catalog()));
+    Command command{.name = "game", .summary = declared->desc->summary, .example = "--port 7777"};
+    AddPlayersOptions(command, whole.options);
+    if (declared->plays) command.options.Push(Option::Flag("--headless", "changes nothing, since it always is"));
+    return Execute(command, words, "game", [&](const Arguments& arguments) {
+        return declared->plays ? launcher.Play(name, arguments) : launcher.Run(name, arguments);
+    });
 }
 
 Outcome Play(Span<const String> words, FailureReport& report) {
@@ -26,12 +52,14 @@ Outcome Play(Span<const String> words, FailureReport& report) {
     XG_TRY(UnlessForHelp(OpenPlugins(launcher), words));
     const String& name = launcher.Catalog().Config().name;
     if (!name.empty() && name != ProjectConfig().name) report.gameName = name;
-    report.AnnounceCrashes(words);
     XG_TRY_ASSIGN(const Command run, RunCommandFor(launcher.Catalog()));
+    if (const Result<String> packed = ReadTextFile(JoinPath(PackPath(), kPackedCommand))) {
+        report.hasPlayer = false;
+        return RunPackedCommand(*packed, launcher, run, words);
+    }
+    report.AnnounceCrashes(words);
     Command play{.name = "game", .summary = "play the game", .example = "--renderer opengl"};
-    for (const Option& option : run.options)
-        if (option.name != "--watch" && option.name != "--library" && option.name != "--scripts")
-            play.options.Push(option);
+    AddPlayersOptions(play, run.options);
     return Execute(play, words, "game", [&](const Arguments& arguments) { return launcher.Play({}, arguments); });
 }
 

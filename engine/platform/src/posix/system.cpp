@@ -1,6 +1,7 @@
 #include "posix.h"
 
 #include <xg/platform/path.h>
+#include <xg/platform/termination.h>
 
 #include <atomic>
 #include <climits>
@@ -19,7 +20,7 @@ namespace {
 
 constexpr uint64_t kSecond = 1'000'000'000;
 constexpr size_t kMaxThreadName = 15;
-std::atomic<bool> interrupted;
+std::atomic<bool> interrupted, defersTermination, isTerminating;
 
 std::string XdgFolder(StringView variable, StringView inHome) {
     if (const String chosen = GetEnvironment(variable); IsAbsolutePath(chosen)) return JoinPath(chosen, "xge").c_str();
@@ -86,8 +87,23 @@ void xg_interrupt_catch() {
     action.sa_handler = [](int) { interrupted = true; };
     action.sa_flags = SA_RESTART | SA_RESETHAND;
     sigaction(SIGINT, &action, nullptr);
+    if (defersTermination) {
+        action.sa_flags = SA_RESTART;
+        action.sa_handler = [](int) {
+            if (!isTerminating.exchange(true)) return;
+            interrupted = true;
+            signal(SIGTERM, SIG_DFL);
+        };
+    }
     sigaction(SIGTERM, &action, nullptr);
 }
+
+void xg_termination_defer() {
+    defersTermination = true;
+    xg_interrupt_catch();
+}
+
+bool xg_termination_requested() { return isTerminating; }
 
 bool xg_interrupt_requested() { return interrupted; }
 

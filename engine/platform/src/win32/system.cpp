@@ -2,6 +2,7 @@
 
 #include <platform/internal/images.h>
 #include <xg/platform/path.h>
+#include <xg/platform/termination.h>
 
 #include <algorithm>
 #include <atomic>
@@ -109,6 +110,10 @@ void xg_interrupt_catch() {
 }
 
 bool xg_interrupt_requested() { return interrupted; }
+
+void xg_termination_defer() { xg_interrupt_catch(); }
+
+bool xg_termination_requested() { return false; }
 
 namespace xg::os {
 

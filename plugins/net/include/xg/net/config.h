@@ -30,7 +30,15 @@ XG_STRUCT() struct NetConfig {
     XG_FIELD() Array<String> exclude;
     /// Texts and asset names that travel as a 32-bit hash.
     XG_FIELD() Array<String> strings;
-    ReservedOwning<64> reserved{};
+    /// In which a corrected entity is drawn gliding to its place. Zero means 0.15.
+    XG_FIELD(range=(0, 5)) float smoothingSeconds = 0;
+    /// A correction that is longer than this is drawn as a jump. Zero means 3.
+    XG_FIELD(range=(0, 1000000)) float snapDistance = 0;
+    /// The furthest back that CastRayAsSeen looks. Zero means 1.
+    XG_FIELD(range=(0, 10)) float hindsightSeconds = 0;
+    /// Every correction is drawn as a jump.
+    XG_FIELD() bool snapCorrections = false;
+    ReservedOwning<48> reserved{};
 };
 
 } // namespace xg

@@ -6,15 +6,16 @@
 #include <xg/net/config.h>
 #include <xg/net/statistics.h>
 #include <xg/net/transport.h>
+#include <xg/physics/physics.h>
 #include <xg/platform/module.h>
 #include <xg/reflect/type_registry.h>
 #include <xg/runtime/script_type.h>
 
 namespace xg {
 
-class Physics;
 class Scenes;
 
+enum class EngineId : uint64_t;
 enum class NetworkId : uint64_t {};
 
 XG_ENUM() enum class NetState : uint8_t {
@@ -43,6 +44,12 @@ struct NetStatus {
     float pace = 1;
     String problem; ///< why it Ended or Failed
     Array<NetPlayer> players;
+    /// The server lets no new player in.
+    bool isDraining = false;
+    /// It is a server whose clients come from a recording.
+    bool isReplayed = false;
+    // A server's totals, since it began to serve.
+    uint64_t bytesSent = 0, bytesReceived = 0, packetsDropped = 0;
 };
 
 /// All of these must outlive the Network. Only the world and the types are needed.
@@ -55,6 +62,7 @@ struct NetworkDesc {
     Scenes* scenes = nullptr;   ///< for prefabs and scene files
     Physics* physics = nullptr; ///< for predicting characters
     ScriptEngineId scripts{};   ///< for the fields and RPCs of modules
+    EngineId engine{};          ///< for recording a server, and replaying it
 };
 
 using Resimulate = Function<void(Entity entity, float dt)>;
@@ -82,6 +90,11 @@ struct NetworkTable {
     Code (*hash)(NetworkId network, uint64_t* hash) = nullptr;
     bool (*isSettled)(NetworkId network) = nullptr;
     Code (*stopRunningCalls)(NetworkId network) = nullptr;
+    Code (*drain)(NetworkId network) = nullptr;
+    int32_t (*viewStamp)(NetworkId network) = nullptr;
+    Code (*castRayAsSeen)(NetworkId network, uint32_t player, int32_t stamp, Vec3 from, Vec3 travel,
+                          const PhysicsFilter* filter, PhysicsHit* hit) = nullptr;
+    void (*correctionOf)(NetworkId network, Entity entity, Vec3* offset) = nullptr;
 };
 
 /// Until it hosts or connects it is offline: a server with one player and no clients. For the Main domain only.
@@ -114,6 +127,11 @@ public:
     /// Says goodbye and goes offline. A client loses the entities that the server spawned.
     XG_METHOD() Result<> Stop() { return Check(table->stop(id)); }
 
+    /// From now on the server refuses new players. Those who have a place play on, and may come back to it.
+    Result<> Drain() { return Check(table->drain(id)); }
+    /// Whether this server has been told to stop, and is waiting for its players to leave.
+    XG_METHOD() bool IsDraining() const { return Status().isDraining; }
+
     const NetStatus& Status() const { return *table->status(id); }
     /// Whether this machine is offline, a server, or a client, and how far it has got with joining.
     XG_METHOD() NetState State() const { return Status().state; }
@@ -137,6 +155,26 @@ public:
     /// How a client repeats a tick for an entity that it owns, after the server has corrected it. The step should read
     /// the entity's FromOwner fields, and write only to that entity. Pass an empty one before its code is unloaded.
     void OnResimulate(Resimulate step) { table->onResimulate(id, &step); }
+
+    /// How far from its real place an entity is drawn, while a correction is smoothed. Add it to what a camera follows.
+    /// It is zero wherever there is authority.
+    XG_METHOD() Vec3 CorrectionOf(Entity entity) const {
+        Vec3 offset;
+        table->correctionOf(id, entity, &offset);
+        return offset;
+    }
+
+    /// Names the moment of the server's world that this client has in this tick. Send it with a shot, for
+    /// CastRayAsSeen. Wherever there is authority it is zero, which means the present.
+    XG_METHOD() int32_t ViewStamp() const { return table->viewStamp(id); }
+    /// Casts a ray with the replicated bodies where that player had them when its ViewStamp was `stamp`. Anywhere but
+    /// on a server it is an ordinary cast. It fails in a game that has no physics.
+    XG_METHOD() Result<PhysicsHit> CastRayAsSeen(uint32_t player, int32_t stamp, Vec3 from, Vec3 travel,
+                                                 const PhysicsFilter& filter = {}) const {
+        PhysicsHit hit;
+        XG_TRY(table->castRayAsSeen(id, player, stamp, from, travel, &filter, &hit));
+        return hit;
+    }
 
     /// Makes an RPC by name; the generated stubs do so with checked types. The holder is a component's entity.
     /// It fails with LimitExceeded when the call is too large or too many wait, and with Io when its receiver has gone.

@@ -29,6 +29,13 @@ XG_STRUCT(unregistered) struct PhysicsHit {
     explicit operator bool() const { return static_cast<bool>(entity); }
 };
 
+/// Where one query should take a body to be, in the world.
+struct BodyPlace {
+    Entity entity;
+    Vec3 position;
+    Quat rotation;
+};
+
 /// What the physics module offers.
 struct PhysicsTable {
     static constexpr const char* kInterfaceName = "xg.Physics";
@@ -52,6 +59,8 @@ struct PhysicsTable {
     Code (*push)(PhysicsId physics, Entity entity, bool isImpulse, Vec3 linear, const Vec3* point,
                  Vec3 angular) = nullptr;
     Code (*jointPosition)(PhysicsId physics, Entity entity, float* position) = nullptr;
+    Code (*castRayAmong)(PhysicsId physics, Span<const BodyPlace> places, Vec3 from, Vec3 travel,
+                         const PhysicsFilter* filter, PhysicsHit* hit) = nullptr;
 };
 
 /// Queries see the bodies as the latest step left them. Several threads may query at once.
@@ -102,6 +111,13 @@ public:
                                  const PhysicsFilter& filter = {}) const {
         PhysicsHit hit;
         XG_TRY(table->cast(id, &shape, &from, travel, &filter, &hit));
+        return hit;
+    }
+    /// A ray, as if these bodies were in other places. It moves nothing, and skips an entity that has no body.
+    PhysicsHit CastRayAmong(Span<const BodyPlace> places, Vec3 from, Vec3 travel,
+                            const PhysicsFilter& filter = {}) const {
+        PhysicsHit hit;
+        table->castRayAmong(id, places, from, travel, &filter, &hit);
         return hit;
     }
     /// Replaces the contents of `found`, which come by rising index.
