@@ -48,3 +48,46 @@ sealed partial class Game : ScriptModule
     CHECK(game.Fields("/Game") == R"({"accepted": 300, "refused": 5, "heard": 0})");
     CHECK(game.engine->Scripts().ErrorCount() == 0);
 }
+
+TEST_CASE("a C# system's replicated fields reach a client, which keeps its others") {
+    if (!xg::Module::Load("net")) SKIP("this build has no network");
+    xg::MemoryNetwork wires;
+    LiveGame game("[]");
+    game.Write("project.json", R"({"hosts": ["coreclr"], "modules": [{"type": "Game"}],
+        "network": {"enabled": true}, "physics": {"enabled": true}})");
+    game.WriteCode(R"(
+sealed partial class Score : ScopedSystem
+{
+    [Field(FieldFlags.Replicated)] public int Goals;
+    [Field] public int Looks;
+}
+sealed partial class Game : ScriptModule
+{
+    [Inject] Network network = null!;
+    [Field] int goals; [Field] int looks; [Field] bool stamped;
+    Score score = null!;
+    protected override void Init() => score = RegisterSystem(new Score());
+    protected override void Update(float dt)
+    {
+        (goals, looks) = (score.Goals, ++score.Looks);
+        score.Goals = network.HasAuthority() ? Math.Min(goals + 1, 20) : -1;
+        var hit = network.CastRayAsSeen(1, network.ViewStamp(), network.CorrectionOf(default), Vec3.Up);
+        stamped = network.ViewStamp() > 0 && hit.Distance == 0 && !network.IsDraining();
+    }
+})");
+    const xg::String tokens = (game.root / "tokens").c_str();
+    const auto networkOf = [](xg::Engine& engine) {
+        return engine.Scripts().GetSystem<xg::Network>(xg::ScriptId::Root);
+    };
+    REQUIRE_OK(game.Start());
+    xg::Engine server = std::move(*game.engine);
+    REQUIRE_OK(game.Start({.options = {.net = {.tokenFolder = tokens}}}));
+    REQUIRE_OK(networkOf(server)->HostOn(wires.ServerEnd()));
+    REQUIRE_OK(networkOf(*game.engine)->ConnectThrough(wires.ClientEnd()));
+    for (int tick = 0; tick < 60; ++tick) {
+        REQUIRE_OK(server.Tick());
+        game.Tick();
+    }
+    CHECK(game.Fields("/Game") == R"({"goals": 20, "looks": 60, "stamped": true})");
+    game.engine.reset(); // before the server that it talks to
+}

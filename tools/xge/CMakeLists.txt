@@ -44,6 +44,7 @@ if(NOT WIN32) # export runs on Linux
     find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
     find_package(ZLIB REQUIRED)
     target_link_libraries(xge_tool PRIVATE ${XGE_LIBARCHIVE} ZLIB::ZLIB OpenSSL::Crypto)
+    target_link_options(xge_tool PRIVATE LINKER:--gc-sections) # drops the other formats, and what they would need
     if(XGE_LIBICONV)
         target_link_libraries(xge_tool PRIVATE ${XGE_LIBICONV})
     endif()

@@ -3,6 +3,7 @@
 
 #include <xg/ecs/snapshot.h>
 #include <xg/math/random.h>
+#include <xg/scene/smoothing.h>
 #include <xg/scene/teleport.h>
 
 using namespace test;
@@ -195,6 +196,31 @@ TEST_CASE_FIXTURE(Stage, "between ticks things are drawn part of the way") {
     Draw({20});
     move(0.5f);
     CHECK(drawnAt(21, 0.1f, 0.55f)); // that was a start
+}
+
+TEST_CASE_FIXTURE(Stage, "a corrected entity is drawn gliding to its place, though nothing writes to it meanwhile") {
+    Entity mover = AddSquare({-0.6f, 0, 0}, 0.05f, kWhite);
+    float sign = 1;
+    SUBCASE("a mesh") {}
+    SUBCASE("the camera") {
+        mover = camera;
+        sign = -1;
+    }
+    const auto drawnAt = [&](uint64_t tick, float fraction, float x) {
+        Shoot({tick, fraction});
+        return At(x, 0) == Near(kWhite);
+    };
+    CHECK(drawnAt(1, 1, -0.6f));
+    Array<PoseBeforeCorrection> before;
+    REQUIRE_OK(NotePoses(entities, mover, before));
+    Edit<Transform>(mover).position.x += 1.2f * sign;
+    REQUIRE_OK(SmoothCorrections(entities, before, 4, 2));
+    CHECK(drawnAt(2, 0.5f, -0.6f));
+    FadeCorrections(entities, 1);
+    CHECK(drawnAt(3, 0.5f, -0.45f));
+    CHECK(drawnAt(3, 1, -0.3f));
+    FadeCorrections(entities, 3);
+    CHECK(drawnAt(6, 1, 0.6f));
 }
 
 TEST_CASE_FIXTURE(NullStage, "a simpler level is drawn once its error is under a pixel") {

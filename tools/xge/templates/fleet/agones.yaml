@@ -1,6 +1,6 @@
 # Three of @NAME@ on Agones, each on a port that Agones chooses:
 #
-#   kubectl create secret generic @NAME@ --from-literal=secret="$(cat secret.txt)"
+#   kubectl create secret generic @NAME@ --from-file=secret=secret.txt
 #   kubectl apply -f agones.yaml
 #   kubectl get gameservers
 #
@@ -29,11 +29,7 @@ spec:
             - name: server
               image: localhost/@NAME@:latest # push image.tar to your registry, and name it here
               imagePullPolicy: IfNotPresent
-              args: [--status-listen, 0.0.0.0, --drain-seconds, "25"]
-              env:
-                - name: XGE_JOIN_SECRET
-                  valueFrom:
-                    secretKeyRef: {name: @NAME@, key: secret}
+              args: [--status-listen, 0.0.0.0, --drain-seconds, "25", --secret-file, /join/secret]
               resources:
                 requests: {cpu: 500m, memory: 256Mi}
                 limits: {memory: 1Gi}
@@ -44,6 +40,8 @@ spec:
               volumeMounts:
                 - {name: data, mountPath: /data}
                 - {name: tmp, mountPath: /tmp}
+                - {name: join, mountPath: /join, readOnly: true}
           volumes:
             - {name: data, emptyDir: {}}
             - {name: tmp, emptyDir: {}}
+            - {name: join, secret: {secretName: @NAME@}}

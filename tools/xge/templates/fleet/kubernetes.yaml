@@ -1,6 +1,6 @@
 # Three of @NAME@ on Kubernetes:
 #
-#   kubectl create secret generic @NAME@ --from-literal=secret="$(cat secret.txt)"
+#   kubectl create secret generic @NAME@ --from-file=secret=secret.txt
 #   kubectl apply -f kubernetes.yaml
 #
 # Each has a node to itself, and players connect to that node's address. Behind a Service, they would be spread over
@@ -30,11 +30,7 @@ spec:
         - name: server
           image: localhost/@NAME@:latest # push image.tar to your registry, and name it here
           imagePullPolicy: IfNotPresent
-          args: [--status-listen, 0.0.0.0, --drain-seconds, "25"]
-          env:
-            - name: XGE_JOIN_SECRET
-              valueFrom:
-                secretKeyRef: {name: @NAME@, key: secret}
+          args: [--status-listen, 0.0.0.0, --drain-seconds, "25", --secret-file, /join/secret]
           ports:
             - {name: game, protocol: UDP, containerPort: @PORT@, hostPort: @PORT@}
             - {name: status, containerPort: @STATUS_PORT@}
@@ -54,6 +50,8 @@ spec:
           volumeMounts:
             - {name: data, mountPath: /data}
             - {name: tmp, mountPath: /tmp}
+            - {name: join, mountPath: /join, readOnly: true}
       volumes:
         - {name: data, emptyDir: {}}
         - {name: tmp, emptyDir: {}}
+        - {name: join, secret: {secretName: @NAME@}}

@@ -1,6 +1,6 @@
 # Three of @NAME@ on Nomad, each on a port that Nomad chooses:
 #
-#   nomad var put nomad/jobs/@NAME@ secret=- < secret.txt
+#   nomad var put nomad/jobs/@NAME@ secret=@secret.txt
 #   nomad job run -var image=REGISTRY/@NAME@:1 nomad.hcl
 #   nomad service info @NAME@
 #
@@ -17,6 +17,7 @@ locals {
     "--port", "${NOMAD_PORT_game}",
     "--status-listen", local.in_container ? "0.0.0.0" : "${NOMAD_IP_status}",
     "--status-port", "${NOMAD_PORT_status}",
+    "--secret-file", "${NOMAD_SECRETS_DIR}/join",
     "--log-format", "json",
     "--drain-seconds", "20",
   ]
@@ -107,11 +108,8 @@ job "@NAME@" {
 
       # The task waits until the variable exists.
       template {
-        destination = "secrets/join.env"
-        env         = true
-        data        = <<-END
-          {{ with nomadVar "nomad/jobs/@NAME@" }}XGE_JOIN_SECRET={{ .secret.Value | toJSON }}{{ end }}
-        END
+        destination = "secrets/join"
+        data        = "{{ with nomadVar \"nomad/jobs/@NAME@\" }}{{ .secret }}{{ end }}"
       }
 
       resources {
