@@ -11,8 +11,8 @@ void RunIsolated(const std::string& script) {
     if (xg::GetEnvironment("XGE_TEST_LONG").empty()) SKIP("XGE_TEST_LONG is not set");
     if (RunProgram({"sh", "-c", "unshare -n ip link set lo up"}).status != 0) SKIP("unshare -n is refused here");
     const Run tools = RunProgram({"bash", "-c",
-                                  R"(root=$0; source "$root/tools/setup/toolchain.sh"
-                                     printf %s "$(environment_for "$root/tools/setup/fleet-environment.yml")")",
+                                  R"sh(root=$0; source "$root/tools/setup/toolchain.sh"
+                                     printf %s "$(environment_for "$root/tools/setup/fleet-environment.yml")")sh",
                                   SourceDir()});
     REQUIRE_MESSAGE(!tools.out.empty(), tools.err);
     const TempDir work;
