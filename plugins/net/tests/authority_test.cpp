@@ -102,10 +102,10 @@ constexpr const char* kLuaRange = R"(
     function Main:Update(dt)
         self.ticks = self.ticks + 1
         if self.network:HasAuthority() then
-            if self.ticks == 3 and self.network:State() == xg.NetState.offline then self.network:Host() end
+            if self.ticks == 3 and self.network:State() == "Offline" then self.network:Host() end
             if xg.entities:Count(Duck) == 0 then
                 xg.entities:Create(Duck, xg.Transform { position = xg.Vec3(0, 0, -10) },
-                    xg.Collider { size = xg.Vec3(0.2, 1, 1) }, xg.RigidBody { motion = xg.Motion.kinematic })
+                    xg.Collider { size = xg.Vec3(0.2, 1, 1) }, xg.RigidBody { motion = "Kinematic" })
             end
             for _, player in ipairs(self.network:Players()) do
                 if player.id > self.armed then
