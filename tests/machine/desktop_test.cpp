@@ -283,7 +283,7 @@ TEST_CASE("a gamepad's buttons have its own names, and it rumbles once for a tic
     CHECK(calls == 15);
     CHECK(rumbles == 10);
     CHECK(strength == 6553);
-    CHECK_ERROR(devices.Rumble(1, 1, 1, 4), Code::InvalidArgument, "there is no gamepad 4");
+    CHECK_ERROR(devices.Rumble(1, 1, 1, 8), Code::InvalidArgument, "there is no gamepad 8");
     CHECK_ERROR(devices.Rumble(1, -1, 1), Code::InvalidArgument, "from 0 up");
     for (const SDL_JoystickID pad : pads) SDL_DetachVirtualJoystick(pad);
 }

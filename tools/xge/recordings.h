@@ -10,5 +10,6 @@ bool IsRecording(StringView path);
 
 Array<Option> DeterminismOptions();
 Outcome CheckDeterminism(StringView folder, const Arguments& arguments);
+Outcome CheckRollback(StringView folder, const Arguments& arguments);
 
 } // namespace xg::tool

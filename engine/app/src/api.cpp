@@ -43,8 +43,11 @@ Code xg_engine_run(EngineId engine) {
 Code xg_engine_tick(EngineId engine) {
     return Games::With(engine, [](Game& game) -> Code {
         game.reloader.Poll();
-        XG_TRY(game.Tick());
-        return game.local.Update(1 / game.project.config.tickRate, 1);
+        const float seconds = 1 / game.project.config.tickRate;
+        const bool wasAlone = game.together.IsAlone();
+        if (game.together.driver && game.IsIdle()) XG_TRY(game.together.driver(1, seconds));
+        if (wasAlone && game.together.IsAlone()) XG_TRY(game.Tick());
+        return game.local.Update(seconds, 1);
     });
 }
 
@@ -73,7 +76,11 @@ void xg_engine_quit(EngineId engine) {
     if (!game) return;
     // A replayed tick asks again for what it asked the first time.
     const bool isFromModule = game->scripts && IsInSimulation(game->scripts->Id());
-    if (!(isFromModule && game->IsReplaying())) game->quitting = true;
+    if (!isFromModule) {
+        game->quitting = true;
+    } else if (!game->IsReplaying()) {
+        game->together.WhenConfirmed([game] { game->quitting = true; }, false);
+    }
 }
 
 ScriptEngineId xg_engine_scripts(EngineId engine) {

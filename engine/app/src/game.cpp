@@ -65,6 +65,9 @@ Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world) {
 Game::~Game() {
     // A plugin's sections and callbacks refer to its object, and that to the parts.
     hooks = {};
+    together.SetStage(TogetherStage::Alone);
+    together.driver = {};
+    together.readers.clear();
     snapshotter = Snapshotter();
     project.plugins.DestroyInstances();
 }

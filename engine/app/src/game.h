@@ -11,6 +11,7 @@
 #include "saves/save_store.h"
 #include "screen.h"
 #include "settings_file.h"
+#include "together/together.h"
 
 #include <base/internal/handles.h>
 #include <xg/platform/input.h>
@@ -59,6 +60,7 @@ public:
 
     Code Tick(bool isRepeated = false);
     Code UpdateDerivedData();
+    void SetTicksRun(uint64_t count) { ticksRun = count; }
     bool IsIdle() const { return !runningModules; }
     bool IsReplaying() const { return ticks.isReplaying && ticks.isReplaying(ticks.self); }
     bool IsRepeatingTick() const { return isRepeatingTick; }
@@ -75,7 +77,7 @@ public:
     /// Sends the outcome of a request to the shared modules and the local ones.
     template <class Message>
     void TellModules(const Message& message) const {
-        scripts->SendToAll(message);
+        if (together.TellsSharedModules()) scripts->SendToAll(message);
         if (local.ScriptsId() != ScriptEngineId()) ScriptEngine(local.ScriptsId()).SendToAll(message);
     }
     /// Tells the modules how their request went.
@@ -109,9 +111,11 @@ public:
     /// Whether the latest Load found its file damaged, and turned to the one before it.
     bool LoadUsedPrevious() const { return loadUsedPrevious; }
     Code Restore(const Snapshot& snapshot, bool dropUnknown = false);
+    /// Adds or removes the project's bot, unless that is so already.
+    Code SetBot(bool isWanted);
     Code SaveSettings();
     /// The settings may now be those of an earlier tick, which the screen must not follow.
-    void NoteEarlierSettings() { hasEarlierSettings = true; }
+    void NoteEarlierSettings() { hasEarlierSettings |= together.IsAlone(); }
 
     // Frames (loop.cpp). A tool with a loop of its own calls the last three.
 
@@ -145,6 +149,7 @@ public:
     WorldLoad* waitingLoad = nullptr; ///< takes the world's place in the next restore
     Reloader reloader{*this};
     Local local{*this};
+    Together together{*this};
     Engine self{EngineId{}};
     std::atomic<bool> quitting = false;
     /// Stops the background work that uses the game's types, before a reload replaces them.
@@ -177,8 +182,6 @@ private:
     void KeepScreenChoices();
     void ToggleFullscreen();
     ScriptId FindBot() const;
-    /// Adds the bot under --autoplay, and otherwise removes it.
-    Code ToggleBot();
 
     Code Loop();
     void PollWindow();

@@ -23,6 +23,7 @@ constexpr double kLongestNap = 0.05;
 } // namespace
 
 bool Game::IsOver() {
+    if (!together.IsAlone()) return quitting || InterruptRequested() || hooks.GetPacing().hasEnded;
     // A recording goes on to its end, whatever its game asks for.
     const auto* quit = options.replay.empty() ? world.Find<ecs::Quit>() : nullptr;
     return quitting || ticksRun >= options.ticks || InterruptRequested() || (quit && quit->requested) ||
@@ -106,8 +107,9 @@ Code Game::Loop() {
     eachFrame([&]() -> Code {
         const double elapsed = frameStart - std::exchange(lastAdvance, frameStart);
         if (!options.replay.empty()) return ticks.advance(ticks.self, elapsed, &fraction);
-        for (uint32_t due = hurries() ? 1 : clock.Advance(elapsed * pace()); due > 0 && !IsOver(); --due)
-            XG_TRY(Tick());
+        uint32_t due = hurries() ? 1 : clock.Advance(elapsed * pace());
+        if (together.driver) XG_TRY(together.driver(due, elapsed));
+        for (; due > 0 && together.IsAlone() && !IsOver(); --due) XG_TRY(Tick());
         fraction = Pause::Holds(world) ? 1 : clock.Fraction(); // or what a module blends would tremble
         return Code::Ok;
     });

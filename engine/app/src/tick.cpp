@@ -48,7 +48,7 @@ void Game::StartModules(FunctionRef<void()> work) {
     RunModules([&] {
         ++startCount;
         isStarting = true;
-        work();
+        together.StartModules(work);
         isStarting = false;
     });
 }
@@ -61,11 +61,16 @@ Code Game::WhenIdle(Function<Code()> work, Announce announce) {
     }
     if (IsReplaying()) return Code::Ok; // the recording already holds the request's result
     if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
-    waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
+    Function<void()> perform = [request = std::move(work), tell = std::move(announce)] {
         const Result<> outcome = Check(Guard(request));
         if (!outcome) LogError("{}", outcome.Message());
         tell(outcome.GetError());
-    });
+    };
+    if (together.IsInLiveTick()) {
+        together.WhenConfirmed(std::move(perform), true);
+    } else {
+        waiting.push_back(std::move(perform));
+    }
     return Code::Ok;
 }
 
@@ -81,7 +86,7 @@ Code Game::Simulate(bool isRepeated) {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
     if (!isRepeated) FadeCorrections(world, seconds);
-    XG_TRY(local.AdmitSettings());
+    if (!together.IsHidingMachine()) XG_TRY(local.AdmitSettings());
     Pause::Admit(*this, bot.value_or(ScriptId::None));
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
@@ -115,7 +120,9 @@ Code Game::Tick(bool isRepeated) {
         status = Check(ticks.beginTick(ticks.self));
         if (!status) return;
         isRepeatingTick = isRepeated;
-        status = Check(Simulate(isRepeated));
+        together.BeginTick();
+        status = Check(Guard([&] { return Simulate(isRepeated); }));
+        together.EndTick();
         isRepeatingTick = false;
         if (!isRepeated) ++ticksRun;
         ticks.endTick(ticks.self);

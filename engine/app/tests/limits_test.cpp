@@ -62,11 +62,11 @@ TEST_CASE("a UI element more than 64 below its root does not show") {
     CHECK_ERROR(FindUiRect(world, {640, 360}, past), Code::NotFound, "is not a UI element that shows");
 }
 
-TEST_CASE("actions are bound for at most 4 players") {
+TEST_CASE("actions are bound for at most 8 players") {
     const Input input;
-    REQUIRE_OK(Actions::Create({.actions = {{"fire", {"Space"}, 3}}}, input));
-    CHECK_ERROR(Actions::Create({.actions = {{"fire", {"Space"}, 4}}}, input), Code::InvalidArgument,
-                "the players are 0 to 3");
+    REQUIRE_OK(Actions::Create({.actions = {{"fire", {"Space"}, 7}}}, input));
+    CHECK_ERROR(Actions::Create({.actions = {{"fire", {"Space"}, 8}}}, input), Code::InvalidArgument,
+                "the players are 0 to 7");
 }
 
 TEST_CASE_FIXTURE(LargeProject, "project.json is at most 16 MiB, and its settings have ranges") {

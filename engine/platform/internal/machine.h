@@ -8,6 +8,9 @@
 
 namespace xg::internal {
 
+/// An Input has room for the first kMaxGamepads of them. Events name them all.
+inline constexpr uint32_t kMaxPluggedPads = 8;
+
 struct PixelSize {
     uint32_t width = 0, height = 0;
 

@@ -56,7 +56,8 @@ bool ReleaseAll(Input& input) {
 }
 
 bool Apply(Input& input, const Event& event) {
-    Gamepad& pad = input.gamepads[event.pad % kMaxGamepads];
+    Gamepad unseen; // for a gamepad that an Input has no room for
+    Gamepad& pad = event.pad < kMaxGamepads ? input.gamepads[event.pad] : unseen;
     switch (event.kind) {
     case EventKind::PadMoved: return SetControl(pad, event.control, event.value);
     case EventKind::PadConnected: pad.connected = 1; return true;

@@ -3,6 +3,7 @@
 #include "recording.h"
 
 #include <reflect/internal/snapshot_tools.h>
+#include <xg/runtime/together.h>
 
 using namespace xg;
 using namespace xg::runtime;
@@ -51,6 +52,8 @@ void xg_timeline_note_change(EngineId engine, StringView cause) {
 
 Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
                               Array<uint8_t>* bytes) {
+    if (xg_together_is_ticking(engine))
+        return Fail(Code::InvalidState, "other machines cannot read \"{}\"; send it from a local module", name);
     return With(engine, [&](History& history) { return history.FromOutside(name, read, *bytes); });
 }
 

@@ -203,6 +203,7 @@ void History::TakeLiveInput(uint64_t hash) {
 }
 
 Code History::BeginTick() {
+    if (provisional) return BeginProvisionalTick();
     SuspendFor(game.stepper.State().tiedTo);
     if (IsReplaying() && now == track.Last()) return Fail(Code::InvalidState, "the recording ends at tick {}", now);
     if (playsFile) scripts->DropArrivals();
@@ -230,6 +231,7 @@ Code History::BeginTick() {
 }
 
 void History::EndTick() {
+    if (provisional) return EndProvisionalTick();
     internal::Steps::probe = {};
     // A replay must not reach the tick that joined a network session, so recording stops here.
     if (const StringView tiedTo = game.stepper.State().tiedTo; !tiedTo.empty()) SuspendFor(tiedTo);
@@ -260,6 +262,7 @@ Code History::FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> re
 Code History::AddInput(StringView name, Array<uint8_t>& bytes) {
     if (!isTicking || scripts->MustWait()) return Code::Ok;
     if (playsFile && !recorded.isInputFiltered) return Code::Unsupported;
+    if (provisional) ExchangeProvisionalInput(name, bytes);
     if (IsReplaying()) {
         bytes.Clear();
         if (valuesTaken < current.values.size() && current.values[valuesTaken].name.View() == name)
@@ -300,7 +303,8 @@ Result<> History::FinishRecording() {
     // A last snapshot gives the last tick its hash, and lets a late divergence be named.
     if (suspendedFor.empty()) {
         NoticeRestores();
-        const Result<Keyframe> last = Capture(hasJumped ? "a jump in time" : change);
+        const Result<Keyframe> last =
+            provisional ? ConfirmedKeyframe({}) : Capture(hasJumped ? "a jump in time" : change);
         if (last) (void)recorder->Add(*last);
     }
     const std::unique_ptr<Recorder> ending = std::move(recorder);
@@ -335,7 +339,7 @@ Result<> History::WriteTrack(StringView path) const {
         XG_TRY(writer.Add(segment.start));
         XG_TRY(writer.Add(segment.log));
     }
-    if (isTicking && !IsReplaying()) XG_TRY(writer.Add(current));
+    if (isTicking && !IsReplaying() && !provisional) XG_TRY(writer.Add(current));
     XG_TRY(writer.End());
     XG_TRY(CreateFolders(ParentPath(AbsolutePath(path))));
     return WriteFile(path, writer.bytes);
@@ -350,7 +354,7 @@ String History::CrashReportPath() const { return NewReportPath(game.DataFolder()
 String History::WriteCrashRecording(StringView pathWithoutExtension) {
     // Goes on without the lock after a while: if the crashed thread holds it, nothing is changing the track.
     const std::unique_lock lock(trackLock, std::chrono::seconds(2));
-    if (recorder && isTicking && !isCatchingUp) (void)recorder->Add(current);
+    if (recorder && isTicking && !isCatchingUp && !provisional) (void)recorder->Add(current);
     if (recorder) (void)recorder->Flush();
     const String path = Format("{}{}", pathWithoutExtension, kRecordingExtension);
     return !playsFile && WriteTrack(path) ? path : String();

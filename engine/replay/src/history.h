@@ -4,6 +4,7 @@
 
 #include "kept_states.h"
 #include "played_game.h"
+#include "provisional.h"
 #include "track.h"
 
 #include <ecs/internal/steps.h>
@@ -60,6 +61,14 @@ public:
     bool Handle(const Event& event);
     const Track& GetTrack() const { return track; }
 
+    // Ticks on guessed input (provisional.cpp). Meanwhile `now` counts only those that are confirmed.
+    Code ResumeProvisional(uint64_t tick, StringView cause);
+    void TakeOwnInput(FunctionRef<void(StringView name, Bytes bytes)> take);
+    Code ConfirmProvisional(uint64_t tick, uint64_t hash);
+    Result<String> WriteDifferenceReport(uint32_t machine);
+    void EndProvisional();
+    std::optional<Provisional> provisional;
+
     /// From the crash reporter's thread. Returns the file that it wrote, if any.
     String WriteCrashRecording(StringView pathWithoutExtension);
     /// For a new crash report, with no extension.
@@ -90,6 +99,12 @@ private:
     Result<> WriteTrack(StringView path) const;
     Result<> FinishRecording();
     Result<> ReplaceReplayedFile(uint64_t ticksRecorded);
+
+    // Ticks on guessed input (provisional.cpp).
+    Code BeginProvisionalTick();
+    void EndProvisionalTick();
+    void ExchangeProvisionalInput(StringView name, Array<uint8_t>& bytes);
+    Result<Keyframe> ConfirmedKeyframe(StringView cause);
 
     // Replayed ticks (playback.cpp).
     Code OpenRecording(RunOptions& shown);

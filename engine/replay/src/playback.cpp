@@ -167,6 +167,7 @@ Result<> History::CatchUp(uint64_t tick) {
 
 Code History::Seek(uint64_t tick) {
     XG_ZONE("Seek");
+    if (provisional) return Fail(Code::InvalidState, "a game cannot go back while it is played with others");
     if (track.empty()) return Fail(emptyBecause.code, "cannot go back: {}", emptyBecause.message);
     if (tick < track.First() || tick > track.Last())
         return Fail(Code::InvalidArgument, "there is no tick {}: the {} has {} to {}", tick,

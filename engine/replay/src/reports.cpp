@@ -47,7 +47,7 @@ void TrimReports(StringView dataFolder) {
     const String folder = JoinPath(dataFolder, "reports");
     const Result<Array<String>> files = ListFolder(folder);
     if (!files) return;
-    for (const StringView kind : {kCrashReport, kRecentPlayReport}) {
+    for (const StringView kind : {kCrashReport, kRecentPlayReport, kDifferenceReport}) {
         std::map<std::string, std::vector<String>, std::greater<>> newestFirst;
         for (const String& file : *files)
             if (const std::string key = SortKey(file, kind); !key.empty() && IsFile(JoinPath(folder, file)))

@@ -5,7 +5,7 @@
 
 namespace xg::runtime {
 
-inline constexpr StringView kCrashReport = "crash", kRecentPlayReport = "recent";
+inline constexpr StringView kCrashReport = "crash", kRecentPlayReport = "recent", kDifferenceReport = "desync";
 
 /// For a new report of one of those kinds, with no extension.
 String NewReportPath(StringView dataFolder, StringView kind);

@@ -19,6 +19,8 @@ public:
     using Note = FunctionRef<void(SavedMessage& message, Encoding ofBytes)>;
     /// Queues the waiting messages for this tick, and shows each to `note` if there is one.
     void AdmitMessages(Note note);
+    /// Shows each waiting message to `note`, and drops it.
+    void TakeMessages(Note note);
     /// Runs the waiting work. Returns whether that, or the failure of an Async module, may have changed the game.
     Result<bool> AdmitWork();
     /// Drops the waiting messages and work.

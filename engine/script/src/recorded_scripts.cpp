@@ -23,6 +23,13 @@ void RecordedScripts::AdmitMessages(Note note) {
     });
 }
 
+void RecordedScripts::TakeMessages(Note note) {
+    Mailbox queued;
+    std::swap(scripts.messages.Waiting(), queued);
+    AdmitMessages(note);
+    std::swap(scripts.messages.Waiting(), queued);
+}
+
 Result<bool> RecordedScripts::AdmitWork() {
     bool anyRan = false;
     XG_TRY(scripts.EnterBetweenTicks("tick", [&] {

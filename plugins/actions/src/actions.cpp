@@ -1,4 +1,5 @@
 #include "controls.h"
+#include "sources.h"
 
 #include <xg/base/log.h>
 
@@ -14,15 +15,15 @@ namespace xg::gameplay {
 namespace {
 
 using Controls = std::vector<const Control*>;
-using Action = std::array<Controls, kMaxGamepads>; // by player
+using Action = std::array<Controls, kMaxActionPlayers>; // by player
 
 bool IsPad(const Control* control) { return control->device == Control::Device::Pad; }
 
 Result<> Bind(Action& action, const Binding& binding) {
-    if (binding.player < kAnyPlayer || binding.player >= int32_t{kMaxGamepads})
-        return Fail(Code::InvalidArgument, "'{}' is bound for player {}; the players are 0 to 3", binding.action,
+    if (binding.player < kAnyPlayer || binding.player >= int32_t{kMaxActionPlayers})
+        return Fail(Code::InvalidArgument, "'{}' is bound for player {}; the players are 0 to 7", binding.action,
                     binding.player);
-    for (int32_t player = 0; player < int32_t{kMaxGamepads}; ++player) {
+    for (int32_t player = 0; player < int32_t{kMaxActionPlayers}; ++player) {
         if (binding.player != kAnyPlayer && binding.player != player) continue;
         action[player].clear();
         for (const String& name : binding.controls) {
@@ -36,8 +37,32 @@ Result<> Bind(Action& action, const Binding& binding) {
 
 class Bindings {
 public:
-    explicit Bindings(InputMap defaults) : map(std::move(defaults)) {
+    explicit Bindings(InputMap ofProject) : map(std::move(ofProject)) {
         for (const AxisBinding& axis : map.axes) axes.try_emplace(HashName(axis.axis), &axis);
+        for (const String& name : Names()) places.emplace(HashName(name), places.size());
+    }
+
+    /// What a call about bindings is for. Shared modules get a copy that has only what their own tick has changed.
+    Bindings& Visible() {
+        if (!sources.hidesOverrides) return *this;
+        const std::lock_guard lock(complaintsLock);
+        if (!defaults) {
+            defaults = std::make_unique<Bindings>(map);
+            defaults->devices = devices;
+            (void)defaults->SetOverrides({});
+        }
+        return *defaults;
+    }
+
+    void ForgetWhatTicksBound() {
+        if (defaults && !defaults->overrides.empty()) defaults.reset();
+    }
+
+    uint32_t NamedPlayers() const {
+        int32_t highest = kAnyPlayer;
+        for (const Array<Binding>* list : {&map.actions, &overrides})
+            for (const Binding& binding : *list) highest = Max(highest, binding.player);
+        return static_cast<uint32_t>(highest + 1);
     }
 
     /// A failure changes nothing.
@@ -112,15 +137,30 @@ public:
     Span<const Control* const> ControlsOf(StringView action, uint32_t player) {
         const auto found = actions.find(HashName(action));
         if (found == actions.end()) Complain("action", action);
-        if (found == actions.end() || player >= kMaxGamepads) return {};
+        if (found == actions.end() || player >= kMaxActionPlayers) return {};
         return found->second[player];
     }
 
     ActionState Read(const Input& input, StringView action, uint32_t player) {
+        if (!sources.isResolved) return ReadDevices(input, action, player);
+        const auto place = places.find(HashName(action));
+        if (place == places.end()) {
+            Complain("action", action);
+            return {};
+        }
+        for (const ResolvedAction& given : sources.resolved)
+            if (given.action == place->second && given.player == player)
+                return {given.value, (given.flags & ResolvedAction::kDown) != 0,
+                        (given.flags & ResolvedAction::kPressed) != 0, (given.flags & ResolvedAction::kReleased) != 0};
+        return {};
+    }
+
+    ActionState ReadDevices(const Input& input, StringView action, uint32_t player) {
         ActionState state;
         bool wasHeldThroughout = false;
         for (const Control* control : ControlsOf(action, player)) {
-            const ActionState one = control->Read(input, player, map.deadZone);
+            const Input& device = IsPad(control) && player >= kMaxGamepads ? sources.morePads : input;
+            const ActionState one = control->Read(device, player % kMaxGamepads, map.deadZone);
             state = {Max(state.value, one.value), state.down || one.down, state.pressed || one.pressed,
                      state.released || one.released};
             wasHeldThroughout |= one.down && !one.pressed;
@@ -140,6 +180,7 @@ public:
 
     Array<Binding> overrides;
     InputDevicesId devices{};
+    Sources sources;
 
 private:
     void Complain(const char* kind, StringView name) {
@@ -150,6 +191,8 @@ private:
     InputMap map;
     std::map<uint64_t, Action> actions;
     std::map<uint64_t, const AxisBinding*> axes;
+    std::map<uint64_t, size_t> places; ///< of the actions, in Names
+    std::unique_ptr<Bindings> defaults;
     std::mutex complaintsLock; // modules on several threads read actions
     std::set<uint64_t> complaints;
 };
@@ -159,13 +202,23 @@ constexpr uint64_t kHandleKind = HashName("xg::ActionsId");
 Bindings* Find(ActionsId id) { return static_cast<Bindings*>(xg_handle_find(kHandleKind, static_cast<uint64_t>(id))); }
 
 template <class Work>
-Code With(ActionsId id, Work work) {
+Code WithOwn(ActionsId id, Work work) {
     Bindings* bindings = Find(id);
     if (!bindings) return Fail(Code::InvalidHandle, "the Actions are null or destroyed");
     return Guard([&] { return work(*bindings); });
 }
 
+template <class Work>
+Code With(ActionsId id, Work work) {
+    return WithOwn(id, [&](Bindings& own) { return work(own.Visible()); });
+}
+
 } // namespace
+
+Sources& SourcesOf(const Actions& actions) { return Find(actions.Id())->sources; }
+
+void ForgetWhatTicksBound(const Actions& actions) { Find(actions.Id())->ForgetWhatTicksBound(); }
+
 } // namespace xg::gameplay
 
 using namespace xg;
@@ -183,7 +236,16 @@ void xg_actions_destroy(ActionsId id) {
 }
 
 Code xg_actions_read(ActionsId id, const Input* input, StringView action, uint32_t player, ActionState* state) {
-    return With(id, [&](Bindings& self) { *state = self.Read(*input, action, player); });
+    return WithOwn(id, [&](Bindings& self) { *state = self.Read(*input, action, player); });
+}
+
+Code xg_actions_read_devices(ActionsId id, const Input* input, StringView action, uint32_t player, ActionState* state) {
+    return WithOwn(id, [&](Bindings& self) { *state = self.ReadDevices(*input, action, player); });
+}
+
+uint32_t xg_actions_named_players(ActionsId id) {
+    const Bindings* self = Find(id);
+    return self ? self->NamedPlayers() : 0;
 }
 
 float xg_actions_axis(ActionsId id, const Input* input, StringView axis, uint32_t player) {
@@ -250,7 +312,7 @@ Code xg_actions_label(ActionsId id, StringView control, uint32_t player, String*
 }
 
 void xg_actions_hold(ActionsId id, InputQueue* queue, StringView action, bool down, uint32_t player) {
-    With(id, [&](Bindings& self) {
+    WithOwn(id, [&](Bindings& self) {
         for (const Control* control : self.ControlsOf(action, player)) {
             if (control->device == Control::Device::Keys) return queue->Hold(Key{control->code}, down);
             if (IsPad(control)) return queue->Push(Event::Pad(player, PadControl{control->code}, float(down)));

@@ -1,4 +1,5 @@
 #include "action_methods.h"
+#include "feed.h"
 
 #include <optional>
 #include <xg/gameplay/actions.h>
@@ -24,6 +25,7 @@ public:
         XG_TRY(setup.On(Moment::CollectSettings, [this] { settings->bindings = actions->Overrides(); }));
         XG_TRY(setup.On(Moment::RestoreSettings, [this] { return TakeSoundBindings(); }));
         if (const InputDevices* devices = setup.Find<InputDevices>()) actions->UseDevices(devices->Id());
+        XG_TRY(feed.emplace(setup, *actions).Attach(setup));
         XG_TRY(ShareWithLocal(setup, *actions));
         return setup.Share(*actions);
     }
@@ -43,6 +45,7 @@ private:
 
     InputMap map;
     std::optional<Actions> actions;
+    std::optional<gameplay::Feed> feed;
     PlayerSettings* settings = nullptr;
 };
 

@@ -64,6 +64,7 @@ public:
         XG_TRY_ASSIGN(Audio opened, Audio::Create(setup.Get<ecs::World>(), desc));
         audio.emplace(std::move(opened));
         engine = setup.GetEngine().Id();
+        audio->FollowEngine(engine);
 
         const PlayerSettings& settings = setup.Get<PlayerSettings>();
         XG_TRY(setup.On(Moment::ApplySettings, [this, &settings] {

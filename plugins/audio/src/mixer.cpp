@@ -2,6 +2,8 @@
 
 #include "source_time.h"
 
+#include <xg/runtime/together.h>
+
 #include <algorithm>
 #include <ranges>
 
@@ -246,7 +248,7 @@ Code Mixer::Play(AssetId sound, const Vec3* position, const PlayOptions& options
     clips.FollowReloads();
     if (clips.Get(sound).seconds == 0)
         return Fail(Code::InvalidData, "cannot read the sound {}", xg_asset_id_name(sound));
-    if (!output.IsOpen() || isRepeating) return Code::Ok;
+    if (!output.IsOpen() || !xg_together_is_new(engine, BitCast<uint64_t>(sound), !isRepeating)) return Code::Ok;
 
     const float pitch =
         VariedPitch(options.pitch, options.pitchVariation, std::uniform_real_distribution<float>(-1, 1)(chance));
@@ -266,7 +268,7 @@ Code Mixer::Play(AssetId sound, const Vec3* position, const PlayOptions& options
 
 float Mixer::Bus(StringView name, const float* volume) {
     float& stored = buses.PlayersVolume(HashName(name));
-    if (!volume) return stored;
+    if (!volume) return xg_together_is_ticking(engine) ? 1 : stored;
     stored = Bounded(*volume, 0, 4);
     for (const Playing* playing : All())
         if (playing->voice) playing->voice->Apply(Heard(*playing));

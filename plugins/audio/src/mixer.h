@@ -27,6 +27,7 @@ public:
     Output output;
     Clips clips;
     bool isRepeating = false;
+    EngineId engine{}; ///< may be null
 
 private:
     /// A source or a one-off sound, heard or not.

@@ -63,6 +63,7 @@ constexpr AudioTable kTable{
     .readFormat = [](Bytes file, SoundFormat* format) { return Guard([&] { return ReadFormat(file, *format); }); },
     .setLocalWorld = [](AudioId id,
                         ecs::WorldId world) { With(id, [&](Mixer& mixer) { mixer.SetLocalWorld(world); }); },
+    .followEngine = [](AudioId id, EngineId engine) { With(id, [&](Mixer& mixer) { mixer.engine = engine; }); },
 };
 
 } // namespace

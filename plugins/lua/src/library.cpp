@@ -3,6 +3,7 @@
 #include "vm.h"
 
 #include <xg/base/log.h>
+#include <xg/runtime/together.h>
 
 namespace xg::lua {
 namespace {
@@ -84,8 +85,9 @@ int IsStopping(lua_State* L) {
 }
 
 template <LogLevel kLevel>
-int WriteLog(lua_State* L) {
-    xg_log_write(kLevel, ToText(L, 1));
+Result<int> WriteLog(Vm& vm, lua_State* L) {
+    Function<void()> write = [text = String(ToText(L, 1))] { xg_log_write(kLevel, text); };
+    xg_together_when_confirmed(vm.context.engine, &write);
     return 0;
 }
 
@@ -97,8 +99,8 @@ Result<int> Raise(Vm&, lua_State* L) { return Error{Code::InvalidArgument, ToTex
 void OpenLibrary(Vm&, lua_State* L) {
     AddFunctions(L, {{"IsStopping", IsStopping},
                      {"Raise", Native<Raise>},
-                     {"LogInfo", WriteLog<LogLevel::Info>},
-                     {"LogWarning", WriteLog<LogLevel::Warning>}});
+                     {"LogInfo", Native<WriteLog<LogLevel::Info>>},
+                     {"LogWarning", Native<WriteLog<LogLevel::Warning>>}});
     lua_newtable(L);
     AddFunctions(L, {{"sin", Unary<maths::Sin>},
                      {"cos", Unary<maths::Cos>},

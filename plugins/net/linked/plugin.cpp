@@ -33,7 +33,8 @@ public:
         Canvas& canvas = setup.Get<Canvas>();
         XG_TRY(setup.AddDebugKey(Key::F6, [this] { session.showsStatistics = !session.showsStatistics; }));
         XG_TRY(setup.On(Moment::Draw, [this, &canvas] { session.DrawStatistics(canvas); }));
-        XG_TRY(setup.AddReportField("network", [this] { return session.Report(); }));
+        if (!setup.Options().arguments.Has("--join")) // the room is then what is reported
+            XG_TRY(setup.AddReportField("network", [this] { return session.Report(); }));
         return setup.Share(*session.network);
     }
 

@@ -1,5 +1,6 @@
 #include "delta.h"
 #include "session.h"
+#include "socket_table.h"
 
 #include <xg/base/log.h>
 #include <xg/base/utf8.h>
@@ -242,4 +243,4 @@ constexpr DeltaCodecTable kCodec{
 } // namespace
 } // namespace xg::net
 
-XG_MODULE(net, xg::net::kNetwork, xg::net::kCodec)
+XG_MODULE(net, xg::net::kNetwork, xg::net::kCodec, xg::net::kSockets)

@@ -23,6 +23,7 @@ Result<> OpenPause(Context& context);
 Result<> OpenOptions(Context& context);
 Result<> OpenSlots(Context& context, bool saves);
 /// Waits for a key or a gamepad's control, binds the action to it, and then calls `onBound`.
-Result<> AskForControl(Context& context, StringView action, bool isForPad, std::function<void()> onBound);
+Result<> AskForControl(Context& context, StringView action, int32_t player, bool isForPad,
+                       std::function<void()> onBound);
 
 } // namespace xg::screens

@@ -4,7 +4,7 @@
 #include "texts.h"
 
 #include <xg/base/replace.h>
-#include <xg/gameplay/actions.h>
+#include <xg/gameplay/resolved_actions.h>
 
 #include <algorithm>
 
@@ -20,14 +20,14 @@ void AddToList(String& list, StringView separator, StringView item) {
 String Unbroken(StringView text) { return Replace(Replace(text, " ", "\u00a0"), "-", "-\u2060"); }
 
 /// Fills one of a row's two buttons.
-void ShowDevice(const Context& context, const Prefab& row, StringView action, bool isPad) {
+void ShowDevice(const Context& context, const Prefab& row, StringView action, uint32_t player, bool isPad) {
     const auto& actions = context.Get<Actions>();
     String labels;
     bool isShared = false, isMotion = false;
-    for (const String& control : actions.Controls(action)) {
+    for (const String& control : actions.Controls(action, player)) {
         if (control.View().StartsWith("Gamepad") != isPad) continue;
-        const Result<String> label = actions.Label(control);
-        const Result<Array<String>> bound = actions.BoundTo(control);
+        const Result<String> label = actions.Label(control, player);
+        const Result<Array<String>> bound = actions.BoundTo(control, player);
         AddToList(labels, " / ", Unbroken(!label ? control : isPad ? *label : context.Translate(*label)));
         isShared |= bound && bound->size() > 1;
         isMotion |= control.View().StartsWith("MouseMove");
@@ -40,8 +40,17 @@ void ShowDevice(const Context& context, const Prefab& row, StringView action, bo
 
 } // namespace
 
-Result<> Bindings::Start(Entity parent) {
+Result<> Bindings::Start(const Prefab& options) {
+    const Entity parent = options["bindings"];
     if (!parent) return {};
+    players = Max(context.config.players, xg_actions_named_players(context.Get<Actions>().Id()));
+    options.Show("player", players > 1);
+    if (auto* dropdown = players > 1 ? options.Get<UiDropdown>("player") : nullptr) {
+        chooser = options["player"];
+        auto& pools = context.Get<Pools>();
+        for (uint32_t number = 1; number <= players; ++number)
+            pools.Push(dropdown->options, pools.Intern(Format("{} {}", context.Translate("Player"), number)));
+    }
     for (const String& action : context.Get<Actions>().Names()) {
         if (std::ranges::count(context.config.fixedActions, action) > 0) continue;
         actions.Push(action);
@@ -55,9 +64,9 @@ void Bindings::Refresh() const {
     for (size_t index = 0; index < rows.size(); ++index) {
         const Prefab& row = rows[index];
         row.SetText("name", KeyForName(table, "action", actions[index]));
-        for (const bool isPad : {false, true}) ShowDevice(context, row, actions[index], isPad);
+        for (const bool isPad : {false, true}) ShowDevice(context, row, actions[index], shown, isPad);
         String others;
-        if (const Result<Array<String>> conflicts = context.Get<Actions>().Conflicts(actions[index]))
+        if (const Result<Array<String>> conflicts = context.Get<Actions>().Conflicts(actions[index], shown))
             for (const String& other : *conflicts)
                 AddToList(others, ", ", context.Translate(KeyForName(table, "action", other)));
         row.Show("conflict", !others.empty());
@@ -66,10 +75,17 @@ void Bindings::Refresh() const {
 }
 
 Result<> Bindings::Handle(const UiEvent& event, const std::function<void()>& onBound) {
+    if (event.kind == UiEventKind::Changed && chooser && event.entity == chooser) {
+        shown = Min(static_cast<uint32_t>(event.index), players - 1);
+        Refresh();
+    }
+    // A binding for one player would outrank one for all.
+    const bool isForOne = players > 1 || xg_actions_named_players(context.Get<Actions>().Id()) > 0;
+    const int32_t player = isForOne ? static_cast<int32_t>(shown) : kAnyPlayer;
     for (size_t index = 0; index < rows.size(); ++index)
         for (const bool isPad : {false, true})
             if (rows[index].IsPressed(isPad ? "pad" : "key", event))
-                return AskForControl(context, actions[index], isPad, onBound);
+                return AskForControl(context, actions[index], player, isPad, onBound);
     return {};
 }
 

@@ -19,6 +19,8 @@ XG_STRUCT(unregistered) struct ScreensConfig {
     XG_FIELD() Array<String> hide;
     /// The actions that a player cannot rebind.
     XG_FIELD() Array<String> fixedActions;
+    /// How many players can have controls of their own. It is never fewer than the input map names.
+    XG_FIELD(range=(1, 8)) uint32_t players = 1;
     /// A sound for each press.
     XG_FIELD() String click;
 };

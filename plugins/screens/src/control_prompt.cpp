@@ -11,8 +11,8 @@ constexpr float kPatienceSeconds = 6;
 
 class ControlPrompt : public Screen {
 public:
-    ControlPrompt(Context& of, StringView bound, bool wantsPad, std::function<void()> then)
-        : Screen(of), action(bound), isForPad(wantsPad), onBound(std::move(then)) {
+    ControlPrompt(Context& of, StringView bound, int32_t whose, bool wantsPad, std::function<void()> then)
+        : Screen(of), action(bound), player(whose), isForPad(wantsPad), onBound(std::move(then)) {
         isDialog = true;
     }
     ~ControlPrompt() override { context.Ui().enabled = true; }
@@ -35,7 +35,7 @@ public:
         isDone = left <= 0 || cancels || (control == "GamepadEast" && !isForPad);
         if (isDone || control.empty() || control.StartsWith("Gamepad") != isForPad) return {};
         isDone = true;
-        XG_TRY(context.Get<Actions>().Rebind(action, control));
+        XG_TRY(context.Get<Actions>().Rebind(action, control, player));
         onBound();
         return {};
     }
@@ -47,6 +47,7 @@ private:
     }
 
     const String action;
+    const int32_t player;
     const bool isForPad;
     const std::function<void()> onBound;
     float left = kPatienceSeconds;
@@ -55,8 +56,9 @@ private:
 
 } // namespace
 
-Result<> AskForControl(Context& context, StringView action, bool isForPad, std::function<void()> onBound) {
-    return context.Open(std::make_unique<ControlPrompt>(context, action, isForPad, std::move(onBound)));
+Result<> AskForControl(Context& context, StringView action, int32_t player, bool isForPad,
+                       std::function<void()> onBound) {
+    return context.Open(std::make_unique<ControlPrompt>(context, action, player, isForPad, std::move(onBound)));
 }
 
 } // namespace xg::screens

@@ -5,7 +5,7 @@
 
 #include <xg/audio/audio.h>
 #include <xg/base/log.h>
-#include <xg/gameplay/actions.h>
+#include <xg/gameplay/resolved_actions.h>
 #include <xg/runtime/save_slots.h>
 #include <xg/runtime/script_module.h>
 
@@ -154,10 +154,13 @@ Result<> TellDirector(EngineId engine, const ScreensConfig& config, Request requ
 bool WasPauseKeyPressed(const ScriptEngine& scripts, StringView action, bool isBound) {
     const Input& input = *scripts.GetSystem<Input>(ScriptId::Root);
     const Actions& actions = *scripts.GetSystem<Actions>(ScriptId::Root);
-    for (uint32_t player = 0; player < kMaxGamepads; ++player)
-        if (isBound ? actions.WasPressed(action, player) : input.gamepads[player].WasPressed(PadControl::Start))
+    for (uint32_t player = 0; isBound && player < kMaxActionPlayers; ++player) {
+        ActionState state;
+        if (xg_actions_read_devices(actions.Id(), &input, action, player, &state) == Code::Ok && state.pressed)
             return true;
-    return !isBound && input.WasPressed(Key::Escape);
+    }
+    const auto pressesStart = [](const Gamepad& pad) { return pad.WasPressed(PadControl::Start); };
+    return !isBound && (input.WasPressed(Key::Escape) || std::ranges::any_of(input.gamepads, pressesStart));
 }
 
 } // namespace xg::screens

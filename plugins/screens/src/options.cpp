@@ -32,7 +32,7 @@ public:
             row.SetText("name", key == "Master" ? "Master volume" : key);
         }
         prefab.Show("volumes", !volumes.empty());
-        XG_TRY(bindings.Start(prefab["bindings"]));
+        XG_TRY(bindings.Start(prefab));
         if (bindings.IsEmpty()) XG_TRY(RemovePage(prefab["controls"]));
         for (const String& id : context.config.hide) XG_TRY(RemovePage(prefab[id]));
         return Refresh();
@@ -44,7 +44,8 @@ public:
                                  .text = "Your changes on this page will be lost.",
                                  .yes = "Restore defaults",
                                  .onYes = [this] { return ResetPage(); }});
-        if (event.kind != UiEventKind::Changed) return bindings.Handle(event, [this] { NoteChange(); });
+        XG_TRY(bindings.Handle(event, [this] { NoteChange(); }));
+        if (event.kind != UiEventKind::Changed) return {};
         for (size_t index = 0; index < volumes.size(); ++index)
             if (event.entity == volumes[index]["slider"]) SetVolume(index, event.value);
         if (event.entity == prefab["vsync"]) {

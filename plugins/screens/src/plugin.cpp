@@ -7,6 +7,7 @@
 #include <xg/runtime/plugin_files.h>
 #include <xg/runtime/plugin_local.h>
 #include <xg/runtime/stepping.h>
+#include <xg/runtime/together.h>
 
 #include <algorithm>
 #include <optional>
@@ -47,7 +48,9 @@ public:
         hasAction = std::ranges::count(setup.Get<Actions>().Names(), config.action) > 0;
         AddBuiltInTexts(setup.Get<StringTable>());
         XG_TRY(setup.AddStep({.name = "screens", .phase = Phase::Input, .after = "ui"},
-                             [this](const Step& step) { return step.isRepeated ? Result<>() : WatchTick(); }));
+                             [this](const Step& step) { return WatchTick(step); }));
+        Function<Code()> watchDevices = [this]() -> Code { return WatchPauseKey().GetError(); };
+        XG_TRY(xg_together_setup_reader(engine, &watchDevices));
         // The game's own local buttons need it too. Otherwise it starts with the first request, and costs nothing
         // before.
         XG_TRY(OnLocal(setup, LocalMoment::AfterUpdate, [this] { return StartDirector(engine, config); }));
@@ -63,10 +66,16 @@ public:
     }
 
 private:
-    Result<> WatchTick() const {
+    Result<> WatchTick(const Step& step) const {
+        const bool isTogether = xg_together_is_ticking(engine);
+        if (step.isRepeated && !isTogether) return {};
         const UiState* ui = world->Find<UiState>();
         if (const auto* button = ui ? world->Get<ecs::Entities>().Get<const ScreenButton>(ui->activated) : nullptr)
             return Run({button->command, world->Get<Pools>().Read(button->name)});
+        return isTogether ? Result<>() : WatchPauseKey(); // another machine's player opens no menu here
+    }
+
+    Result<> WatchPauseKey() const {
         const ScreenRules* rules = world->Find<ScreenRules>();
         if ((rules && !rules->canPause) || !WasPauseKeyPressed(Engine(engine).Scripts(), config.action, hasAction))
             return {};

@@ -8,6 +8,7 @@
 #include <xg/reflect/binary.h>
 #include <xg/runtime/local.h>
 #include <xg/runtime/module_access.h>
+#include <xg/runtime/together.h>
 
 namespace xg::ui {
 namespace {
@@ -107,7 +108,8 @@ void EngineUi::FollowEditing(Span<WorldUi* const> all) {
 
 Result<> EngineUi::StepShared(const Step& step) {
     WorldUi& ui = shared.Get<WorldUi>();
-    if (step.isRepeated) ui.controller.Reset();
+    const bool isTogether = xg_together_is_ticking(engine.Id());
+    if (step.isRepeated && !isTogether) ui.controller.Reset();
     Array<UiEvent> events = TakeForOneUpdate(ui.surface.pending);
     Array<uint8_t> bytes;
     if (!events.empty()) {
@@ -117,7 +119,11 @@ Result<> EngineUi::StepShared(const Step& step) {
         Prepare(ui);
         return Announce(engine.Scripts(), ui.Update(input));
     }
-    if (events.empty() && !bytes.empty()) {
+    if (isTogether) {
+        // These may be another machine's. This one's own come back in a later tick.
+        Result<Array<UiEvent>> given = bytes.empty() ? Array<UiEvent>() : FromBinary<Array<UiEvent>>(bytes);
+        events = given ? std::move(*given) : Array<UiEvent>();
+    } else if (events.empty() && !bytes.empty()) {
         XG_TRY_ASSIGN(events, FromBinary<Array<UiEvent>>(bytes));
     }
     Apply(shared, events);

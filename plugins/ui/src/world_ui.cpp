@@ -4,6 +4,7 @@
 #include "apply.h"
 
 #include <xg/render/components.h>
+#include <xg/runtime/together.h>
 #include <xg/scene/transforms.h>
 
 #include <cstring>
@@ -72,7 +73,12 @@ Code xg_ui_draw(ecs::WorldId world, Vec2 screen, const StringTable* strings, Str
 
 Code xg_ui_rect(ecs::WorldId world, Vec2 screen, Entity entity, UiRect* rect) {
     return WithUi(world, [&](WorldUi& self) -> Code {
-        self.Refresh(screen);
+        const bool isTogether = xg_together_is_ticking(self.engine);
+        if (isTogether) {
+            self.surface.Refresh({screen, 1, self.strings, {}}); // as every machine lays it out
+        } else {
+            self.Refresh(screen);
+        }
         const ui::Node* node = self.surface.tree.Find(entity);
         Array<uint8_t> answer{uint8_t{0}};
         if (node && node->isShown) {
@@ -82,7 +88,7 @@ Code xg_ui_rect(ecs::WorldId world, Vec2 screen, Entity entity, UiRect* rect) {
             std::memcpy(answer.data(), &found, sizeof(found));
         }
         // It depends on the language and on scrolling, so a replay must be given what the tick was given.
-        if (self.engine != EngineId()) (void)xg_engine_add_input(self.engine, "xg.ui.rect", &answer);
+        if (self.engine != EngineId() && !isTogether) (void)xg_engine_add_input(self.engine, "xg.ui.rect", &answer);
         if (answer.size() != sizeof(UiRect))
             return Fail(Code::NotFound, "entity {} is not a UI element that shows", entity);
         std::memcpy(static_cast<void*>(rect), answer.data(), sizeof(UiRect));

@@ -171,6 +171,7 @@ Outcome RunCheck(const Arguments& arguments) {
     const String path = NormalizePath(arguments.Operand(0));
     if (!PathExists(path)) return Fail(Code::NotFound, "there is no file or folder named {}", arguments.Operand(0));
     if (arguments.Has("--determinism")) return CheckDeterminism(path, arguments);
+    if (arguments.Has("--rollback")) return CheckRollback(path, arguments);
     if (arguments.Has("--saves")) return CheckSaves(path, arguments);
     Findings findings;
     if (IsFolder(path) || FileName(path) == "project.json") {

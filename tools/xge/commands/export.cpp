@@ -15,6 +15,7 @@
 #include <xg/runtime/project_code.h>
 #include <xg/runtime/publisher.h>
 #include <xg/runtime/script_bundler.h>
+#include <xg/runtime/source_hashes.h>
 
 #include <algorithm>
 
@@ -65,6 +66,16 @@ Result<> WriteIdentity(StringView project, const ProjectConfig& config, StringVi
     LogWarning("project.json has no \"name\", so players' saves go to a folder named {}", identity);
     XG_TRY(CreateFolders(unpacked));
     return WriteTextFile(JoinPath(unpacked, kPackedIdentity), Format("{}{}", kIdentityHeading, identity));
+}
+
+/// So that two copies of the game can tell which file differs, though neither has its sources.
+Result<> WriteSourceHashes(StringView project, const Selection& selection, StringView unpacked) {
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
+    const auto isWithheld = [&](StringView file) { return selection.withheld.contains(std::string(file)); };
+    String text;
+    XG_TRY(xg_catalog_hash_sources(catalog.Id(), isWithheld, &text));
+    XG_TRY(CreateFolders(unpacked));
+    return WriteTextFile(JoinPath(unpacked, kPackedSourceHashes), text);
 }
 
 /// From the pack, so that a file that was left out is missed here and not by a player. C# is built from its sources,
@@ -178,6 +189,7 @@ Result<> PackAndTry(StringView project, const Plan& plan, StringView library, co
     const String trial = staged.Scratch("trial"), pack = JoinPath(trial, kExportedPack);
     XG_TRY(CreateFolders(trial));
     XG_TRY(WriteIdentity(project, plan.config, staged.Scratch("unpacked")));
+    XG_TRY(WriteSourceHashes(project, plan.selection, staged.Scratch("unpacked")));
     XG_TRY(PackProject(project, plan.selection, staged.Scratch("unpacked"), pack));
     Print(DescribeSelection(project, plan.selection));
     XG_TRY(AddOwnLibraries(*MakeLinuxTarget(trial, kAnyGlibc), project));

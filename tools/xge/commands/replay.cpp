@@ -101,6 +101,7 @@ bool IsRecording(StringView path) {
 Array<Option> DeterminismOptions() {
     return {
         Option::Flag("--determinism", "run the project several times, and name the first field that differs"),
+        Option::Flag("--rollback", "go back and simulate again on every tick, and name the first field that differs"),
         Option::Integer("--ticks", "of each of those runs; by default 1200", 1),
         Option::Integer("--seed", "of their random streams"),
         Option::Integer("--threads", "of all but the first, which has one", 1, kMaxPoolThreads),
@@ -118,6 +119,29 @@ Outcome CheckDeterminism(StringView folder, const Arguments& arguments) {
     Print(finding.empty() ? Format("{} is deterministic over {} ticks\n", folder, ticks)
                           : Format("{} is not deterministic: {}\n", folder, finding));
     return finding.empty() ? Outcome() : Outcome::Failed();
+}
+
+/// The plugin that plays online finds --rollback among the arguments, and fails the run at the first difference.
+Outcome CheckRollback(StringView folder, const Arguments& arguments) {
+    XG_TRY_ASSIGN(const String library, LibraryOf(folder, arguments));
+    XG_TRY_ASSIGN(const PluginCatalog project, PluginCatalog::Open(folder));
+    RunOptions options = ReadRunOptions(arguments);
+    options.arguments = arguments;
+    options.renderer = "none";
+    options.headless = true;
+    options.discardSaves = true;
+    options.autoplay = !project.Config().bot.empty();
+    options.ticks = arguments.Integer("--ticks", kTicksToCheck);
+    XG_TRY_ASSIGN(Engine engine, Engine::Create({.folder = folder, .gameLibrary = library, .options = options}));
+    if (const Result<> run = engine.Run(); !run) {
+        Print(Format("{} cannot be rolled back: {}\n", folder, run.Message()));
+        return Outcome::Failed();
+    }
+    // A script error disables its module, which would then pass the check without running.
+    if (engine.Scripts().ErrorCount() > 0)
+        return Fail(Code::Failed, "the game cannot be checked: it had script errors");
+    Print(Format("{} is the same after a rollback on each of {} ticks\n", folder, engine.Scripts().TickCount()));
+    return {};
 }
 
 Command ReplayCommand() {

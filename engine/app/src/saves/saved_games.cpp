@@ -18,6 +18,7 @@ Code Game::Restore(const Snapshot& snapshot, bool dropUnknown) {
 }
 
 Code Game::Load(StringView path) {
+    if (together.IsPlaying()) return Fail(Code::InvalidState, "no game is loaded while it is played with others");
     FinishWrites();
     loadUsedPrevious = false;
     Array<uint8_t> state;
@@ -35,7 +36,7 @@ Code Game::Load(StringView path) {
     PatchReport report;
     Result<> restored = Check(RestoreState(*this, state, report));
     const bool wasSavedWithBot = FindBot() != ScriptId::None;
-    if (restored && wasSavedWithBot != options.autoplay) restored = Check(RestartModules([&] { return ToggleBot(); }));
+    if (restored) restored = Check(SetBot(options.autoplay));
     if (!restored) {
         // Some faults show only once the state is being replaced, such as an Init that fails.
         const Result<uint64_t> now = snapshotter.Hash();
@@ -66,15 +67,18 @@ ScriptId Game::FindBot() const {
     return found;
 }
 
-Code Game::ToggleBot() {
-    const ScriptId saved = FindBot();
-    bot = ScriptId::None;
-    if (options.autoplay) {
-        XG_TRY_ASSIGN(bot, scripts->Add({.typeName = project.config.bot}));
-    } else if (scripts->Info(saved).state != ScriptState::Missing) {
-        XG_TRY(scripts->Remove(saved));
-    }
-    return Code::Ok;
+Code Game::SetBot(bool isWanted) {
+    const ScriptId present = FindBot();
+    if ((present != ScriptId::None) == isWanted) return Code::Ok;
+    return RestartModules([&]() -> Code {
+        bot = ScriptId::None;
+        if (isWanted) {
+            XG_TRY_ASSIGN(bot, scripts->Add({.typeName = project.config.bot}));
+        } else if (scripts->Info(present).state != ScriptState::Missing) {
+            XG_TRY(scripts->Remove(present));
+        }
+        return Code::Ok;
+    });
 }
 
 } // namespace xg::runtime

@@ -37,7 +37,7 @@ public:
     }
 
     Code ReadStatus(StringView name, LoadStatus* status) const {
-        return engine.FromOutside("asset status", status, [&]() -> LoadStatus {
+        return engine.Recorded("asset status", status, [&]() -> LoadStatus {
             const auto found = requested.find(std::string_view(name));
             if (found == requested.end()) return {};
             AssetTask& task = *found->second;
@@ -48,7 +48,7 @@ public:
     }
 
     Code ReadProgress(float* progress) const {
-        return engine.FromOutside("asset progress", progress, [&] {
+        return engine.Recorded("asset progress", progress, [&] {
             if (engine.WaitsForLoads()) Wait();
             const auto done =
                 std::ranges::count_if(requested, [](const auto& entry) { return entry.second->IsDone(); });

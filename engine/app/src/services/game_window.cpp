@@ -28,11 +28,11 @@ public:
     }
 
     Code IsCursorCaptured(bool* captured) const {
-        return engine.FromOutside("cursor captured", captured,
-                                  [&] { return wanted.capturesCursor && !captureFailed && IsFocused(); });
+        const auto read = [&] { return wanted.capturesCursor && !captureFailed && IsFocused(); };
+        return engine.FromOutside("cursor captured", captured, read, wanted.capturesCursor);
     }
     Code HasFocus(bool* focused) const {
-        return engine.FromOutside("focus", focused, [&] { return IsFocused(); });
+        return engine.FromOutside("focus", focused, [&] { return IsFocused(); }, true);
     }
 
     Code ReadClipboard(String* text) const {
@@ -45,7 +45,7 @@ public:
     }
 
     void WriteClipboard(StringView text) {
-        if (engine.IsReplaying()) return;
+        if (engine.IsReplaying() || engine.IsHidingMachine()) return;
         if (!window) {
             ownClipboard = text;
         } else if (xg_clipboard_set(text) != Code::Ok) {

@@ -9,8 +9,8 @@ namespace {
 using internal::PadModel;
 
 Result<> CheckPad(uint32_t pad) {
-    if (pad < kMaxGamepads) return {};
-    return Fail(Code::InvalidArgument, "there is no gamepad {}: the last is {}", pad, kMaxGamepads - 1);
+    if (pad < internal::kMaxPluggedPads) return {};
+    return Fail(Code::InvalidArgument, "there is no gamepad {}: the last is {}", pad, internal::kMaxPluggedPads - 1);
 }
 
 PadKind KindOf(PadModel model) {
@@ -33,18 +33,18 @@ public:
     static Result<> Attach(PluginSetup&) { return {}; }
 
     Code ReadKeyLabel(Key key, String* label) const {
-        return engine.FromOutside("key label", label, [&] {
-            const String printed = hasWindow ? internal::PrintedOnKey(key) : String();
+        return engine.Recorded("key label", label, [&] {
+            const String printed = SeesDevices() ? internal::PrintedOnKey(key) : String();
             return printed.empty() ? UsualLabel(key) : printed;
         });
     }
 
     Code ReadPadLabel(PadControl control, uint32_t pad, String* label) const {
-        return engine.FromOutside("gamepad label", label, [&] { return LabelOn(ModelOf(pad), control); });
+        return engine.Recorded("gamepad label", label, [&] { return LabelOn(ModelOf(pad), control); });
     }
 
     Code ReadPadKind(uint32_t pad, PadKind* kind) const {
-        return engine.FromOutside("gamepad kind", kind, [&] { return KindOf(ModelOf(pad)); });
+        return engine.Recorded("gamepad kind", kind, [&] { return KindOf(ModelOf(pad)); });
     }
 
     Result<> Rumble(float low, float high, float seconds, uint32_t pad) const {
@@ -53,13 +53,14 @@ public:
         if (!(low >= 0 && high >= 0 && seconds >= 0))
             return Fail(Code::InvalidArgument, "a rumble takes numbers from 0 up, not {}, {} and {}", low, high,
                         seconds);
-        if (hasWindow && !engine.IsRepeating())
-            internal::RumblePad(pad, Min(low, 1.0f), Min(high, 1.0f), Min(seconds, kLongest));
+        if (const std::optional<uint32_t> held = hasWindow ? engine.PadToRumble(pad) : std::nullopt)
+            internal::RumblePad(*held, Min(low, 1.0f), Min(high, 1.0f), Min(seconds, kLongest));
         return {};
     }
 
 private:
-    PadModel ModelOf(uint32_t pad) const { return hasWindow ? internal::ModelOfPad(pad) : PadModel::None; }
+    bool SeesDevices() const { return hasWindow && !engine.IsHidingMachine(); }
+    PadModel ModelOf(uint32_t pad) const { return SeesDevices() ? internal::ModelOfPad(pad) : PadModel::None; }
 
     const bool hasWindow;
 };

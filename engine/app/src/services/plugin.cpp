@@ -28,7 +28,16 @@ bool EngineAccess::IsReplaying() const { return game.IsReplaying(); }
 
 bool EngineAccess::IsRepeating() const { return IsReplaying() || game.IsRepeatingTick() || game.StartNumber() > 1; }
 
-bool EngineAccess::WaitsForLoads() const { return game.options.headless && game.hooks.GetPacing().tiedTo.empty(); }
+bool EngineAccess::IsHidingMachine() const { return game.together.IsHidingMachine(); }
+
+std::optional<uint32_t> EngineAccess::PadToRumble(uint32_t player) const {
+    const std::optional<uint32_t> pad = game.together.PadOf(player);
+    return pad && game.together.IsNew(HashName("rumble") + player, !IsRepeating()) ? pad : std::nullopt;
+}
+
+bool EngineAccess::WaitsForLoads() const {
+    return IsHidingMachine() || (game.options.headless && game.hooks.GetPacing().tiedTo.empty());
+}
 
 Code EngineAccess::SendInTick(FunctionRef<Code()> send) const {
     return RunOnMain(game.scripts->Id(), "send a message", send);

@@ -86,7 +86,7 @@ public:
     }
 
     Code ReadStatus(StringView file, LoadStatus* status) {
-        return engine.FromOutside("scene status", status, [&] {
+        return engine.Recorded("scene status", status, [&] {
             const auto found = pending.find(KeyOf(file));
             return found == pending.end() ? LoadStatus() : StatusOf(found->first, found->second);
         });

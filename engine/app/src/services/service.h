@@ -9,6 +9,7 @@
 #include <xg/runtime/plugin.h>
 
 #include <memory>
+#include <optional>
 
 namespace xg::runtime {
 
@@ -25,16 +26,27 @@ public:
     bool IsReplaying() const;
     /// The same, or else a tick or an Init is running for a second time.
     bool IsRepeating() const;
-    /// A headless run that keeps to no clock waits for its loads, so that it goes the same way each time.
+    /// Shared modules are running a tick that other machines run too.
+    bool IsHidingMachine() const;
+    /// The pad to rumble now for that player, if any.
+    std::optional<uint32_t> PadToRumble(uint32_t player) const;
+    /// A headless run that keeps to no clock waits for its loads, so that it goes the same way each time. So does a
+    /// tick that other machines run too.
     bool WaitsForLoads() const;
     /// Messages that `send` sends from a step belong to this tick. Otherwise they would count as input to the next.
     Code SendInTick(FunctionRef<Code()> send) const;
     void BeforeCodeSwap(Function<void()> action) const;
     PatchNotes& Notes() const { return PatchNotes::Of(game); }
 
-    /// Records what read() returns. A replayed tick gets that, without the call.
+    /// Records what read() returns. A replayed tick gets that, without the call. A tick that other machines run too
+    /// gets `anywhere`.
     template <class T, class Read>
-    Code FromOutside(StringView name, T* value, Read read) const {
+    Code FromOutside(StringView name, T* value, Read read, const T& anywhere = {}) const {
+        return Recorded(name, value, [&] { return IsHidingMachine() ? anywhere : T(read()); });
+    }
+    /// The same, for a read() that gives every machine the same in such a tick.
+    template <class T, class Read>
+    Code Recorded(StringView name, T* value, Read read) const {
         const auto write = [&](Array<uint8_t>* out) {
             const T live = read();
             return xg_binary_write(DescOf<T>(), &live, {}, out);

@@ -15,8 +15,8 @@ static_assert(int(PadControl::South) == SDL_GAMEPAD_BUTTON_SOUTH &&
               int(PadControl::Right) == SDL_GAMEPAD_BUTTON_DPAD_RIGHT);
 
 /// Zero where there is none. A gamepad keeps its number until it is unplugged.
-SDL_JoystickID plugged[kMaxGamepads];
-std::atomic<internal::PadModel> models[kMaxGamepads];
+SDL_JoystickID plugged[internal::kMaxPluggedPads];
+std::atomic<internal::PadModel> models[internal::kMaxPluggedPads];
 
 internal::PadModel ModelOf(SDL_JoystickID id) {
     using enum internal::PadModel;
@@ -38,7 +38,8 @@ uint32_t NumberOf(SDL_JoystickID id) { return static_cast<uint32_t>(std::ranges:
 
 void Plug(SDL_JoystickID id, bool in, Array<Event>& events) {
     const uint32_t pad = NumberOf(in ? 0 : id);
-    if (pad == kMaxGamepads || (in && (NumberOf(id) != kMaxGamepads || !SDL_OpenGamepad(id)))) return;
+    if (pad == internal::kMaxPluggedPads || (in && (NumberOf(id) != internal::kMaxPluggedPads || !SDL_OpenGamepad(id))))
+        return;
     if (!in) SDL_CloseGamepad(SDL_GetGamepadFromID(id));
     plugged[pad] = in ? id : 0;
     models[pad] = in ? ModelOf(id) : internal::PadModel::None;
@@ -46,7 +47,8 @@ void Plug(SDL_JoystickID id, bool in, Array<Event>& events) {
 }
 
 void Move(SDL_JoystickID id, int control, float value, Array<Event>& events) {
-    if (NumberOf(id) != kMaxGamepads) events.Push(Event::Pad(NumberOf(id), PadControl(control), Max(value, 0.0f)));
+    if (NumberOf(id) != internal::kMaxPluggedPads)
+        events.Push(Event::Pad(NumberOf(id), PadControl(control), Max(value, 0.0f)));
 }
 
 } // namespace

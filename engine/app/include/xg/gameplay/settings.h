@@ -12,7 +12,7 @@ XG_STRUCT(unregistered) struct Binding {
     XG_FIELD() String action;
     XG_FIELD() Array<String> controls;
     /// With none, each player has their own gamepad, and the keyboard and mouse are player 0's.
-    XG_FIELD(range=(-1, 3)) int32_t player = kAnyPlayer;
+    XG_FIELD(range=(-1, 7)) int32_t player = kAnyPlayer;
     ReservedOwning<32> reserved{};
 };
 

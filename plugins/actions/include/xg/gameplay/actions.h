@@ -72,6 +72,8 @@ public:
         return Actions(id, input);
     }
 
+    ActionsId Id() const { return id.Get(); }
+
     ActionState State(StringView action, uint32_t player = 0) const {
         ActionState state;
         xg_actions_read(id.Get(), input, action, player, &state);

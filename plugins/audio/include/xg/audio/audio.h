@@ -11,6 +11,7 @@
 namespace xg {
 
 enum class AudioId : uint64_t {};
+enum class EngineId : uint64_t;
 
 enum class AudioOutput : uint32_t {
     Device, ///< the system's default, which it follows; silent while there is none
@@ -55,6 +56,7 @@ struct AudioTable {
     /// Fails for a file that cannot be played. Any thread may call it.
     Code (*readFormat)(Bytes file, SoundFormat* format) = nullptr;
     void (*setLocalWorld)(AudioId audio, ecs::WorldId world) = nullptr;
+    void (*followEngine)(AudioId audio, EngineId engine) = nullptr;
 };
 
 /// For one thread at a time. A sound that cannot be read is logged once, and stays silent.
@@ -84,6 +86,10 @@ public:
 
     /// Set it while ticks are simulated again, as an Engine does. Sources advance unheard, and Play starts nothing.
     void SetRepeating(bool isRepeating) { table->setRepeating(id, isRepeating); }
+
+    /// An Engine calls it. In its ticks that other machines run too, Play then starts a sound once however often the
+    /// tick is run, and every Volume reads as 1.
+    void FollowEngine(EngineId engine) { table->followEngine(id, engine); }
 
     /// Plays once, and is no part of the simulation or its snapshots. False when the sound cannot be read.
     bool Play(AssetRef<Sound> sound, const PlayOptions& options = {}) {
