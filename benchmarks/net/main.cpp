@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "rooms.h"
 
 #include <xg/base/log.h>
 #include <xg/math.h>
@@ -233,6 +234,7 @@ int main(int argc, char** argv) {
     xg_log_set_level(LogLevel::Warning);
     CubeRows("900 cubes' poses", {"xg::RigidBody"});
     CubeRows("900 cubes with their velocities too", {});
+    RoomRows();
     ClientRow("One more client at 64, each seeing 100 m", 100);
     ClientRow("One more client at 64, each seeing everything", 0);
 }

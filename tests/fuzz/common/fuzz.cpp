@@ -24,6 +24,7 @@ const std::vector<Target>& Targets() {
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},
         {"packet", FuzzPacket, {stored + "settings.json"}},   // any bytes are a script of faults
+        {"rooms", FuzzRooms, {stored + "settings.json"}},     // likewise
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"windows", FuzzWindows, {}},

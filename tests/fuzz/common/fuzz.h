@@ -35,6 +35,7 @@ void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
 void FuzzPacket(Bytes input);
+void FuzzRooms(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzFbx(Bytes input);

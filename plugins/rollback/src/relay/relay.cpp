@@ -74,10 +74,9 @@ private:
         if (flags & kResumes) return Resume(from, token);
 
         // The time, and a stream that has received nothing and starts at its beginning.
-        const Bytes start = packet.Rest().Slice(sizeof(uint16_t), Stream::kHeaderBytes + Stream::kOffsetBytes);
-        const bool begins =
-            flags == kMark && std::ranges::count(start, 0) == Stream::kHeaderBytes + Stream::kOffsetBytes;
-        if (!begins) return nullptr;
+        constexpr std::array<uint8_t, Stream::kHeaderBytes + Stream::kOffsetBytes> kBeginning{};
+        const Bytes start = packet.Rest().Slice(sizeof(uint16_t), kBeginning.size());
+        if (flags != kMark || !std::ranges::equal(start, kBeginning)) return nullptr;
         if (members.size() >= (size_t{maxRooms} + 4) * kConnectionsForEachRoom) {
             toClose.push_back(from);
             return nullptr;
