@@ -170,6 +170,7 @@ Result<> History::CatchUp(uint64_t tick) {
 
 Code History::Seek(uint64_t tick) {
     XG_ZONE("Seek");
+    if (provisional) return Fail(Code::InvalidState, "a game cannot go back while it is played with others");
     if (track.empty()) return Fail(emptyBecause.code, "cannot go back: {}", emptyBecause.message);
     if (const StringView tiedTo = game.stepper.State().tiedTo; recordsWhileTied && !tiedTo.empty())
         return Fail(Code::InvalidState, "cannot go back: {} cannot be rewound", tiedTo);
