@@ -218,6 +218,39 @@ TEST_CASE("a server's image is the same each time, has no secret, and runs alone
     CHECK(ValueIn(ReadFile(home / "root/data/report.json"), "role") == "server");
 }
 
+TEST_CASE("the relay has an image and answers checks, and on SIGTERM it waits for its rooms and makes no new one") {
+    const TempDir home;
+    const Run exported = Export(home, {"--relay", "--image", "--out", home / "relay"});
+    REQUIRE_STATUS(exported, 0);
+    Unpack(home, "relay");
+    MockAgones agones;
+    agones.isUp = true;
+    Served relay({home / "root/game/game", "--log-format", "json", "--drain-seconds", "600"},
+                 {"AGONES_SDK_HTTP_PORT=" + std::to_string(agones.port)});
+    CHECK(relay.Measures("xge_rooms 0"));
+    CHECK(Eventually([&] { return std::ranges::count(agones.Calls(), "/ready") == 1; }));
+
+    home.Write("still/project.json", R"({"tickRate": 20})");
+    const auto join = [&](const char* room) {
+        return StartProgram({Program("xge"), "run", home / "still", "--headless", "--renderer", "none", "--threads",
+                             "1", "--join", relay.address, "--room", room, "--players", "1"},
+                            {.environment = {"XGE_DATA=" + home / "data"}});
+    };
+    xg::Process player = join("first");
+    REQUIRE(relay.Measures("xge_players 1"));
+    relay.Terminate();
+    CHECK(relay.Measures("xge_draining 1"));
+    CHECK(relay.Status("/readyz") == 503);
+    xg::Process late = join("second");
+    CHECK(Finish(late, 60).status == 1);
+    CHECK(relay.Measures("xge_rooms 1"));
+    REQUIRE_OK(player.Interrupt());
+    const Run ended = Finish(relay.process, 60);
+    CHECK_STATUS(ended, 0);
+    CHECK(ended.err.starts_with(R"({"time":)"));
+    CHECK(agones.Calls().back() == "/shutdown");
+}
+
 TEST_CASE("a game that is no server has no HTTP, and no image") {
     const TempDir home;
     const Run exported = Export(home, {Game(), "--out", home / "out"});

@@ -3,6 +3,7 @@
 #include "wire/protocol.h"
 
 #include <xg/base/log.h>
+#include <xg/net/fleet_service.h>
 #include <xg/net/relay.h>
 #include <xg/platform/system.h>
 
@@ -39,20 +40,46 @@ Result<> CheckJoinOptions(RunOptions& options) {
     return ReadRoomOptions(options).GetError();
 }
 
-Result<> RunRelay(const CommandArguments& arguments) {
+void MeasureRelay(const RelayCounters& now, FleetMetrics& metrics) {
+    metrics.Gauge("rooms", "Rooms that are open.", now.rooms);
+    metrics.Gauge("players", "Players in them.", now.players);
+    metrics.Gauge("spectators", "Spectators in them.", now.spectators);
+    metrics.Counter("ticks_total", "Ticks fixed, in all rooms.", double(now.ticks));
+    metrics.Counter("sent_bytes_total", "Bytes sent, without what DTLS and UDP add.", double(now.bytesOut));
+    metrics.Counter("received_bytes_total", "Bytes received, likewise.", double(now.bytesIn));
+    metrics.Counter("sent_packets_total", "Packets sent.", double(now.packetsOut));
+    metrics.Counter("received_packets_total", "Packets received.", double(now.packetsIn));
+    metrics.Counter("dropped_total", "Packets that were malformed or too frequent.", double(now.dropped));
+    metrics.Counter("refused_total", "Requests to join that were refused.", double(now.refused));
+    metrics.Counter("stand_ins_total", "Times that a machine's input came too late.", double(now.standIns));
+    metrics.Counter("desyncs_total", "Times that a machine's state differed.", double(now.desyncs));
+}
+
+Result<> RelayUntilDrained(Relay& relay, FleetService& service) {
     constexpr double kSecondsBetweenPolls = 0.002;
+    const auto measure = [&](FleetMetrics& metrics) { MeasureRelay(relay.Counters(), metrics); };
+    // Counting visits every room, so it is left until it matters.
+    const auto mayHavePlayers = [&] { return !service.IsDraining() || relay.Counters().players > 0; };
+    while (service.Beat(mayHavePlayers(), measure)) {
+        if (service.IsDraining()) XG_TRY(relay.Drain());
+        XG_TRY(relay.Poll(NowSeconds()));
+        SleepSeconds(kSecondsBetweenPolls);
+    }
+    return {};
+}
+
+Result<> RunRelay(const CommandArguments& arguments) {
+    XG_TRY_ASSIGN(FleetService service, FleetService::Start(arguments));
     XG_TRY_ASSIGN(String secret, ReadSecretFrom(arguments, "--secret-file"));
     if (secret.empty()) secret = arguments.Text(kRelaySecretVariable);
     if (secret.empty() && arguments.Has(kRelaySecretVariable))
         return Fail(Code::InvalidArgument, "{} is empty; unset it to relay with no secret", kRelaySecretVariable);
-    CatchInterrupts(); // before it says that it is listening
     const RelayDesc desc{.maxRooms = static_cast<uint32_t>(arguments.Integer("--max-rooms", RelayDesc().maxRooms)),
                          .listen = arguments.Text("--listen"),
                          .port = static_cast<uint32_t>(arguments.Integer("--port", kRelayPort)),
                          .secret = secret};
     XG_TRY_ASSIGN(Relay relay, Relay::Create(desc));
-    for (; !InterruptRequested(); SleepSeconds(kSecondsBetweenPolls)) XG_TRY(relay.Poll(NowSeconds()));
-    return {};
+    return RelayUntilDrained(relay, service);
 }
 
 } // namespace
@@ -81,18 +108,18 @@ Result<> DeclareRollbackCommandLine(Declarations& declare) {
         Option::Text("--password-file", "FILE", "holds the room's password"),
     }));
     XG_TRY(declare.OnLaunch(&CheckJoinOptions));
-    return declare.AddCommand(
-        {.name = "relay",
-         .summary = "pass input between the players of rooms; they use run --join",
-         .example = "--port 27900"},
-        {
-            Option::Integer("--port", "to listen on; by default 27900, and 0 lets the system choose", 0, UINT16_MAX),
-            Option::Text("--listen", "ADDRESS", "to listen on, such as 0.0.0.0 for all; by default only loopback"),
-            Option::Text("--secret-file", "FILE", "holds the secret that a player needs to reach the relay"),
-            Option::Secret(kRelaySecretVariable, "holds that secret when no file does"),
-            Option::Integer("--max-rooms", "at one time; by default 256", 1, 100000),
-        },
-        &RunRelay);
+    Array<Option> relayOptions = {
+        Option::Integer("--port", "to listen on; by default 27900, and 0 lets the system choose", 0, UINT16_MAX),
+        Option::Text("--listen", "ADDRESS", "to listen on, such as 0.0.0.0 for all; by default only loopback"),
+        Option::Text("--secret-file", "FILE", "holds the secret that a player needs to reach the relay"),
+        Option::Secret(kRelaySecretVariable, "holds that secret when no file does"),
+        Option::Integer("--max-rooms", "at one time; by default 256", 1, 100000),
+    };
+    relayOptions.Append(FleetService::Options());
+    return declare.AddCommand({.name = "relay",
+                               .summary = "pass input between the players of rooms; they use run --join",
+                               .example = "--port 27900"},
+                              relayOptions, &RunRelay);
 }
 
 } // namespace xg::rollback
