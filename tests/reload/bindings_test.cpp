@@ -73,7 +73,7 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
             INFO(system->name, "::", method.name);
             if (!method.isStatic && !ObjectOf(shop, *system)) {
                 CHECK(
-                    (system->name == "xg::Network" || system->name == "xg::Simulation")); // only local modules have it
+                    (system->name == "xg::Network" || system->name == "xg::Simulation" || system->name == "xg::Rooms")); // only local modules have those
                 continue;
             }
             Call(shop, system->name, method.name);

@@ -24,7 +24,7 @@ void AppendLeb128(Array<uint8_t>& bytes, uint64_t value) {
 Array<uint8_t> PackMessage(const SavedMessage& message) {
     Array<uint8_t> bytes{message.reach, message.domain};
     for (const uint64_t id : {message.sender, message.target, message.except}) AppendLeb128(bytes, id);
-    for (const Bytes block : {AsBytes(message.type), AsBytes(message.json), Bytes(message.encoded)}) {
+    for (const Bytes& block : {AsBytes(message.type), AsBytes(message.json), Bytes(message.encoded)}) {
         AppendLeb128(bytes, block.size());
         bytes.Append(block);
     }

@@ -4,6 +4,7 @@
 #include "several_players.h"
 
 #include <xg/render/canvas.h>
+#include <xg/runtime/plugin_files.h>
 #include <xg/runtime/plugin_local.h>
 #include <xg/runtime/together.h>
 

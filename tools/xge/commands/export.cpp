@@ -71,7 +71,12 @@ Result<> WriteIdentity(StringView project, const ProjectConfig& config, StringVi
 /// So that two copies of the game can tell which file differs, though neither has its sources.
 Result<> WriteSourceHashes(StringView project, const Selection& selection, StringView unpacked) {
     XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open(project));
-    const auto isWithheld = [&](StringView file) { return selection.withheld.contains(std::string(file)); };
+    // Not even the name of a file that is left out may ship. Code and an importer's inputs ship in another form.
+    const auto isWithheld = [&](StringView file) {
+        const std::string name(file);
+        const bool isBuiltFrom = file.StartsWith("code/") || file.StartsWith(kAssetsFolder);
+        return selection.withheld.contains(name) || !(isBuiltFrom || selection.files.contains(name));
+    };
     String text;
     XG_TRY(xg_catalog_hash_sources(catalog.Id(), isWithheld, &text));
     XG_TRY(CreateFolders(unpacked));
