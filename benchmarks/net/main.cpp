@@ -1,5 +1,6 @@
 #include "bench.h"
 #include "kept_ticks.h"
+#include "rooms.h"
 
 #include <xg/base/log.h>
 #include <xg/math.h>
@@ -235,6 +236,7 @@ int main(int argc, char** argv) {
     KeptTickRows();
     CubeRows("900 cubes' poses", {"xg::RigidBody"});
     CubeRows("900 cubes with their velocities too", {});
+    RoomRows();
     ClientRow("One more client at 64, each seeing 100 m", 100);
     ClientRow("One more client at 64, each seeing everything", 0);
 }

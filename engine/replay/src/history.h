@@ -4,6 +4,7 @@
 
 #include "kept_states.h"
 #include "played_game.h"
+#include "provisional.h"
 #include "track.h"
 
 #include <ecs/internal/steps.h>
@@ -61,6 +62,14 @@ public:
     bool Handle(const Event& event);
     const Track& GetTrack() const { return track; }
 
+    // Ticks on guessed input (provisional.cpp). Meanwhile `now` counts only those that are confirmed.
+    Code ResumeProvisional(uint64_t tick, StringView cause);
+    void TakeOwnInput(FunctionRef<void(StringView name, Bytes bytes)> take);
+    Code ConfirmProvisional(uint64_t tick, uint64_t hash);
+    Result<String> WriteDifferenceReport(uint32_t machine);
+    void EndProvisional();
+    std::optional<Provisional> provisional;
+
     /// From the crash reporter's thread. Returns the file that it wrote, if any.
     String WriteCrashRecording(StringView pathWithoutExtension);
     /// For a new crash report, with no extension.
@@ -73,12 +82,14 @@ public:
     /// How starting the project differed from the start of the recording.
     Array<Difference> startDifferences;
     internal::StepProbe probe;
+    bool recordsWhileTied = false;
     KeptStates kept;
 
 private:
     // Live ticks (history.cpp).
     /// While the ticks are tied to something that cannot be recorded, it forgets the past and ends a recording.
     void SuspendFor(StringView cause);
+    StringView UnrecordedTie() const { return recordsWhileTied ? StringView() : game.stepper.State().tiedTo; }
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
     size_t BudgetBytes() const;
@@ -94,6 +105,12 @@ private:
     Result<> WriteTrack(StringView path) const;
     Result<> FinishRecording();
     Result<> ReplaceReplayedFile(uint64_t ticksRecorded);
+
+    // Ticks on guessed input (provisional.cpp).
+    Code BeginProvisionalTick();
+    void EndProvisionalTick();
+    void ExchangeProvisionalInput(StringView name, Array<uint8_t>& bytes);
+    Result<Keyframe> ConfirmedKeyframe(StringView cause);
 
     // Replayed ticks (playback.cpp).
     Code OpenRecording(RunOptions& shown);
