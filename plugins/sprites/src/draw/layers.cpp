@@ -21,8 +21,8 @@ struct Studio {
         stage.frame = DescribeFrame(frame);
         stage.fraction = frame.fraction;
         stage.isPixelArt = PixelArt::IsOnIn(ecs::World(frame.world));
-        stage.flatTrails.BeginFrame(stage.frame, frame.fraction);
-        stage.deepTrails.BeginFrame(stage.frame, frame.fraction);
+        stage.flatTrails.BeginFrame(stage.frame, frame.fraction, frame.world);
+        stage.deepTrails.BeginFrame(stage.frame, frame.fraction, frame.world);
         stage.art.BeginFrame(frame, stage.frame.waitsForAssets);
         sources.BeginFrame(frame.device);
         painter.BeginFrame(frame.device, frame.renderer);

@@ -3,6 +3,7 @@
 
 #include <xg/math/intrinsics.h>
 #include <xg/render/drawn_frame.h>
+#include <xg/scene/smoothing.h>
 
 #include <vector>
 
@@ -42,7 +43,10 @@ inline constexpr float kLongestStridePixels = 96, kLongestStrideMetres = 4;
 template <class V>
 class Trails {
 public:
-    void BeginFrame(const DrawnFrame& frame, float fraction) {
+    void BeginFrame(const DrawnFrame& frame, float fraction, ecs::WorldId world) {
+        Span<const Entity> smoothed;
+        if (world != ecs::WorldId()) xg_scene_smoothed_entities(world, &smoothed);
+        smoothing = smoothed.empty() ? ecs::WorldId() : world;
         jumpCounts = frame.jumpCounts;
         if (frame.tick != tick) {
             ticksPassed = frame.tick > tick ? static_cast<float>(frame.tick - tick) : 0;
@@ -56,7 +60,9 @@ public:
     }
 
     Pose<V> Follow(Entity entity, const Mat4& matrix, float longestStride = kLongestStridePixels) {
-        Pose<V> pose = Pose<V>::Of(matrix);
+        Mat4 drawn = matrix;
+        if (smoothing != ecs::WorldId()) xg_scene_smoothed_pose(smoothing, entity, &drawn);
+        Pose<V> pose = Pose<V>::Of(drawn);
         const uint32_t stamp = StampOf(entity);
         latest[entity.index] = {pose, stamp};
         const Mark& before = earlier[entity.index];
@@ -75,6 +81,12 @@ public:
     XG_INLINE void FollowQuickly(Entity entity, const Mat4& matrix, Float4& origin, Float4& axes)
         requires std::same_as<V, Vec2>
     {
+        if (smoothing != ecs::WorldId()) [[unlikely]] {
+            const Pose<V> pose = Follow(entity, matrix);
+            origin = Float4{pose.origin.x, pose.origin.y, 0, 0};
+            axes = Float4{pose.x.x, pose.x.y, pose.y.x, pose.y.y};
+            return;
+        }
         origin = Load4(&matrix.columns[3].x);
         axes = Shuffle<0, 1, 4, 5>(Load4(&matrix.columns[0].x), Load4(&matrix.columns[1].x));
         const uint32_t stamp = StampOf(entity);
@@ -122,6 +134,7 @@ private:
     std::vector<Mark> latest, earlier; ///< by entity index
     size_t capacity = 0;
     Span<const uint32_t> jumpCounts;
+    ecs::WorldId smoothing{}; ///< null unless some entity is gliding to a corrected place
     uint64_t tick = 0;
     uint32_t serial = 0;
     float ticksPassed = 0, lag = 0;
