@@ -1,5 +1,5 @@
-// Four Engines play in one room, on a simulated link. What they sent is then given to a relay many times over, each time
-// under another room's name, so that only the relay is timed.
+// Four Engines play in one room, on a simulated link. What they sent is then given to a relay many times over, each
+// time under another room's name, so that only the relay is timed.
 #include "rooms.h"
 
 #include "../../tests/support/slow_network.h"
@@ -47,7 +47,8 @@ String WriteRoomProject() {
 /// Both sticks circle all the time, and a button is pressed five times a second.
 void MoveSticks(InputQueue& queue, int frame, int player) {
     for (uint8_t axis = 0; axis < 4; ++axis) {
-        const float value = Sin(static_cast<float>(frame) * 0.07f + static_cast<float>(axis) * 1.57f + static_cast<float>(player));
+        const float value =
+            Sin(static_cast<float>(frame) * 0.07f + static_cast<float>(axis) * 1.57f + static_cast<float>(player));
         const int negative = int(PadControl::LeftStickLeft) + 2 * axis;
         queue.Push(Event::Pad(0, PadControl(negative), -value));
         queue.Push(Event::Pad(0, PadControl(negative + 1), value));
@@ -92,13 +93,14 @@ Played PlayOneRoom() {
         if (tap.frame == kWarmUpFrames) before = network.BytesSentBy(1);
         network.now = tap.frame / 60.0;
         XG_ASSERT(relay.Poll(network.now), xg_error_message());
-        for (int player = 0; Engine & game : games) {
+        for (int player = 0; Engine& game : games) {
             MoveSticks(*game.Scripts().GetSystem<InputQueue>(ScriptId::Root), tap.frame, player++);
             XG_ASSERT(game.Tick(), xg_error_message());
         }
     }
     XG_ASSERT(relay.Counters().ticks > kFrames - kWarmUpFrames, "the room did not play");
-    tap.played.kilobits = static_cast<double>(network.BytesSentBy(1) - before) * 8 / 1000 * 60 / (kFrames - kWarmUpFrames);
+    tap.played.kilobits =
+        static_cast<double>(network.BytesSentBy(1) - before) * 8 / 1000 * 60 / (kFrames - kWarmUpFrames);
     (void)RemovePath(folder);
     return std::move(tap.played);
 }

@@ -72,8 +72,8 @@ TEST_CASE("every method survives defaults, and numbers out of range, from a scri
         for (const MethodDesc& method : system->methods) {
             INFO(system->name, "::", method.name);
             if (!method.isStatic && !ObjectOf(shop, *system)) {
-                CHECK(
-                    (system->name == "xg::Network" || system->name == "xg::Simulation" || system->name == "xg::Rooms")); // only local modules have those
+                CHECK((system->name == "xg::Network" || system->name == "xg::Simulation" ||
+                       system->name == "xg::Rooms")); // only local modules have those
                 continue;
             }
             Call(shop, system->name, method.name);

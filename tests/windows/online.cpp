@@ -7,7 +7,8 @@ using namespace test;
 
 TEST_CASE_FIXTURE(TwoPlayers, "online: duel is played for 10,000 ticks by three on Linux and one on Windows") {
     if (xg::GetEnvironment("XGE_TEST_LONG").empty()) SKIP("it takes three minutes; set XGE_TEST_LONG");
-    Report(System::Linux, {"run", Sample("duel"), "--headless", "--renderer", "none", "--ticks", "5"}); // cooks the assets
+    Report(System::Linux,
+           {"run", Sample("duel"), "--headless", "--renderer", "none", "--ticks", "5"}); // cooks the assets
     xg::Process relay = Start(System::Linux, {"relay", "--port", "0"});
     const std::string address = AwaitAddress(relay), ticks = "10000";
     const auto start = [&](int player) {

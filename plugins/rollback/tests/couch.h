@@ -80,8 +80,9 @@ public:
 
     /// `more` is Lua that follows kCouchGame.
     void Write(const std::string& project, const std::string& more, const std::string& settings = "") const {
-        folder.Write(project + "/project.json", R"({"name": "Couch", "hosts": ["lua"], "input": "input.json", )" + settings +
-                     R"("rollback": {"enabled": true}, "modules": [{"type": "g::Game"}],
+        folder.Write(project + "/project.json", R"({"name": "Couch", "hosts": ["lua"], "input": "input.json", )" +
+                                                    settings +
+                                                    R"("rollback": {"enabled": true}, "modules": [{"type": "g::Game"}],
                         "local": {"modules": [{"type": "g::Menu"}]}})");
         folder.Write(project + "/input.json", R"({"actions": [
             {"action": "left", "controls": ["A", "GamepadLeftStickLeft"]},

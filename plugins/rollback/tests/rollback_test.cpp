@@ -11,7 +11,7 @@ using namespace test;
 
 TEST_CASE_FIXTURE(Couch, "four machines on a bad link end alike, within the budget, and a recording replays") {
     lastTick = 700;
-    const std::string file = folder / "session.xrec";
+    const String file = (folder / "session.xrec").c_str();
     Connect(Open("recorder", {.record = file}), {.players = 4});
     for (int count = 0; count < 3; ++count) Join();
     RunUntilPlaying(machines[3]);
@@ -164,6 +164,7 @@ TEST_CASE_FIXTURE(Couch, "nothing of one machine reaches the state, and effects 
 
 TEST_CASE_FIXTURE(Couch, "a prompt effect is caused once for each press, whoever guessed wrong") {
     struct Horn : ScriptModule {
+        explicit Horn(int* blown) : count(blown) {}
         Result<> Init(ScriptEngine*) override { return Require(engine, actions); }
         void Update(float) override {
             for (const uint32_t player : {0U, 1U})
@@ -174,11 +175,7 @@ TEST_CASE_FIXTURE(Couch, "a prompt effect is caused once for each press, whoever
         int* count = nullptr;
     };
     int counts[2] = {};
-    for (int& count : counts) {
-        Horn horn;
-        horn.count = &count;
-        REQUIRE_OK(Join().engine.Scripts().Add<Horn>(ScriptId::Root, "horn", horn));
-    }
+    for (int& count : counts) REQUIRE_OK(Join().engine.Scripts().Add<Horn>(ScriptId::Root, "horn", &count));
     RunUntilPlaying(machines[1]);
     for (int press = 0; press < 8; ++press) {
         Run(30, [&] { machines[press % 2].Keys().Hold(Key::A, random.Chance(0.5f)); });
@@ -204,7 +201,8 @@ TEST_CASE_FIXTURE(Couch, "a difference is named, recorded on both sides, and rec
     CHECK(Logged("Transform.position.x: 42 -> 0") == 1);
     for (const Machine& machine : machines) {
         const Array<String> files = UNWRAP(ListFilesBelow(machine.data));
-        const String* report = std::ranges::find_if(files, [](const String& name) { return name.View().Contains("desync-"); });
+        const String* report =
+            std::ranges::find_if(files, [](const String& name) { return name.View().Contains("desync-"); });
         REQUIRE(report != files.end());
         CHECK(UNWRAP(DescribeRecording(machine.data + "/" + report->c_str())).last > tick);
     }
@@ -225,8 +223,9 @@ TEST_CASE_FIXTURE(Couch, "a room refuses with a cause, and starts when its playe
     CHECK(refusal(room).View().Contains("has that name"));
     Write("other", "-- another version");
     folder.Write("other/scripts/extra.lua", "");
-    CHECK(refusal({.room = room.room, .password = "sesame"}, "other").View().EndsWith(
-        "scripts/extra.lua is only here, scripts/game.lua differs"));
+    CHECK(refusal({.room = room.room, .password = "sesame"}, "other")
+              .View()
+              .EndsWith("scripts/extra.lua is only here, scripts/game.lua differs"));
     CHECK_ERROR(Open("x").Room().Join("127.0.0.1:9", {.name = "a\nb"}), Code::InvalidArgument, "control characters");
     REQUIRE_OK(relay.Drain());
     CHECK(refusal({.room = "new"}).View().Contains("shutting down"));
@@ -275,7 +274,8 @@ TEST_CASE_FIXTURE(Couch, "xge check --rollback names state that no snapshot hold
     const test::Run sound = RunXge({"check", folder / "game", "--rollback", "--ticks", "60"});
     CHECK_STATUS(sound, 0);
     CHECK_MESSAGE(sound.Said("each of 60 ticks"), sound.out);
-    Write("game", "local runs = 0 function Game:More(tick) runs = runs + 1 if tick > 20 then self.poked = runs end end");
+    Write("game",
+          "local runs = 0 function Game:More(tick) runs = runs + 1 if tick > 20 then self.poked = runs end end");
     const test::Run broken = RunXge({"check", folder / "game", "--rollback", "--ticks", "60"});
     CHECK_STATUS(broken, 1);
     CHECK_MESSAGE((broken.Said("tick 22 differs") && broken.Said("poked")), broken.out);

@@ -13,7 +13,7 @@ local Ring = xg.Module("duel.Ring", { secondsForRing = 7.0, warningSeconds = 2.0
 ---@param shade number
 ---@param heat number from 0 for stone to 1 for a slab that is about to fall
 local function SlabTint(shade, heat)
-    return xg.Color { r = shade * (0.72 + heat * 0.9), g = shade * (0.64 - heat * 0.46), b = shade * (0.56 - heat * 0.5) }
+    return xg.Color { r = shade * (0.95 + heat * 0.7), g = shade * (0.76 - heat * 0.6), b = shade * (0.42 - heat * 0.4) }
 end
 
 function Ring:Init()

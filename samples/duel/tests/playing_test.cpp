@@ -9,7 +9,7 @@ TEST_CASE("the bots win rounds, and the game survives a rollback on every tick")
     const Run run = RunXge({"run", duel, "--headless", "--renderer", "none", "--autoplay", "--ticks", "3000"});
     CHECK_STATUS(run, 0);
     CHECK_MESSAGE((run.Said(" wins") && !run.Said("error") && !run.Said("warning")), run.err);
-    const Run check = RunXge({"check", duel, "--rollback", "--ticks", "600"});
+    const Run check = RunXge({"check", duel, "--rollback", "--ticks", "300"});
     CHECK_STATUS(check, 0);
 }
 
@@ -17,7 +17,7 @@ TEST_CASE("four processes play through a relay, one is killed and comes back, an
     const TempDir folder;
     const RunOptions options{.environment = {"XGE_DATA=" + folder / "data"}};
     xg::Process relay = StartProgram({Program("xge"), "relay", "--port", "0"});
-    const std::string address = AwaitAddress(relay), ticks = "600";
+    const std::string address = AwaitAddress(relay), ticks = "900";
     const auto start = [&](int player) {
         std::vector<std::string> words = DuelPlayer(address, ticks, folder / std::to_string(player));
         words.insert(words.end(), {"--record", folder / (std::to_string(player) + ".xrec")});

@@ -51,8 +51,9 @@ uint64_t Match::ChooseTarget(uint32_t due) {
     const uint64_t head = ticker.head, most = head + TicksIn(kSecondsCaughtUpAtOnce);
     const bool watches = ticker.seats == 0;
     // A player's input should reach the relay just before its tick. A spectator keeps a few ticks in hand.
+    const double inHand = FixedCount() < lastTick ? 0.1 * tickRate : 0;
     const std::optional<double> arrival = uplink.ArrivalTick();
-    const double goal = watches   ? static_cast<double>(FixedCount()) - 0.1 * tickRate
+    const double goal = watches   ? static_cast<double>(FixedCount()) - inHand
                         : arrival ? *arrival + 2 - statistics.inputDelay
                                   : static_cast<double>(Max(FixedCount(), firstFixed + 1));
     const double lag = goal - static_cast<double>(head + due), slack = Max(0.05 * tickRate, 2.0);
