@@ -221,6 +221,25 @@ TEST_CASE_FIXTURE(Played, "rebinding shows conflicts, can be cancelled, and is r
     CHECK(ControlsOf("jump") == "Space GamepadSouth ");
 }
 
+TEST_CASE_FIXTURE(Played, "each of eight players is rebound alone") {
+    Open(R"("players": 8,)");
+    Tap(Key::O, LeftShoulder);
+    Vec2 chooser;
+    Local().Get<ecs::Entities>().ForEach([&](Entity entity, const UiDropdown& dropdown) {
+        const std::optional<Vec2> center = CenterOf(Local(), entity);
+        if (center && dropdown.options.size() == 8) chooser = *center;
+    });
+    Send({Event::MouseMove(chooser, {1, 1}), Event::KeyDown(Key::MouseLeft), Event::KeyUp(Key::MouseLeft)});
+    for (int player = 0; player < 7; ++player) Tap(Key::Down);
+    Tap(Key::Enter);
+    CHECK_FALSE(Shows("Space"));
+    Tap(Key::Down, Key::Enter, Key::K);
+    size_t rebound = 0;
+    for (uint32_t player = 0; player < 8; ++player)
+        rebound += UNWRAP(Get<Actions>().BoundTo("K", player)).size() << player;
+    CHECK(rebound == 1U << 7);
+}
+
 TEST_CASE_FIXTURE(Played, "a project's copies are checked, used and exported, and a broken one pauses nothing") {
     Open(R"("hide": ["load", "controls"],)", R"("translations": [],)");
     const std::string game = folder / "game", pause = game + "/scenes/screens/pause.scene.json";

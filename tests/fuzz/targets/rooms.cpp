@@ -7,6 +7,8 @@
 #include <xg/net/rooms.h>
 #include <xg/platform/input.h>
 
+#include <algorithm>
+
 namespace fuzz {
 
 void FuzzRooms(Bytes input) {

@@ -134,7 +134,7 @@ public:
         return Check(xg_rooms_connect(engine, address, nullptr, &options));
     }
     Result<> JoinThrough(const Transport& transport, const RoomOptions& options) {
-        return Check(xg_rooms_connect(engine, "the relay", &transport, &options));
+        return Check(xg_rooms_connect(engine, "the given transport", &transport, &options));
     }
     /// Runs a relay inside this game, and enters a room of it. With no address to listen on, such as "0.0.0.0", only
     /// this machine can join. Port 0 lets the system choose.
