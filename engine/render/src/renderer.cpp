@@ -12,6 +12,9 @@
 namespace xg::render {
 namespace {
 
+/// Of the scene, at Low on a software driver.
+constexpr uint32_t kSoftwareHeight = 360;
+
 /// One of the engine's own layers: a kind of pass of the camera being drawn.
 template <class Add>
 class EngineLayer final : public Layer {
@@ -209,6 +212,9 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
                      .world = world,
                      .fraction = Clamp(time.fraction, 0.0f, 1.0f)};
     if (state.world) state.world->SetScale(scale);
+    // A software driver decodes a block for every texel that it reads, which makes a frame five times as slow.
+    if (state.world && state.device.Facts().kind == gpu::AdapterKind::Software)
+        state.world->Assets().PreferExactTextures(settings.maxSceneHeight <= kSoftwareHeight);
     if (!state.world || !state.world->AddPasses(frame, time, settings, compositor, statistics))
         graph.AddPass({.name = "clear", .colors = {{screen, gpu::Load::Clear, {0, 0, 0, 1}}}});
     const PostProcess post(state.toolkit, graph);
@@ -280,7 +286,6 @@ void RendererState::SetQuality(Quality level) {
     const gpu::AdapterFacts adapter = onDevice ? onDevice->device.Facts() : gpu::AdapterFacts();
     if (level == Quality::Auto && backendName != "none") level = QualityFor(adapter, config.window != WindowId());
     settings = RenderSettings::For(level);
-    constexpr uint32_t kSoftwareHeight = 360;
     if (level == Quality::Low && adapter.kind == gpu::AdapterKind::Software) settings.maxSceneHeight = kSoftwareHeight;
 }
 

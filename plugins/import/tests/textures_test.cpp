@@ -119,6 +119,22 @@ TEST_CASE("a material draws from BC7 and BC5, close to the exact picture, in a q
     }
 }
 
+TEST_CASE("FlightHelmet's textures take at most 0.3 of their exact bytes on the device") {
+    if (test::CorpusDir().empty()) SKIP("XGE_TEST_CORPUS is not set");
+    Wall stage(test::CorpusDir(), "builtin:default");
+    REQUIRE_OK(stage.renderer.Resize(16, 16));
+    stage.Shoot();
+    const uint64_t before = stage.renderer.Device().MemoryUse().textures;
+    const AssetRef<Model> helmet = "khronos/FlightHelmet/FlightHelmet.gltf";
+    REQUIRE_OK(SpawnModel(stage.world, helmet));
+    REQUIRE_OK(UpdateTransforms(stage.world));
+    stage.Shoot();
+    constexpr double kExactBytes = (14 * 512 * 512 + 32 * 32) * 4 * 4 / 3.0;
+    const double share = double(stage.renderer.Device().MemoryUse().textures - before) / kExactBytes;
+    MESSAGE("share ", share);
+    CHECK((share > 0.2 && share <= 0.3));
+}
+
 TEST_CASE("small pictures, and those that are not made of whole blocks, stay exact") {
     const Project project;
     CHECK(!UNWRAP(project.Import<Texture>("small.png", fixture::SolidPng(0xff0000ff, 128)))->blocks);

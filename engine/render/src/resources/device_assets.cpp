@@ -148,6 +148,11 @@ void DeviceAssets::BeginFrame(AssetLibrary& current, const Executor& threads, ui
     if (changed) BindAllMaterials();
 }
 
+void DeviceAssets::PreferExactTextures(bool prefers) {
+    const bool wanted = !prefers && readsBlocks;
+    if (std::exchange(compresses, wanted) != wanted) BindAllMaterials();
+}
+
 void DeviceAssets::BindAllMaterials() {
     for (auto& [name, material] : std::get<Cache<DeviceMaterial>>(caches)) Bind(*material);
     ++revision;

@@ -99,6 +99,9 @@ public:
     /// Drops what is unused and old or in the way, and copies what has loaded or changed.
     void BeginFrame(AssetLibrary& current, const Executor& threads, uint32_t anisotropy, float gameSeconds);
 
+    /// Whether materials draw from the exact pixels, where a picture has them, and not from its blocks.
+    void PreferExactTextures(bool prefers);
+
     template <class Copy>
     const std::shared_ptr<Copy>& Get(AssetRef<typename Copy::Source> name);
 
@@ -147,7 +150,8 @@ private:
     AssetLibrary* library = nullptr;
     Executor executor;
     uint32_t maxAnisotropy = 1;
-    bool compresses = device.Abilities().compressedTextures;
+    const bool readsBlocks = device.Abilities().compressedTextures;
+    bool compresses = readsBlocks;
     uint64_t libraryRevision = 0, revision = 0;
     bool anyLoading = false;
     /// Each frame adds the time that has passed for the player or in the game, whichever is more.
