@@ -41,7 +41,7 @@ void Use(const Shader& shader) {
 void Use(const Texture& texture) {
     Touch(texture.pixels.Slice(texture.MipOffset(texture.mipCount - 1)));
     if (!texture.blocks) return;
-    for (const Bytes form : {texture.blocks->values, texture.blocks->blended, texture.blocks->normals}) Touch(form);
+    for (const Bytes& form : {texture.blocks->values, texture.blocks->blended, texture.blocks->normals}) Touch(form);
 }
 void Use(const Environment& sky) { Touch(AsBytes(Span(&sky.radiance[size_t{sky.width} * sky.height - 1], 1))); }
 void Use(const Material& material) { Touch(AsBytes(material.shader.Name())); }
