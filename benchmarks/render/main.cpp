@@ -9,4 +9,5 @@ int main(int argc, char** argv) {
     SpriteRows();
     MovingSpriteRows();
     LoadingRows();
+    TileMapRows();
 }

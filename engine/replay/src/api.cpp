@@ -3,6 +3,8 @@
 #include "recording.h"
 
 #include <reflect/internal/snapshot_tools.h>
+#include <xg/runtime/tied_recording.h>
+#include <xg/runtime/together.h>
 
 using namespace xg;
 using namespace xg::runtime;
@@ -49,8 +51,14 @@ void xg_timeline_note_change(EngineId engine, StringView cause) {
     });
 }
 
+void xg_timeline_record_while_tied(EngineId engine, bool isRecorded) {
+    if (History* history = FindHistory(engine)) history->recordsWhileTied = isRecorded;
+}
+
 Code xg_timeline_from_outside(EngineId engine, StringView name, FunctionRef<Code(Array<uint8_t>*)> read,
                               Array<uint8_t>* bytes) {
+    if (xg_together_is_ticking(engine))
+        return Fail(Code::InvalidState, "other machines cannot read \"{}\"; send it from a local module", name);
     return With(engine, [&](History& history) { return history.FromOutside(name, read, *bytes); });
 }
 

@@ -2,10 +2,13 @@
 // noted on its way in, and a replayed tick is given what was noted.
 #pragma once
 
+#include "kept_states.h"
 #include "played_game.h"
+#include "provisional.h"
 #include "track.h"
 
 #include <ecs/internal/steps.h>
+#include <reflect/internal/snapshot_series.h>
 #include <script/internal/recorded_scripts.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
@@ -59,6 +62,14 @@ public:
     bool Handle(const Event& event);
     const Track& GetTrack() const { return track; }
 
+    // Ticks on guessed input (provisional.cpp). Meanwhile `now` counts only those that are confirmed.
+    Code ResumeProvisional(uint64_t tick, StringView cause);
+    void TakeOwnInput(FunctionRef<void(StringView name, Bytes bytes)> take);
+    Code ConfirmProvisional(uint64_t tick, uint64_t hash);
+    Result<String> WriteDifferenceReport(uint32_t machine);
+    void EndProvisional();
+    std::optional<Provisional> provisional;
+
     /// From the crash reporter's thread. Returns the file that it wrote, if any.
     String WriteCrashRecording(StringView pathWithoutExtension);
     /// For a new crash report, with no extension.
@@ -71,13 +82,19 @@ public:
     /// How starting the project differed from the start of the recording.
     Array<Difference> startDifferences;
     internal::StepProbe probe;
+    bool recordsWhileTied = false;
+    KeptStates kept;
 
 private:
     // Live ticks (history.cpp).
     /// While the ticks are tied to something that cannot be recorded, it forgets the past and ends a recording.
     void SuspendFor(StringView cause);
+    StringView UnrecordedTie() const { return recordsWhileTied ? StringView() : game.stepper.State().tiedTo; }
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
+    size_t BudgetBytes() const;
+    /// Whether the budget holds the memory for the next snapshot, beside the latest.
+    bool HasRoomForNext() const;
     void Keep(const Result<Keyframe>& keyframe);
     void TakeLiveInput(uint64_t hash);
     Result<> NoteRecorderOutcome(const Result<>& outcome);
@@ -88,6 +105,12 @@ private:
     Result<> WriteTrack(StringView path) const;
     Result<> FinishRecording();
     Result<> ReplaceReplayedFile(uint64_t ticksRecorded);
+
+    // Ticks on guessed input (provisional.cpp).
+    Code BeginProvisionalTick();
+    void EndProvisionalTick();
+    void ExchangeProvisionalInput(StringView name, Array<uint8_t>& bytes);
+    Result<Keyframe> ConfirmedKeyframe(StringView cause);
 
     // Replayed ticks (playback.cpp).
     Code OpenRecording(RunOptions& shown);
@@ -120,7 +143,8 @@ private:
     uint64_t nextKeyframe = 0;
     Error emptyBecause;
     String suspendedFor;
-    Snapshot scratch;
+    internal::SnapshotSeries series;
+    bool hasReloaded = false;
 
     std::unique_ptr<Recorder> recorder;
     Error recorderFailure;

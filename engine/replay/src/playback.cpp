@@ -39,6 +39,9 @@ Code History::OpenRecording(RunOptions& shown) {
     options.hasSeed = true;
     options.seed = recorded.seed;
     options.autoplay = recorded.autoplay && !game.Config().bot.empty();
+    options.net.host = recorded.hosts;
+    options.net.dedicated = recorded.isDedicated;
+    options.net.name = recorded.playerName;
     const auto isSize = [](float pixels) { return pixels >= 1 && pixels <= 16384; };
     if (options.width == 0 && isSize(recorded.screenSize.x) && isSize(recorded.screenSize.y)) {
         options.width = uint32_t(recorded.screenSize.x);
@@ -54,11 +57,11 @@ Code History::OpenRecording(RunOptions& shown) {
 Code History::StartRecording() {
     const Keyframe& first = track.segments[0].start;
     if (!recorded.beginsWithGame) return Restore(first).GetError();
-    XG_TRY(game.engine.Snapshots().Capture(scratch));
-    if (scratch.Hash() == first.hash || !game.options->record.empty()) return Code::Ok;
+    XG_TRY_ASSIGN(const Snapshot present, game.engine.Snapshots().Capture());
+    if (present.Hash() == first.hash || !game.options->record.empty()) return Code::Ok;
 
     XG_TRY_ASSIGN(const Snapshot start, Decode(first));
-    XG_TRY_ASSIGN(startDifferences, start.Diff(scratch, kMostListed + 1));
+    XG_TRY_ASSIGN(startDifferences, start.Diff(present, kMostListed + 1));
     // With the same files, it was something outside that an Init looked at.
     if (game.options->verify && !projectChanges.empty())
         return Fail(Code::InvalidData, "{} diverges at tick {}, before any has run (recorded -> replayed):{}",
@@ -83,6 +86,13 @@ void History::PrepareStart(const KeyframeInfo& keyframe) {
 
 Result<> History::Restore(const Keyframe& keyframe) {
     const auto restore = [&]() -> Result<> {
+        // After a reload it goes through its stored form, which is checked against the new code and assets.
+        if (keyframe.captured && !hasReloaded) {
+            PrepareStart(keyframe);
+            Result<> restored = game.stepper.Restore(*keyframe.captured);
+            internal::DropReadingCaches(*keyframe.captured);
+            return restored;
+        }
         XG_TRY_ASSIGN(const Snapshot snapshot, Decode(keyframe));
         PrepareStart(keyframe); // first, for an Init that runs again
         return game.stepper.Restore(snapshot);
@@ -145,9 +155,9 @@ String History::ExplainDivergence() {
     if (!next || next->IsCut()) return "; no snapshot follows that could name the field";
     const auto compare = [&]() -> Result<Array<Difference>> {
         XG_TRY(CatchUp(next->tick));
-        XG_TRY(game.engine.Snapshots().Capture(scratch));
+        XG_TRY_ASSIGN(const Snapshot present, game.engine.Snapshots().Capture());
         XG_TRY_ASSIGN(const Snapshot expected, Decode(*next));
-        return expected.Diff(scratch, kMostListed + 1);
+        return expected.Diff(present, kMostListed + 1);
     };
     const Result<Array<Difference>> differences = compare();
     if (!differences) return Format("; it cannot be compared at tick {}: {}", next->tick, differences.Message());
@@ -167,7 +177,10 @@ Result<> History::CatchUp(uint64_t tick) {
 
 Code History::Seek(uint64_t tick) {
     XG_ZONE("Seek");
+    if (provisional) return Fail(Code::InvalidState, "a game cannot go back while it is played with others");
     if (track.empty()) return Fail(emptyBecause.code, "cannot go back: {}", emptyBecause.message);
+    if (const StringView tiedTo = game.stepper.State().tiedTo; recordsWhileTied && !tiedTo.empty())
+        return Fail(Code::InvalidState, "cannot go back: {} cannot be rewound", tiedTo);
     if (tick < track.First() || tick > track.Last())
         return Fail(Code::InvalidArgument, "there is no tick {}: the {} has {} to {}", tick,
                     playsFile ? "recording" : "rewind buffer", track.First(), track.Last());

@@ -1,4 +1,5 @@
 #include "job.h"
+#include "maps/maps.h"
 #include "pictures.h"
 #include "pictures/basis.h"
 
@@ -23,6 +24,7 @@ void Import(const ImportJob& host) {
     Job job(host);
     const StringView extension = host.extension;
     if (host.source.empty()) Refuse(Code::InvalidData, "the file is empty");
+    if (extension == ".tilemap") return maps::ImportMap(job);
     if (extension == ".gltf" || extension == ".glb") return ImportGltf(job, host.source);
     if (extension == ".obj") return ImportObj(job);
     if (extension == ".fbx") return ImportFbx(job);

@@ -28,6 +28,9 @@ void Use(const Mesh& mesh) {
         for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount))
             for (uint32_t at = 0; at < lod.indexCount; ++at)
                 Touch(AsBytes(Span(&mesh.vertices[mesh.indices[lod.firstIndex + at]].position, 1)));
+    for (const FurtherLod& further : mesh.furtherLods)
+        for (uint32_t at = 0; at < further.lod.indexCount; ++at)
+            Touch(AsBytes(Span(&mesh.vertices[mesh.indices[further.lod.firstIndex + at]].position, 1)));
 }
 
 void Use(const Shader& shader) {

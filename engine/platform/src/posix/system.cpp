@@ -1,7 +1,7 @@
 #include "posix.h"
 
-#include <platform/internal/free_memory.h>
 #include <xg/platform/path.h>
+#include <xg/platform/termination.h>
 
 #include <atomic>
 #include <climits>
@@ -11,7 +11,6 @@
 #include <ctime>
 #include <dlfcn.h>
 #include <link.h>
-#include <malloc.h>
 #include <pthread.h>
 #include <sched.h>
 
@@ -21,7 +20,7 @@ namespace {
 
 constexpr uint64_t kSecond = 1'000'000'000;
 constexpr size_t kMaxThreadName = 15;
-std::atomic<bool> interrupted;
+std::atomic<bool> interrupted, defersTermination, isTerminating;
 
 std::string XdgFolder(StringView variable, StringView inHome) {
     if (const String chosen = GetEnvironment(variable); IsAbsolutePath(chosen)) return JoinPath(chosen, "xge").c_str();
@@ -67,12 +66,6 @@ uint64_t xg_system_resident_bytes() {
     return pages * static_cast<uint64_t>(sysconf(_SC_PAGESIZE));
 }
 
-void xg::internal::ReturnFreeMemory() {
-#ifdef __GLIBC__
-    malloc_trim(0);
-#endif
-}
-
 void xg_system_program_path(String* path) { *path = StringView(os::FollowLinks("/proc/self/exe")); }
 
 void xg_system_arguments(int argc, const char* const* argv, Array<String>* arguments) {
@@ -94,8 +87,23 @@ void xg_interrupt_catch() {
     action.sa_handler = [](int) { interrupted = true; };
     action.sa_flags = SA_RESTART | SA_RESETHAND;
     sigaction(SIGINT, &action, nullptr);
+    if (defersTermination) {
+        action.sa_flags = SA_RESTART;
+        action.sa_handler = [](int) {
+            if (!isTerminating.exchange(true)) return;
+            interrupted = true;
+            signal(SIGTERM, SIG_DFL);
+        };
+    }
     sigaction(SIGTERM, &action, nullptr);
 }
+
+void xg_termination_defer() {
+    defersTermination = true;
+    xg_interrupt_catch();
+}
+
+bool xg_termination_requested() { return isTerminating; }
 
 bool xg_interrupt_requested() { return interrupted; }
 
