@@ -1,4 +1,4 @@
-// The three samples, exported and played as a player would. XGE_TEST_PICTURES names a folder to keep their pictures in.
+// The samples, exported and played as a player would. XGE_TEST_PICTURES names a folder to keep their pictures in.
 #include "export_fixture.h"
 
 #include <xg/assets/image.h>
@@ -21,7 +21,8 @@ struct Sample : Shipment {
         Export(project);
     }
 
-    void CompareBots() const {
+    /// Returns the log of the game on Windows.
+    std::string CompareBots() const {
         const Words options = kUnseen + Words{"--autoplay", "--ticks", "5000", "--report"};
         const test::Run onWindows = Play(options + Words{"windows.json"});
         REQUIRE_STATUS(onWindows, 0);
@@ -30,6 +31,7 @@ struct Sample : Shipment {
         const std::string report = test::ReadFile(home / "windows.json");
         CHECK(test::ValueIn(report, "ticks") == "5000");
         CHECK(test::ValueIn(report, "state_hash") == test::ValueIn(test::ReadFile(home / "linux.json"), "state_hash"));
+        return onWindows.err;
     }
 
     /// In a window. Only the keys can end the game. `held` is down for the time between `opening` and `closing`.
@@ -113,6 +115,14 @@ TEST_CASE_FIXTURE(Sample, "exported_samples: breakout, in Lua") {
     CompareBots();
     ComparePictures("vulkan", "10");
     PlayByHand("Breakout", "d3d12", {"space", "space"}, "Left", {"F5", "alt+F4"});
+    CHECK(UsersFiles(".save").size() == 1);
+}
+
+TEST_CASE_FIXTURE(Sample, "exported_samples: cavern, in Lua") {
+    Ship("cavern");
+    CHECK(Holds(CompareBots(), "you won"));
+    ComparePictures("d3d12", "10");
+    PlayByHand("Cavern", "d3d12", {"space", "space"}, "Right", {"F5", "alt+F4"});
     CHECK(UsersFiles(".save").size() == 1);
 }
 

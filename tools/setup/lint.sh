@@ -61,10 +61,11 @@ export cache tools build
 printf '%s\n' "${files[@]}" | awk -f "$root/tools/setup/lint-jobs.awk" - "$build/lint/inputs" |
     xargs -r -L 1 -P "$jobs" bash -c 'tidy "$@"' tidy || fail "clang-tidy found problems"
 
-if [[ -n $(git ls-files -- "$@" | grep '^samples/breakout/scripts/') ]]; then
+for sample in samples/breakout samples/cavern; do
+    [[ -n $(git ls-files -- "$@" | grep "^$sample/scripts/") ]] || continue
     server=$(environment_for "$root/tools/setup/lua-lint-environment.yml")/bin/lua-language-server
-    "$build/bin/xge" check samples/breakout >/dev/null # which writes the annotations
-    "$server" --check samples/breakout --checklevel Hint --logpath "$build/lint/lua" --metapath "$build/lint/lua" \
+    "$build/bin/xge" check "$sample" >/dev/null # which writes the annotations
+    "$server" --check "$sample" --checklevel Hint --logpath "$build/lint/lua" --metapath "$build/lint/lua" \
         >"$build/lint/lua.log" || { cat "$build/lint/lua.log" && fail "the Lua language server found problems"; }
-fi
+done
 echo "lint: ${#files[@]} files are clean"

@@ -5,6 +5,7 @@
 
 #include <tasks/internal/gpu_trace.h>
 #include <xg/platform/window.h>
+#include <xg/render/layer_triangles.h>
 #include <xg/tasks/profile.h>
 
 #include <algorithm>
@@ -213,6 +214,8 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
         graph.AddPass({.name = "clear", .colors = {{screen, gpu::Load::Clear, {0, 0, 0, 1}}}});
     const PostProcess post(state.toolkit, graph);
     compositor.AddPasses(LayerSpace::Screen, frame, post);
+    if (LayerTriangles* drawn = world != ecs::WorldId() ? ecs::World(world).Find<LayerTriangles>() : nullptr)
+        statistics.triangles += std::exchange(drawn->count, 0);
     if (frame.color != screen) post.Composite("present", frame.color, 1, {{screen, gpu::Load::Discard}});
 
     const Result<> executed = graph.Execute();

@@ -84,11 +84,15 @@ void MoveCameras(ecs::World& world, const Simulation* simulation, float seconds)
         if (!place || !point || !IsFinite(point->x + point->y)) return;
         const auto* teleported = ecs::Entities(shared.Id()).Get<const Teleported>(camera.follow);
         const uint32_t teleports = teleported ? teleported->count : 0;
-        const bool jumps = !camera.hasArrived || teleports > camera.teleports;
+        // It glides from one entity to another, unless the first has gone, as with its level.
+        const bool hasLostIt = camera.followed && !ecs::Entities(shared.Id()).IsAlive(camera.followed);
+        const bool isTeleported = camera.follow == camera.followed && teleports > camera.teleports;
+        const bool jumps = !camera.hasArrived || hasLostIt || isTeleported;
         const Vec2 next = FollowStep(camera, Flat(place->position), *point, seconds, jumps);
         place->position = {next.x, next.y, place->position.z};
         camera.hasArrived = true;
         camera.teleports = teleports;
+        camera.followed = camera.follow;
         if (jumps) jumped.push_back(entity);
     });
     for (const Entity entity : jumped) (void)DrawAsJump(entities, entity);
@@ -111,6 +115,19 @@ xg::Code xg_camera2d_world_to_screen(xg::ecs::WorldId world, xg::ecs::WorldId sh
     return xg::Guard([&]() -> xg::Result<> {
         XG_TRY_ASSIGN(const xg::sprites::Framing framing, xg::sprites::FramingNow(world, shared, camera));
         *pixel = framing.ToScreen(*point);
+        return {};
+    });
+}
+
+xg::Code xg_camera2d_hud_view(xg::ecs::WorldId world, xg::ecs::WorldId shared, xg::Entity camera,
+                              xg::CanvasView* view) {
+    using namespace xg;
+    return Guard([&]() -> Result<> {
+        XG_TRY_ASSIGN(const sprites::Framing framing, sprites::FramingNow(world, shared, camera));
+        const Vec2 screen = ecs::World(shared).Get<Input>().screenSize;
+        *view = {};
+        if (framing.area.width > 0 && framing.area.height > 0)
+            *view = {.anchor = framing.Corner() / screen, .height = screen.y / framing.fitting};
         return {};
     });
 }

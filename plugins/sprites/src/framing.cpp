@@ -58,7 +58,7 @@ Framing::Framing(const Camera2D& camera, Vec2 position, Vec2 xAxis, Vec2 screenS
     const Vec2 corner{edge(part.x, screenSize.x), edge(part.y, screenSize.y)};
     const Vec2 end{edge(part.x + part.width, screenSize.x), edge(part.y + part.height, screenSize.y)};
     const Vec2 room = Max(end - corner, Vec2{});
-    const float fitting = FittingScale(camera, room, isPixelArt);
+    fitting = FittingScale(camera, room, isPixelArt);
 
     const auto shown = [&](float wanted, float most) {
         return camera.letterbox && wanted > 0 && wanted * fitting < most ? NearestWhole(wanted * fitting) : most;

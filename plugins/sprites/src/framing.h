@@ -37,6 +37,7 @@ struct Framing {
     Vec2 center;    ///< what shows there
     Vec2 right{1, 0};
     float scale = 1;
+    float fitting = 1; ///< the scale before the zoom
 };
 
 /// The nearest place from which a view that reaches this far below and above its centre stays within the limits.

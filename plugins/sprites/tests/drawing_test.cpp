@@ -81,7 +81,7 @@ TEST_CASE("no scale, turn or offset shows a neighbouring cell, or the colour of 
     for (int round = 0; round < 60; ++round) {
         const auto side = [&] { return uint16_t(1 + random.Below(120)); };
         const PixelRect cell{side(), side(), side(), side()};
-        const uint32_t size = round % 2 == 0 ? 256 : 301; // on a shared page, and alone
+        const uint32_t size = round % 2 == 0 ? 256 : 601; // on a shared page, and alone
         studio.Add("sheet", Paint(size, size, [&](uint32_t x, uint32_t y) {
                        if (x - cell.x >= cell.width || y - cell.y >= cell.height) return kRed;
                        return (x + y) % 5 == 0 ? 0xff000000 | kRed : kGreen;
@@ -149,6 +149,50 @@ TEST_CASE("loose pictures share one draw") {
     REQUIRE_OK(UpdateTransforms(studio.world));
     REQUIRE_OK(studio.renderer.Draw(studio.world));
     CHECK(studio.renderer.GetStatistics().drawCalls == 2); // the second puts the camera's picture on the screen
+    CHECK(studio.renderer.GetStatistics().triangles == 100);
+}
+
+TEST_CASE("loose pictures that fill their texture move to a larger one, and are one draw again") {
+    Studio studio;
+    for (uint32_t index = 0; index < 20; ++index) {
+        studio.Add(Format("loose{}", index), Plain(512, 512, index + 1));
+        const SpriteRenderer sprite{.texture = Format("loose{}", index).View(), .region = {0, 0, 2, 2}};
+        studio.entities.Create(Transform{{2 * float(index) - 20, 0, 0}}, sprite);
+    }
+    for (int frame = 0; frame < 2; ++frame) {
+        const Image image = studio.Draw();
+        for (uint32_t index = 0; index < 20; ++index) CHECK(CountOf(image, index + 1) == 4);
+    }
+    CHECK(studio.renderer.GetStatistics().drawCalls == 2);
+}
+
+TEST_CASE("past their limits, layers are equal, lights cast no shadow, and copies and particles are left out") {
+    Studio studio;
+    studio.Box({}, 64, kRed, {.layer = INT32_MAX});
+    studio.Box({}, 64, kWhite, {.layer = 32'767});
+    studio.Box({}, 64, kBlue, {.layer = INT32_MIN});
+    CHECK(ColorAt(studio.Draw(), 32, 32) == kWhite);
+
+    studio.entities.Create(AmbientLight2D{.color = {0, 0, 0}});
+    studio.entities.Create(Transform{{0, 12, 0}}, ShadowCaster2D{.size = {8, 8}});
+    for (int light = 0; light < 255; ++light) studio.entities.Create(Transform{{0, -30, 0}}, Light2D{.radius = 1});
+    for (const bool isPastLimit : {false, true}) {
+        studio.entities.Create(Transform{}, Light2D{.radius = 30});
+        CHECK((ColorAt(studio.Draw(), 32, 11) != 0) == isPastLimit);
+    }
+
+    Studio counting("none");
+    const auto quads = [&] {
+        REQUIRE_OK(UpdateTransforms(counting.world));
+        REQUIRE_OK(counting.renderer.Draw(counting.world));
+        return counting.renderer.GetStatistics().triangles / 2;
+    };
+    counting.entities.Create(Transform{}, Camera2D{.zoom = 0.01f});
+    counting.entities.Create(Transform{}, ParticleEmitter2D{.rate = 100'000, .lifetime = 2, .variety = 0, .age = 2});
+    CHECK(quads() == 100'000);
+    counting.entities.DestroyAll<ecs::With<ParticleEmitter2D>>();
+    counting.entities.Add(counting.Box({}, 1, kRed), Parallax{.repeatX = true});
+    CHECK(quads() == doctest::Approx(512).epsilon(0.005));
 }
 
 TEST_CASE("a trimmed frame keeps its place, and flips about the pivot") {

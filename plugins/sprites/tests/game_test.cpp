@@ -1,8 +1,9 @@
 // Sheets, clips and cameras in a running game.
+#include "../../../tests/projects/project.h"
 #include "pictures.h"
-#include "programs.h"
 
 #include <xg/assets/library.h>
+#include <xg/platform/input.h>
 #include <xg/runtime/embedding.h>
 #include <xg/runtime/script_module.h>
 #include <xg/scene/names.h>
@@ -160,6 +161,49 @@ TEST_CASE("a broken sheet names its file and the cause, and one saved as UTF-16 
     CHECK(UNWRAP(game.Load("wide.json", wide))->frames[0].name == "hero 10");
 }
 
+TEST_CASE("a sheet past its limits is refused") {
+    Game game;
+    REQUIRE_OK(WritePng(game.folder / "assets/most.png", Plain(256, 256, kRed)));
+    REQUIRE_OK(WritePng(game.folder / "assets/wide.png", Plain(8193, 8, kRed)));
+    auto load = [&, number = 0](const std::string& picture, int clips, int lastFrame) mutable {
+        std::string text = R"({"picture": ")" + picture + R"(", "cell": [1, 1], "clips": [)";
+        for (int clip = 0; clip < clips; ++clip)
+            text += Format(R"({}{{"name": "{}", "to": {}}})", clip > 0 ? "," : "", clip, lastFrame).c_str();
+        return game.Load(std::to_string(++number) + ".sprites.json", text + "]}");
+    };
+    CHECK(UNWRAP(load("most.png", 0, 0))->frames.size() == 65'536);
+    CHECK_ERROR(load("wide.png", 0, 0), Code::LimitExceeded, "65536 frames");
+    CHECK(UNWRAP(load("hero.png", 4096, 0))->FindClip("4095"));
+    CHECK_ERROR(load("hero.png", 4097, 0), Code::LimitExceeded, "4096 clips");
+    CHECK_ERROR(load("most.png", 17, 65'535), Code::LimitExceeded, "1048576 frames in all");
+    CHECK_ERROR(game.Load("packed.sprites.json", R"({"pictures": ["wide.png"]})"), Code::LimitExceeded, "8192 by 8192");
+}
+
+TEST_CASE("the camera glides from one entity to another, unless the first has gone") {
+    Game game;
+    const Entity hero = game.Entities().Create(Transform{}), statue = game.Entities().Create(Transform{{80, 0, 0}});
+    const Entity camera = game.Entities().Create(Transform{}, Camera2D{});
+    const auto follow = [&](Entity entity, int ticks) {
+        game.Entities().Get<Camera2D>(camera)->follow = entity;
+        game.Tick(ticks);
+        return game.Entities().Get<const Transform>(camera)->position.x;
+    };
+    REQUIRE_OK(Teleport(game.World(), hero, {}));
+    CHECK(follow(statue, 1) == 80);
+    CHECK(follow(hero, 1) > 60);
+    game.Entities().Destroy(hero);
+    CHECK(follow(statue, 1) == 80);
+}
+
+TEST_CASE("the HUD's view covers the camera's picture") {
+    Game game;
+    game.World().Get<Input>().screenSize = {1000, 600};
+    game.Entities().Create(Transform{{70, 0, 0}},
+                           Camera2D{.size = {320, 180}, .scaling = CameraScaling::Whole, .zoom = 2});
+    const CanvasView view = UNWRAP(Cameras2D(game.World().Id()).HudView());
+    CHECK((view.anchor == Vec2{20.0f / 1000, 30.0f / 600} && view.height == 200));
+}
+
 TEST_CASE("the camera follows smoothly, outside its dead zone and within its limits, and jumps with a teleport") {
     Game game;
     const Entity hero = game.Entities().Create(Transform{{100, 100, 0}});
@@ -245,6 +289,30 @@ end)");
     const test::Run exported = test::RunXge({"export", folder.Path(), "--out", out / "game"});
     REQUIRE_STATUS(exported, 0);
     check({out / "game/game"});
+}
+
+TEST_CASE("a late sprite makes no pipeline, and shows a picture of which an export has only the compressed blocks") {
+    if (XG_WINDOWS) SKIP("exports are made on Linux");
+    const test::TempDir folder, out;
+    folder.Write("project.json", R"({"version": 1, "hosts": ["lua"], "modules": [{"type": "Game::Late"}]})");
+    folder.Write("assets/wall.material.json", R"({"version": 1, "baseColorMap": "brick.png"})");
+    const auto halfClear = [](uint32_t x, uint32_t) { return x < 128 ? kRed : 0x80000080; };
+    REQUIRE_OK(WritePng(folder / "assets/brick.png", Paint(256, 256, halfClear)));
+    folder.Write("scripts/game.lua", R"(
+local Late = xg.Module("Game.Late")
+function Late:Init() self:After(0.1, "Show") end
+function Late:Show()
+    xg.entities:Create(xg.Transform(), xg.SpriteRenderer { texture = ("gnp.kcirb"):reverse(), lit = false }, xg.Light2D())
+end)");
+    const test::Run exported = test::RunXge({"export", folder.Path(), "--out", out / "game"});
+    REQUIRE_STATUS(exported, 0);
+    const test::Run run = test::RunProgram({out / "game/game", "--headless", "--ticks", "10", "--size", "64x64",
+                                            "--screenshot", out / "shot.png", "--report", out / "report.json"},
+                                           {.environment = {"XGE_SOFTWARE_DRIVER=1", "XGE_CACHE=" + out / "cache"}});
+    REQUIRE_STATUS(run, 0);
+    CHECK(test::ValueIn(test::ReadFile(out / "report.json"), "pipelines_in_play") == "0");
+    const Image expected = Paint(64, 64, [](uint32_t x, uint32_t) { return x < 32 ? kRed : 0x40U; });
+    CHECK(UNWRAP(CompareImages(UNWRAP(ReadPng(out / "shot.png")), expected)).largest <= 3);
 }
 
 TEST_CASE("xge view shows each frame of real Aseprite sheets as it is in their pictures") {

@@ -15,7 +15,7 @@ local ids = require("tilesets").ids
 ---@field cells string
 ---@field things table<string, Thing>
 ---@field backdrops [string, number][] each has a picture and its parallax
----@field walled integer[] the first and last column that have a wall behind them
+---@field walled? integer the column from which there is a wall behind
 ---@field glows? boolean whether its pools shine in the dark
 
 local maps = {}
@@ -60,14 +60,15 @@ function maps.Tmx(plan)
         if not isLit then Add('  <properties><property name="lit" type="bool" value="false"/></properties>') end
     end
     local function AddTiles(name, isLit, Choose)
-        OpenLayer("layer", name, (' width="%d" height="%d"'):format(width, height), isLit)
-        Add('  <data encoding="csv">')
+        local csv = {}
         for y = 0, height - 1 do
             local numbers = {}
             for x = 0, width - 1 do numbers[x + 1] = (Choose(At, x, y) or -1) + 1 end
-            Add("%s%s", table.concat(numbers, ","), y < height - 1 and "," or "")
+            csv[y + 1] = table.concat(numbers, ",")
         end
-        Add("</data>\n </layer>")
+        if not table.concat(csv):find("[1-9]") then return end
+        OpenLayer("layer", name, (' width="%d" height="%d"'):format(width, height), isLit)
+        Add('  <data encoding="csv">\n%s\n</data>\n </layer>', table.concat(csv, ",\n"))
     end
 
     for _, backdrop in ipairs(plan.backdrops) do
@@ -76,7 +77,7 @@ function maps.Tmx(plan)
         OpenLayer("imagelayer", name, attributes:format(45 * parallax - 90, parallax, parallax / 2), false)
         Add('  <image source="%s.png"/>\n </imagelayer>', name)
     end
-    AddTiles("Behind", true, function(_, x) return x >= plan.walled[1] and x <= plan.walled[2] and ids.wall or nil end)
+    AddTiles("Behind", true, function(_, x) return x >= (plan.walled or width) and ids.wall or nil end)
     AddTiles("Plants", true, PlantTile)
 
     local placed, idOfLetter = {}, {}

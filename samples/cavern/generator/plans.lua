@@ -19,7 +19,7 @@ local plans = {}
 plans.hills = {
     tileset = "moss",
     backdrops = { { "dusk", 0 }, { "peaks", 0.15 }, { "pines", 0.4 } },
-    walled = { 85, 109 },
+    walled = 85,
     cells = [[
         #..................................................................................###########################
         #..................................................................................###########################
@@ -56,7 +56,7 @@ The Sunstone has rolled into the cavern, and the sun will not rise without it.
 plans.deep = {
     tileset = "slate",
     backdrops = { { "gloom", 0 }, { "pillars", 0.2 }, { "stalactites", 0.45 } },
-    walled = { 99, 109 },
+    walled = 99,
     glows = true,
     cells = [[
         ##############################################################################################################

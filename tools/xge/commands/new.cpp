@@ -20,19 +20,26 @@ Result<String> FillBlanks(StringView text, StringView language, StringView name)
     return Replace(Replace(Replace(text, "@HOSTS@", hosts), "@SCRIPTING@", scripting), "@NAME@", quoted);
 }
 
-Result<> CopyTemplates(StringView folder, StringView language) {
-    for (const StringView part : {StringView("all"), language}) {
+Result<> CopyTemplates(StringView folder, StringView language, bool is2D) {
+    Array<String> parts = {"all", String(language)};
+    if (is2D) { // these replace the files of the same names
+        parts.Push("2d/all");
+        parts.Push(JoinPath("2d", language));
+    }
+    for (const String& part : parts) {
         const String templates = Format("{}/share/xge/templates/{}", GetFolder(KnownFolder::Install), part);
         XG_TRY_ASSIGN(const Array<String> files, ListFilesBelow(templates));
         for (const String& file : files) {
-            XG_TRY_ASSIGN(String text, ReadTextFile(JoinPath(templates, file)));
-            if (file == "project.json") {
-                XG_TRY_ASSIGN(text, FillBlanks(text, language, FileName(folder)));
-            }
+            XG_TRY_ASSIGN(const Array<uint8_t> contents, ReadFile(JoinPath(templates, file)));
             // A template has "dot.gitignore" for ".gitignore", so that it does not affect the engine's own repository.
             const String target = JoinPath(folder, file.View().Slice(file.View().StartsWith("dot.") ? 3 : 0));
             XG_TRY(CreateFolders(ParentPath(target)));
-            XG_TRY(WriteTextFile(target, text));
+            if (file == "project.json") {
+                XG_TRY_ASSIGN(const String text, FillBlanks(AsText(contents), language, FileName(folder)));
+                XG_TRY(WriteTextFile(target, text));
+            } else {
+                XG_TRY(WriteFile(target, contents));
+            }
         }
     }
     XG_TRY(CreateFolders(JoinPath(folder, "assets")));
@@ -60,7 +67,8 @@ Result<> NewPlugin(StringView given, StringView folder) {
 
 Outcome RunNew(const Arguments& arguments) {
     const StringView given = arguments.Operand(0), language = arguments.Text("--lang");
-    const bool isPlugin = arguments.Has("--plugin");
+    const bool isPlugin = arguments.Has("--plugin"), is2D = arguments.Has("--2d");
+    if (isPlugin && is2D) return Outcome::WrongUsage("--2d makes a game, and not a plugin");
     if (isPlugin && !language.empty() && language != "cpp") return Outcome::WrongUsage("a plugin is written in C++");
     if (!isPlugin && language.empty())
         return Outcome::WrongUsage("new needs --lang cpp, --lang csharp or --lang lua, or else --plugin");
@@ -71,14 +79,15 @@ Outcome RunNew(const Arguments& arguments) {
             if (name != ".git") return Fail(Code::AlreadyExists, "{} is not empty: it holds {}", given, name);
     }
     if (isPlugin) return NewPlugin(given, folder);
-    XG_TRY(CopyTemplates(folder, language));
+    XG_TRY(CopyTemplates(folder, language, is2D));
     Result<> built = WriteEditorFiles(folder);
     if (built) built = RecordTest(folder);
     if (!built)
         return Fail(built.GetCode(), "{} is made, but: {}\nSee what 'xge doctor' finds missing, then run 'xge setup'.",
                     given, built.Message());
     Print(Format("Made {}. In that folder:\n", given));
-    Print(HelpRow("xge run . --watch", "play with WASD, and edit the code as it runs"));
+    Print(HelpRow("xge run . --watch", is2D ? "play with A, D and Space, and edit the code or the map as it runs"
+                                            : "play with WASD, and edit the code as it runs"));
     Print(HelpRow("xge replay . --verify", "check that the recording still plays the same"));
     Print(HelpRow("xge export . --out shipped", "make a game to give away"));
     return {};
@@ -91,6 +100,7 @@ Command NewCommand() {
             .summary = "make a small playable project, or a plugin, to start from",
             .operands = "DIR",
             .options = {Option::Choice("--lang", "cpp|csharp|lua", "the language of its code"),
+                        Option::Flag("--2d", "make a platformer, with sprites and a tile map"),
                         Option::Flag("--plugin", "make a plugin, with a test, in place of a game")},
             .run = RunNew,
             .example = "my_game --lang lua"};

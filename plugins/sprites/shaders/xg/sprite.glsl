@@ -26,6 +26,7 @@ layout(binding = 2) uniform sampler2D baseColorMap;
 layout(location = 0) out vec4 spriteResult;
 
 const uint kSpriteCrisp = 1u, kSpriteLit = 2u, kSpriteAdditive = 4u, kSpriteLinearPicture = 8u, kSpriteLinearTarget = 16u;
+const uint kSpriteStraightPicture = 32u;
 
 #include <xg/srgb.glsl>
 
@@ -53,7 +54,7 @@ vec4 SpritePixel(vec2 offset) {
     }
     bool isOutside = any(lessThan(texel, vec2(spriteRegion.xy))) || any(greaterThan(texel, vec2(spriteRegion.zw)));
     if (isOutside && offset != vec2(0.0)) return vec4(0.0);
-    color.rgb /= max(color.a, 1e-5);
+    if ((material.flags & kSpriteStraightPicture) == 0u) color.rgb /= max(color.a, 1e-5);
     if ((material.flags & kSpriteLinearPicture) != 0u) color.rgb = ToSrgb(color.rgb);
     return color;
 }

@@ -7,7 +7,7 @@ namespace xg::sprites {
 namespace {
 
 /// Small pictures share a page, so that they also share a draw.
-constexpr uint32_t kPageSize = 2048, kLargestShared = 256, kPageMips = 5;
+constexpr uint32_t kLargestPage = 4096, kLargestShared = 512, kPageMips = 5;
 
 std::vector<uint8_t> Premultiplied(Bytes straight) {
     std::vector<uint8_t> texels(straight.begin(), straight.end());
@@ -45,9 +45,22 @@ void Art::BeginFrame(const LayerFrame& frame, bool waitsForAssets) {
     ++frameNumber;
     targets.clear();
     const auto isUnused = [this](const auto& entry) { return entry.second.lastFrame + kFramesKept < frameNumber; };
-    std::erase_if(pictures, isUnused);
+    // A page's room is never given back, so its pictures go together.
+    std::erase_if(pictures, [&](const auto& entry) {
+        const Page* page = entry.second.made.page.get();
+        return page ? page->lastFrame + kFramesKept < frameNumber : isUnused(entry);
+    });
     std::erase_if(sheets, isUnused);
     std::erase_if(surfaces, isUnused);
+    if (std::exchange(hasFilledPage, false) && pageSize < kLargestPage) GrowPages();
+}
+
+/// The pictures that are still drawn are then packed again, on one larger page.
+void Art::GrowPages() {
+    pageSize = kLargestPage;
+    for (auto& [id, entry] : pictures)
+        if (entry.made.isShared) entry = {.source = std::move(entry.source), .lastFrame = entry.lastFrame};
+    openPage.reset();
 }
 
 template <class T>
@@ -67,21 +80,19 @@ std::shared_ptr<Page> Art::MakePage(uint32_t width, uint32_t height, uint32_t mi
 
 Art::UploadedPicture Art::Upload(const Texture& texture, StringView name) {
     UploadedPicture picture;
-    if (texture.pixels.size() < texture.MipSize(0)) {
-        LogError("{} is not drawn: it was exported for 3D materials only; name it in a scene or a script", name);
-        return picture;
-    }
     if (Max(texture.width, texture.height) > kLargestShared) {
         picture.lastMip = gpu::FullMipCount(Min(texture.width, texture.height), 1) - 1;
         picture.page = MakePage(texture.width, texture.height, picture.lastMip + 1, name);
         picture.place = {0, 0, uint16_t(texture.width), uint16_t(texture.height)};
     } else {
         picture.lastMip = kPageMips - 1;
+        picture.isShared = true;
         picture.page = openPage.lock();
         std::optional<PixelRect> place;
         if (picture.page) place = picture.page->shelves.Place(texture.width, texture.height);
         if (!place) {
-            picture.page = MakePage(kPageSize, kPageSize, kPageMips, "sprites");
+            hasFilledPage |= picture.page != nullptr;
+            picture.page = MakePage(pageSize, pageSize, kPageMips, "sprites");
             openPage = picture.page;
             if (picture.page) place = picture.page->shelves.Place(texture.width, texture.height);
         }
@@ -90,6 +101,7 @@ Art::UploadedPicture Art::Upload(const Texture& texture, StringView name) {
     if (!picture.page) return picture;
 
     picture.texture = picture.page->texture;
+    picture.page->lastFrame = frameNumber;
     std::vector<uint8_t> texels = Premultiplied(texture.Mip(0));
     for (uint32_t mip = 0; mip <= picture.lastMip && !texels.empty(); ++mip) {
         const uint32_t width = texture.width >> mip, height = texture.height >> mip;
@@ -100,30 +112,35 @@ Art::UploadedPicture Art::Upload(const Texture& texture, StringView name) {
     return picture;
 }
 
-Picture Art::DescribeTarget(AssetRef<Texture> name) {
+Picture Art::Borrow(AssetRef<Texture> name) {
     const gpu::TextureId texture = renderer.DeviceTexture(name);
     const Result<gpu::TextureDesc> desc = device.Describe(texture);
     if (!desc) return {};
     if (desc->renderTarget) targets.push_back(graph.Import(name.Name(), texture));
-    return {texture, {0, 0, uint16_t(desc->width), uint16_t(desc->height)}, 0, true};
+    return {texture, {0, 0, uint16_t(desc->width), uint16_t(desc->height)}, 0, true, !desc->renderTarget};
 }
 
 const Picture& Art::PictureOf(AssetRef<Texture> name) {
     auto& entry = pictures[name.id];
     if (std::exchange(entry.lastFrame, frameNumber) == frameNumber) return entry.made;
+    if (entry.made.page) entry.made.page->lastFrame = frameNumber;
     if (!name) {
         constexpr uint8_t kWhite[] = {255, 255, 255, 255};
         if (!entry.made.page) entry.made = Upload({.width = 1, .height = 1, .pixels = kWhite}, "white");
         return entry.made;
     }
     if (!entry.source && name.Name().StartsWith("target:")) {
-        entry.made = {DescribeTarget(name)};
+        entry.made = {Borrow(name)};
         return entry.made;
     }
     if (!entry.source) entry.source = Ask(name);
     const ResourceStatus status = entry.source.Status();
     const Texture* texture = entry.source.Get();
     if (!texture || status.state == ResourceState::Loading) return entry.made;
+    if (texture->pixels.empty()) { // an export has kept only its compressed blocks
+        entry.made = {Borrow(name)};
+        return entry.made;
+    }
     // One more than the asset's, so that a placeholder is uploaded too.
     if (std::exchange(entry.version, status.version + 1) != status.version + 1)
         entry.made = Upload(*texture, name.Name());
@@ -152,7 +169,7 @@ const Surface* Art::SurfaceOf(AssetRef<Material> name) {
     surface = {};
     if (entry.source.IsReady()) surface.material = *entry.source;
     const AssetRef<Texture> map = surface.material.baseColorMap.texture;
-    surface.baseColorMap = map.Name().StartsWith("target:") ? DescribeTarget(map).texture : renderer.DeviceTexture(map);
+    surface.baseColorMap = map.Name().StartsWith("target:") ? Borrow(map).texture : renderer.DeviceTexture(map);
     if (surface.material.shader) surface.heldShader = Ask(surface.material.shader);
     if (surface.heldShader && surface.heldShader.IsReady()) {
         surface.shader = surface.material.shader.id;

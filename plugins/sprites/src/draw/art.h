@@ -16,6 +16,9 @@ namespace xg::sprites {
 /// How many frames something stays on the GPU after it was last drawn.
 inline constexpr uint64_t kFramesKept = 600;
 
+/// Of the texture that small pictures share. It grows when they fill it.
+inline constexpr uint32_t kFirstPageSize = 2048;
+
 /// A device texture that holds one large picture, or many small ones. Its texels are sRGB times alpha.
 struct Page {
     Page(gpu::DeviceRef owner, gpu::TextureId made, uint32_t width, uint32_t height);
@@ -26,13 +29,15 @@ struct Page {
     gpu::DeviceRef device;
     gpu::TextureId texture{};
     Shelves shelves;
+    uint64_t lastFrame = 0; ///< in which one of its pictures was used
 };
 
 struct Picture {
     gpu::TextureId texture{}; ///< null while it loads
     PixelRect place;          ///< in that texture
     uint32_t lastMip = 0;
-    bool isTarget = false; ///< a camera draws it, in linear light
+    bool isLinear = false;   ///< the texture is the renderer's, and gives linear light
+    bool isStraight = false; ///< its colours are not multiplied by alpha
 
     /// The same region in the texture, cut to the picture.
     PixelRect Locate(PixelRect region) const {
@@ -78,6 +83,7 @@ private:
     };
     struct UploadedPicture : Picture {
         std::shared_ptr<Page> page;
+        bool isShared = false;
     };
     struct LoadedSurface : Surface {
         Handle<const Shader> heldShader;
@@ -87,7 +93,9 @@ private:
     Handle<const T> Ask(AssetRef<T> name) const;
     UploadedPicture Upload(const Texture& texture, StringView name);
     std::shared_ptr<Page> MakePage(uint32_t width, uint32_t height, uint32_t mips, StringView name) const;
-    Picture DescribeTarget(AssetRef<Texture> name);
+    /// The renderer's own texture, in place of a copy.
+    Picture Borrow(AssetRef<Texture> name);
+    void GrowPages();
 
     gpu::DeviceRef device;
     FrameGraphRef graph;
@@ -96,6 +104,8 @@ private:
     bool waits = false;
     uint64_t frameNumber = 0;
     std::weak_ptr<Page> openPage;
+    uint32_t pageSize = kFirstPageSize;
+    bool hasFilledPage = false;
     std::vector<GraphTexture> targets;
     std::unordered_map<AssetId, Entry<Texture, UploadedPicture>> pictures;
     std::unordered_map<AssetId, Entry<SpriteSheet, SheetArt>> sheets;

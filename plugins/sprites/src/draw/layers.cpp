@@ -91,6 +91,10 @@ bool HasThingsToDraw(ecs::WorldId world) {
 
 class FlatLayer final : public StudioLayer {
 public:
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& targets) override {
+        Painter::PrepareFlatPipelines(device, targets);
+    }
+
     Result<> AddPasses(LayerFrame& frame) override {
         if (frame.world == ecs::WorldId()) {
             studio.reset();
@@ -163,6 +167,10 @@ void FindVisiblePlane(Stage& stage, const LayerFrame& frame) {
 
 class DeepLayer final : public StudioLayer {
 public:
+    void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& targets) override {
+        Painter::PrepareDeepPipelines(device, targets);
+    }
+
     Result<> AddPasses(LayerFrame& frame) override {
         if (!HasThingsToDraw(frame.world)) {
             studio.reset();

@@ -2,6 +2,7 @@
 
 #include <sprite_shaders.generated.h>
 #include <xg/base/log.h>
+#include <xg/render/layer_triangles.h>
 
 #include <algorithm>
 
@@ -9,6 +10,7 @@ namespace xg::sprites {
 namespace {
 
 constexpr uint32_t kCrispFlag = 1, kLitFlag = 2, kAdditiveFlag = 4, kLinearPictureFlag = 8, kLinearTargetFlag = 16;
+constexpr uint32_t kStraightPictureFlag = 32;
 constexpr gpu::TargetLayout kFlatTargets{{gpu::Format::Rgba8}}, kLightTargets{{gpu::Format::Rgba16F}};
 
 /// From the axes of a plane, as pixels to the right and up, and the pixel that its origin is at.
@@ -42,7 +44,51 @@ gpu::SamplerId ClampingSampler(gpu::DeviceRef device, gpu::Filter filter) {
     return device.GetSampler({filter, filter, filter, gpu::Wrap::Clamp, gpu::Wrap::Clamp});
 }
 
+gpu::PipelineDesc DescribeQuads(Bytes fragmentShader, const gpu::TargetLayout& targets) {
+    return {.vertexShader = shaders::SpriteVert(),
+            .fragmentShader = fragmentShader,
+            .targets = targets,
+            .topology = gpu::Topology::TriangleStrip,
+            .blend = gpu::Blend::Premultiplied,
+            .depthTest = targets.depth != gpu::Format::None ? gpu::Compare::GreaterEqual : gpu::Compare::Always,
+            .name = "sprites"};
+}
+
+gpu::PipelineDesc DescribeLights() {
+    static constexpr gpu::VertexBufferLayout kBuffers[] = {{sizeof(LightInstance), true}};
+    static constexpr gpu::VertexAttribute kAttributes[] = {
+        {0, gpu::VertexFormat::Float4, offsetof(LightInstance, position)},
+        {1, gpu::VertexFormat::Float4, offsetof(LightInstance, color)},
+        {2, gpu::VertexFormat::Float4, offsetof(LightInstance, direction)}};
+    return {.vertexShader = shaders::Light2dVert(),
+            .fragmentShader = shaders::Light2dFrag(),
+            .vertexBuffers = kBuffers,
+            .attributes = kAttributes,
+            .targets = kLightTargets,
+            .topology = gpu::Topology::TriangleStrip,
+            .blend = gpu::Blend::Additive,
+            .name = "2d lights"};
+}
+
+gpu::PipelineDesc DescribeScreenCopy(const gpu::TargetLayout& screen, bool isOpaque) {
+    return {.vertexShader = shaders::SpriteScreenVert(),
+            .fragmentShader = shaders::SpriteScreenFrag(),
+            .targets = screen,
+            .blend = isOpaque ? gpu::Blend::Opaque : gpu::Blend::Premultiplied,
+            .name = "2d camera"};
+}
+
 } // namespace
+
+void Painter::PrepareFlatPipelines(gpu::DeviceRef device, const gpu::TargetLayout& screen) {
+    device.PreparePipeline(DescribeQuads(shaders::SpriteFrag(), kFlatTargets));
+    device.PreparePipeline(DescribeLights());
+    for (const bool isOpaque : {true, false}) device.PreparePipeline(DescribeScreenCopy(screen, isOpaque));
+}
+
+void Painter::PrepareDeepPipelines(gpu::DeviceRef device, const gpu::TargetLayout& scene) {
+    device.PreparePipeline(DescribeQuads(shaders::SpriteFrag(), scene));
+}
 
 void Painter::BeginFrame(gpu::DeviceRef current, RendererId renderer) {
     device = current;
@@ -64,14 +110,8 @@ Result<gpu::PipelineId> Painter::PipelineFor(const Surface* surface, const gpu::
     auto found = std::ranges::find_if(
         quadPipelines, [&](const QuadPipeline& known) { return known.shader == shader && known.targets == targets; });
     if (found == quadPipelines.end() || found->version != version) {
-        const Result<gpu::PipelineId> made = device.CreatePipeline(
-            {.vertexShader = shaders::SpriteVert(),
-             .fragmentShader = shader != AssetId() ? surface->shaderCode : shaders::SpriteFrag(),
-             .targets = targets,
-             .topology = gpu::Topology::TriangleStrip,
-             .blend = gpu::Blend::Premultiplied,
-             .depthTest = targets.depth != gpu::Format::None ? gpu::Compare::GreaterEqual : gpu::Compare::Always,
-             .name = "sprites"});
+        const Bytes code = shader != AssetId() ? surface->shaderCode : shaders::SpriteFrag();
+        const Result<gpu::PipelineId> made = device.CreatePipeline(DescribeQuads(code, targets));
         if (shader == AssetId() || device.IsLost()) XG_TRY(made);
         if (!made)
             LogError("{} cannot draw a sprite, so the engine's shader does: {}", xg_asset_id_name(shader),
@@ -90,7 +130,12 @@ Result<> Painter::AddCalls(const Stage& stage, const Framing* framing, bool hasL
     // Slots that the shader will not read still need something.
     const gpu::BufferRange order = list.order.empty() ? list.quads : device.Transient(AsBytes(list.order));
     const gpu::BufferRange depths = list.depths.empty() ? list.quads : device.Transient(AsBytes(list.depths));
+    // Sprites that are out of view have brushes too, so their shaders are ready before they come into it.
+    for (const Brush& brush : list.brushes)
+        if (brush.surface) XG_TRY(PipelineFor(brush.surface, targets));
+    uint64_t& triangles = ecs::World(stage.world).Get<LayerTriangles>().count;
     for (const Run& run : list.runs) {
+        triangles += 2 * uint64_t{run.count};
         const Brush& brush = list.brushes[run.brush];
         const Surface* surface = brush.surface;
         const bool isKept = brush.kept != gpu::BufferId();
@@ -129,8 +174,8 @@ Result<> Painter::AddCalls(const Stage& stage, const Framing* framing, bool hasL
         const bool isLit = hasLight && brush.isLit && !(surface && surface->material.unlit);
         call.look.seconds = stage.frame.seconds;
         call.look.flags = (brush.isCrisp ? kCrispFlag : 0) | (isLit ? kLitFlag : 0) |
-                          (brush.isAdditive ? kAdditiveFlag : 0) | (brush.picture.isTarget ? kLinearPictureFlag : 0) |
-                          (framing ? 0 : kLinearTargetFlag);
+                          (brush.isAdditive ? kAdditiveFlag : 0) | (brush.picture.isLinear ? kLinearPictureFlag : 0) |
+                          (brush.picture.isStraight ? kStraightPictureFlag : 0) | (framing ? 0 : kLinearTargetFlag);
     }
     return {};
 }
@@ -153,19 +198,7 @@ void Painter::Draw(const PassContext& pass, size_t first, size_t last, gpu::Text
 
 Result<GraphTexture> Painter::AddLightPass(FrameGraphRef graph, const Lighting& lighting, const Framing& framing) {
     if (lightPipeline == gpu::PipelineId()) {
-        constexpr gpu::VertexBufferLayout kBuffers[] = {{sizeof(LightInstance), true}};
-        constexpr gpu::VertexAttribute kAttributes[] = {
-            {0, gpu::VertexFormat::Float4, offsetof(LightInstance, position)},
-            {1, gpu::VertexFormat::Float4, offsetof(LightInstance, color)},
-            {2, gpu::VertexFormat::Float4, offsetof(LightInstance, direction)}};
-        XG_TRY_ASSIGN(lightPipeline, device.CreatePipeline({.vertexShader = shaders::Light2dVert(),
-                                                            .fragmentShader = shaders::Light2dFrag(),
-                                                            .vertexBuffers = kBuffers,
-                                                            .attributes = kAttributes,
-                                                            .targets = kLightTargets,
-                                                            .topology = gpu::Topology::TriangleStrip,
-                                                            .blend = gpu::Blend::Additive,
-                                                            .name = "2d lights"}));
+        XG_TRY_ASSIGN(lightPipeline, device.CreatePipeline(DescribeLights()));
     }
     // Light changes slowly, so half the resolution is enough.
     const GraphTexture light = graph.Create(
@@ -189,11 +222,7 @@ Result<GraphTexture> Painter::AddLightPass(FrameGraphRef graph, const Lighting& 
 Result<> Painter::AddScreenPass(const LayerFrame& frame, GraphTexture picture, gpu::Rect area, bool isOpaque) {
     gpu::PipelineId& made = isOpaque ? opaquePipeline : blendingPipeline;
     if (made == gpu::PipelineId()) {
-        XG_TRY_ASSIGN(made, device.CreatePipeline({.vertexShader = shaders::SpriteScreenVert(),
-                                                   .fragmentShader = shaders::SpriteScreenFrag(),
-                                                   .targets = frame.targets,
-                                                   .blend = isOpaque ? gpu::Blend::Opaque : gpu::Blend::Premultiplied,
-                                                   .name = "2d camera"}));
+        XG_TRY_ASSIGN(made, device.CreatePipeline(DescribeScreenCopy(frame.targets, isOpaque)));
     }
     const auto draw = [picture, area, pipeline = made](const PassContext& pass) {
         pass.device.SetViewport(area);

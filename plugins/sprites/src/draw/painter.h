@@ -8,6 +8,11 @@ namespace xg::sprites {
 
 class Painter {
 public:
+    /// For PaintFlat, onto a screen of that layout.
+    static void PrepareFlatPipelines(gpu::DeviceRef device, const gpu::TargetLayout& screen);
+    /// For PaintDeep, into a scene of that layout.
+    static void PrepareDeepPipelines(gpu::DeviceRef device, const gpu::TargetLayout& scene);
+
     void BeginFrame(gpu::DeviceRef current, RendererId renderer);
     void Release();
 

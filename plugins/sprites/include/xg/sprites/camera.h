@@ -2,6 +2,7 @@
 #pragma once
 
 #include <xg/ecs/api.h>
+#include <xg/render/canvas.h>
 #include <xg/render/components.h>
 #include <xg/runtime/local.h>
 
@@ -52,9 +53,11 @@ XG_STRUCT() struct Camera2D {
 
     /// Until this is set, it jumps to the entity that it follows.
     XG_FIELD() bool hasArrived = false;
-    /// How often that entity had been teleported. The camera jumps with it.
+    /// How often `followed` had been teleported. The camera jumps with it.
     XG_FIELD() uint32_t teleports = 0;
-    Reserved<32> reserved{};
+    /// The entity that it last moved to.
+    XG_FIELD() Entity followed;
+    Reserved<24> reserved{};
 };
 
 } // namespace xg
@@ -64,6 +67,8 @@ XG_API xg::Code xg_camera2d_screen_to_world(xg::ecs::WorldId world, xg::ecs::Wor
                                             const xg::Vec2* pixel, xg::Vec2* point);
 XG_API xg::Code xg_camera2d_world_to_screen(xg::ecs::WorldId world, xg::ecs::WorldId shared, xg::Entity camera,
                                             const xg::Vec2* point, xg::Vec2* pixel);
+XG_API xg::Code xg_camera2d_hud_view(xg::ecs::WorldId world, xg::ecs::WorldId shared, xg::Entity camera,
+                                     xg::CanvasView* view);
 XG_API xg::Code xg_camera2d_shake(xg::ecs::WorldId world, xg::Entity camera, float pixels, float seconds);
 XG_API xg::Code xg_camera2d_add_viewer(xg::ecs::WorldId world, const xg::Vec2* center, float zoom, xg::Entity* camera);
 
@@ -87,6 +92,12 @@ public:
         Vec2 pixel;
         XG_TRY(xg_camera2d_world_to_screen(Home(), shared, camera, &point, &pixel));
         return pixel;
+    }
+    /// For Canvas.SetView: units of the camera's size, from the top left of its picture, whatever its place or zoom.
+    XG_METHOD() Result<CanvasView> HudView(Entity camera = {}) const {
+        CanvasView view;
+        XG_TRY(xg_camera2d_hud_view(Home(), shared, camera, &view));
+        return view;
     }
     /// Shakes the view by up to this many pixels of the world, unless it is shaking more already.
     XG_METHOD() Result<> Shake(float pixels, float seconds = 0.3f, Entity camera = {}) {
