@@ -1,7 +1,8 @@
 // Plays what `xge new --2d` makes, in each language.
-#include "../projects/project.h"
+#include "../../../tests/projects/project.h"
 
 #include <xg/assets/image.h>
+#include <xg/platform/file.h>
 
 #include <set>
 
@@ -37,6 +38,6 @@ void PlayStarter(const std::string& language) {
 TEST_CASE("a new 2D game in Lua") { PlayStarter("lua"); }
 TEST_CASE("a new 2D game in C++") { PlayStarter("cpp"); }
 TEST_CASE("a new 2D game in C#") {
-    if (!XGE_HAS_CSHARP) SKIP("this build has no C#");
+    if (!xg::IsFolder(BuildDir() + "/lib/xge/managed")) SKIP("this build has no C#");
     PlayStarter("csharp");
 }
