@@ -212,11 +212,11 @@ function xg.entities:Destroy(entity) end
 function xg.entities:Add(entity, component) end
 
 ---@param entity xg.Entity
----@param component xg.Value|string
+---@param component xg.Value|string|function
 function xg.entities:Remove(entity, component) end
 
 ---@param entity xg.Entity?
----@param component xg.Value|string
+---@param component xg.Value|string|function
 ---@return boolean
 function xg.entities:Has(entity, component) end
 
@@ -266,7 +266,7 @@ function xg.shared:IsAlive(entity) end
 function xg.shared:Resource(resource) end
 
 ---The entities that have all of these components.
----@param ... xg.Value|string
+---@param ... xg.Value|string|function
 ---@return xg.Entity[]
 function xg.shared:With(...) end
 
@@ -306,12 +306,12 @@ xg.Forever = -1
 
 ---A field of an entity's component, or with no path the whole component. The items in a path count from 0.
 ---@param entity xg.Entity?
----@param component xg.Value|string
+---@param component xg.Value|string|function
 ---@param path? string such as "position.y"
 ---@return xg.FieldRef
 function xg.FieldOf(entity, component, path) end
 
----@param resource xg.Value|string
+---@param resource xg.Value|string|function
 ---@param path string
 ---@return xg.FieldRef
 function xg.ResourceField(resource, path) end
@@ -332,7 +332,7 @@ local Sequence = {}
 function Sequence:Wait(seconds) end
 
 ---Until a message of this type is sent along a route that includes the owner.
----@param message xg.Value|string
+---@param message xg.Value|string|function
 ---@return xg.Sequence
 function Sequence:WaitFor(message) end
 
@@ -430,7 +430,7 @@ function Module:RegisterSystem(system, fields) end
 function Module:On(message, handler) end
 
 ---Hears when a component is added, changed or removed. Make it once, in Init; it ends with the module.
----@param component xg.Value|string
+---@param component xg.Value|string|function
 ---@param ... xg.ObservedEvent by default all three
 ---@return xg.Observer
 function Module:Observe(component, ...) end
@@ -447,14 +447,14 @@ function Module:SendRpc(call) end
 
 ---A timer, which is state. xg.Timers cancels and pauses it.
 ---@param seconds number
----@param what xg.Value|string a message for this module, or the name of one of its functions
+---@param what xg.Value|string|function a message for this module, or the name of one of its functions
 ---@param options? xg.TimerOptions.Fields
 ---@return xg.TimerId
 function Module:After(seconds, what, options) end
 
 ---The same, again and again, with no drift.
 ---@param seconds number
----@param what xg.Value|string
+---@param what xg.Value|string|function
 ---@param options? xg.TimerOptions.Fields
 ---@return xg.TimerId
 function Module:Every(seconds, what, options) end

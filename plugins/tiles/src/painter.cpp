@@ -1,5 +1,7 @@
 #include "painter.h"
 
+#include "outline.h"
+
 #include <algorithm>
 #include <numeric>
 #include <tuple>
@@ -123,22 +125,6 @@ void VisitChunks(const MapArea& area, const Visit& visit) {
     for (int32_t y = area.y & -kMapChunkSide; y < area.y + area.height; y += kMapChunkSide)
         for (int32_t x = area.x & -kMapChunkSide; x < area.x + area.width; x += kMapChunkSide)
             visit(MapLayerData::ChunkKey(x, y));
-}
-
-void AddShadowEdges(const std::vector<Piece>& pieces, std::vector<ShadowEdge>& edges) {
-    for (const Piece& piece : pieces) {
-        if (piece.role.kind != Role::Solid) continue;
-        const std::vector<Vec2>& points = piece.points;
-        float area = 0;
-        for (size_t at = 2; at < points.size(); ++at) {
-            const Vec2 a = points[at - 1] - points[0], b = points[at] - points[0];
-            area += a.x * b.y - a.y * b.x;
-        }
-        for (size_t at = 0; at < points.size(); ++at) {
-            const Vec2 a = points[at], b = points[(at + 1) % points.size()];
-            edges.push_back(area < 0 ? ShadowEdge{b, a} : ShadowEdge{a, b});
-        }
-    }
 }
 
 } // namespace
@@ -301,8 +287,10 @@ void MapPainter::CastShadows(const SpriteView& view, LiveLayer& layer, const Pla
         shadows[MixKeys({static_cast<int64_t>(layer.contentRevision), area.x, area.y, area.width, area.height})];
     if (kept.layerRevision != layer.revision) {
         kept = {layer.revision};
-        AddShadowEdges(layer.content->objectPieces, kept.edges);
-        VisitChunks(area, [&](uint64_t chunk) { AddShadowEdges(layer.PiecesOf(chunk), kept.edges); });
+        SolidOutline outline;
+        outline.Add(layer.content->objectPieces);
+        VisitChunks(area, [&](uint64_t chunk) { outline.Add(layer.PiecesOf(chunk)); });
+        kept.edges = outline.Edges();
     }
     kept.lastUse = draws;
     std::vector<ShadowEdge> edges = kept.edges;

@@ -1,5 +1,6 @@
 // Maps in a running game: objects, state, colliders and paths.
 #include "game.h"
+#include "programs.h"
 
 #include <xg/net.h>
 #include <xg/physics2d.h>
@@ -211,6 +212,31 @@ TEST_CASE("tiles are solid, one-way or triggers, and their colliders follow chan
     REQUIRE_OK(game.engine.Snapshots().Restore(before));
     game.Tick();
     CHECK(floorAt(1).point.y == doctest::Approx(-64));
+}
+
+TEST_CASE("solid tiles shade what is behind them, and their seams shade nothing") {
+    const Project project(R"("startScene": "scenes/night.scene.json")");
+    // Two rows of rock cross from one chunk into the next, and a third of mud lies below them.
+    std::string cells;
+    for (const char* tile : {"0,", "1,", "1,", "2,"})
+        for (int column = 0; column < 32; ++column) cells += tile;
+    cells.pop_back();
+    project.WriteMap("wall.tmx", R"(<map orientation="orthogonal" width="32" height="4" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="ground.png"/><tile id="0" type="solid"/></tileset>
+        <layer><data encoding="csv">)" +
+                                     cells + "</data></layer></map>");
+    project.Write("scenes/night.scene.json", R"({"version": 1, "entities": [
+        {"id": "wall", "prefab": "assets/maps/wall.tmx"},
+        {"id": "camera", "components": {"Transform": {"position": [256, -32, 0]}, "Camera2D": {}}},
+        {"id": "lamp", "components": {"Transform": {"position": [226, -8, 0]}, "Light2D": {"radius": 400},
+                                      "AmbientLight2D": {"color": [0, 0, 0]}}}]})");
+    const test::Run run = test::RunXge(
+        {"run", project.Path(), "--headless", "--ticks", "1", "--size", "64x64", "--screenshot", project / "a.png"},
+        {.environment = {"XGE_SOFTWARE_DRIVER=1"}});
+    REQUIRE_STATUS(run, 0);
+    const Image image = UNWRAP(ReadPng(project / "a.png"));
+    CHECK(image.Pixel(40, 40)[0] > 200);
+    CHECK(image.Pixel(40, 58)[1] == 0);
 }
 
 TEST_CASE("on every grid, a path costs what a flood over touching cells finds") {

@@ -38,7 +38,7 @@ backdrops.dusk = Picture.New(320, 180, function(x, y)
     if fromMoon < 13 then return Noise(x // 3, y // 3) < 0.18 and 0xe8d5c0 or 0xfff3da end
     if y < 90 and Noise(x, y) < 0.005 then return Noise(y, x) < 0.4 and 0xffffff or 0x9a8fd0 end
     local shades = { 0x1c1840, 0x2a2054, 0x412a68, 0x643676, 0x92467c, 0xc65f78, 0xee8a72, 0xffb878 }
-    return Shade(shades, y / 140 + math.max(0, 30 - fromMoon) / 70, x, y)
+    return Shade(shades, math.max(y / 140, (42 - fromMoon) / 58), x, y)
 end)
 
 backdrops.peaks = Picture.New(width, height, function(x, y)

@@ -7,13 +7,13 @@ local E = xg.entities
 local Bot = xg.Module("cavern.Bot", {
     isLeaping = false,
     goal = xg.Field { 0.0, tooltip = "The X that it is leaping to." },
-    lift = xg.Field { type = "entity", tooltip = "What it is leaping to, if that moves." },
+    target = xg.Field { type = "entity", tooltip = "What it is leaping to, if that moves." },
     patience = xg.Field { 0, tooltip = "Ticks for which it has stood still." },
 })
 
-local enemies = E:Query(xg.Read(xg.Transform, "position"), xg.With(types.Enemy))
+local enemies = E:Query(xg.Read(xg.Transform), xg.With(types.Enemy))
 local scenery = { layers = 1 }
-local highestLeap, longestLeap = 44, 56
+local highestLeap, longestLeap = 44, 60
 
 function Bot:Init()
     self.engine, self.physics = self:Require(xg.Engine), self:Require(xg.Physics2D)
@@ -49,7 +49,7 @@ function Bot:Leap(feet, nearest, farthest, lowest)
         local edge, floor = self:FloorBelow(x - 6, top, top - lowest), self:FloorBelow(x, top, top - lowest)
         local isLift = floor and E:Has(floor.entity, types.Patrol)
         if edge and floor and not (isLift and (floor.entity == standsOn or x > feet.x + 36)) then
-            self.isLeaping, self.goal, self.lift = true, x, isLift and floor.entity or nil
+            self.isLeaping, self.goal, self.target = true, x, isLift and floor.entity or nil
             return true
         end
     end
@@ -72,9 +72,10 @@ function Bot:Choose(feet, body)
     end
 
     local choice = "run"
-    enemies:EachValues(function(x, y)
-        if x < feet.x or x > feet.x + 30 or math.abs(y - feet.y) > 26 then return end
-        self.isLeaping, self.goal, self.lift, choice = true, x, nil, "leap"
+    enemies:Each(function(place, enemy)
+        local x, y = place.position.x, place.position.y
+        if x < feet.x or x > feet.x + 36 or math.abs(y - feet.y) > 30 then return end
+        self.isLeaping, self.goal, self.target, choice = true, x, enemy, "leap"
     end)
     return choice
 end
@@ -83,7 +84,7 @@ function Bot:Update()
     local session, engine = self:Session(), self.engine
     local across, jump, down = 0, false, false
     if session.hero and session:IsInPlay() then
-        local feet, body = types.PositionOf(session.hero), E:Get(session.hero, xg.Character2D)
+        local feet, body = types.PositionOf(session.hero), E:Get(session.hero, xg.Character2D) --[[@as xg.Character2D]]
         if body.grounded and not self:Require(xg.Actions):IsDown("jump") then
             self.isLeaping = false
             local choice = self:Choose(feet, body)
@@ -93,7 +94,8 @@ function Bot:Update()
             jump = body.velocity.y > 0 and not body.grounded or body.jump > 0
         end
         if self.isLeaping then
-            local way = (self.lift and types.PositionOf(self.lift).x or self.goal) - feet.x - body.velocity.x * 0.06
+            if E:IsAlive(self.target) then self.goal = types.PositionOf(self.target).x end
+            local way = self.goal - feet.x - body.velocity.x * 0.06
             across = way > 2 and 1 or way < -2 and -1 or 0
         end
     elseif session.phase ~= "Won" then

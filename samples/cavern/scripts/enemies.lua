@@ -20,8 +20,10 @@ end
 function Enemies:Update()
     crawlers:Each(function(crawler, body, sprite, place)
         local way = crawler.speed < 0 and -1 or 1
-        local floor = self.physics:CastRay({ place.position.x + 7 * way, place.position.y + 4 }, { 0, -7 }, { layers = 1 })
-        if body.wall == way or body.grounded and not floor.entity then crawler.speed = -crawler.speed end
+        local ahead = { place.position.x + 7 * way, place.position.y + 8 }
+        local floor = self.physics:CastRay(ahead, { 0, -11 }, { layers = 1 })
+        local isLevel = floor.entity and floor.normal.y > 0.9
+        if body.wall == way or body.grounded and not isLevel then crawler.speed = -crawler.speed end
         body.move.x, sprite.flipX = crawler.speed, crawler.speed < 0
     end)
 

@@ -18,7 +18,8 @@ local banners = {
 }
 
 function Hud:Init()
-    self.canvas, self.cameras = self:Require(xg.Canvas), self:Require(xg.Cameras2D)
+    self.canvas = self:Require(xg.Canvas) --[[@as xg.Canvas]]
+    self.cameras = self:Require(xg.Cameras2D)
     self.session, self.data = self:Require(types.Session), self:Require(xg.PlayerData)
 end
 

@@ -26,7 +26,7 @@ end
 ---@param dt number
 function Player:Update(dt)
     local entity = self.session.hero
-    local hero, body = E:Get(entity, types.Hero), E:Get(entity, xg.Character2D)
+    local hero, body = E:Get(entity, types.Hero), E:Get(entity, xg.Character2D) --[[@as xg.Character2D]]
     hero.sinceHurt = hero.sinceHurt + dt
     if hero.sinceHurt > stunSeconds then self:Steer(hero, body, dt) end
 

@@ -51,7 +51,7 @@ end
 
 ---@param touched cavern.Touched
 function Props:OnTouched(touched)
-    local session, entity = self.session, touched.entity
+    local session, entity = self.session, assert(touched.entity)
     local gem, checkpoint = E:Get(entity, types.Gem), E:Get(entity, types.Checkpoint)
     if gem then
         session.score = session.score + gem.points

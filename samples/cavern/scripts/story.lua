@@ -14,7 +14,7 @@ end
 
 ---@param touched cavern.Touched
 function Story:OnTouched(touched)
-    local entity = touched.entity
+    local entity = assert(touched.entity)
     if not E:IsAlive(entity) or not self.session:IsInPlay() then return end
     local speaker, cutscene = E:Get(entity, types.Speaker), E:Get(entity, types.Cutscene)
     if speaker and not speaker.hasSpoken then
@@ -41,7 +41,7 @@ function Story:TurnPage()
         effects.Play(self, "talk")
     else
         session.speaker = nil
-        self:Send(types.Spoken, xg.Route.Direct(self))
+        self:SendToAll(types.Spoken)
     end
 end
 
