@@ -240,7 +240,7 @@ function xg.entities:Count() end
 ---@return T
 function xg.entities:Resource(resource) end
 
----@param ... xg.Value|xg.Term|string a component alone is written
+---@param ... xg.Value|xg.Term|string|function a component alone is written
 ---@return xg.Query
 function xg.entities:Query(...) end
 

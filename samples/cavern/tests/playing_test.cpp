@@ -63,14 +63,14 @@ TEST_CASE_FIXTURE(Player, "the cutscene goes on alike after a rewind or a load, 
         return count;
     };
     const auto playTo = [&](uint64_t tick) {
-        while (engine.TickCount() < tick) REQUIRE_OK(engine.Tick());
+        while (engine.Scripts().TickCount() < tick) REQUIRE_OK(engine.Tick());
         return UNWRAP(engine.StateHash());
     };
     do {
-        REQUIRE(engine.TickCount() < 5000);
+        REQUIRE(engine.Scripts().TickCount() < 5000);
         REQUIRE_OK(engine.Tick());
     } while (gateTiles() != 2);
-    const uint64_t midway = engine.TickCount();
+    const uint64_t midway = engine.Scripts().TickCount();
     REQUIRE_OK(engine.SaveGame(home / "game.save"));
     const uint64_t soonAfter = playTo(midway + 30), walkedThrough = playTo(midway + 190);
     CHECK(gateTiles() == 0);

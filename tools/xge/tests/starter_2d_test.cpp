@@ -30,7 +30,7 @@ void PlayStarter(const std::string& language) {
     const int atFirst = play({"--ticks", "1", "--size", "320x180", "--screenshot", home / "a.png"});
     const xg::Image picture = UNWRAP(xg::ReadPng(home / "a.png"));
     CHECK(std::set<uint8_t>(picture.rgba.begin(), picture.rgba.end()).size() > 60);
-    CHECK(play({"--ticks", "300", "--renderer", "none"}) == atFirst - 5); // two coins lie beyond a jump
+    CHECK(play({"--ticks", "300", "--renderer", "none"}) == atFirst - 5); // no coin is left
 }
 
 } // namespace

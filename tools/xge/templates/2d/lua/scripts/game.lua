@@ -39,7 +39,7 @@ end
 ---@param hero xg.Entity?
 ---@param other xg.Entity?
 function Mover:Collect(hero, other)
-    if not E:Has(hero, Hero) or not E:Has(other, Coin) then return end
+    if not (other and E:Has(hero, Hero) and E:Has(other, Coin)) then return end
     self:Send(Collected { points = E:Get(other, Coin).points }, xg.Route.ToParent())
     E:Destroy(other)
 end
