@@ -166,6 +166,18 @@ TEST_CASE("loose pictures that fill their texture move to a larger one, and are 
     CHECK(studio.renderer.GetStatistics().drawCalls == 2);
 }
 
+TEST_CASE("a picture that keeps changing takes no more room") {
+    Studio studio("none");
+    studio.Box({}, 2, kRed);
+    studio.entities.Create(Transform{}, SpriteRenderer{.texture = "film"});
+    REQUIRE_OK(UpdateTransforms(studio.world));
+    for (int version = 0; version < 30; ++version) {
+        studio.Add("film", Plain(257, 512, kRed));
+        REQUIRE_OK(studio.renderer.Draw(studio.world));
+        CHECK(studio.renderer.GetStatistics().drawCalls == 2);
+    }
+}
+
 TEST_CASE("past their limits, layers are equal, lights cast no shadow, and copies and particles are left out") {
     Studio studio;
     studio.Box({}, 64, kRed, {.layer = INT32_MAX});

@@ -302,7 +302,8 @@ TEST_CASE("a late sprite makes no pipeline, and shows a picture of which an expo
 local Late = xg.Module("Game.Late")
 function Late:Init() self:After(0.1, "Show") end
 function Late:Show()
-    xg.entities:Create(xg.Transform(), xg.SpriteRenderer { texture = ("gnp.kcirb"):reverse(), lit = false }, xg.Light2D())
+    local unspelt = ("gnp.kcirb"):reverse()
+    xg.entities:Create(xg.Transform(), xg.SpriteRenderer { texture = unspelt, lit = false }, xg.Light2D())
 end)");
     const test::Run exported = test::RunXge({"export", folder.Path(), "--out", out / "game"});
     REQUIRE_STATUS(exported, 0);

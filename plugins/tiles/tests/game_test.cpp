@@ -222,7 +222,8 @@ TEST_CASE("solid tiles shade what is behind them, and their seams shade nothing"
         for (int column = 0; column < 32; ++column) cells += tile;
     cells.pop_back();
     project.WriteMap("wall.tmx", R"(<map orientation="orthogonal" width="32" height="4" tilewidth="16" tileheight="16">
-        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="ground.png"/><tile id="0" type="solid"/></tileset>
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="ground.png"/>
+         <tile id="0" type="solid"/></tileset>
         <layer><data encoding="csv">)" +
                                      cells + "</data></layer></map>");
     project.Write("scenes/night.scene.json", R"({"version": 1, "entities": [

@@ -101,7 +101,9 @@ local gem = [[
     ...kCk...
     ....k....]]
 local glint = "..w.. ..w.. wwwww ..w.. ..w.."
-cast.gem = Strip(12, 12, { { 1, 3, gem }, { 1, 2, gem }, { 1, 2, gem, 1, 1, glint }, { 1, 3, gem, 6, 4, ".w. www .w." } })
+cast.gem = Strip(12, 12, {
+    { 1, 3, gem }, { 1, 2, gem }, { 1, 2, gem, 1, 1, glint }, { 1, 3, gem, 6, 4, ".w. www .w." },
+})
 
 local flames = {
     "..o... ..oo.. .ooyo. .oyyo. oyywyo .oywo.", "...o.. ...o.. ..ooo. .oyyoo .oywyo .oywo.",
@@ -121,8 +123,12 @@ local brazier = [[
     ....kmMk....
     ...kmmMMk...
     ..kmmmMMMk..]]
-local function Fire(left, middle, right) return { 3, 3, flames[left], 7, 3, flames[right], 5, 1, flames[middle], 2, 8, brazier } end
-cast.brazier = Strip(16, 16, { { 4, 6, ".kNkkNk. kNNNkNNk", 2, 8, brazier }, Fire(1, 2, 3), Fire(2, 3, 1), Fire(3, 1, 2) })
+local function Fire(left, middle, right)
+    return { 3, 3, flames[left], 7, 3, flames[right], 5, 1, flames[middle], 2, 8, brazier }
+end
+cast.brazier = Strip(16, 16, {
+    { 4, 6, ".kNkkNk. kNNNkNNk", 2, 8, brazier }, Fire(1, 2, 3), Fire(2, 3, 1), Fire(3, 1, 2),
+})
 
 cast.sign = Strip(16, 16, { { 2, 4, [[
     kkkkkkkkkkkk

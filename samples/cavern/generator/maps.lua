@@ -20,7 +20,9 @@ local ids = require("tilesets").ids
 
 local maps = {}
 
-local plain = { ["/"] = ids.rise, ["\\"] = ids.fall, ["="] = ids.plank, ["^"] = ids.spikes, B = ids.crate, G = ids.gate }
+local plain = {
+    ["/"] = ids.rise, ["\\"] = ids.fall, ["="] = ids.plank, ["^"] = ids.spikes, B = ids.crate, G = ids.gate,
+}
 
 ---@param At fun(x: integer, y: integer): string
 ---@return integer? id
@@ -99,7 +101,8 @@ function maps.Tmx(plan)
             properties[#properties + 1] = ('    <property name="%s" type="%s" value="%s"/>'):format(name, kind, value)
         end
         for _, given in ipairs(thing.properties or {}) do
-            Property(given[1], given[2], given[2] == "object" and idOfLetter[given[3]] or given[3]:gsub("\n%s*", "&#10;"))
+            local name, kind, value = table.unpack(given)
+            Property(name, kind, kind == "object" and idOfLetter[value] or (value:gsub("\n%s*", "&#10;")))
         end
         if thing.route then
             objects = objects + 1
@@ -110,7 +113,9 @@ function maps.Tmx(plan)
         Add('  <object id="%d"%s type="%s" x="%d" y="%d" width="%d" height="%d"%s>', id,
             thing.name and (' name="%s"'):format(thing.name) or "", thing.class, left, top, across, down,
             #properties == 0 and "/" or "")
-        if #properties > 0 then Add("   <properties>\n%s\n   </properties>\n  </object>", table.concat(properties, "\n")) end
+        if #properties > 0 then
+            Add("   <properties>\n%s\n   </properties>\n  </object>", table.concat(properties, "\n"))
+        end
     end
     Add(" </objectgroup>")
 
@@ -122,7 +127,8 @@ function maps.Tmx(plan)
 
     return ([[
 <?xml version="1.0" encoding="UTF-8"?>
-<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="16" tileheight="16" infinite="0" nextlayerid="%d" nextobjectid="%d">
+<map version="1.10" orientation="orthogonal" renderorder="right-down" width="%d" height="%d" tilewidth="16" tileheight="16"
+     infinite="0" nextlayerid="%d" nextobjectid="%d">
  <tileset firstgid="1" source="%s.tsx"/>
 %s
 </map>

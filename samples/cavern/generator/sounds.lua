@@ -32,7 +32,9 @@ local function Wav(voices, loopSeconds)
         end
     end
     local packed = {}
-    for at, sample in ipairs(samples) do packed[at] = string.pack("<i2", sample / (1 + math.abs(sample)) * 32767 // 1) end
+    for at, sample in ipairs(samples) do
+        packed[at] = string.pack("<i2", sample / (1 + math.abs(sample)) * 32767 // 1)
+    end
     local format = string.pack("<I2I2I4I4I2I2", 1, 1, rate, rate * 2, 2, 16) -- one channel of 16-bit samples
     return string.pack("<c4s4", "RIFF", string.pack("<c8s4c4s4", "WAVEfmt ", format, "data", table.concat(packed)))
 end

@@ -50,11 +50,42 @@ local function Rock(theme, x, y, down, inward)
 end
 
 local drawings = {
-    plank = "kkkkkkkkkkkkkkkk wwwwwwwnwwwwwwwn nnnnnnnNnnnnnnnN nNnnnNnNnNnnnNnN kkkkkkkkkkkkkkkk ..kNk......kNk.. ...k........k...",
-    spikes = "..m....m....m... ..m....m....m... .kmk..kmk..kmk.. .mmM..mmM..mmM.. .mmM..mmM..mmM.. kmmMkkmmMkkmmMk. mmmMMmmmMMmmmMM.",
-    tuft = "...3........3... ...3..3.....2... .3.2..2...3.2.3. .2.23.2...2.2.2.",
-    flower = "....aba......... ...abbba........ ....aba....aba.. .....2.....aaa.. ..3..2.3....2... ...2.22...3.2...",
-    hanging = "..12....121..1.. ..2......2...2.. ..23.....23..3.. ...2.....2...... ...3....32...... .........2...... .........3......",
+    plank = [[
+        kkkkkkkkkkkkkkkk
+        wwwwwwwnwwwwwwwn
+        nnnnnnnNnnnnnnnN
+        nNnnnNnNnNnnnNnN
+        kkkkkkkkkkkkkkkk
+        ..kNk......kNk..
+        ...k........k...]],
+    spikes = [[
+        ..m....m....m...
+        ..m....m....m...
+        .kmk..kmk..kmk..
+        .mmM..mmM..mmM..
+        .mmM..mmM..mmM..
+        kmmMkkmmMkkmmMk.
+        mmmMMmmmMMmmmMM.]],
+    tuft = [[
+        ...3........3...
+        ...3..3.....2...
+        .3.2..2...3.2.3.
+        .2.23.2...2.2.2.]],
+    flower = [[
+        ....aba.........
+        ...abbba........
+        ....aba....aba..
+        .....2.....aaa..
+        ..3..2.3....2...
+        ...2.22...3.2...]],
+    hanging = [[
+        ..12....121..1..
+        ..2......2...2..
+        ..23.....23..3..
+        ...2.....2......
+        ...3....32......
+        .........2......
+        .........3......]],
 }
 
 ---@return Picture
@@ -90,7 +121,8 @@ function tilesets.Paint(theme)
     end)
     Tile(ids.gate, function(x, y)
         if math.min(x, y, 15 - x, 15 - y) == 0 then return theme.rock[1] end
-        if math.abs(x - 7.5) + math.abs(y - 7.5) == 5 or math.abs(x - 7.5) + math.abs(y - 7.5) == 1 then return 0x8ff5f0 end
+        local away = math.abs(x - 7.5) + math.abs(y - 7.5)
+        if away == 5 or away == 1 then return 0x8ff5f0 end
         return theme.rock[math.min(x, y) == 1 and 5 or 3]
     end)
     for frame = 0, 3 do

@@ -64,8 +64,10 @@ function Bot:Choose(feet, body)
     local wall = self.physics:CastRay({ feet.x, feet.y + 3 }, { 10, 0 }, scenery)
     local isOnLift = E:Has(body.ground, types.Patrol)
     if wall.entity and wall.normal.y < 0.5 then
-        if self:Leap(feet, 14, 24, feet.y + 2) or not isOnLift and self:Leap(feet, 0, 0, feet.y + 6) then return "leap" end
-        return not isOnLift and self.patience > 30 and "drop" or "wait"
+        if self:Leap(feet, 14, 24, feet.y + 2) then return "leap" end
+        if isOnLift then return "wait" end
+        if self:Leap(feet, 0, 0, feet.y + 6) then return "leap" end -- onto a plank or a lift overhead
+        return self.patience > 30 and "drop" or "wait"
     end
     if not self:FloorBelow(feet.x + 10, feet.y + 14, 40) then
         return self:Leap(feet, 20, longestLeap, feet.y - 40) and "leap" or "wait"

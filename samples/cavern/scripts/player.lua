@@ -93,7 +93,7 @@ function Player:LoseHeart()
     local session = self.session
     session.hearts = session.hearts - 1
     E:Get(session.hero, types.Hero).sinceHurt = 0
-    print(("ouch: %d hearts are left"):format(session.hearts))
+    print(("ouch; hearts left: %d"):format(session.hearts))
     effects.Play(self, "hurt")
     effects.Burst(self, "splat", types.PositionOf(session.hero))
     self:Require(xg.Cameras2D):Shake(3)

@@ -78,9 +78,11 @@ std::shared_ptr<Page> Art::MakePage(uint32_t width, uint32_t height, uint32_t mi
     return nullptr;
 }
 
-Art::UploadedPicture Art::Upload(const Texture& texture, StringView name) {
+Art::UploadedPicture Art::Upload(const Texture& texture, StringView name, const UploadedPicture& before) {
     UploadedPicture picture;
-    if (Max(texture.width, texture.height) > kLargestShared) {
+    if (before.page && before.place.width == texture.width && before.place.height == texture.height) {
+        picture = before;
+    } else if (Max(texture.width, texture.height) > kLargestShared) {
         picture.lastMip = gpu::FullMipCount(Min(texture.width, texture.height), 1) - 1;
         picture.page = MakePage(texture.width, texture.height, picture.lastMip + 1, name);
         picture.place = {0, 0, uint16_t(texture.width), uint16_t(texture.height)};
@@ -126,7 +128,7 @@ const Picture& Art::PictureOf(AssetRef<Texture> name) {
     if (entry.made.page) entry.made.page->lastFrame = frameNumber;
     if (!name) {
         constexpr uint8_t kWhite[] = {255, 255, 255, 255};
-        if (!entry.made.page) entry.made = Upload({.width = 1, .height = 1, .pixels = kWhite}, "white");
+        if (!entry.made.page) entry.made = Upload({.width = 1, .height = 1, .pixels = kWhite}, "white", {});
         return entry.made;
     }
     if (!entry.source && name.Name().StartsWith("target:")) {
@@ -143,7 +145,7 @@ const Picture& Art::PictureOf(AssetRef<Texture> name) {
     }
     // One more than the asset's, so that a placeholder is uploaded too.
     if (std::exchange(entry.version, status.version + 1) != status.version + 1)
-        entry.made = Upload(*texture, name.Name());
+        entry.made = Upload(*texture, name.Name(), entry.made);
     return entry.made;
 }
 

@@ -91,7 +91,8 @@ private:
 
     template <class T>
     Handle<const T> Ask(AssetRef<T> name) const;
-    UploadedPicture Upload(const Texture& texture, StringView name);
+    /// A new version of the same size takes the place of the one before.
+    UploadedPicture Upload(const Texture& texture, StringView name, const UploadedPicture& before);
     std::shared_ptr<Page> MakePage(uint32_t width, uint32_t height, uint32_t mips, StringView name) const;
     /// The renderer's own texture, in place of a copy.
     Picture Borrow(AssetRef<Texture> name);

@@ -10,8 +10,7 @@
 
 namespace Game {
 
-// Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, and that gives it
-// these.
+// Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, which has these.
 XG_STRUCT() struct Hero {};
 XG_STRUCT() struct Coin {
     XG_FIELD() int32_t points = 1;

@@ -1,7 +1,6 @@
 namespace Game;
 
-// Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, and that gives it
-// these.
+// Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, which has these.
 [Component]
 public partial struct Hero;
 

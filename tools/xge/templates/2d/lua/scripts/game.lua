@@ -1,6 +1,6 @@
 local E = xg.entities
 
--- Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, and that gives it these.
+-- Components. An object of assets/level.tmx becomes the prefab in scenes/ that its class names, which has these.
 local Hero = xg.Component("Game.Hero")
 local Coin = xg.Component("Game.Coin", { points = 1 })
 
