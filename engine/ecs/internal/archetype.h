@@ -128,6 +128,8 @@ struct Archetype {
     uint32_t capacity = 0;
     /// Rows have come, gone or moved since a snapshot last looked, so no revision here holds.
     bool hasNewRows = true;
+    /// The World's rowsVersion when a creation last gave out pointers into every column.
+    uint64_t createdAt = Column::kNotLent;
     uint64_t entitiesRevision = 0;
     KeyMap<Column*> columnByKey;
     Buffer entities;

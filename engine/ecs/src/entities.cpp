@@ -71,7 +71,8 @@ XG_INLINE void* Address(WorldId id, Entity entity, const TypeInfo& type, Touch t
     return AddressWithBookkeeping(*world, entity, type, touch);
 }
 
-XG_INLINE void PointAtRow(const World::Bundle& bundle, uint32_t row, void** slots) {
+XG_INLINE void PointAtRow(const World& world, const World::Bundle& bundle, uint32_t row, void** slots) {
+    bundle.archetype->createdAt = world.rowsVersion;
     for (const Column* column : bundle.columns) *slots++ = column->At(row);
 }
 
@@ -205,7 +206,7 @@ Code xg_ecs_create(WorldId id, Types types, void** slots, Entity* entity) {
     const World::Bundle* bundle = world->BundleFor(types);
     if (!bundle) return Code::InvalidArgument;
     *entity = world->Create(*bundle);
-    PointAtRow(*bundle, bundle->archetype->count - 1, slots);
+    PointAtRow(*world, *bundle, bundle->archetype->count - 1, slots);
     return Code::Ok;
 }
 
@@ -224,7 +225,7 @@ Code xg_ecs_create_many(WorldId id, Types types, uint32_t count, void** slots, c
         if (!bundle) return Code::InvalidArgument;
         const uint32_t first = bundle->archetype->count;
         world.CreateMany(*bundle, count);
-        PointAtRow(*bundle, first, slots);
+        PointAtRow(world, *bundle, first, slots);
         *entities = bundle->archetype->Entities() + first;
         return Code::Ok;
     });

@@ -26,15 +26,23 @@ uint64_t RevisionOfEntities(Archetype& archetype) {
     return Renewed(archetype.entitiesRevision);
 }
 
+bool IsLargeColumn(const Archetype& archetype, const Column& column) {
+    return size_t{archetype.count} * column.size >= kLargeValues;
+}
+
 /// A small column stays lent, since comparing it costs little, and also catches a pointer that is kept for too long.
 void EndOldLoan(const World& world, const Archetype& archetype, Column& column) {
-    if (column.lentAt != world.rowsVersion && size_t{archetype.count} * column.size >= kLargeValues)
-        column.lentAt = Column::kNotLent;
+    if (column.lentAt != world.rowsVersion && IsLargeColumn(archetype, column)) column.lentAt = Column::kNotLent;
 }
 
 /// Call it after RevisionOfEntities. A column that is lent can be written at any time, so it has no revision.
 uint64_t RevisionOfColumn(const World& world, const Archetype& archetype, Column& column) {
     if (column.size == 0) return 0;
+    // Not for a large one, or a world that is made and then left alone would be compared at every capture.
+    if (archetype.createdAt == world.rowsVersion && !IsLargeColumn(archetype, column)) {
+        column.revision = 0;
+        return 0;
+    }
     if (column.lentAt != Column::kNotLent) {
         column.revision = 0;
         EndOldLoan(world, archetype, column);

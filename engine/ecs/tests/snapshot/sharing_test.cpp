@@ -181,6 +181,27 @@ TEST_CASE("capturing again misses no write, however it was made") {
     }
 }
 
+TEST_CASE("a write through what CreateEach gave its callback is captured, hashed and undone") {
+    LargeWorld large(2);
+    Health* kept = nullptr;
+    large.entities.CreateEach(3, [&](uint32_t, Health& health) { kept = &health; });
+    Snapshot reused = UNWRAP(large.sections.Capture());
+    for (const bool isLast : {false, true}) {
+        REQUIRE(UNWRAP(large.sections.Hash()) == reused.Hash());
+        kept->value += 1;
+        if (isLast) large.entities.Create(Position());
+        CHECK(UNWRAP(large.sections.Hash()) != reused.Hash());
+        REQUIRE_OK(large.sections.Capture(reused));
+        CHECK((BytesOf(reused) == BytesOf(UNWRAP(large.sections.Capture()))));
+    }
+
+    large.entities.CreateEach(3, [&](uint32_t, Health& health) { kept = &health; });
+    REQUIRE_OK(large.sections.Capture(reused));
+    kept->value += 1;
+    REQUIRE_OK(large.sections.Restore(reused));
+    CHECK((BytesOf(reused) == BytesOf(UNWRAP(large.sections.Capture()))));
+}
+
 TEST_CASE("what hears only of differences keeps in step through restores") {
     LargeWorld large(5);
     Mirror mirror(large.world);
