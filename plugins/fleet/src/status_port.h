@@ -20,7 +20,12 @@ public:
     Result<int32_t> Listen(StringView address, int32_t port);
 
 private:
-    httplib::Server server;
+    /// One request a connection, bounded as a whole. The library bounds only each read and each line.
+    class BoundedServer final : public httplib::Server {
+        bool process_and_close_socket(socket_t socket) override;
+    };
+
+    BoundedServer server;
     std::thread listener;
 };
 

@@ -179,6 +179,27 @@ TEST_CASE("Agones hears Ready once, then Health, and last Shutdown, even if it s
     CHECK(agones.Calls().back() == "/shutdown");
 }
 
+TEST_CASE("a request that is too long is refused, and one that never ends does not keep a server from exiting") {
+    Served server(Serve());
+    httplib::Headers many;
+    for (int count = 0; count < 20; ++count) many.emplace("Padding", std::string(1000, 'a'));
+    const httplib::Result answer = httplib::Client("127.0.0.1", server.statusPort).Get("/healthz", many);
+    CHECK((!answer || answer->status == 400));
+
+    const int slow = socket(AF_INET, SOCK_STREAM, 0);
+    sockaddr_in port{};
+    port.sin_family = AF_INET;
+    port.sin_port = htons(static_cast<uint16_t>(server.statusPort));
+    port.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
+    REQUIRE(connect(slow, reinterpret_cast<const sockaddr*>(&port), sizeof(port)) == 0);
+    CHECK(server.Status("/healthz") == 200);
+    server.Terminate();
+    CHECK(Eventually([&] { return send(slow, "G", 1, MSG_NOSIGNAL) < 0; }));
+    const Run ended = Finish(server.process, 60);
+    CHECK_STATUS(ended, 0);
+    close(slow);
+}
+
 TEST_CASE("a status port that is taken, or a wrong setting, stops a server with the cause") {
     const Served first(Serve());
     const auto serve = [&](const Words& more, const std::string& variable = "AGONES_SDK_HTTP_PORT") {

@@ -29,6 +29,7 @@ job "@NAME@" {
 
     network {
       port "game" {}
+      # It has no password. On a client with a public address, give it a private host_network, or a firewall.
       port "status" {}
     }
 
