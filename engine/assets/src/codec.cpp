@@ -192,6 +192,12 @@ Encoded EncodeEngines(AssetKind kind, const void* asset) {
 }
 
 Encoded Encode(const KindEntry& kind, const void* asset) {
+    if (kind.id == kAssetKind<Texture>) {
+        // Code that copies a loaded texture and gives it other pixels still points at the blocks of the old ones.
+        Texture texture = *static_cast<const Texture*>(asset);
+        if (!texture.pixels.empty()) texture.blocks = nullptr;
+        return Complete(texture);
+    }
     if (kind.IsEngines()) return EncodeEngines(kind.id, asset);
     if (!kind.table.encode)
         return Fail(Code::Unsupported, "the asset kind \"{}\" has no Encode, so only its own files can make one",

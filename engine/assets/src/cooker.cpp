@@ -225,7 +225,13 @@ Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, c
     }
     CookedContents contents = *file;
     contents.sourceKey = HashContents(file->Stored(), HashName(recipe));
-    if (CookedFile::Pointer cached = cache.Find(contents.sourceKey)) return cached;
+    // An exported game matches a recognized file to its cooked form by the source's key.
+    const auto withSourcesKey = [&](const CookedFile& made) {
+        CookedContents shipped = made;
+        shipped.sourceKey = file->sourceKey;
+        return CookedFile::Make(shipped);
+    };
+    if (const CookedFile::Pointer cached = cache.Find(contents.sourceKey)) return withSourcesKey(*cached);
 
     XG_TRY_ASSIGN(const KindEntry* textureKind, kinds.Expect(kAssetKind<Texture>));
     std::list<std::vector<uint8_t>> textures;
@@ -236,7 +242,7 @@ Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, c
                       WithForms(*textureKind, part.bytes, found->second, **importer, Effort::Careful));
         part.bytes = textures.back();
     }
-    return cache.Store(CookedFile::Make(contents));
+    return withSourcesKey(*cache.Store(CookedFile::Make(contents)));
 }
 
 Result<const Importer*> Cooker::GetImporter() {

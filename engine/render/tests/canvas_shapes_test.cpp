@@ -182,3 +182,56 @@ TEST_CASE("the colour of clear texels never shows at an edge, yet an opaque mate
         CHECK(stage.At(0.9f, 0.9f) == Near(ink == 0 ? kWhite : kBlack));
     }
 }
+
+TEST_CASE("what follows a clip that hides everything is still drawn") {
+    Stage stage;
+    Canvas& canvas = stage.world.Get<Canvas>();
+    canvas.PushClip({2 * kFull, 0}, {8, 8});
+    canvas.AddRect({}, {kFull, kFull}, kRed);
+    canvas.PopClip();
+    canvas.AddRect({}, {kFull, kFull}, kBlue);
+    stage.Shoot();
+    CHECK(stage.At(0, 0) == Near(kBlue));
+}
+
+TEST_CASE("targets take more strokes, and more unshown frames, than a frame has passes") {
+    Stage stage;
+    Canvas& canvas = stage.world.Get<Canvas>();
+    const auto fill = [&](AssetRef<Texture> target, Color color) {
+        REQUIRE_OK(canvas.PushTarget(target, 4, 4, color));
+        canvas.PopTarget();
+    };
+    const auto stroke = [&](AssetRef<Texture> target, const Sprite& sprite) {
+        REQUIRE_OK(canvas.PushTargetAgain(target));
+        canvas.AddSprite(sprite);
+        canvas.PopTarget();
+    };
+    const auto show = [&] {
+        canvas.Clear();
+        canvas.AddSprite({.texture = "target:live", .size = {kFull / 2, kFull}});
+        canvas.AddSprite({.texture = "target:copy", .position = {kFull / 2, 0}, .size = {kFull / 2, kFull}});
+        stage.Shoot();
+    };
+    fill("target:live", kRed);
+    fill("target:copy", kBlack);
+    stroke("target:copy", {.texture = "target:live", .size = {4, 4}});
+    for (int frame = 0; frame < 5000; ++frame) {
+        canvas.Clear();
+        fill("target:live", kBlue);
+    }
+    show();
+    CHECK(stage.At(-0.5f, 0) == Near(kBlue));
+    CHECK(stage.At(0.5f, 0) == Near(kRed));
+
+    for (int left = 1100; left > 0; --left)
+        stroke("target:live", {.size = {4, 4}, .color = left == 1 ? kWhite : kBlack});
+    show();
+    CHECK(stage.At(-0.5f, 0) == Near(kWhite));
+
+    for (int left = 550; left > 0; --left) {
+        stroke("target:live", {.size = {4, 4}, .color = kRed});
+        stroke("target:copy", {.size = {4, 4}, .color = left == 1 ? kBlue : kBlack});
+    }
+    for (int frame = 0; frame < 5; ++frame) show();
+    CHECK(stage.At(0.5f, 0) == Near(kBlue));
+}

@@ -34,7 +34,7 @@ void Import(const ImportJob& host) {
     if (extension == ".ttf" || extension == ".otf" || extension == ".ttc") return ImportFont(job);
     if (IsPictureExtension(extension) || IsPicture(host.source)) return ImportPicture(job);
     Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, webp, tga, bmp, "
-                              "ktx2, hdr, ttf, otf, frag, vert or material.json)");
+                              "ktx2, hdr, ttf, otf, frag, vert, comp or material.json)");
 }
 
 constexpr Importer kImporter{

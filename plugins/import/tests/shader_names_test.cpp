@@ -79,3 +79,11 @@ void main() { numbers[gl_GlobalInvocationID.x] = 1u; })");
     const auto shader = UNWRAP(assets.Load(AssetRef<Shader>("fill.comp")));
     REQUIRE_OK(UNWRAP(gpu::Device::Open({"none"})).CreatePipeline({.computeShader = shader->code}));
 }
+
+TEST_CASE_FIXTURE(fixture::Project, "a buffer counts as written unless every member is readonly") {
+    const char* source = R"(#version 450
+layout(binding = 0, std430) buffer Numbers { readonly uint at; uint numbers[]; };
+void main() { numbers[at] = 1u; })";
+    CHECK_ERROR(Import<Shader>("mixed.frag", source), Code::Unsupported, "not readonly");
+    REQUIRE_OK(Import<Shader>("mixed.comp", source));
+}

@@ -141,6 +141,16 @@ TEST_CASE("small pictures, and those that are not made of whole blocks, stay exa
     CHECK(!UNWRAP(project.Import<Texture>("odd.png", fixture::SolidPng(0xff0000ff, 258)))->blocks);
 }
 
+TEST_CASE("a copy of a loaded texture with other pixels does not keep the blocks of the old ones") {
+    const Project project;
+    const auto loaded = UNWRAP(project.Import<Texture>("red.png", fixture::SolidPng(0xff0000ff, 256)));
+    REQUIRE(loaded->blocks);
+    const std::vector<uint8_t> white(loaded->pixels.size(), 255);
+    Texture changed = *loaded;
+    changed.pixels = white;
+    CHECK(!UNWRAP(project.library.Add("white", changed))->blocks);
+}
+
 TEST_CASE("shipping keeps just the forms that are used") {
     const Project project;
     WriteWall(project);

@@ -53,6 +53,9 @@ struct HeightGrid {
 
     static Result<HeightGrid> From(const Texture& picture) {
         XG_TRY(CheckSides(picture.width, picture.height));
+        if (picture.pixels.empty())
+            return Fail(Code::InvalidData,
+                        "its picture was exported for materials only; name it in a scene or a script");
         HeightGrid grid{picture.width, picture.height};
         grid.heights.Resize(size_t{picture.width} * picture.height);
         for (size_t at = 0; at < grid.heights.size(); ++at) grid.heights[at] = float(picture.pixels[at * 4]) / 255;

@@ -151,8 +151,10 @@ bool Context::ChooseQueues(VkPhysicalDevice candidate) {
         VkBool32 presents = VK_TRUE;
         if (surface) vkGetPhysicalDeviceSurfaceSupportKHR(candidate, family, surface, &presents);
         if (drawing == kNone && (flags & kDrawing) == kDrawing && presents) drawing = family;
-        if (copying == kNone && (flags & ~VkQueueFlags{VK_QUEUE_SPARSE_BINDING_BIT}) == VK_QUEUE_TRANSFER_BIT)
-            copying = family;
+        const bool onlyCopies = (flags & ~VkQueueFlags{VK_QUEUE_SPARSE_BINDING_BIT}) == VK_QUEUE_TRANSFER_BIT;
+        // A Volume is filled a slice at a time, which AMD's transfer queues cannot do.
+        const bool copiesSlices = offered[family].minImageTransferGranularity.depth == 1;
+        if (copying == kNone && onlyCopies && copiesSlices) copying = family;
     }
     if (drawing == kNone) return false;
     families[0] = graphics.family = drawing;

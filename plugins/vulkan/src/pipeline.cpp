@@ -88,13 +88,18 @@ struct Targets {
                                                  .pAttachments = blends};
 };
 
+/// Some drivers crash on code that another version of them wrote, so each version has keys of its own.
+uint64_t KeyOfDriver(const VkPhysicalDeviceProperties& driver) {
+    return HashName(AsText(Bytes(driver.pipelineCacheUUID, VK_UUID_SIZE))) ^ driver.driverVersion;
+}
+
 /// The driver's cache for one program, so that its code is kept and dropped together with the program's recipe.
 class StoredCode {
 public:
-    StoredCode(VkDevice owner, const backend::PipelineInfo& info)
-        : device(owner), store(info.store), key(info.facelessKey) {
+    StoredCode(const Context& owner, const backend::PipelineInfo& info)
+        : device(owner.device), store(info.store), key(info.facelessKey ^ KeyOfDriver(owner.properties)) {
         if (!store) return;
-        const Bytes code = store->load(store->self, key); // a driver ignores what another version of it wrote
+        const Bytes code = store->load(store->self, key);
         const VkPipelineCacheCreateInfo start{VK_STRUCTURE_TYPE_PIPELINE_CACHE_CREATE_INFO, nullptr, 0, code.size(),
                                               code.data()};
         if (vkCreatePipelineCache(device, &start, nullptr, &cache) != VK_SUCCESS) cache = VK_NULL_HANDLE;
@@ -237,7 +242,7 @@ Result<std::shared_ptr<Program>> Programs::Get(const backend::PipelineInfo& info
     XG_TRY(stages.Add(VK_SHADER_STAGE_VERTEX_BIT, info.vertex.spirv));
     XG_TRY(stages.Add(VK_SHADER_STAGE_FRAGMENT_BIT, info.fragment.spirv));
     XG_TRY(stages.Add(VK_SHADER_STAGE_COMPUTE_BIT, info.compute.spirv));
-    const StoredCode code(context.device, info);
+    const StoredCode code(context, info);
     XG_TRY(isCompute ? BuildCompute(code.Cache(), stages, *program) : Build(code.Cache(), info.desc, stages, *program));
     code.Save();
     context.Name(VK_OBJECT_TYPE_PIPELINE, program->handle, info.desc.name);

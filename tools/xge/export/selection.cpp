@@ -189,8 +189,9 @@ private:
             for (StringView rest = literal; status && !rest.empty();) {
                 const StringView path = rest.Slice(0, rest.Find("\""));
                 rest = rest.Slice(path.size() + 1);
+                // A bare word in JSON is more likely a key, such as "material", than the start of a name.
+                if (MayBeName(path, file) || !file.EndsWith(".json")) selection.NoteSpelt(path);
                 if (!MayBeName(path, file) || !seen.emplace(path).second) continue;
-                selection.spelt.emplace(path.Slice(0, std::string_view(path).find_first_of("{%")));
                 status = AddIfFile(path, file);
                 if (status && IsSceneOutside(path)) status = Outside(PlaceIn(tree.PathOf(file), text, offset), path);
             }
@@ -255,7 +256,14 @@ private:
 
 } // namespace
 
+void Selection::NoteSpelt(StringView literal) {
+    const StringView start = literal.Slice(0, std::string_view(literal).find_first_of("{%"));
+    spelt.emplace(start.empty() ? FileExtension(literal) : start);
+}
+
 bool Selection::MayName(StringView asset) const {
+    const StringView ending = FileExtension(asset);
+    if (!asset.Contains("/") && !ending.empty() && spelt.contains(std::string_view(ending))) return true;
     // A model's name starts those of its pictures, and means none of them.
     const bool isPart = asset.Contains("#") && !asset.EndsWith(kLinear);
     constexpr size_t kShortestStart = 3;

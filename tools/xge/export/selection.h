@@ -27,8 +27,10 @@ struct Selection {
     /// What would have been packed but for the reason beside it.
     std::map<std::string, std::string> withheld;
 
+    /// For a string of the game's. One that starts with a gap, as "{}.png" does, is noted by its ending.
+    void NoteSpelt(StringView literal);
     /// Whether the game may ask for the asset by name: it spells the name out, or the start of it, as "cards/{}.png"
-    /// does.
+    /// does. For a file that is in no subfolder, its ending is enough.
     bool MayName(StringView asset) const;
 };
 

@@ -1,6 +1,8 @@
 // Which of a project's files an export packs.
 #include "exported_project.h"
 
+#include <xg/assets/image.h>
+
 #if !XG_WINDOWS
 namespace {
 
@@ -69,6 +71,20 @@ TEST_CASE_FIXTURE(ExportedProject, "private files stay out of the known folders,
     CheckSaid(latest, {"assets/local.json: git ignores it", "assets/sign.pem: it looks like a secret",
                        "assets/cloud.json: it looks like a secret, though scripts/game.lua names it",
                        "assets/generated.csv is packed though git ignores it"});
+}
+
+TEST_CASE_FIXTURE(ExportedProject, "a material's picture ships whole if code may work out its name") {
+    Write("assets/wall.material.json", R"({"normalMap": "7.png"})");
+    xg::Image image{1, 1};
+    image.rgba.Resize(4);
+    REQUIRE_OK(xg::WritePng(project + "/assets/7.png", image));
+    const auto shipsAsColor = [&](const std::string& init) {
+        WriteInit(init);
+        return Packed().find("assets/7.png.cooked ") != std::string::npos;
+    };
+    SUBCASE("not otherwise") { CHECK(!shipsAsColor("")); }
+    SUBCASE("by joining") { CHECK(shipsAsColor("local name = 7 .. '.png'")); }
+    SUBCASE("by formatting") { CHECK(shipsAsColor("local name = ('%d.png'):format(7)")); }
 }
 
 TEST_CASE_FIXTURE(ExportedProject, "include takes files, folders and patterns") {

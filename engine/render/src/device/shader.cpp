@@ -24,8 +24,8 @@ enum Op : uint32_t {
     kEntryPoint = 15, kExecutionMode = 16, kCapability = 17,
     kTypeInt = 21, kTypeFloat = 22, kTypeVector = 23, kTypeMatrix = 24,
     kTypeImage = 25, kTypeSampledImage = 27, kTypeArray = 28, kTypeStruct = 30, kTypePointer = 32, kConstant = 43,
-    kFunctionEnd = 56, kFunctionCall = 57, kVariable = 59, kLoad = 61, kAccessChain = 65, kInBoundsAccessChain = 66,
-    kArrayLength = 68, kDecorate = 71, kMemberDecorate = 72, kCopyObject = 83,
+    kFunctionEnd = 56, kFunctionCall = 57, kVariable = 59, kImageTexelPointer = 60, kLoad = 61, kAccessChain = 65,
+    kInBoundsAccessChain = 66, kArrayLength = 68, kDecorate = 71, kMemberDecorate = 72, kCopyObject = 83,
 };
 enum Decoration : uint32_t {
     kBufferBlock = 3, kArrayStride = 6, kBuiltIn = 11, kNonWritable = 24, kNonReadable = 25, kLocation = 30, kBinding = 33,
@@ -77,7 +77,7 @@ struct IdInfo {
     Instruction definition;
     uint32_t* set = nullptr;
     uint32_t binding = kAbsent, location = kAbsent, arrayStride = 0;
-    uint32_t lastMember = 0, lastOffset = 0, bytes = 0;
+    uint32_t lastMember = 0, lastOffset = 0, bytes = 0, readOnlyMembers = 0;
     bool storageBlock = false, readOnly = false, writeOnly = false, isGroupCount = false, used = false;
 };
 
@@ -132,6 +132,7 @@ private:
         case kMemberDecorate: DecorateMember(Id(op[1]), op); break;
         case kConstant:
         case kVariable: Id(op[2]).definition = op; break;
+        case kImageTexelPointer:
         case kLoad:
         case kAccessChain:
         case kInBoundsAccessChain:
@@ -160,7 +161,7 @@ private:
     }
 
     static void DecorateMember(IdInfo& id, Instruction op) {
-        if (op[3] == kNonWritable) id.readOnly = true;
+        if (op[3] == kNonWritable) ++id.readOnlyMembers;
         if (op[3] == kOffset && op[4] >= id.lastOffset) {
             id.lastMember = op[2];
             id.lastOffset = op[4];
@@ -194,7 +195,8 @@ private:
         if (type.definition.Code() == kTypeImage) return AddImage(variable, type.definition);
         if (storage == kUniformConstant) return AddTexture(variable, type.definition);
         if (type.definition.Code() != kTypeStruct) return Fail(Code::Unsupported, "the shader has an array of blocks");
-        if (type.storageBlock) return AddStorage(variable, !type.readOnly && !variable.readOnly);
+        const bool hasWritableMember = size_t{2} + type.readOnlyMembers < type.definition.words.size();
+        if (type.storageBlock) return AddStorage(variable, hasWritableMember && !type.readOnly && !variable.readOnly);
         if (type.bytes > kMaxUniformBytes)
             return Fail(Code::LimitExceeded, "the shader's uniform block at binding {} has {} bytes; the limit is {}",
                         variable.binding, type.bytes, kMaxUniformBytes);

@@ -43,6 +43,7 @@ Code xg_canvas_destroy(CanvasId canvas) { return Drawings::Take(canvas) ? Code::
 Code xg_canvas_clear(CanvasId canvas) {
     return Drawings::With(canvas, [](Drawing& drawing) {
         drawing.CloseTargets();
+        drawing.DropCoveredPaintings();
         drawing.commands.clear();
         drawing.sprites.clear();
         drawing.vertices.clear();

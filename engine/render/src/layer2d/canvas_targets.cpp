@@ -1,6 +1,8 @@
 // Collects what a canvas is given for its targets. TargetPainter draws it.
 #include "drawing.h"
 
+#include <set>
+
 namespace xg::render {
 namespace {
 
@@ -43,6 +45,20 @@ void Drawing::CloseTargets() {
     openTargets.clear();
 }
 
+void Drawing::DropCoveredPaintings() {
+    if (unpainted.size() < 2) return;
+    std::set<AssetId> covered;
+    std::deque<Painting> kept;
+    for (; !unpainted.empty(); unpainted.pop_back()) {
+        Painting& painting = unpainted.back();
+        if (covered.contains(painting.target.id)) continue;
+        for (const auto& [shown, picture] : painting.pictures) covered.erase(shown);
+        if (painting.clear) covered.insert(painting.target.id);
+        kept.push_front(std::move(painting));
+    }
+    unpainted = std::move(kept);
+}
+
 } // namespace xg::render
 
 using namespace xg;
@@ -79,11 +95,9 @@ Code xg_canvas_pop_target(CanvasId canvas) {
         const auto target = drawing.targets.find(painting.target.id);
         if (target == drawing.targets.end()) return;
 
-        std::map<AssetId, Handle<const Texture>> pictures;
-        render::LoadPictures(*painting.marks, drawing.library, pictures);
-        for (const auto& [name, picture] : pictures) painting.pictures.push_back(picture);
+        render::LoadPictures(*painting.marks, drawing.library, painting.pictures);
         if (painting.clear) target->second.base = painting;
-        if (drawing.unpainted.size() == render::kMostUnpainted) drawing.unpainted.pop_front();
+        if (drawing.unpainted.size() >= render::kMostUnpainted) drawing.unpainted.pop_front();
         drawing.unpainted.push_back(std::move(painting));
     });
 }

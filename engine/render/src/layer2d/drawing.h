@@ -82,7 +82,7 @@ struct Painting {
     std::optional<Color> clear; ///< none to draw over what is there
     Marks::Kept marks;
     /// Loaded beforehand, since a target may be drawn only this once.
-    std::vector<Handle<const Texture>> pictures;
+    std::map<AssetId, Handle<const Texture>> pictures;
 };
 
 struct CanvasTarget {
@@ -95,6 +95,8 @@ struct Drawing : Marks {
 
     /// Back to the screen's marks, dropping those of the targets that are still open.
     void CloseTargets();
+    /// Forgets the unpainted whose target is cleared again before another shows it, as happens in a hidden window.
+    void DropCoveredPaintings();
 
     AssetLibraryRef library;
     Typesetter typesetter;

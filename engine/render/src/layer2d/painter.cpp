@@ -64,8 +64,11 @@ Result<> CanvasPainter::AddPasses(const LayerFrame& frame, AssetLibraryRef libra
         indices = device.Transient(AsBytes(batcher.indices));
     }
     inputs.clear();
-    for (size_t job = 0; job < jobs.size(); ++job)
-        AddPass(frame, library, jobs[job], job > 0 ? batchEnds[job - 1] : 0, batchEnds[job]);
+    for (size_t job = 0, end = 0; job < jobs.size(); job = end) {
+        end = job + 1;
+        while (end < jobs.size() && jobs[end].Continues(jobs[job])) ++end;
+        AddPass(frame, library, jobs[job], job > 0 ? batchEnds[job - 1] : 0, batchEnds[end - 1]);
+    }
     return {};
 }
 
@@ -144,13 +147,14 @@ void CanvasPainter::Draw(const PassContext& pass, size_t first, size_t end) cons
     device.BindIndices(indices, gpu::IndexType::Uint32);
     device.BindTexture(1, glyphs, sampler(TextureFilter::Linear));
     device.BindTexture(2, colorGlyphs, sampler(TextureFilter::Linear));
-    for (size_t index = first; index < end; ++index) {
+    for (size_t index = first, before = end; index < end; ++index) {
         const CanvasBatch& batch = batcher.batches[index];
         const BatchInputs& input = inputs[index];
         if (batch.clip.width == 0 || batch.clip.height == 0) continue;
         const TextureFilter filter = isPixelArt ? TextureFilter::Nearest : batch.filter;
-        const bool isAsBefore = index > first && batch.shading == batcher.batches[index - 1].shading &&
-                                input.isPremultiplied == inputs[index - 1].isPremultiplied;
+        const bool isAsBefore = before != end && batch.shading == batcher.batches[before].shading &&
+                                input.isPremultiplied == inputs[before].isPremultiplied;
+        before = index;
         if (!isAsBefore) {
             CanvasUniforms uniforms{{float(pass.width), float(pass.height)}, input.isPremultiplied ? 1.0f : 0.0f};
             if (batch.shading) std::ranges::copy(batch.shading->parameters, uniforms.parameters);

@@ -14,6 +14,11 @@ struct PaintJob {
     GraphColor color;
     uint32_t width, height;
     AssetRef<Texture> name; ///< of a target, which cannot show itself
+
+    /// Whether the two can share a pass.
+    bool Continues(const PaintJob& earlier) const {
+        return color.texture == earlier.color.texture && color.load == gpu::Load::Keep;
+    }
 };
 
 class CanvasPainter {

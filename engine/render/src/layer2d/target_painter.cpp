@@ -3,6 +3,21 @@
 #include <algorithm>
 
 namespace xg::render {
+namespace {
+
+/// Leaves most of a frame's passes to the rest of it. What does not fit waits for the next frame.
+constexpr size_t kMostTargetPasses = 256;
+
+void TakePaintings(std::deque<Painting>& from, std::vector<Painting>& to) {
+    for (size_t passes = 0; !from.empty(); from.pop_front()) {
+        Painting& next = from.front();
+        const bool sharesAPass = !to.empty() && to.back().target == next.target && !next.clear;
+        if (!sharesAPass && ++passes > kMostTargetPasses) return;
+        to.push_back(std::move(next));
+    }
+}
+
+} // namespace
 
 void TargetPainter::AddPasses(const LayerFrame& frame, DeviceAssets& assets, std::vector<GraphTexture>& drawn) {
     paintings.clear();
@@ -14,10 +29,9 @@ void TargetPainter::AddPasses(const LayerFrame& frame, DeviceAssets& assets, std
         const bool isNew = std::exchange(textures[name], texture) != texture;
         const auto isBase = [&](const Painting& painting) { return painting.marks == target.base.marks; };
         if (isNew && target.base.marks && std::ranges::none_of(drawing->unpainted, isBase))
-            paintings.push_back(target.base);
+            drawing->unpainted.push_front(target.base);
     }
-    std::ranges::move(drawing->unpainted, std::back_inserter(paintings));
-    drawing->unpainted.clear();
+    TakePaintings(drawing->unpainted, paintings);
 
     jobs.clear();
     for (const Painting& painting : paintings) {
