@@ -33,8 +33,10 @@ void Import(const ImportJob& host) {
     if (extension == ".frag" || extension == ".vert" || extension == ".comp") return ImportShader(job);
     if (extension == ".ttf" || extension == ".otf" || extension == ".ttc") return ImportFont(job);
     if (IsPictureExtension(extension) || IsPicture(host.source)) return ImportPicture(job);
+    if (extension == ".tsx" || extension == ".tsj" || extension == ".tx" || extension == ".tj" || extension == ".ldtkl")
+        Refuse(Code::Unsupported, "a tileset, a template or a level's file is read only through a map that names it");
     Refuse(Code::Unsupported, "not a kind of file that can be imported (gltf, glb, obj, fbx, png, jpg, webp, tga, bmp, "
-                              "ktx2, hdr, ttf, otf, frag, vert or material.json)");
+                              "ktx2, hdr, ttf, otf, frag, vert, tmx, tmj, ldtk or material.json)");
 }
 
 constexpr Importer kImporter{

@@ -19,7 +19,7 @@ std::optional<std::string> FindFile(const Job& job, std::string_view written, ui
 }
 
 std::optional<std::string> FindPicture(const Job& job, std::string_view written, uint32_t codePage) {
-    constexpr std::string_view kWorkingFiles[] = {".psd", ".tif", ".tiff", ".dds", ".exr"};
+    constexpr std::string_view kWorkingFiles[] = {".psd", ".tif", ".tiff", ".dds", ".exr", ".ase", ".aseprite"};
     const size_t dot = std::min(written.rfind('.'), written.size());
     // These cannot be read, so a copy that can is better even when the original came along.
     if (std::ranges::count(kWorkingFiles, LowerCase(written.substr(dot))) > 0)

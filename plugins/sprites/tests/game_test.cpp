@@ -154,6 +154,10 @@ TEST_CASE("a broken sheet names its file and the cause, and one saved as UTF-16 
     check(".json", text.substr(0, 400), ":4:49:");
     check(".json", std::string(text).replace(text.find("\"to\": 2"), 7, "\"to\": 9"), "tag \"forward\"");
     check(".json", std::string(text).replace(text.find("hero.png"), 4, "gone"), "gone.png is not there");
+    std::string tags, wordy = text;
+    for (int tag = 0; tag < 3000; ++tag) tags += R"({"name": ")" + std::to_string(tag) + R"(", "to": 2},)";
+    wordy.insert(wordy.find("step"), 100000, 'x');
+    check(".json", wordy.insert(wordy.find(R"({"name": "forward")"), tags), "past the limit of 256 MiB");
 
     std::string wide = "\xff\xfe";
     for (const char letter : text) wide += {letter, '\0'};

@@ -13,9 +13,10 @@ uint32_t ColorAt(const Image& image, uint32_t x, uint32_t y) {
     return uint32_t{pixel[0]} << 16 | uint32_t{pixel[1]} << 8 | pixel[2];
 }
 
-Image View(const std::string& map) {
+Image View(const std::string& map, const std::string& ticks = "1") {
     const test::TempDir folder;
-    const test::Run run = test::RunXge({"view", map, "--headless", "--screenshot", folder / "map.png"});
+    const test::Run run =
+        test::RunXge({"view", map, "--headless", "--ticks", ticks, "--screenshot", folder / "map.png"});
     REQUIRE_STATUS(run, 0);
     return UNWRAP(ReadPng(folder / "map.png"));
 }
@@ -81,6 +82,41 @@ TEST_CASE("flips, alignment, templates, colour keys, tints and sub-rectangles ar
     CHECK(ColorAt(stacked, 56, 8) == 0xffffff);
 }
 
+TEST_CASE("an animated tile shows its next frame in time") {
+    const Project project;
+    const std::string map = project.WriteMap("clock.tmx", R"(
+        <map width="1" height="1" tilewidth="16" tileheight="16">
+         <tileset tilewidth="16" tileheight="16"><image source="ground.png"/><tile id="0">
+          <animation><frame tileid="1" duration="100"/><frame tileid="2" duration="100000"/></animation>
+         </tile></tileset>
+         <layer><data encoding="csv">1</data></layer>
+        </map>)");
+    CHECK(ColorAt(View(map), 8, 8) == kTileColors[1]);
+    CHECK(ColorAt(View(map, "30"), 8, 8) == kTileColors[2]);
+}
+
+TEST_CASE("JSON from before Tiled 1.2 keeps the properties of its tiles, and their types") {
+    const Project project(R"("startScene": "assets/maps/old.json")");
+    project.WriteMap("old.json", R"({"version": 1, "width": 2, "height": 1, "tilewidth": 16, "tileheight": 16,
+        "properties": {"next": "two.json"}, "propertytypes": {"next": "file"},
+        "tilesets": [{"firstgid": 1, "image": "ground.png", "tilewidth": 16, "tileheight": 16,
+                      "tiles": {"0": {"type": "rock"}}, "tileproperties": {"0": {"cost": 2}, "1": {"cost": 9}}}],
+        "layers": [{"type": "tilelayer", "name": "Ground", "data": [1, 2]}]})");
+    Game game(project);
+    game.Tick();
+    CHECK(UNWRAP(game.tiles.TileProperty(game.Layer(), 1, "cost")).number == 2);
+    CHECK(UNWRAP(game.tiles.TileProperty(game.Layer(), 2, "cost")).number == 9);
+    CHECK(UNWRAP(game.tiles.Property(game.Object("map"), "next")).text == "assets/maps/two.json");
+}
+
+TEST_CASE("an entity of LDtk 0.9 shows its tile, and a PNG stands in for an Aseprite file") {
+    const Project project;
+    project.WriteMap("ground.aseprite", "not a picture");
+    std::string text = Changed(Sample("worlds.ldtk"), "ground.png", "ground.aseprite");
+    text = Changed(text, R"("iid": "b",)", R"("iid": "b", "__tile": {"tilesetUid": 1, "srcRect": [48, 0, 16, 16]},)");
+    CHECK(ColorAt(View(project.WriteMap("old.ldtk", text)), 40, 8) == kTileColors[3]);
+}
+
 TEST_CASE("a broken map names its file, layer and cause") {
     const Project project;
     const std::string room = Sample("room.tmx"), hexes = Sample("hexes.tmj"), worlds = Sample("worlds.ldtk");
@@ -98,7 +134,13 @@ TEST_CASE("a broken map names its file, layer and cause") {
          R"(layer "Ground": 9000 by 9000 cells are past the limit)"},
         {"h.json", Changed(hexes, R"("encoding")", R"("compression": "zlib", "encoding")"),
          R"(layer "Ground": chunk -2, 0: its compressed data is damaged)"},
-        {"i.ldtk", Changed(worlds, "[0, 1]", "[0, 5]"), R"(level "East": layer "Cells": cell 1, 0 has a value)"}};
+        {"i.ldtk", Changed(worlds, "[0, 1]", "[0, 5]"), R"(level "East": layer "Cells": cell 1, 0 has a value)"},
+        {"j.ldtk", Changed(worlds, "1.5.3", "0.7.2"), "it is from LDtk 0.7.2; open it in 0.8 or later"},
+        {"k.tmx",
+         Changed(Changed(room, R"(ground.png" width="96" height="16")", R"(gone.png")"),
+                 R"(<frame tileid="0" duration="500"/><frame tileid="1" duration="500"/>)", ""),
+         R"(layer "Ground": cell 7, 0 has the tile 6, which no tileset has; the picture gone.png is not there)"},
+        {"l.tsx", "<tileset/>", "a tileset, a template or a level's file is read only through a map"}};
     for (const auto& [name, text, message] : faults) {
         const test::Run run = test::RunXge({"inspect", project.WriteMap(name, text)});
         CHECK_STATUS(run, 1);

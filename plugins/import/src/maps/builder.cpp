@@ -77,6 +77,7 @@ MapRegion Builder::AddPicture(const std::string& path, Vec2 declaredSize, std::s
     const std::optional<std::string> found = FindPicture(job, path);
     if (!found) {
         job.Warn("the picture {} is not there, or is outside the folder of assets", path);
+        if (Max(declaredSize.x, declaredSize.y) <= 1) sizeless = path;
         return known->second = Adopt(map, "builtin:missing", declaredSize);
     }
     return known->second = Within(*found, [&] {
@@ -91,10 +92,19 @@ std::string Builder::Find(const std::string& path) const {
     return *found;
 }
 
+Bytes Builder::Read(const std::string& file) {
+    const Bytes contents = job.Read(file);
+    job.Spend(contents.size());
+    return contents;
+}
+
 void Builder::Put(MapLayerData& layer, int32_t x, int32_t y, uint32_t tile) {
     if ((tile & kTileNumberMask) == 0) return;
-    if (!FindTile(layer.values.empty() ? map.tilesets : layer.values, tile))
-        Refuse(Code::InvalidData, "cell {}, {} has the tile {}, which no tileset has", x, y, tile & kTileNumberMask);
+    if (!FindTile(layer.values.empty() ? map.tilesets : layer.values, tile)) {
+        const String cause = sizeless.empty() ? String() : Format("; the picture {} is not there", sizeless);
+        Refuse(Code::InvalidData, "cell {}, {} has the tile {}, which no tileset has{}", x, y, tile & kTileNumberMask,
+               cause);
+    }
     const size_t before = layer.cells.size();
     layer.Put(x, y, tile);
     job.Spend((layer.cells.size() - before) * sizeof(uint32_t));

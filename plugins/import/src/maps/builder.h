@@ -31,6 +31,8 @@ public:
 
     /// A file that the map cannot do without. Returns where it was found.
     std::string Find(const std::string& path) const;
+    /// It counts towards the job's limit each time, since a map can name one file again and again.
+    Bytes Read(const std::string& file);
 
     /// Refuses a tile that no tileset has.
     void Put(MapLayerData& layer, int32_t x, int32_t y, uint32_t tile);
@@ -47,6 +49,7 @@ private:
     std::vector<Picture> parts;
     std::map<std::string, MapRegion> pictures;
     std::map<std::string, uint32_t> claims;
+    std::string sizeless; ///< a missing picture whose size is not declared either, so that it has no tiles
 };
 
 } // namespace xg::importer::maps

@@ -30,6 +30,9 @@ public:
     void Read(const Element& root) {
         const Element definitions = root["defs"];
         if (!definitions) Refuse(Code::InvalidData, "it is not a project of LDtk: \"defs\" is missing");
+        const std::string version = root.Text("jsonVersion");
+        if (version.starts_with("0.") && version.find('.', 2) == 3 && version[2] < '8')
+            Refuse(Code::Unsupported, "it is from LDtk {}; open it in 0.8 or later, and save it", version);
         defaultCell = root.Number("defaultGridSize", 16);
         for (const Element& tileset : definitions.All("tilesets"))
             Within(Format("tileset \"{}\"", tileset.Text("identifier")), [&] { ReadTileset(tileset); });
@@ -107,7 +110,7 @@ private:
                 if (path.empty() || level.source.Has("layerInstances"))
                     return ReadLevel(level.source, name, level.position);
                 Within(path, [&] {
-                    const Document document(builder.job.Read(builder.Find(path)));
+                    const Document document(builder.Read(builder.Find(path)));
                     ReadLevel(document.Root(), name, level.position);
                 });
             });
@@ -282,8 +285,11 @@ private:
     uint32_t IconOf(const Element& rectangle, bool keepsAspect) {
         const MapTileset* from = TilesetOf(rectangle, "tilesetUid");
         if (!from) return 0;
-        const auto side = [&](const char* key) { return SideOf(rectangle.Number(key)); };
-        const MapRegion region{from->first.picture, side("x"), side("y"), side("w"), side("h")};
+        const bool isOld = rectangle.Has("srcRect"); // before LDtk 1.0
+        const auto side = [&](const char* key, uint32_t index) {
+            return SideOf(isOld ? rectangle.NumberAt("srcRect", index) : rectangle.Number(key));
+        };
+        const MapRegion region{from->first.picture, side("x", 0), side("y", 1), side("w", 2), side("h", 3)};
         MapTileset& set = map.tilesets[map.tilesets.size() - (keepsAspect ? 2 : 1)];
         const auto id = static_cast<uint32_t>(set.tiles.size());
         const auto [known, isNew] =

@@ -30,6 +30,15 @@ MapGrid ReadGrid(const Element& map) {
     return grid;
 }
 
+/// Groups, templates and tiles give a copy of their properties to each that uses them, so a small file can ask for
+/// many.
+uint64_t BytesIn(const Array<MapProperty>& properties) {
+    uint64_t bytes = 0;
+    for (const MapProperty& property : properties)
+        bytes += sizeof(MapProperty) + property.name.size() + property.text.size() + BytesIn(property.members);
+    return bytes;
+}
+
 class TiledReader {
 public:
     explicit TiledReader(Builder& into) : builder(into), tilesets(into) {}
@@ -104,7 +113,7 @@ private:
 
     void ReadLayer(const Element& source, std::string_view kind, MapLayerData layer, uint32_t depth) {
         Inherit(source, layer);
-        builder.job.Spend(layer.properties.size() * sizeof(MapProperty));
+        builder.job.Spend(BytesIn(layer.properties) + layer.type.size());
         if (kind == "group") return ReadLayers(source, layer, depth + 1);
         // Layers have had ids since Tiled 1.2.
         const int64_t id = source.Whole("id", 0, INT32_MAX, 0);
@@ -169,7 +178,8 @@ private:
         }
         Override(object.properties, base.properties);
         Override(object.properties, ReadProperties(own, {}));
-        builder.job.Spend(object.properties.size() * sizeof(MapProperty) + object.points.size() * sizeof(Vec2));
+        builder.job.Spend(BytesIn(object.properties) + object.name.size() + object.type.size() +
+                          object.points.size() * sizeof(Vec2));
         return object;
     }
 
@@ -180,7 +190,7 @@ private:
         if (!isNew || path.empty()) return loaded;
         Within(Format("template {}", path), [&] {
             const std::string file = builder.Find(path);
-            loaded.document = std::make_unique<Document>(builder.job.Read(file));
+            loaded.document = std::make_unique<Document>(builder.Read(file));
             const Element root = loaded.document->Root();
             loaded.object = root["object"];
             if (!loaded.object) Refuse(Code::InvalidData, "it has no object");

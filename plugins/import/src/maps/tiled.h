@@ -9,6 +9,8 @@ namespace xg::importer::maps {
 
 /// `folder` is that of the file which holds them, from the map's.
 Array<MapProperty> ReadProperties(const Element& owner, std::string_view folder);
+/// JSON before Tiled 1.2 has an object of values by their names, and another of their types.
+Array<MapProperty> ReadKeyedProperties(const Element& values, const Element& types, std::string_view folder);
 /// Adds properties, which replace those of the same name.
 void Override(Array<MapProperty>& properties, const Array<MapProperty>& with);
 /// Tiled 1.9 wrote "class", and the others write "type".

@@ -2,6 +2,8 @@
 #include "../text.h"
 #include "tiled.h"
 
+#include <set>
+
 namespace xg::importer::maps {
 namespace {
 
@@ -133,9 +135,25 @@ Array<Vec2> RoundedOutline(Vec2 size, Vec2 radii) {
 
 } // namespace
 
+Array<MapProperty> ReadKeyedProperties(const Element& values, const Element& types, std::string_view folder) {
+    if (!values.json) return {};
+    std::set<std::string> files;
+    if (types.json && types.json->IsObject())
+        for (const auto& type : types.json->GetObject())
+            if (type.value == "file") files.insert(type.name.GetString());
+    Array<MapProperty> properties = FromUntyped(*values.json, folder, 0).members;
+    for (MapProperty& property : properties) {
+        if (!files.contains(property.name.c_str())) continue;
+        const std::string path = PathFrom(folder, property.text.c_str());
+        property.kind = Kind::File;
+        property.text = StringView(path);
+    }
+    return properties;
+}
+
 Array<MapProperty> ReadProperties(const Element& owner, std::string_view folder) {
     const Element list = owner["properties"];
-    if (list.json && list.json->IsObject()) return FromUntyped(*list.json, folder, 0).members; // before Tiled 1.2
+    if (list.json && list.json->IsObject()) return ReadKeyedProperties(list, owner["propertytypes"], folder);
     Array<MapProperty> properties;
     for (const Element& source : owner.xml ? list.All("property") : owner.All("properties"))
         properties.Push(ReadProperty(source, folder, 0));

@@ -29,6 +29,19 @@ uint32_t IdOf(const Element& source, const char* key) {
     return static_cast<uint32_t>(source.Whole(key, 0, kTileNumberMask));
 }
 
+/// JSON before Tiled 1.2 has objects whose keys are the ids of tiles.
+std::map<uint32_t, Element> KeyedByTile(const Element& tileset, const char* key) {
+    std::map<uint32_t, Element> byId;
+    const rapidjson::Value* keyed = tileset[key].json;
+    if (!keyed || !keyed->IsObject()) return byId;
+    for (const auto& member : keyed->GetObject()) {
+        const double id = NumberOf(member.name.GetString()).value_or(-1);
+        if (id < 0 || id > kTileNumberMask) Refuse(Code::InvalidData, "a key of \"{}\" is not a tile's id", key);
+        byId[static_cast<uint32_t>(id)] = Element(&member.value);
+    }
+    return byId;
+}
+
 } // namespace
 
 MapRegion ReadImage(Builder& builder, const Element& owner, std::string_view folder) {
@@ -84,7 +97,7 @@ void TiledTilesets::Add(const Element& reference, std::string_view folder, uint3
     if (path.starts_with(':')) return Read({}, folder, firstTile); // Tiled's own tiles, for automapping rules
     Within(Format("tileset {}", path), [&] {
         const std::string file = builder.Find(path);
-        const Document document(builder.job.Read(file));
+        const Document document(builder.Read(file));
         const Element root = document.Root();
         if (root.xml ? std::string_view(root.xml.name()) != "tileset" : root.Text("type", "tileset") != "tileset")
             Refuse(Code::InvalidData, "it is not a tileset");
@@ -101,20 +114,19 @@ void TiledTilesets::Read(const Element& source, std::string_view folder, uint32_
     if (const MapRegion picture = ReadImage(builder, source, folder); picture.width > 0)
         CutSheet(source, picture, tileset);
 
-    std::map<uint32_t, Element> byId;
-    const rapidjson::Value* keyed = source["tiles"].json;
-    if (keyed && keyed->IsObject()) { // before Tiled 1.2
-        for (const auto& member : keyed->GetObject()) {
-            const double id = NumberOf(member.name.GetString()).value_or(-1);
-            if (id < 0 || id > kTileNumberMask) Refuse(Code::InvalidData, "a key of \"tiles\" is not a tile's id");
-            byId[static_cast<uint32_t>(id)] = Element(&member.value);
-        }
-    } else {
+    std::map<uint32_t, Element> byId = KeyedByTile(source, "tiles");
+    if (const Element list = source["tiles"]; !list.json || !list.json->IsObject())
         for (const Element& tile : source.All("tile", "tiles")) byId[IdOf(tile, "id")] = tile;
-    }
+    std::map<uint32_t, Element> values = KeyedByTile(source, "tileproperties");
+    std::map<uint32_t, Element> types = KeyedByTile(source, "tilepropertytypes");
+    for (const auto& entry : values) byId.try_emplace(entry.first);
     for (const auto& entry : byId) {
-        const auto read = [&] { return ReadTile(entry.second, source, tileset, folder); };
-        tileset.tiles.Push(Within(Format("tile {}", entry.first), read)).id = entry.first;
+        Within(Format("tile {}", entry.first), [&] {
+            MapTile& tile = tileset.tiles.Push(ReadTile(entry.second, source, tileset, folder));
+            tile.id = entry.first;
+            if (const auto keyed = values.find(tile.id); keyed != values.end())
+                tile.properties = ReadKeyedProperties(keyed->second, types[tile.id], folder);
+        });
     }
     for (const MapTile& tile : tileset.tiles)
         for (const MapFrame& frame : tile.frames)

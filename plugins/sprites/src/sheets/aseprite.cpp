@@ -59,10 +59,29 @@ Result<SheetFrame> ConvertFrame(const AsepriteFrame& source, const AsepriteRect&
                       .seconds = Max(source.duration, 1.0f) / 1000};
 }
 
+Result<MarkersByFrame> ReadMarkers(const AsepriteMeta& meta, uint32_t frameCount) {
+    MarkersByFrame markers(frameCount);
+    uint64_t bytes = 0;
+    for (const AsepriteLayer& layer : meta.layers) {
+        for (const AsepriteCel& cel : layer.cels) {
+            if (cel.data.empty() || cel.frame >= frameCount) continue;
+            markers[cel.frame].Push(cel.data);
+            bytes += sizeof(String) + cel.data.size();
+        }
+    }
+    // Each tag may take a copy of them all.
+    constexpr uint64_t kLimit = uint64_t{1} << 28;
+    if (bytes * meta.frameTags.size() > kLimit)
+        return Fail(Code::LimitExceeded,
+                    "the cels' user data, counted once for each tag, is past the limit of 256 MiB");
+    return markers;
+}
+
 Result<> AddTag(const AsepriteTag& tag, const MarkersByFrame& markers, SpriteSheet& sheet) {
     if (tag.from > tag.to || tag.to >= sheet.frameCount)
-        return Fail(Code::InvalidData, "it plays frames {} to {}, and the sheet has 0 to {}", tag.from, tag.to,
-                    sheet.frameCount - 1);
+        return Fail(Code::InvalidData,
+                    "it plays frames {} to {}, and the sheet has 0 to {}; export all frames, even empty ones", tag.from,
+                    tag.to, sheet.frameCount - 1);
     constexpr StringView kDirections[] = {"forward", "reverse", "pingpong", "pingpong_reverse"};
     const StringView* direction =
         tag.direction.empty() ? kDirections : std::ranges::find(kDirections, tag.direction.View());
@@ -148,10 +167,7 @@ Result<> ImportAseprite(const ImportJob& job) {
         sheet.frames.Push(std::move(*frame));
     }
 
-    MarkersByFrame markers(sheet.frameCount);
-    for (const AsepriteLayer& layer : file.meta.layers)
-        for (const AsepriteCel& cel : layer.cels)
-            if (!cel.data.empty() && cel.frame < sheet.frameCount) markers[cel.frame].Push(cel.data);
+    XG_TRY_ASSIGN(const MarkersByFrame markers, ReadMarkers(file.meta, sheet.frameCount));
     for (const AsepriteTag& tag : file.meta.frameTags) {
         if (tag.name.empty() || sheet.FindClip(tag.name)) {
             job.warn(Format("the tag \"{}\" at frame {} needs a name of its own, and is left out", tag.name, tag.from));
