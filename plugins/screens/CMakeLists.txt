@@ -1,4 +1,4 @@
-xge_link_plugin(screens USES actions audio ui)
+xge_link_plugin(screens USES actions audio ui rollback)
 
 # The files are compiled in, as the entries of a table in files.inc.
 file(GLOB files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/files files/*.json)

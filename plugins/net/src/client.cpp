@@ -16,6 +16,18 @@ constexpr size_t kMaxUnreliableWaiting = 4096;
 /// The server takes only so many packets a tick, and a larger burst.
 constexpr int kPacketsInTick = 3, kLastPackets = 128;
 constexpr int kClientGoodbyes = 8;
+/// A handshake that has been stuck at the key for this long was not just unlucky.
+constexpr float kWrongKeySeconds = 3;
+
+RoomFailure FailureOf(Goodbye::Kind kind) {
+    switch (kind) {
+    case Goodbye::Kind::Left: return RoomFailure::Closed;
+    case Goodbye::Kind::OtherGame: return RoomFailure::OtherGame;
+    case Goodbye::Kind::NameTaken: return RoomFailure::NameTaken;
+    case Goodbye::Kind::Full: return RoomFailure::Full;
+    default: return RoomFailure::Other;
+    }
+}
 
 class Client final : public Session, private Connection::Listener {
 public:
@@ -46,6 +58,7 @@ public:
         if (isJoined) {
             replicas.Enforce();
             prediction.EndTick();
+            PostPresence();
             PostCalls();
         }
         for (int count = 0; count == 0 || (count < kPacketsInTick && connection->HasMessagesDue()); ++count) {
@@ -110,7 +123,10 @@ private:
 
     bool IsOver() const { return home.status.state >= NetState::Ended; }
 
-    void End(NetState state, StringView problem) {
+    bool IsAwaitedByMenu() const { return home.lobby.isFromMenu && conversation == 0; }
+
+    void End(NetState state, StringView problem, RoomFailure failure = RoomFailure::Other) {
+        home.lobby.failure = failure;
         home.status.state = state;
         home.status.problem = problem;
         home.status.pace = 1;
@@ -153,9 +169,14 @@ private:
         if (home.status.state != NetState::Joining) return;
         // A client that has joined before keeps trying for as long as the server holds its seat.
         const uint32_t patience = conversation != 0 ? Max(timeout, home.Ticks(home.config.rejoinSeconds)) : timeout;
+        if (link->Diagnosis().empty()) unlockedAt = ticks;
+        if (IsAwaitedByMenu() && ticks - unlockedAt > home.Ticks(kWrongKeySeconds))
+            return End(NetState::Failed, Format("cannot join {}: the password is wrong", address),
+                       RoomFailure::WrongPassword);
         if (ticks - joiningSince > patience) {
             StringView why = lastRefusal.empty() ? link->Diagnosis() : lastRefusal.View();
-            return End(NetState::Failed, Format("cannot join {}: {}", address, why.empty() ? "no answer" : why));
+            return End(NetState::Failed, Format("cannot join {}: {}", address, why.empty() ? "no answer" : why),
+                       conversation != 0 ? RoomFailure::Lost : why.empty() ? RoomFailure::NoAnswer : RoomFailure::Other);
         }
         if (connection && connection->TicksSilent() > timeout) Hang();
         if (!connection && ticks >= retryAt && link->IsReady()) Greet();
@@ -165,10 +186,11 @@ private:
         const bool wasJoined = home.status.state == NetState::Joined;
         if (reason.kind == Goodbye::Kind::Left && wasJoined) {
             replicas.Settle();
-            End(NetState::Ended, reason.reason);
-        } else if (reason.kind != Goodbye::Kind::Busy) {
+            End(NetState::Ended, reason.reason, RoomFailure::Closed);
+        } else if (!reason.IsForNow() || (IsAwaitedByMenu() && reason.kind != Goodbye::Kind::Busy)) {
             SayGoodbye(); // if this client is the one refusing, the server would otherwise hold its seat
-            End(NetState::Failed, Format("cannot {} {}: {}", wasJoined ? "stay on" : "join", address, reason.reason));
+            End(NetState::Failed, Format("cannot {} {}: {}", wasJoined ? "stay on" : "join", address, reason.reason),
+                FailureOf(reason.kind));
         } else {
             if (wasJoined) {
                 LogInfo("joining {} again: {}", address, reason.reason);
@@ -236,6 +258,14 @@ private:
         }
     }
 
+    void PostPresence() {
+        const Presence presence{home.lobby.isReady};
+        if (!home.lobby.isFollowed || toldReady == presence.isReady) return;
+        Buffer message = StartMessage(MessageKind::Presence);
+        Pack(*DescOf<Presence>(), &presence, message);
+        if (connection->Post(message, true)) toldReady = presence.isReady;
+    }
+
     void PostCalls() {
         outbox.Post(*connection);
         if (!inbox.PostReceipt(*connection)) goodbye = {Goodbye::Kind::Busy, "the server has fallen too far behind"};
@@ -296,6 +326,8 @@ private:
         isComplete = straysAreGone = hasNews = false;
         home.status.state = NetState::Joined;
         home.status.player = welcome.player;
+        toldReady.reset();
+        PostPresence(); // first, so that the server never takes this player for ready
         connection->Post(StartMessage(MessageKind::Ready), true);
         LogInfo("joined {} as player {}", address, welcome.player);
     }
@@ -323,6 +355,9 @@ private:
         } else if ((kind == MessageKind::CallPiece || kind == MessageKind::CallEnd) && isJoined) {
             if (!inbox.Take(message, ticks))
                 goodbye = {Goodbye::Kind::Refused, "it sends more calls than a client has room for"};
+        } else if (std::optional<Roster> roster = isJoined ? ReadRoster(message) : std::nullopt) {
+            home.lobby.roster = std::move(*roster);
+            ++home.lobby.rosterVersion;
         } else if (const auto receipt =
                        kind == MessageKind::Receipt && isJoined ? ReadReceipt(message) : std::nullopt) {
             Confirm(outbox, *receipt, kHostPlayer);
@@ -353,7 +388,8 @@ private:
     TokenStore& tokens;
     std::optional<Connection> connection;
     std::optional<Goodbye> goodbye;
-    uint32_t joiningSince = 0, retryAt = 0;
+    uint32_t joiningSince = 0, retryAt = 0, unlockedAt = 0;
+    std::optional<bool> toldReady;
     String lastRefusal;
     Array<String> serverScenes;
     NetDrops dropped;

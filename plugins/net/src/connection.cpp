@@ -42,7 +42,7 @@ void Connection::Receive(Bytes datagram) {
     const auto why = static_cast<Goodbye::Kind>(reader.Fixed<uint8_t>());
     const StringView reason = AsText(reader.Rest());
     const bool isPrintable = IsUtf8(reason) && std::ranges::none_of(reader.Rest(), [](uint8_t c) { return c < ' '; });
-    if (kind != kGoodbye || !reader.Ok() || why > Goodbye::Kind::Busy || !isPrintable) {
+    if (kind != kGoodbye || !reader.Ok() || why > Goodbye::Kind::Full || !isPrintable) {
         ++dropped.malformed;
         return;
     }

@@ -30,7 +30,14 @@ struct Goodbye {
         Left,    ///< either side has stopped
         Refused, ///< for good
         Busy,    ///< for now
+        // These say more, for a menu.
+        OtherGame,
+        NameTaken,
+        Full,
     };
+
+    bool IsForNow() const { return kind == Kind::Busy || kind == Kind::NameTaken || kind == Kind::Full; }
+
     Kind kind = Kind::Left;
     String reason;
 };

@@ -84,6 +84,11 @@ public:
         return wasAnswered && !wasEstablished ? "the server answers, but the join secret is not its own" : "";
     }
 
+    void ForgetDiagnosis() override {
+        wasAnswered = false;
+        wasEstablished = false;
+    }
+
 private:
     struct Session {
         DtlsLink* link = nullptr;

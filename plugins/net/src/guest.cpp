@@ -72,7 +72,7 @@ void Guest::OnHello(Bytes message) {
         return Dismiss({Goodbye::Kind::Refused, "the client's greeting or its name makes no sense"});
     }
     if (const String mismatch = server.schema.Mismatch(hello.schema); !mismatch.empty())
-        return Dismiss({Goodbye::Kind::Refused, mismatch});
+        return Dismiss({Goodbye::Kind::OtherGame, mismatch});
     seat = server.FindSeat(*this, hello);
     if (!seat) return;
     identity = seat->player;
@@ -110,6 +110,10 @@ void Guest::OnMessage(Bytes message) {
     const auto kind = static_cast<MessageKind>(message[0]);
     if (phase == Phase::Greeting && kind == MessageKind::Hello) {
         OnHello(message.Slice(1));
+    } else if (phase == Phase::Greeting && kind == MessageKind::Inquiry && !hasInquired) {
+        OnInquiry(message.Slice(1));
+    } else if (seat && kind == MessageKind::Presence) {
+        OnPresence(message.Slice(1));
     } else if (phase == Phase::Loading && kind == MessageKind::Ready) {
         Enter(Phase::Playing);
         seat->hasPlayed = true;
@@ -275,7 +279,7 @@ void Guest::Send() {
     PostCalls();
     if (phase == Phase::Playing) feed->Send(connection, input.Current().number);
     if (phase == Phase::Leaving) connection.SayGoodbye(farewell);
-    if (phase == Phase::Loading) SendMessages();
+    if (phase == Phase::Loading || (phase == Phase::Greeting && hasInquired)) SendMessages();
     connection.Tick();
 }
 

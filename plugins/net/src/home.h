@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lobby.h"
 #include "schema.h"
 #include "tape.h"
 
@@ -29,6 +30,7 @@ struct Home : NetworkDesc {
     ecs::World resources;
     ecs::Entities entities;
     NetStatus status;
+    Lobby lobby;
     Resimulate resimulate;
     const Tape tape{engine};
 };

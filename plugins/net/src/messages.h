@@ -7,7 +7,7 @@
 
 namespace xg::net {
 
-inline constexpr uint32_t kProtocolVersion = 2, kKeptTokenVersion = 1;
+inline constexpr uint32_t kProtocolVersion = 3, kKeptTokenVersion = 1;
 inline constexpr size_t kMaxNameBytes = 64;
 
 /// The first byte of a message. A Hello goes on with the protocol's version.
@@ -20,7 +20,10 @@ enum class MessageKind : uint8_t {
     CallPiece,
     CallEnd,
     Receipt,
-    Token
+    Token,
+    Presence,
+    Roster,
+    Inquiry, ///< in place of a Hello: the protocol's version and a hash of the schema. A Roster answers it
 };
 
 inline Buffer StartMessage(MessageKind kind) { return {static_cast<uint8_t>(kind)}; }
@@ -74,6 +77,30 @@ XG_STRUCT() struct Welcome {
     XG_FIELD() Receipt receipt;
     /// How many of the server's calls came before the next that it will send.
     XG_FIELD() uint64_t pastCalls = 0;
+};
+
+/// From a client that has a menu. From then on it is sent each new Roster.
+XG_STRUCT() struct Presence {
+    XG_FIELD() bool isReady = true;
+};
+
+XG_STRUCT() struct RosterEntry {
+    XG_FIELD() uint32_t player = 0;
+    XG_FIELD() String name;
+    XG_FIELD() bool isReady = true;
+    XG_FIELD() bool isAway = false;
+};
+
+/// A server, as a room. One that no menu has started is playing from the first.
+XG_STRUCT() struct Roster {
+    XG_FIELD() String room = "game";
+    XG_FIELD() uint32_t players = 0;
+    XG_FIELD() uint32_t playersToStart = 0;
+    XG_FIELD() uint32_t maxPlayers = 0;
+    XG_FIELD() bool isPlaying = true;
+    XG_FIELD() bool isCompatible = true;
+    /// The answer to an Inquiry has none.
+    XG_FIELD() Array<RosterEntry> members;
 };
 
 XG_STRUCT() struct SceneList {

@@ -1,11 +1,15 @@
 #include "delta.h"
 #include "journal.h"
+#include "room_desk.h"
 #include "session.h"
 #include "socket_table.h"
 
 #include <xg/base/log.h>
 #include <xg/base/utf8.h>
+#include <xg/net/server_rooms.h>
 #include <xg/scene/smoothing.h>
+
+#include <mutex>
 
 namespace xg::net {
 namespace {
@@ -48,7 +52,15 @@ struct Station : Home {
     explicit Station(const NetworkDesc& desc) : Home(desc) { GoOffline(); }
     ~Station() { Stop(); }
 
+    void UseOptions(const NetOptions& wanted) {
+        if (wanted.secret != options.secret) key.reset();
+        if (wanted.name != options.name) tokens.emplace(wanted.tokenFolder, wanted.name);
+        options = wanted;
+    }
+
     void GoOffline() {
+        UseOptions(launched);
+        lobby = {};
         status = {};
         if (!options.dedicated) status.players.Push({kHostPlayer, options.name});
     }
@@ -67,10 +79,18 @@ struct Station : Home {
         return Secure(Simulate(std::move(udp), options.link), side, *key);
     }
 
-    Result<> Start(Side side, const Transport* transport, StringView address) {
-        OwnedLink link = transport ? Simulate(std::make_unique<ForeignLink>(*transport), options.link) : nullptr;
+    OwnedLink Adopt(const Transport* transport) const {
+        return transport ? Simulate(std::make_unique<ForeignLink>(*transport), options.link) : nullptr;
+    }
+
+    Result<> ClearForSession() {
         if (status.state >= NetState::Ended) Stop();
         if (session) return Fail(Code::InvalidState, "the network is in a session already; stop that first");
+        return {};
+    }
+
+    Result<> Start(Side side, OwnedLink link, StringView address) {
+        XG_TRY(ClearForSession());
         if (options.name.size() > kMaxNameBytes || !IsUtf8(options.name))
             return Fail(Code::InvalidArgument, "a player's name is at most {} bytes of UTF-8", kMaxNameBytes);
         XG_TRY_ASSIGN(Schema schema, Schema::Build(types, config, tickRate));
@@ -80,20 +100,45 @@ struct Station : Home {
             return {};
         };
         XG_TRY(side == Side::Server ? tape.Outcome(TapeNames::kHost, open) : open());
+        desk.Reset(RoomState::Joining);
         if (side == Side::Server && tape.IsPlaying()) {
             session = MakeReplayedServer(*this, std::move(schema));
             return {};
         }
         tape.RecordSession(side == Side::Server);
         session = side == Side::Server ? MakeServer(*this, std::move(schema), std::move(link))
-                                       : MakeClient(*this, std::move(schema), std::move(link), address, tokens);
+                                       : MakeClient(*this, std::move(schema), std::move(link), address, *tokens);
         return {};
+    }
+
+    /// The room's password takes the place of the join secret, so it never leaves this machine.
+    Result<> StartFromMenu(Side side, OwnedLink link, StringView address, uint32_t port, const RoomOptions& room) {
+        XG_TRY(ClearForSession());
+        NetOptions wanted = launched;
+        if (!room.name.empty()) wanted.name = room.name;
+        if (!room.password.empty()) wanted.secret = room.password;
+        wanted.listen = side == Side::Server ? address : StringView();
+        wanted.port = static_cast<int32_t>(Min<uint32_t>(port, INT32_MAX));
+        UseOptions(wanted);
+        lobby = {.isFromMenu = true,
+                 .isFollowed = true,
+                 .isReady = room.ready,
+                 .roster = {.room = room.room, .playersToStart = room.players, .isPlaying = false}};
+        Result<> started = Start(side, std::move(link), address);
+        if (!started) GoOffline();
+        return started;
+    }
+
+    Result<> Browse(StringView addresses) {
+        XG_TRY(ClearForSession());
+        return desk.Browse(addresses, [&](StringView address) { return OpenUdp(Side::Client, address); });
     }
 
     /// An RPC may ask for this, while the session is running it.
     void Stop() {
         stopIsDue = depth > 0;
         if (stopIsDue || !session) return;
+        desk.NoteEnding();
         session->Stop();
         session.reset();
         tape.RecordSession(false);
@@ -145,12 +190,47 @@ struct Station : Home {
     }
 
     std::optional<JoinKey> key;
-    TokenStore tokens{options.tokenFolder, options.name};
+    const NetOptions launched = options;
+    std::optional<TokenStore> tokens{std::in_place, options.tokenFolder, options.name};
+    RoomDesk desk{*this};
     std::unique_ptr<Session> session;
     int depth = 0;
     bool stopIsDue = false;
 };
 using Stations = Handles<NetworkId, Station>;
+
+/// The Network of each Engine that has one.
+class EngineNetworks {
+public:
+    void Add(EngineId engine, NetworkId id) {
+        const std::lock_guard guard(lock);
+        if (engine != EngineId()) all.emplace(engine, id);
+    }
+    void Remove(NetworkId id) {
+        const std::lock_guard guard(lock);
+        std::erase_if(all, [id](const auto& entry) { return entry.second == id; });
+    }
+    NetworkId Find(EngineId engine) {
+        const std::lock_guard guard(lock);
+        const auto found = all.find(engine);
+        return found == all.end() ? NetworkId() : found->second;
+    }
+
+    /// It is never destroyed, since an Engine may outlast this module's statics.
+    static EngineNetworks& Get() {
+        static auto* const kOnly = new EngineNetworks;
+        return *kOnly;
+    }
+
+private:
+    std::mutex lock;
+    std::map<EngineId, NetworkId> all;
+};
+
+template <class Work>
+Code WithStationOf(EngineId engine, Work work) {
+    return Stations::With(EngineNetworks::Get().Find(engine), work);
+}
 
 template <class Work>
 Code InSession(NetworkId id, Work work) {
@@ -165,10 +245,15 @@ constexpr NetworkTable kNetwork{
                 if (!xg_ecs_world_executor(desc.world) || desc.types == TypeRegistryId() || !(desc.tickRate > 0))
                     return Fail(Code::InvalidArgument, "a Network needs a world, a TypeRegistry and a tick rate");
                 *id = Stations::Adopt(new Station(desc));
+                EngineNetworks::Get().Add(desc.engine, *id);
                 return Code::Ok;
             });
         },
-    .destroy = Stations::Destroy,
+    .destroy =
+        [](NetworkId id) {
+            EngineNetworks::Get().Remove(id);
+            Stations::Destroy(id);
+        },
     .status =
         [](NetworkId id) {
             static const NetStatus kOffline;
@@ -178,12 +263,12 @@ constexpr NetworkTable kNetwork{
         },
     .host =
         [](NetworkId id, const Transport* transport) {
-            return Stations::With(id, [&](Station& station) { return station.Start(Side::Server, transport, {}); });
+            return Stations::With(id, [&](Station& station) { return station.Start(Side::Server, station.Adopt(transport), {}); });
         },
     .connect =
         [](NetworkId id, const Transport* transport, StringView address) {
             return Stations::With(id,
-                                  [&](Station& station) { return station.Start(Side::Client, transport, address); });
+                                  [&](Station& station) { return station.Start(Side::Client, station.Adopt(transport), address); });
         },
     .stop = [](NetworkId id) { return Stations::With(id, [](Station& station) { station.Stop(); }); },
     .receive =
@@ -261,6 +346,56 @@ constexpr NetworkTable kNetwork{
         },
 };
 
+constexpr ServerRoomsTable kServerRooms{
+    .terms =
+        [](EngineId engine, RoomTerms* terms) {
+            return WithStationOf(engine, [&](const Station& station) {
+                const int32_t asked = station.launched.port;
+                *terms = {true, asked < 0 ? station.config.port : static_cast<uint32_t>(asked), station.config.maxPlayers};
+            });
+        },
+    .browse =
+        [](EngineId engine, StringView addresses) {
+            return WithStationOf(engine, [&](Station& station) { return station.Browse(addresses); });
+        },
+    .join =
+        [](EngineId engine, const Transport* transport, StringView address, const RoomOptions* options) {
+            return WithStationOf(engine, [&](Station& station) {
+                return station.StartFromMenu(Side::Client, station.Adopt(transport), address, 0, *options);
+            });
+        },
+    .host =
+        [](EngineId engine, StringView listen, uint32_t* port, const RoomOptions* options) {
+            return WithStationOf(engine, [&](Station& station) -> Result<> {
+                XG_TRY(station.StartFromMenu(Side::Server, nullptr, listen, *port, *options));
+                *port = station.status.port;
+                return {};
+            });
+        },
+    .setReady =
+        [](EngineId engine, bool isReady) {
+            return WithStationOf(engine, [&](Station& station) { station.lobby.isReady = isReady; });
+        },
+    .start = [](EngineId engine) { return WithStationOf(engine, [](Station& station) { station.lobby.startsEarly = true; }); },
+    .leave =
+        [](EngineId engine) {
+            return WithStationOf(engine, [](Station& station) {
+                station.desk.StopBrowsing();
+                station.Stop();
+            });
+        },
+    .follow =
+        [](EngineId engine, RoomStatus* status) {
+            bool hasChanged = false;
+            WithStationOf(engine, [&](Station& station) {
+                // The game has had one tick to see that it is over.
+                if (station.lobby.isFromMenu && station.status.state >= NetState::Ended) station.Stop();
+                hasChanged = station.desk.Follow(*status);
+            });
+            return hasChanged;
+        },
+};
+
 /// The state behind a DeltaCodec.
 struct Codec {
     Values Read(const void* object, const DeltaContext& context) const {
@@ -320,4 +455,4 @@ constexpr DeltaCodecTable kCodec{
 } // namespace
 } // namespace xg::net
 
-XG_MODULE(net, xg::net::kNetwork, xg::net::kCodec, xg::net::kSockets)
+XG_MODULE(net, xg::net::kNetwork, xg::net::kCodec, xg::net::kSockets, xg::net::kServerRooms)

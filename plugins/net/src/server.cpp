@@ -21,6 +21,7 @@ Server::Server(Home& game, Schema types, OwnedLink carrier)
     : Session(game, std::move(types), std::move(carrier)), objects(home, schema) {
     home.status.state = NetState::Serving;
     PublishPlayers();
+    PublishRoom();
     AnnounceScenes();
 }
 
@@ -51,10 +52,12 @@ Seat* Server::FindSeat(Guest& guest, const Hello& hello) {
         guest.Dismiss({Goodbye::Kind::Refused, "the server is shutting down"});
         return nullptr;
     }
-    if (!seat && (isNameTaken || seats.size() + !home.options.dedicated >= home.config.maxPlayers)) {
-        guest.Dismiss(
-            {Goodbye::Kind::Busy, isNameTaken ? Format("a player named {} is connected, or may yet return", hello.name)
-                                              : Format("the game is full, with {} players", home.config.maxPlayers)});
+    if (!seat && isNameTaken) {
+        guest.Dismiss({Goodbye::Kind::NameTaken, Format("a player named {} is connected, or may yet return", hello.name)});
+        return nullptr;
+    }
+    if (!seat && seats.size() + !home.options.dedicated >= home.config.maxPlayers) {
+        guest.Dismiss({Goodbye::Kind::Full, Format("the game is full, with {} players", home.config.maxPlayers)});
         return nullptr;
     }
     if (!seat) {
@@ -166,6 +169,7 @@ void Server::Receive() {
     RetireGuests();
     PublishPlayers();
     journal.NotePlayers();
+    KeepRoom();
     // By seat, so that the order of play does not depend on addresses.
     std::vector<Guest*> seated;
     for (const auto& [player, seat] : seats)

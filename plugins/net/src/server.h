@@ -27,6 +27,8 @@ struct Seat {
     size_t pendingBytes = 0;
     /// Calls to all are kept for it from the moment that it first has the scenes.
     bool hasPlayed = false;
+    /// A client with no menu never says otherwise.
+    bool isReady = true;
     /// While it is away, the ids that it had in view, rising.
     std::vector<uint32_t> lastView;
 };
@@ -45,6 +47,7 @@ public:
     /// Sends the calls that are waiting, as far as it can, and no state.
     void Flush();
     void Post(Bytes message, bool reliable);
+    void PostRoster();
     void Dismiss(const Goodbye& goodbye);
     /// Its entities stand still, with their input at its defaults.
     void ReleaseControls();
@@ -56,6 +59,7 @@ public:
     uint32_t phaseSince;
     Seat* seat = nullptr;
     std::optional<Feed> feed;
+    bool followsRoom = false;
 
 private:
     bool OnBody(Bytes body) override;
@@ -66,6 +70,8 @@ private:
     void OnHello(Bytes message);
     void OnUnreliableCall(Bytes call);
     void OnReceipt(Bytes message);
+    void OnPresence(Bytes message);
+    void OnInquiry(Bytes message);
     void Enter(Phase next);
     void Leave();
     void PostCalls();
@@ -89,6 +95,9 @@ private:
     /// client's calls may never stop.
     size_t messagesOwed = 0;
     Goodbye farewell;
+    bool hasInquired = false;
+    uint32_t rosterVersion = 0;
+    size_t messagesUpToRoster = 0;
 };
 
 class Server final : public Session {
@@ -131,6 +140,8 @@ private:
     void PublishPlayers();
     void PublishTotals();
     void AnnounceScenes();
+    void PublishRoom();
+    void KeepRoom();
 
     Objects objects;
     Journal journal{home, schema};
@@ -139,7 +150,7 @@ private:
     uint32_t lastPlayer = kHostPlayer, sentAt = 0;
     std::vector<PendingCall> pendingCalls;
     size_t pendingBytesForAll = 0;
-    Buffer sceneList;
+    Buffer sceneList, rosterMessage;
     Array<String> scenePaths;
 
     NetDrops droppedEarlier;

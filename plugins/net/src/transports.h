@@ -23,6 +23,7 @@ public:
     virtual bool IsReady() const { return true; }
     /// What a client that cannot get through should be told, if the link knows.
     virtual StringView Diagnosis() const { return {}; }
+    virtual void ForgetDiagnosis() {}
 };
 using OwnedLink = std::unique_ptr<Link>;
 

@@ -22,6 +22,9 @@ Result<> Ask(Context& context, Question question);
 Result<> OpenPause(Context& context);
 Result<> OpenOptions(Context& context);
 Result<> OpenSlots(Context& context, bool saves);
+/// With the room over it, if this machine is in one. It does nothing if it is open already.
+Result<> OpenLobby(Context& context);
+Result<> OpenRoom(Context& context, Screen& lobby);
 /// Waits for a key or a gamepad's control, binds the action to it, and then calls `onBound`.
 Result<> AskForControl(Context& context, StringView action, int32_t player, bool isForPad,
                        std::function<void()> onBound);

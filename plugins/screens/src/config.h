@@ -23,6 +23,12 @@ XG_STRUCT(unregistered) struct ScreensConfig {
     XG_FIELD(range=(1, 8)) uint32_t players = 1;
     /// A sound for each press.
     XG_FIELD() String click;
+    /// Gives the pause menu a button that opens the lobby.
+    XG_FIELD() bool lobby = false;
+    /// What the lobby's address holds at first, such as the game's own relay.
+    XG_FIELD() String address;
+    /// Where a game listens when its player lets other computers join.
+    XG_FIELD() String listen = "0.0.0.0";
 };
 
 } // namespace xg

@@ -23,6 +23,7 @@ public:
     Result<> Init(ScriptEngine*) override {
         hasAction = std::ranges::count(context.Get<Actions>().Names(), context.config.action) > 0;
         On<UiEvent>([this](const UiEvent& event) { events.push_back(event); });
+        On<RoomEvent>([this](const RoomEvent& event) { Report(NoteRoom(event)); });
         On<GameSaved>([this](const GameSaved& saved) {
             for (const auto& screen : context.stack) screen->NoteSaved(saved);
         });
@@ -57,6 +58,15 @@ private:
 
     void Tell(StringView what, StringView why) const {
         for (const auto& screen : context.stack) screen->NoteFailure(what, why);
+    }
+
+    Result<> NoteRoom(const RoomEvent& event) {
+        const bool isOver = event.kind == RoomEventKind::Failed || event.kind == RoomEventKind::Ended;
+        const bool wasFromLobby = isOver && std::exchange(context.entry, {}).isFromLobby;
+        // A player whose game has broken off is told why.
+        if (wasFromLobby && event.kind == RoomEventKind::Failed) XG_TRY(OpenLobby(context));
+        for (const auto& screen : context.stack) XG_TRY(screen->NoteRoom(event));
+        return {};
     }
 
     void CancelAll() const {
@@ -98,6 +108,7 @@ private:
             if (!isFirst) context.stack.back()->Cancel();
             return {};
         case ScreenCommand::Resume: CancelAll(); return {};
+        case ScreenCommand::Lobby: return OpenLobby(context);
         case ScreenCommand::Quit: return AskToQuit();
         case ScreenCommand::Choose:
             CancelAll();

@@ -25,6 +25,7 @@ public:
         const bool hasSlots = context.config.slots > 0 && !context.IsInSession();
         prefab.Show("save", hasSlots);
         prefab.Show("load", hasSlots);
+        prefab.Show("lobby", context.config.lobby);
         prefab.Enable("save", context.Rules().canSave);
         return {};
     }

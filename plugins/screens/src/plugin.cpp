@@ -22,7 +22,7 @@ Result<> CopyCommand(const CommandArguments& arguments) {
 class ScreensPlugin {
 public:
     Result<> Declare(Declarations& declare) {
-        for (const StringView plugin : {"actions", "audio", "ui"}) XG_TRY(declare.Need(plugin));
+        for (const StringView plugin : {"actions", "audio", "ui", "rollback"}) XG_TRY(declare.Need(plugin));
         XG_TRY(declare.ReadSettings("screens", config));
         XG_TRY(declare.AddCommand({.name = "screens",
                                    .summary = "copy the ready-made screens into a project, to restyle or translate",
@@ -98,7 +98,7 @@ xg::Code xg_screens_run(xg::EngineId engine, xg::ScreenCommand command) {
     using namespace xg;
     if (xg_engine_scripts(engine) == ScriptEngineId())
         return Fail(Code::InvalidHandle, "the Engine is null or destroyed");
-    if (command > ScreenCommand::Quit)
+    if (command > ScreenCommand::Lobby)
         return Fail(Code::InvalidArgument, "{} is not a ScreenCommand", uint32_t(command));
     const void* plugin = xg_catalog_plugin_object(xg_engine_catalog(engine), "screens");
     return Guard([&] { return static_cast<const screens::ScreensPlugin*>(plugin)->Run({command}); });

@@ -5,6 +5,7 @@
 
 #include <xg/gameplay/screens.h>
 #include <xg/gameplay/ui_controls.h>
+#include <xg/net/room_types.h>
 #include <xg/runtime/local.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/scene/scenes.h>
@@ -47,6 +48,10 @@ public:
     const ScreensConfig& config;
     const ScriptEngine scripts;
     std::vector<std::unique_ptr<Screen>> stack;
+    /// How the player came into the present room.
+    struct Entry {
+        bool isFromLobby = false, isPublic = false;
+    } entry;
 };
 
 /// A loaded prefab. Its parts go by id, and one that the project's copy lacks is passed over.
@@ -99,11 +104,13 @@ public:
     virtual void Cancel() { isDone = true; }
     virtual void NoteSaved(const GameSaved& /*saved*/) {}
     virtual void NoteFailure(StringView /*what*/, StringView /*why*/) {}
+    virtual Result<> NoteRoom(const RoomEvent& /*event*/) { return {}; }
 
     Context& context;
     Prefab prefab;
     /// It is small, so the screen below stays in sight.
     bool isDialog = false;
+    bool isLobby = false;
     bool isDone = false;
     /// Where the focus was when another screen covered it.
     Entity focus;

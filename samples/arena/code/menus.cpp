@@ -1,15 +1,18 @@
 #include "menus.h"
 
-#include <xg/gameplay/screens.h>
+#include <xg/net/room_types.h>
 
 namespace arena {
 
 using namespace xg;
 
 Result<> Menus::Init(ScriptEngine*) {
-    XG_TRY(Require(stage, world, engine, audio));
+    XG_TRY(Require(stage, world, engine, audio, screens));
     On(&Menus::OnStanding);
     On<ScreenChosen>([this](const ScreenChosen&) { return Choose(Choice::Title); }); // project.json adds that button
+    On<RoomEvent>([this](const RoomEvent& event) {
+        if (event.kind == RoomEventKind::Started && stage->network.HasAuthority()) Send(NewRound{}, Route::ToParent());
+    });
     world->Get<ScreenRules>().canPause = false;
     const RunOptions& options = engine->Options();
     if ((options.headless || options.autoplay) && !options.net.dedicated && options.net.connect.empty())
@@ -40,7 +43,7 @@ void Menus::Update(float dt) {
 
 Result<> Menus::Choose(Choice choice) {
     if (choice == Choice::Title) return Send(ChangePhase{Phase::Title}, Route::ToParent());
-    if (choice == Choice::Host) XG_TRY(stage->network.Host());
+    if (choice == Choice::Host) return screens->Run(ScreenCommand::Lobby);
     return Send(NewRound{choice == Choice::PlayGently}, Route::ToParent());
 }
 

@@ -1,5 +1,5 @@
 // The pages are entities in scenes/interface.scene.json. These components say what each is for.
-// The pause menu, the options and the save slots are the engine's ready-made screens.
+// The pause menu, the options, the save slots and the lobby are the engine's ready-made screens.
 #pragma once
 
 #include "messages.h"
@@ -7,6 +7,7 @@
 
 #include <xg/audio.h>
 #include <xg/gameplay.h>
+#include <xg/gameplay/screens.h>
 #include <xg/runtime/engine.h>
 
 namespace arena {
@@ -39,6 +40,7 @@ private:
     xg::ecs::World* world = nullptr;
     xg::Engine* engine = nullptr;
     xg::Audio* audio = nullptr;
+    xg::Screens* screens = nullptr;
 };
 
 } // namespace arena

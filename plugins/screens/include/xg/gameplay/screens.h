@@ -1,4 +1,4 @@
-// Ready-made screens: a pause menu, options, and save slots. See docs/screens.md.
+// Ready-made screens: a pause menu, options, save slots and a lobby. See docs/screens.md.
 #pragma once
 
 #include <xg/reflect/annotations.h>
@@ -17,6 +17,7 @@ XG_ENUM() enum class ScreenCommand : uint8_t {
     Back,   ///< closes the top screen
     Resume, ///< closes them all
     Quit,   ///< asks first
+    Lobby,  ///< hosts or joins an online game
 };
 
 /// Makes a UiButton, shared or local, work the screens.
