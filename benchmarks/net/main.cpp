@@ -1,4 +1,5 @@
 #include "bench.h"
+#include "kept_ticks.h"
 #include "rooms.h"
 
 #include <xg/base/log.h>
@@ -232,6 +233,7 @@ void ClientRow(const std::string& work, float radius) {
 int main(int argc, char** argv) {
     bench::Begin("Network", argc, argv);
     xg_log_set_level(LogLevel::Warning);
+    KeptTickRows();
     CubeRows("900 cubes' poses", {"xg::RigidBody"});
     CubeRows("900 cubes with their velocities too", {});
     RoomRows();

@@ -13,7 +13,7 @@ namespace {
 
 // Each layout is written once, for both directions. Changing one means raising kCookedVersion.
 
-void Transfer(auto& s, Texture& t) { s(t.width, t.height, t.format, t.mipCount, t.pixels); }
+void Transfer(auto& s, Texture& t) { s(t.width, t.height, t.format, t.mipCount, t.pixels, t.blocks); }
 void Transfer(auto& s, Environment& e) { s(e.width, e.height, e.radiance); }
 void Transfer(auto& s, Shader& shader) { s(shader.code); }
 void Transfer(auto& s, Font& font) { s(font.family, font.file); }
@@ -27,6 +27,7 @@ void Transfer(auto& s, Material& m) {
 void Transfer(auto& s, Primitive& p) { s(p.material, p.topology, p.lodCount, p.lods); }
 void Transfer(auto& s, Mesh& m) {
     s(m.vertices, m.indices, m.primitives, m.skin, m.morphDeltas, m.morphWeights, m.bounds);
+    s.IfAny(m.furtherLods);
 }
 void Transfer(auto& s, ModelNode& n) {
     s(n.name, n.parent, n.pose, n.mesh, n.skin, n.camera, n.light, n.firstWeight, n.weightCount);
@@ -48,7 +49,15 @@ struct Encoder {
 
     void operator()(const auto&... fields) { (Field(fields), ...); }
 
+    /// For a list at the very end, which older files lack.
+    void IfAny(const auto& items) {
+        if (!items.empty()) Field(items);
+    }
+
     void Field(StringView text) { out.Text(text); }
+    void Field(const TextureBlocks* const& blocks) {
+        if (blocks) (*this)(blocks->values, blocks->blended, blocks->normals);
+    }
     template <class T>
     void Field(const AssetRef<T>& ref) {
         out.Text(ref.Name());
@@ -90,6 +99,10 @@ struct Decoder {
 
     void operator()(auto&... fields) { (Field(fields), ...); }
 
+    void IfAny(auto& items) {
+        if (in.Remaining() > 0) Field(items);
+    }
+
     template <class T>
     Span<T> Allocate(size_t count) {
         const auto items = std::make_shared<std::vector<T>>(count);
@@ -98,6 +111,12 @@ struct Decoder {
     }
 
     void Field(StringView& text) { in.Text(text); }
+    void Field(const TextureBlocks*& blocks) {
+        if (in.Remaining() == 0) return;
+        TextureBlocks& stored = Allocate<TextureBlocks>(1)[0];
+        (*this)(stored.values, stored.blended, stored.normals);
+        blocks = &stored;
+    }
     void Field(bool& flag) {
         uint8_t stored = 0;
         in.Value(stored);

@@ -7,6 +7,7 @@
 #include <xg/platform/path.h>
 #include <xg/platform/system.h>
 
+#include <algorithm>
 #include <list>
 #include <map>
 #include <set>
@@ -17,7 +18,7 @@ namespace {
 using Route = SourceFormat::Route;
 
 /// Rises when the import module makes something else of a source, so that cached results are made again.
-constexpr uint32_t kImportRevision = 1;
+constexpr uint32_t kImportRevision = 2;
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
 constexpr uint64_t kMaxCookedBytes = uint64_t{2} << 30;
@@ -37,12 +38,27 @@ struct Dependencies {
 
     Result<Array<uint8_t>> Read(StringView path) const {
         if (path.StartsWith(kFindFilePrefix)) return Find(path.Slice(kFindFilePrefix.size()));
+        if (path.StartsWith(kListFolderPrefix)) return ListFolder(path.Slice(kListFolderPrefix.size()));
         const bool isEngines = path.StartsWith(kEngineShaderPrefix);
         if (isEngines) path = path.Slice(kEngineShaderPrefix.size());
         if (!MayReach(isEngines ? StringView() : source, path))
             return Fail(Code::InvalidData, "{} is outside its folder, and is not read", path);
         const String shaders = JoinPath(GetFolder(KnownFolder::Install), "share/xge/shaders");
         return ReadSource(JoinPath(isEngines ? shaders.View() : folder, path), noteInput);
+    }
+
+    Result<Array<uint8_t>> ListFolder(StringView path) const {
+        if (!MayReach(source, path)) return Fail(Code::InvalidData, "{} is outside its folder, and is not read", path);
+        XG_TRY_ASSIGN(const Array<String> found, ListFilesBelow(JoinPath(folder, path)));
+        std::vector<std::string_view> names;
+        for (const String& name : found) names.emplace_back(name.View());
+        std::ranges::sort(names);
+        Array<uint8_t> lines;
+        for (const std::string_view name : names) {
+            for (const char c : name) lines.Push(static_cast<uint8_t>(c));
+            lines.Push('\n');
+        }
+        return lines;
     }
 
     /// The answer stands for the contents, so the cache notices when it changes.
@@ -83,6 +99,7 @@ public:
             return Guard([&] { return Emit(part, kind, asset); });
         };
         const auto warn = [&](StringView text) { contents.warnings.emplace_back(texts.emplace_back(text)); };
+        compressor = module;
         job.read = read;
         job.emit = emit;
         job.warn = warn;
@@ -126,6 +143,9 @@ private:
     Result<> Emit(StringView part, AssetKind kind, const void* asset) {
         XG_TRY_ASSIGN(const KindEntry* entry, kinds.Expect(kind));
         XG_TRY_ASSIGN(std::vector<uint8_t> bytes, Encode(*entry, asset));
+        if (compressor && kind == kAssetKind<Texture>) {
+            XG_TRY_ASSIGN(bytes, WithLikelyForms(*entry, bytes, *compressor));
+        }
         return AddPart(part, *entry, std::move(bytes));
     }
 
@@ -143,6 +163,7 @@ private:
 
     const KindRegistry& kinds;
     const Dependencies& dependencies;
+    const Importer* compressor = nullptr;
     std::map<std::string, Result<Array<uint8_t>>> files;
     std::list<String> texts;
     std::list<std::vector<uint8_t>> encoded;
@@ -163,11 +184,17 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
 
     XG_TRY_ASSIGN(Array<uint8_t> contents, ReadSource(path, noteInput));
     // The import module is also offered what nothing claims, since it knows a picture by its contents.
-    const SourceFormat* format = kinds.FormatOf(source.file);
+    const SourceFormat* named = kinds.FormatOf(source.file);
+    const SourceFormat* format = named ? named : kinds.Recognize(source.file, contents);
     const Route route = format ? format->route : Route::ImportModule;
     if (route == Route::AsItIs) return CookedFile::OfSource(std::move(contents), format->kind->name, format->version);
 
     const uint64_t key = route == Route::ImportModule ? KeyOf(contents, source) : KeyOf(contents, source, *format);
+    // An export has a recognized file in both forms, but not the sources that it names.
+    if (format && !named && PathExists(shipped)) {
+        Result<CookedFile::Pointer> exported = CookedFile::Open(shipped);
+        if (exported && (*exported)->sourceKey == key) return exported;
+    }
     const Dependencies dependencies{source.file, ParentPath(path), noteInput};
     const auto hashOf = [&](StringView dependency) {
         const Result<Array<uint8_t>> bytes = dependencies.Read(dependency);
@@ -185,8 +212,31 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
         .fileName = FileName(path), .extension = extension, .source = contents, .linear = source.linear};
     Result<CookedFile::Pointer> cooked = ImportSession(kinds, dependencies).Run(*importer, format, job, key);
     if (!cooked) return Fail(cooked.GetCode(), "{}: {}", path, cooked.Message());
-    cache.Store(**cooked);
-    return cooked;
+    return cache.Store(*cooked);
+}
+
+Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, const FormsOfParts& wanted) {
+    const Result<const Importer*> importer = wanted.empty() ? nullptr : GetImporter();
+    if (!importer || !*importer) return file;
+    String recipe = Format("forms {}.{}", kCookedVersion, kImportRevision);
+    for (const auto& [part, forms] : wanted) {
+        recipe += Format(" #{}", StringView(part));
+        for (const internal::TextureForm form : forms) recipe += Format(" {}", static_cast<int>(form));
+    }
+    CookedContents contents = *file;
+    contents.sourceKey = HashContents(file->Stored(), HashName(recipe));
+    if (CookedFile::Pointer cached = cache.Find(contents.sourceKey)) return cached;
+
+    XG_TRY_ASSIGN(const KindEntry* textureKind, kinds.Expect(kAssetKind<Texture>));
+    std::list<std::vector<uint8_t>> textures;
+    for (CookedContents::Part& part : contents.parts) {
+        const auto found = wanted.find(std::string(part.name));
+        if (found == wanted.end()) continue;
+        XG_TRY_ASSIGN(textures.emplace_back(),
+                      WithForms(*textureKind, part.bytes, found->second, **importer, Effort::Careful));
+        part.bytes = textures.back();
+    }
+    return cache.Store(CookedFile::Make(contents));
 }
 
 Result<const Importer*> Cooker::GetImporter() {

@@ -1,5 +1,7 @@
 #include "validate.h"
 
+#include <assets/internal/texture_forms.h>
+
 #include <algorithm>
 #include <bit>
 
@@ -23,16 +25,35 @@ bool IsValid(TextureSampler sampler) {
 
 bool IsNoneOrBelow(uint32_t index, size_t count) { return index == kNoIndex || index < count; }
 
+Result<> Validate(const MeshLod& lod, Topology topology, size_t indexCount) {
+    const uint32_t corners = 3 - static_cast<uint32_t>(topology);
+    if (uint64_t{lod.firstIndex} + lod.indexCount > indexCount)
+        return Invalid("a primitive runs past the mesh's {} indices", indexCount);
+    if (lod.indexCount % corners != 0)
+        return Invalid("a primitive's {} indices are not a multiple of {}", lod.indexCount, corners);
+    return {};
+}
+
 Result<> Validate(const Primitive& primitive, size_t indexCount) {
     if (primitive.topology > Topology::Points) return Invalid("a primitive has an unknown topology");
     if (primitive.lodCount == 0 || primitive.lodCount > kMaxLods)
         return Invalid("a primitive has {} levels of detail, not 1 to {}", primitive.lodCount, kMaxLods);
-    const uint32_t corners = 3 - static_cast<uint32_t>(primitive.topology);
-    for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount)) {
-        if (uint64_t{lod.firstIndex} + lod.indexCount > indexCount)
-            return Invalid("a primitive runs past the mesh's {} indices", indexCount);
-        if (lod.indexCount % corners != 0)
-            return Invalid("a primitive's {} indices are not a multiple of {}", lod.indexCount, corners);
+    for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount))
+        XG_TRY(Validate(lod, primitive.topology, indexCount));
+    return {};
+}
+
+Result<> ValidateFurtherLods(const Mesh& mesh) {
+    uint32_t previous = 0, count = kMaxLods;
+    for (const auto& [primitive, lod] : mesh.furtherLods) {
+        if (primitive >= mesh.primitives.size() || mesh.primitives[primitive].lodCount < kMaxLods)
+            return Invalid("a further level of detail names primitive {}, which does not have {} of its own", primitive,
+                           kMaxLods);
+        if (primitive < previous) return Invalid("the further levels of detail are not in order of primitive");
+        if (std::exchange(previous, primitive) != primitive) count = kMaxLods;
+        if (++count > kMaxLodsInAll)
+            return Invalid("primitive {} has more than {} levels of detail", primitive, kMaxLodsInAll);
+        XG_TRY(Validate(lod, mesh.primitives[primitive].topology, mesh.indices.size()));
     }
     return {};
 }
@@ -67,6 +88,16 @@ Result<> Validate(const Texture& texture) {
     if (texture.format > PixelFormat::Rgba8) return Invalid("the texture has an unknown pixel format");
     if (texture.mipCount == 0 || texture.mipCount > uint32_t(std::bit_width(Max(texture.width, texture.height))))
         return Invalid("a texture of {}x{} cannot have {} mips", texture.width, texture.height, texture.mipCount);
+    bool hasBlocks = false;
+    for (const auto form : {internal::TextureForm::Bc7, internal::TextureForm::Bc7Spread, internal::TextureForm::Bc5}) {
+        const size_t size = StoredBytes(texture, form).size(), needed = MipOffset(texture, form, texture.mipCount);
+        if (size == 0) continue;
+        if (texture.width % 4 != 0 || texture.height % 4 != 0)
+            return Invalid("a texture of {}x{} is not made of whole blocks", texture.width, texture.height);
+        if (size != needed) return Invalid("the texture has {} bytes of blocks and needs {}", size, needed);
+        hasBlocks = true;
+    }
+    if (hasBlocks && texture.pixels.empty()) return {};
     if (const size_t needed = texture.MipOffset(texture.mipCount); texture.pixels.size() != needed)
         return Invalid("the texture has {} bytes of pixels and needs {}", texture.pixels.size(), needed);
     return {};
@@ -104,7 +135,7 @@ Result<> Validate(const Mesh& mesh) {
     if (vertexCount > 0 && !(IsFinite(mesh.bounds.min) && IsFinite(mesh.bounds.max)))
         return Invalid("the mesh has a position that is not finite");
     for (const Primitive& primitive : mesh.primitives) XG_TRY(Validate(primitive, mesh.indices.size()));
-    return {};
+    return ValidateFurtherLods(mesh);
 }
 
 Result<> Validate(const Model& model) {

@@ -1,6 +1,9 @@
 #include "renderer.h"
 
 #include <base/internal/handles.h>
+#include <render/internal/local_cameras.h>
+#include <scene/internal/jumps.h>
+#include <xg/render/drawn_frame.h>
 
 using namespace xg;
 using render::RendererState;
@@ -25,6 +28,18 @@ Code xg_renderer_close(RendererId renderer) {
 
 Code xg_renderer_draw(RendererId renderer, ecs::WorldId world, Sized<const FrameTime> time) {
     return Renderers::With(renderer, [&](RendererState& self) { return self.Draw(renderer, world, time.Read()); });
+}
+
+Code xg_renderer_drawn_frame(RendererId renderer, ecs::WorldId world, Sized<DrawnFrame> frame) {
+    return Renderers::With(renderer, [&](RendererState& self) {
+        DrawnFrame drawn{self.LatestTime().tick, self.LatestTime().seconds, self.IsOffscreen()};
+        if (world != ecs::WorldId()) {
+            const ecs::World shown(world);
+            if (const auto* local = shown.Find<render::LocalCameras>()) drawn.localWorld = local->world;
+            if (const auto* jumps = shown.Find<scene::Jumps>()) drawn.jumpCounts = jumps->Counts();
+        }
+        frame.Write(drawn);
+    });
 }
 
 Code xg_renderer_screenshot(RendererId renderer, Image* image) {
@@ -84,6 +99,14 @@ bool xg_renderer_wait_for_frame(RendererId renderer, double seconds) {
 
 Code xg_renderer_statistics(RendererId renderer, Sized<RenderStatistics> statistics) {
     return Renderers::With(renderer, [&](RendererState& self) { statistics.Write(self.Statistics()); });
+}
+
+Code xg_renderer_time_passes(RendererId renderer, bool on) {
+    return Renderers::With(renderer, [&](RendererState& self) { self.TimePasses(on); });
+}
+
+Code xg_renderer_pass_times(RendererId renderer, Span<const gpu::PassTime>* times) {
+    return Renderers::With(renderer, [&](RendererState& self) { *times = self.MeanPassTimes(); });
 }
 
 Code xg_renderer_add_layer(RendererId renderer, Sized<const LayerDesc> desc, const LayerTable* table, LayerId* layer) {

@@ -8,6 +8,7 @@
 #include "track.h"
 
 #include <ecs/internal/steps.h>
+#include <reflect/internal/snapshot_series.h>
 #include <script/internal/recorded_scripts.h>
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/timeline.h>
@@ -91,6 +92,9 @@ private:
     StringView UnrecordedTie() const { return recordsWhileTied ? StringView() : game.stepper.State().tiedTo; }
     Result<> Checkpoint(uint64_t& hash);
     Result<Keyframe> Capture(StringView cause);
+    size_t BudgetBytes() const;
+    /// Whether the budget holds the memory for the next snapshot, beside the latest.
+    bool HasRoomForNext() const;
     void Keep(const Result<Keyframe>& keyframe);
     void TakeLiveInput(uint64_t hash);
     Result<> NoteRecorderOutcome(const Result<>& outcome);
@@ -139,7 +143,8 @@ private:
     uint64_t nextKeyframe = 0;
     Error emptyBecause;
     String suspendedFor;
-    Snapshot scratch;
+    internal::SnapshotSeries series;
+    bool hasReloaded = false;
 
     std::unique_ptr<Recorder> recorder;
     Error recorderFailure;

@@ -14,6 +14,7 @@ const std::vector<Target>& Targets() {
         {"csv", FuzzCsv, {"plugins/data/tests/sheets"}},
         {"text", FuzzText, {"plugins/strings/tests/files"}},
         {"graph", FuzzGraph, {"plugins/animation/tests/graphs"}},
+        {"sheet", FuzzSheet, {"plugins/sprites/tests/sheets"}},
         {"scene", FuzzScene, {project + "scenes", "samples/arena/scenes/knight.scene.json"}},
         {"snapshot", FuzzSnapshot, {stored + "game.save", stored + "ledger.bin"}},
         {"save", FuzzSave, {stored + "game.save"}},
@@ -28,6 +29,7 @@ const std::vector<Target>& Targets() {
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"windows", FuzzWindows, {}},
+        {"map", FuzzMap, {"plugins/tiles/tests/maps"}},
         {"export",
          FuzzExport,
          {project + "project.json", "samples/breakout/scripts/levels.lua", "tests/fuzz/targets/export.cpp"}},

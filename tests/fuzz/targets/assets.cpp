@@ -28,6 +28,9 @@ void Use(const Mesh& mesh) {
         for (const MeshLod& lod : Span<const MeshLod>(primitive.lods, primitive.lodCount))
             for (uint32_t at = 0; at < lod.indexCount; ++at)
                 Touch(AsBytes(Span(&mesh.vertices[mesh.indices[lod.firstIndex + at]].position, 1)));
+    for (const FurtherLod& further : mesh.furtherLods)
+        for (uint32_t at = 0; at < further.lod.indexCount; ++at)
+            Touch(AsBytes(Span(&mesh.vertices[mesh.indices[further.lod.firstIndex + at]].position, 1)));
 }
 
 void Use(const Shader& shader) {
@@ -35,7 +38,11 @@ void Use(const Shader& shader) {
     if (const auto pipeline = device.CreatePipeline({.vertexShader = shader.code})) device.Destroy(*pipeline);
 }
 
-void Use(const Texture& texture) { Touch(texture.pixels.Slice(texture.MipOffset(texture.mipCount - 1))); }
+void Use(const Texture& texture) {
+    Touch(texture.pixels.Slice(texture.MipOffset(texture.mipCount - 1)));
+    if (!texture.blocks) return;
+    for (const Bytes form : {texture.blocks->values, texture.blocks->blended, texture.blocks->normals}) Touch(form);
+}
 void Use(const Environment& sky) { Touch(AsBytes(Span(&sky.radiance[size_t{sky.width} * sky.height - 1], 1))); }
 void Use(const Material& material) { Touch(AsBytes(material.shader.Name())); }
 
@@ -50,6 +57,7 @@ void LoadAndUse(const AssetLibrary& library, AssetId id, AssetKind kind) {
 StringView ExtensionFor(StringView text) {
     if (text.StartsWith("glTF")) return ".glb";
     if (text.StartsWith("BM")) return ".bmp";
+    if (text.StartsWith("\xabKTX")) return ".ktx2";
     if (text.StartsWith("#?")) return ".hdr";
     return text.Contains("\"asset\"") ? ".gltf" : ".json";
 }
@@ -89,7 +97,7 @@ void FuzzCooked(Bytes input) {
     });
 }
 
-/// The importers that are the engine's own: glTF, Radiance, BMP and materials.
+/// The importers that are the engine's own: glTF, Radiance, BMP, KTX2 and materials.
 void FuzzImport(Bytes input) {
     Import(ExtensionFor(AsText(input)), input);
     ModelSummary summary;

@@ -1,11 +1,14 @@
 #include "asset_files.h"
 #include "run_options.h"
 
+#include <xg/assets/recognizer.h>
 #include <xg/base/log.h>
 #include <xg/platform/input.h>
 #include <xg/platform/system.h>
 #include <xg/render/spawn_model.h>
+#include <xg/runtime/asset_viewer.h>
 #include <xg/runtime/script_module.h>
+#include <xg/scene/scene_formats.h>
 #include <xg/scene/transforms.h>
 
 #include <cmath>
@@ -97,32 +100,68 @@ private:
 
 class Viewer : public ScriptModule {
 public:
-    explicit Viewer(Showroom& shown) : stage(shown) {}
+    /// With no showroom, a plugin shows the asset.
+    explicit Viewer(Showroom* shown) : stage(shown) {}
 
     Result<> Init(ScriptEngine*) override { return Require(engine, input); }
     void Update(float dt) override {
         if (input->WasPressed(Key::Escape)) engine->Quit();
-        if (const Result<> updated = stage.Update(*input, dt); !updated) LogError("{}", updated.Message());
+        if (!stage) return;
+        if (const Result<> updated = stage->Update(*input, dt); !updated) LogError("{}", updated.Message());
     }
 
 private:
-    Showroom& stage;
+    Showroom* stage;
     Engine* engine = nullptr;
     const Input* input = nullptr;
 };
+
+/// Makes the picture as large as the asset says that it is, within what any device can draw.
+Result<> TakeSizeOf(const AssetPath& path, const PluginCatalog& catalog, WindowConfig& picture) {
+    constexpr double kLongestSide = 8192;
+    const AssetLibrary library({.root = path.root});
+    XG_TRY(library.AddKindsOf(catalog.AssetKinds().Id()));
+    double width = picture.width, height = picture.height;
+    const auto number = [&](StringView key, double value) {
+        if (key == "width") width = value;
+        if (key == "height") height = value;
+    };
+    const auto text = [](StringView, StringView) {};
+    const AssetFacts facts{.number = number, .text = text};
+    const StringView file = FileOfScene(path.name);
+    XG_TRY(xg_assets_inspect(library.Id(), KindOfSource(library, file), xg_asset_id_from_name(file), &facts));
+    const double scale = kLongestSide / Max(Max(width, height), kLongestSide);
+    picture.width = static_cast<uint32_t>(Max(width * scale, 1.0));
+    picture.height = static_cast<uint32_t>(Max(height * scale, 1.0));
+    return {};
+}
 
 Outcome RunView(const Arguments& arguments) {
     ProjectConfig config;
     config.name = FileName(arguments.Operand(0));
     RunOptions options = ReadRunOptions(arguments);
     if (options.headless && !arguments.Has("--ticks")) options.ticks = 1;
+    XG_TRY_ASSIGN(const PluginCatalog catalog, PluginCatalog::Open());
+    const bool isScene = IsForeignScene(catalog, arguments.Operand(0));
+    const AssetPath fromTop = PathFromTop(arguments.Operand(0));
+    if (isScene && options.headless && !arguments.Has("--size")) XG_TRY(TakeSizeOf(fromTop, catalog, config.window));
     const uint32_t width = arguments.Width("--size", config.window.width);
     const uint32_t height = arguments.Height("--size", config.window.height);
 
-    XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = "", .config = &config, .options = options}));
-    Showroom stage(*engine.Scripts().GetSystem<ecs::World>(ScriptId::Root));
-    XG_TRY(stage.Open(arguments, float(width) / float(height)));
-    XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", stage));
+    const StringView assets = isScene ? fromTop.root.View() : StringView();
+    XG_TRY_ASSIGN(Engine engine, Engine::Create({.assets = assets, .config = &config, .options = options}));
+    ecs::World& world = *engine.Scripts().GetSystem<ecs::World>(ScriptId::Root);
+    Showroom stage(world);
+    const String name = isScene ? fromTop.name : AssetName(arguments.Operand(0));
+    const auto* show = world.Get<AssetViewers>().Find(KindOfSource(world.Get<AssetLibrary>(), FileOfScene(name)));
+    const ViewRequest request{.world = world.Id(),
+                              .asset = xg_asset_id_from_name(name),
+                              .screenSize = {float(width), float(height)},
+                              .clip = arguments.Text("--animation"),
+                              .hasTime = arguments.Has("--time"),
+                              .time = static_cast<float>(arguments.Number("--time"))};
+    XG_TRY(show ? Check((*show)(&request)) : stage.Open(arguments, float(width) / float(height)));
+    XG_TRY(engine.Scripts().Add<Viewer>(ScriptId::Root, "viewer", show ? nullptr : &stage));
     CatchInterrupts();
     return engine.Run();
 }
@@ -135,8 +174,8 @@ Command ViewCommand() {
                              Option::Number("--time", "SECONDS", "hold the clip at this moment")};
     options.Append(DisplayOptions());
     return {.name = "view",
-            .summary = "show a model",
-            .operands = "MODEL",
+            .summary = "show a model, a sprite sheet or a map",
+            .operands = "FILE",
             .options = options,
             .run = RunView,
             .example = "fox.glb --animation Run"};

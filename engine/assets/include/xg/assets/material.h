@@ -27,6 +27,20 @@ enum class AlphaMode : uint32_t { Opaque, Mask, Blend };
 
 inline constexpr uint32_t kMaterialParameterCount = 8;
 
+/// A map that few materials have.
+struct ExtraMap {
+    enum class Kind : uint32_t {
+        ClearCoat,          ///< in red
+        ClearCoatRoughness, ///< in green
+        ClearCoatNormal,
+        Transmission, ///< in red
+        Thickness,    ///< in green
+    };
+
+    Kind kind{};
+    TextureBinding binding;
+};
+
 /// Metallic-roughness, as in glTF. Each factor multiplies its texture.
 struct Material {
     Color baseColor;
@@ -47,7 +61,21 @@ struct Material {
     /// A fragment shader of your own in place of the engine's, and the values that it reads.
     AssetRef<Shader> shader;
     Vec4 parameters[kMaterialParameterCount];
-    Reserved<128> reserved{};
+
+    /// A vertex shader of your own, which shadows follow.
+    alignas(8) AssetRef<Shader> vertexShader;
+    Span<const StringView> parameterNames; ///< of the first of `parameters`, in order
+    Span<const ExtraMap> extraMaps;
+    float vertexReach = 0; ///< the furthest that the vertex shader moves a vertex, for culling
+    /// A layer of varnish, from 0 to 1.
+    float clearCoat = 0, clearCoatRoughness = 0;
+    /// The share of the light that passes through, as in glass, from 0 to 1.
+    float transmission = 0;
+    float thickness = 0;            ///< of what light passes through; zero for a thin wall, which does not bend it
+    float refractiveIndex = 0;      ///< zero for 1.5
+    Vec3 absorption;                ///< of red, green and blue, for each metre of thickness
+    float clearCoatNormalScale = 0; ///< zero for 1
+    Reserved<48> reserved{};
 };
 
 /// For loops over a material's textures: `material.*map`.
