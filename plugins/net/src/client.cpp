@@ -176,7 +176,9 @@ private:
         if (ticks - joiningSince > patience) {
             StringView why = lastRefusal.empty() ? link->Diagnosis() : lastRefusal.View();
             return End(NetState::Failed, Format("cannot join {}: {}", address, why.empty() ? "no answer" : why),
-                       conversation != 0 ? RoomFailure::Lost : why.empty() ? RoomFailure::NoAnswer : RoomFailure::Other);
+                       conversation != 0 ? RoomFailure::Lost
+                       : why.empty()     ? RoomFailure::NoAnswer
+                                         : RoomFailure::Other);
         }
         if (connection && connection->TicksSilent() > timeout) Hang();
         if (!connection && ticks >= retryAt && link->IsReady()) Greet();

@@ -263,12 +263,13 @@ constexpr NetworkTable kNetwork{
         },
     .host =
         [](NetworkId id, const Transport* transport) {
-            return Stations::With(id, [&](Station& station) { return station.Start(Side::Server, station.Adopt(transport), {}); });
+            return Stations::With(
+                id, [&](Station& station) { return station.Start(Side::Server, station.Adopt(transport), {}); });
         },
     .connect =
         [](NetworkId id, const Transport* transport, StringView address) {
-            return Stations::With(id,
-                                  [&](Station& station) { return station.Start(Side::Client, station.Adopt(transport), address); });
+            return Stations::With(
+                id, [&](Station& station) { return station.Start(Side::Client, station.Adopt(transport), address); });
         },
     .stop = [](NetworkId id) { return Stations::With(id, [](Station& station) { station.Stop(); }); },
     .receive =
@@ -351,7 +352,8 @@ constexpr ServerRoomsTable kServerRooms{
         [](EngineId engine, RoomTerms* terms) {
             return WithStationOf(engine, [&](const Station& station) {
                 const int32_t asked = station.launched.port;
-                *terms = {true, asked < 0 ? station.config.port : static_cast<uint32_t>(asked), station.config.maxPlayers};
+                *terms = {true, asked < 0 ? station.config.port : static_cast<uint32_t>(asked),
+                          station.config.maxPlayers};
             });
         },
     .browse =
@@ -376,7 +378,10 @@ constexpr ServerRoomsTable kServerRooms{
         [](EngineId engine, bool isReady) {
             return WithStationOf(engine, [&](Station& station) { station.lobby.isReady = isReady; });
         },
-    .start = [](EngineId engine) { return WithStationOf(engine, [](Station& station) { station.lobby.startsEarly = true; }); },
+    .start =
+        [](EngineId engine) {
+            return WithStationOf(engine, [](Station& station) { station.lobby.startsEarly = true; });
+        },
     .leave =
         [](EngineId engine) {
             return WithStationOf(engine, [](Station& station) {

@@ -53,7 +53,8 @@ Seat* Server::FindSeat(Guest& guest, const Hello& hello) {
         return nullptr;
     }
     if (!seat && isNameTaken) {
-        guest.Dismiss({Goodbye::Kind::NameTaken, Format("a player named {} is connected, or may yet return", hello.name)});
+        guest.Dismiss(
+            {Goodbye::Kind::NameTaken, Format("a player named {} is connected, or may yet return", hello.name)});
         return nullptr;
     }
     if (!seat && seats.size() + !home.options.dedicated >= home.config.maxPlayers) {

@@ -1,8 +1,10 @@
 #include "command_line.h"
 #include "play/self_check.h"
 #include "play/session.h"
+#include "server_venue.h"
 #include "several_players.h"
 
+#include <xg/net/network.h>
 #include <xg/render/canvas.h>
 #include <xg/runtime/plugin_files.h>
 #include <xg/runtime/plugin_local.h>
@@ -36,11 +38,32 @@ public:
     Result<> Create(PluginSetup& setup) {
         engine = setup.GetEngine().Id();
         const RunOptions& options = setup.Options();
+        const bool joins = options.arguments.Has("--join"), hasRelay = joins || config.enabled;
+        const bool hasRooms = hasRelay || setup.Find<Network>();
+        if (hasRooms) XG_TRY(ShareWithLocal(setup, rooms.emplace(engine)));
         if (options.arguments.Has("--rollback")) return CreateCheck(setup);
-        const bool joins = options.arguments.Has("--join");
-        if (!joins && !config.enabled) return {};
+        if (!hasRooms) return {};
+        XG_TRY(hasRelay ? CreateSession(setup, joins) : CreateServerVenue(setup));
+        // With no window the ticks would race ahead of the answers. A tie would end a recording.
+        if (!options.headless || !options.record.empty()) return {};
+        return setup.OnPacing([this](Pacing& pacing) {
+            if (venue->IsInMenu() && pacing.tiedTo.empty()) pacing.tiedTo = "a room";
+        });
+    }
 
-        session.emplace(setup, config);
+    /// Null in a game that has neither kind of play.
+    Venue* venue = nullptr;
+
+private:
+    Result<> CreateServerVenue(PluginSetup& setup) {
+        venue = &server.emplace(engine);
+        XG_TRY(server->Open());
+        return OnLocal(setup, LocalMoment::BeforeUpdate, [this] { return server->Follow(); });
+    }
+
+    Result<> CreateSession(PluginSetup& setup, bool joins) {
+        const RunOptions& options = setup.Options();
+        venue = &session.emplace(setup, config);
         XG_TRY(Drive([this](uint32_t due, double seconds) { return session->Advance(due, seconds); }));
         XG_TRY(setup.OnPacing([this](Pacing& pacing) { session->Adjust(pacing); }));
         XG_TRY(
@@ -50,13 +73,9 @@ public:
         XG_TRY(setup.On(Moment::Closing, [this] { return session->LeaveForGood(); }));
         // In a game that can also have a server, and did not join from the command line, that is what is reported.
         (void)setup.AddReportField("network", [this] { return session->Report(); });
-        if (config.enabled) XG_TRY(ShareWithLocal(setup, rooms.emplace(engine)));
         return joins ? setup.On(Moment::Starting, [this, &options] { return JoinAsAsked(options); }) : Result<>();
     }
 
-    std::optional<Session> session;
-
-private:
     template <class Work>
     Result<> Drive(Work work) const {
         TogetherDriver driver = [work](uint32_t due, double seconds) {
@@ -67,6 +86,7 @@ private:
 
     Result<> JoinAsAsked(const RunOptions& options) {
         if (options.net.host) return Fail(Code::InvalidArgument, "a server cannot join a room");
+        if (!options.replay.empty()) return Fail(Code::InvalidState, "a replay cannot join a room");
         XG_TRY_ASSIGN(const RoomOptions room, ReadRoomOptions(options));
         XG_TRY(session->Connect(options.arguments.Text("--join"), nullptr, &room));
         session->TieToRun();
@@ -84,22 +104,35 @@ private:
     RollbackConfig config;
     EngineId engine{};
     std::optional<Rooms> rooms;
+    std::optional<Session> session;
+    std::optional<ServerVenue> server;
     std::optional<SelfCheck> check;
 };
 
-Session* FindSession(EngineId engine) {
+Venue* FindVenue(EngineId engine) {
     if (xg_engine_scripts(engine) == ScriptEngineId()) return nullptr;
     auto* plugin = static_cast<RollbackPlugin*>(xg_catalog_plugin_object(xg_engine_catalog(engine), "rollback"));
-    return plugin && plugin->session ? &*plugin->session : nullptr;
+    return plugin ? plugin->venue : nullptr;
 }
 
 template <class Work>
-Code WithSession(EngineId engine, Work work) {
-    Session* session = FindSession(engine);
-    if (!session) return Fail(Code::InvalidState, R"(project.json needs "rollback": {{"enabled": true}})");
+Code WithVenue(EngineId engine, Work work) {
+    Venue* venue = FindVenue(engine);
+    if (!venue)
+        return Fail(Code::InvalidState, R"(this run has no rooms; project.json needs "rollback" or "network" enabled)");
+    if (!xg_engine_launch_options(engine)->replay.empty())
+        return Fail(Code::InvalidState, "a replay cannot join a room");
     if (xg_together_is_ticking(engine))
         return Fail(Code::InvalidState, "a shared module runs on every machine; use Rooms from a local one");
-    return Guard([&] { return work(*session); });
+    return Guard([&] { return work(*venue); });
+}
+
+template <class Work>
+Code WhileInRoom(EngineId engine, Work work) {
+    return WithVenue(engine, [&](Venue& venue) -> Result<> {
+        if (!venue.IsInRoom()) return Fail(Code::InvalidState, "this game is in no room");
+        return work(venue);
+    });
 }
 
 } // namespace
@@ -112,27 +145,31 @@ using namespace xg::rollback;
 
 Code xg_rooms_connect(EngineId engine, StringView address, const Transport* transport, const RoomOptions* options) {
     std::unique_ptr<Carrier> carrier = transport ? std::make_unique<Carrier>(*transport) : nullptr;
-    return WithSession(engine, [&](Session& session) { return session.Connect(address, std::move(carrier), options); });
+    return WithVenue(engine, [&](Venue& venue) { return venue.Connect(address, std::move(carrier), options); });
 }
 
 Code xg_rooms_host(EngineId engine, StringView listen, uint32_t port, const RoomOptions* options) {
-    return WithSession(engine, [&](Session& session) { return session.Host(listen, port, *options); });
+    return WithVenue(engine, [&](Venue& venue) { return venue.Host(listen, port, *options); });
 }
 
 Code xg_rooms_set_ready(EngineId engine, bool isReady) {
-    return WithSession(engine, [&](Session& session) { return session.Send(Writer(ToRelay::Ready).Number(isReady)); });
+    return WhileInRoom(engine, [&](Venue& venue) { return venue.SetReady(isReady); });
 }
 
 Code xg_rooms_start(EngineId engine) {
-    return WithSession(engine, [](Session& session) { return session.Send(Writer(ToRelay::Start)); });
+    return WhileInRoom(engine, [](Venue& venue) { return venue.StartEarly(); });
 }
 
 Code xg_rooms_leave(EngineId engine) {
-    return WithSession(engine, [](Session& session) { session.AskToLeave(); });
+    return WithVenue(engine, [](Venue& venue) { venue.AskToLeave(); });
+}
+
+void xg_rooms_terms(EngineId engine, RoomTerms* terms) {
+    if (const Venue* venue = FindVenue(engine)) *terms = venue->Terms();
 }
 
 const RoomStatus* xg_rooms_status(EngineId engine) {
     static const RoomStatus kOffline;
-    const Session* session = FindSession(engine);
-    return session ? &session->status : &kOffline;
+    const Venue* venue = FindVenue(engine);
+    return venue ? &venue->status : &kOffline;
 }

@@ -12,7 +12,8 @@ Result<> Venue::CheckOptions(const RoomOptions& options) const {
     const RoomTerms terms = Terms();
     if (options.room.empty()) return Fail(Code::InvalidArgument, "a room needs a name");
     // A server's password is its join secret, which is never sent.
-    if (!IsPlainName(options.room) || !IsPlainName(options.name) || (!terms.hasServer && !IsPlainName(options.password)))
+    if (!IsPlainName(options.room) || !IsPlainName(options.name) ||
+        (!terms.hasServer && !IsPlainName(options.password)))
         return Fail(Code::InvalidArgument,
                     "a room's name, a player's name and a password are each at most {} bytes of UTF-8, with no control "
                     "characters",

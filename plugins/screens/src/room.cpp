@@ -121,6 +121,8 @@ private:
 
 } // namespace
 
-Result<> OpenRoom(Context& context, Screen& lobby) { return context.Open(std::make_unique<RoomScreen>(context, lobby)); }
+Result<> OpenRoom(Context& context, Screen& lobby) {
+    return context.Open(std::make_unique<RoomScreen>(context, lobby));
+}
 
 } // namespace xg::screens

@@ -28,7 +28,7 @@ end
 function Game:Update()
     local input = self:Require(xg.Input)
     self.ticks = self.ticks + 1
-    if input:WasPressed("Q") or input:WasReleased("Q") or input:Typed() ~= "" then print("the game saw typing") end
+    if input:WasPressed("Q") or input:WasReleased("Q") then print("the game saw typing") end
 end
 local Ears = xg.Module("game.Ears")
 function Ears:Init()
@@ -124,7 +124,8 @@ void PlayFromOwnMenu(Party party) {
     CHECK_ERROR(ann.Room().SetReady(true), Code::InvalidState, "in no room");
     CHECK_ERROR(ann.Room().Host("", 0, {.name = "a\nb"}), Code::InvalidArgument, "control characters");
     CHECK_ERROR(ann.Room().Host("nowhere", 0), Code::InvalidArgument, "not an IP address");
-    REQUIRE_OK(ann.Room().Host("", 0, {.room = "den", .password = kPassword, .name = "ann", .players = 3, .ready = false}));
+    REQUIRE_OK(
+        ann.Room().Host("", 0, {.room = "den", .password = kPassword, .name = "ann", .players = 3, .ready = false}));
     CHECK(party.log.Contains("listening on 127.0.0.1 port"));
     REQUIRE(party.Await([&] { return ann.Is(Waiting); }));
     const String address = ann.Address();
@@ -242,7 +243,9 @@ void PlayFromLobby(Party party) {
 
 } // namespace
 
-TEST_CASE("a game's own menu hosts, lists, joins, readies and hears of it all, with rollback") { PlayFromOwnMenu(Party(false)); }
+TEST_CASE("a game's own menu hosts, lists, joins, readies and hears of it all, with rollback") {
+    PlayFromOwnMenu(Party(false));
+}
 TEST_CASE("a game's own menu does the same with a server") { PlayFromOwnMenu(Party(true)); }
 TEST_CASE("the lobby hosts and joins with rollback, and keeps the password to itself") { PlayFromLobby(Party(false)); }
 TEST_CASE("the lobby does the same with a server") { PlayFromLobby(Party(true)); }

@@ -1,17 +1,21 @@
-// Two games play in a relay's room, and a third joins late. The input says which of their packets to damage, and how.
+// Two games play in a relay's room, or a server's, and a third joins late. The input says which of their packets to
+// damage, and how.
 #include "../../support/slow_network.h"
 #include "fuzz.h"
 
 #include <xg/base/byte_reader.h>
+#include <xg/net/network.h>
 #include <xg/net/relay.h>
 #include <xg/net/rooms.h>
 #include <xg/platform/input.h>
+#include <xg/runtime/local.h>
 
 #include <algorithm>
 
 namespace fuzz {
+namespace {
 
-void FuzzRooms(Bytes input) {
+void PlayInRoom(Bytes input, bool hasServer) {
     ByteReader script(input);
     test::SlowNetwork network;
     uint32_t packetsToSpare = script.Fixed<uint8_t>();
@@ -27,17 +31,21 @@ void FuzzRooms(Bytes input) {
     };
 
     const Transport serverEnd = network.ServerEnd();
-    Relay relay = *Relay::Create({.transport = &serverEnd});
-    const ProjectConfig config{.settings = {{"rollback", R"({"enabled": true})"}}};
+    std::optional<Relay> relay;
+    if (!hasServer) relay.emplace(*Relay::Create({.transport = &serverEnd}));
+    const ProjectConfig config{.settings = {{hasServer ? "network" : "rollback", R"({"enabled": true})"}}};
     const RunOptions options{.renderer = "none", .headless = true, .threads = 1, .discardSaves = true};
     std::vector<Engine> games;
     for (uint32_t frame = 0; frame < 150; ++frame) {
         if (frame < 2 || frame == 40) {
             const Engine& game = games.emplace_back(*Engine::Create({.config = &config, .options = options}));
-            XG_ASSERT(Rooms(game.Id()).JoinThrough(network.ClientEnd(), {}), xg_error_message());
+            XG_ASSERT(OpenLocal(game), xg_error_message());
+            Network* server = frame == 0 ? game.Scripts().GetSystem<Network>(ScriptId::Root) : nullptr;
+            XG_ASSERT(server ? server->HostOn(serverEnd) : Rooms(game.Id()).JoinThrough(network.ClientEnd(), {}),
+                      xg_error_message());
         }
         network.now += 1.0 / 60;
-        XG_ASSERT(relay.Poll(network.now), xg_error_message());
+        XG_ASSERT(!relay || relay->Poll(network.now), xg_error_message());
         for (Engine& game : games) {
             InputQueue& queue = *game.Scripts().GetSystem<InputQueue>(ScriptId::Root);
             queue.Push(Event::Pad(0, PadControl::South, static_cast<float>(frame % 5) / 4));
@@ -47,6 +55,13 @@ void FuzzRooms(Bytes input) {
     if (!input.empty()) return;
     for (const Engine& game : games)
         XG_ASSERT(Rooms(game.Id()).State() == RoomState::Playing, "with no damage, all must play");
+}
+
+} // namespace
+
+void FuzzRooms(Bytes input) {
+    for (const bool hasServer : {false, true})
+        if (input.empty() || hasServer == (input.size() % 4 == 0)) PlayInRoom(input, hasServer);
 }
 
 } // namespace fuzz

@@ -5,7 +5,6 @@
 
 #include <xg/base/log.h>
 #include <xg/reflect/json.h>
-#include <xg/runtime/local.h>
 #include <xg/runtime/timeline.h>
 #include <xg/runtime/together.h>
 
@@ -16,28 +15,15 @@ constexpr double kSecondsToBeAnswered = 10, kSecondsUntilResuming = 4, kSecondsU
 /// For which a machine that has reached its last tick waits for the others to be compared with it.
 constexpr double kSecondsToSettle = 8;
 
-Result<> CheckRoomOptions(const RoomOptions& options, uint32_t capacity) {
-    if (options.room.empty()) return Fail(Code::InvalidArgument, "a room needs a name");
-    if (!IsPlainName(options.room) || !IsPlainName(options.name) || !IsPlainName(options.password))
-        return Fail(Code::InvalidArgument,
-                    "a room's name, a player's name and a password are each at most {} bytes of UTF-8, with no control "
-                    "characters",
-                    kMaxTextBytes);
-    if (options.players == 0 || Max(options.players, options.localPlayers) > capacity)
-        return Fail(Code::InvalidArgument, "a room of this game has 1 to {} players", capacity);
-    return {};
-}
-
 } // namespace
 
 Session::Session(PluginSetup& setup, const RollbackConfig& settings)
-    : config(settings), launched(setup.Options()),
+    : Venue(setup.GetEngine().Id()), config(settings), launched(setup.Options()),
       seatFolder(launched.discardSaves ? String() : JoinPath(setup.DataFolder(), "seats")), ticker(setup, settings) {}
 
 Result<> Session::Connect(StringView address, std::unique_ptr<Carrier> carrier, const RoomOptions* wanted) {
-    if (!launched.replay.empty()) return Fail(Code::InvalidState, "a replay cannot join a room");
     if (uplink && options) return Fail(Code::InvalidState, "this game is in a room already; leave that first");
-    if (wanted) XG_TRY(CheckRoomOptions(*wanted, config.maxPlayers));
+    if (wanted) XG_TRY(CheckOptions(*wanted));
     if (ticker.frames.FrameBytes() > kMaxFrameBytes)
         return Fail(Code::LimitExceeded, "a game with more than 324 actions cannot be played online");
     if (!carrier) {
@@ -64,8 +50,10 @@ Result<> Session::Connect(StringView address, std::unique_ptr<Carrier> carrier, 
 
 Result<> Session::Host(StringView listen, uint32_t port, const RoomOptions& wanted) {
     if (uplink && options) return Fail(Code::InvalidState, "this game is in a room already; leave that first");
-    XG_TRY_ASSIGN(Relay opened,
-                  Relay::Create({.maxRooms = 1, .listen = listen, .port = port, .secret = launched.net.secret}));
+    XG_TRY(CheckOptions(wanted));
+    const RelayDesc desc{
+        .maxRooms = 1, .listen = listen, .port = port, .secret = launched.net.secret, .isHosted = true};
+    XG_TRY_ASSIGN(Relay opened, Relay::Create(desc));
     const uint32_t bound = opened.Counters().port;
     const StringView host = listen.empty() || listen == "0.0.0.0" ? "127.0.0.1" : listen == "::" ? "::1" : listen;
     XG_TRY(Connect(Format("[{}]:{}", host, bound), nullptr, &wanted));
@@ -74,10 +62,14 @@ Result<> Session::Host(StringView listen, uint32_t port, const RoomOptions& want
     return {};
 }
 
-Result<> Session::Send(const Writer& message) {
-    if (status.state != RoomState::Waiting && status.state != RoomState::Playing)
-        return Fail(Code::InvalidState, "this game is in no room");
-    uplink->stream.Send(message);
+Result<> Session::SetReady(bool isReady) {
+    options->ready = isReady; // in case it has to join again
+    uplink->stream.Send(Writer(ToRelay::Ready).Number(isReady));
+    return {};
+}
+
+Result<> Session::StartEarly() {
+    uplink->stream.Send(Writer(ToRelay::Start));
     return {};
 }
 
@@ -111,8 +103,10 @@ Result<> Session::SendJoin() {
 Result<> Session::KeepConnected() {
     const double silence = uplink->SecondsOfSilence();
     if (status.members.empty() && silence > kSecondsToBeAnswered)
-        return Fail(Code::Io, "no relay answers at {}, or it wants another join secret", relayName);
-    if (silence > kSecondsUntilLost) return Fail(Code::Io, "the connection to the relay at {} is lost", relayName);
+        return Because(RoomFailure::NoAnswer,
+                       Fail(Code::Io, "no relay answers at {}, or it wants another join secret", relayName));
+    if (silence > kSecondsUntilLost)
+        return Because(RoomFailure::Lost, Fail(Code::Io, "the connection to the relay at {} is lost", relayName));
     if (uplink->IsForgotten()) {
         LogInfo("the relay has given this machine up, so it joins again");
         uplink->Restart();
@@ -188,7 +182,10 @@ Result<> Session::Close(Error why) {
     if (hasFailed && !hasEnded) LogError("{}", why.message);
     status.state = hasFailed ? RoomState::Failed : RoomState::Offline;
     status.problem = why.message;
+    if (hasFailed && status.failure == RoomFailure::None) status.failure = RoomFailure::Other;
     status.port = 0;
+    status.room = {};
+    status.rooms.Clear();
     status.members.Clear();
     failure = std::move(why);
 
@@ -202,10 +199,9 @@ Result<> Session::Close(Error why) {
     return {};
 }
 
-void Session::Tell(RoomEventKind kind, const RoomMember& member) const {
-    const ScriptEngineId local = xg_local_scripts(ticker.engine.Id());
-    if (local != ScriptEngineId())
-        ScriptEngine(local).SendToAll(RoomEvent{kind, member.id, member.name, status.problem});
+Error Session::Because(RoomFailure kind, Error error) {
+    status.failure = kind;
+    return error;
 }
 
 void Session::Adjust(Pacing& pacing) const {
@@ -221,9 +217,7 @@ String Session::Notice() const {
     if (uplink->SecondsOfSilence() > 1) return "Waiting for the relay";
     if (status.state == RoomState::Playing) return {};
     if (status.state != RoomState::Waiting || match) return "Joining";
-    size_t players = 0;
-    for (const RoomMember& member : status.members) players += member.players.size();
-    return Format("Waiting for players: {} of {}", players, options->players);
+    return Format("Waiting for players: {} of {}", status.room.players, status.room.playersToStart);
 }
 
 Result<String> Session::Report() const {

@@ -2,6 +2,7 @@
 
 #include "match.h"
 #include "seat_key.h"
+#include "venue.h"
 
 #include <xg/net/relay.h>
 
@@ -9,17 +10,18 @@ namespace xg::rollback {
 
 /// An Engine's dealings with a relay, from browsing to leaving. What changes the game is done in Advance, between
 /// ticks.
-class Session {
+class Session final : public Venue {
 public:
     Session(PluginSetup& setup, const RollbackConfig& settings);
 
     // What a menu asks for (session.cpp).
 
-    /// With no carrier it connects to the address. With no options it browses.
-    Result<> Connect(StringView address, std::unique_ptr<Carrier> carrier, const RoomOptions* wanted);
-    Result<> Host(StringView listen, uint32_t port, const RoomOptions& wanted);
-    Result<> Send(const Writer& message);
-    void AskToLeave() { wantsToLeave = uplink.has_value(); }
+    RoomTerms Terms() const override { return {false, kRelayPort, config.maxPlayers}; }
+    Result<> Connect(StringView address, std::unique_ptr<Carrier> carrier, const RoomOptions* wanted) override;
+    Result<> Host(StringView listen, uint32_t port, const RoomOptions& wanted) override;
+    Result<> SetReady(bool isReady) override;
+    Result<> StartEarly() override;
+    void AskToLeave() override { wantsToLeave = uplink.has_value(); }
 
     /// For the command line: the game stands still until the room starts, and the run ends with the session.
     void TieToRun() { isTiedToRun = true; }
@@ -37,8 +39,6 @@ public:
     /// As JSON; empty if this machine has not played.
     Result<String> Report() const;
 
-    RoomStatus status;
-
 private:
     struct Request {
         uint64_t id = 0;
@@ -52,14 +52,16 @@ private:
     Result<> Finish(double seconds);
     /// Ends the session, and leaves the game to go on alone.
     Result<> Close(Error why);
-    void Tell(RoomEventKind kind, const RoomMember& member = {}) const;
 
     // What the relay says (session_messages.cpp). A failure ends the session.
     Result<> TakeMessages();
     Result<> Take(FromRelay kind, ByteReader& message);
     void TakeRooms(ByteReader& message);
     void TakeRoster(ByteReader& message);
-    Error Explain(Refusal why) const;
+    RoomInfo ReadRoom(ByteReader& message) const;
+    /// Each of these two notes the kind of failure, and gives the error.
+    Error Explain(Refusal why);
+    Error Because(RoomFailure kind, Error error);
     Result<> TakeBegin(ByteReader& message);
     void TakeWanted(ByteReader& message);
     Result<> TakePart(ByteReader& message);

@@ -65,23 +65,28 @@ Result<> Session::Take(FromRelay kind, ByteReader& message) {
     return {};
 }
 
+RoomInfo Session::ReadRoom(ByteReader& message) const {
+    RoomInfo room{.name = ReadPlainName(message), .address = relayName};
+    for (uint32_t* number : {&room.players, &room.playersToStart, &room.maxPlayers})
+        *number = static_cast<uint32_t>(message.CountUpTo(kSeats));
+    const auto flags = message.Fixed<uint8_t>();
+    room.hasPassword = flags & kHasPassword;
+    room.playing = flags & kIsPlaying;
+    room.compatible = flags & kIsCompatible;
+    return room;
+}
+
 void Session::TakeRooms(ByteReader& message) {
     status.rooms.Clear();
-    for (uint64_t count = message.CountUpTo(kMaxRoomsListed); count > 0 && message.Ok(); --count) {
-        RoomInfo& room = status.rooms.Push({.name = ReadPlainName(message)});
-        for (uint32_t* number : {&room.players, &room.playersToStart, &room.maxPlayers})
-            *number = static_cast<uint32_t>(message.CountUpTo(kSeats));
-        const auto flags = message.Fixed<uint8_t>();
-        room.hasPassword = flags & kHasPassword;
-        room.playing = flags & kIsPlaying;
-        room.compatible = flags & kIsCompatible;
-    }
+    for (uint64_t count = message.CountUpTo(kMaxRoomsListed); count > 0 && message.Ok(); --count)
+        status.rooms.Push(ReadRoom(message));
     Tell(RoomEventKind::Listed);
 }
 
 void Session::TakeRoster(ByteReader& message) {
     ownId = static_cast<uint32_t>(message.CountUpTo(UINT32_MAX));
     const uint64_t lead = message.Number();
+    RoomInfo room = ReadRoom(message);
     Array<RoomMember> members;
     for (uint64_t count = message.CountUpTo(64); count > 0 && message.Ok(); --count) {
         RoomMember& member = members.Push({.id = static_cast<uint32_t>(message.CountUpTo(UINT32_MAX))});
@@ -97,41 +102,41 @@ void Session::TakeRoster(ByteReader& message) {
         if (member.here && !match) ticker.seats = seats;
     }
     if (!message.Ok()) return;
+    status.room = std::move(room);
     ticker.isLead = lead == ownId;
     if (status.state == RoomState::Joining) status.state = RoomState::Waiting;
 
     const Array<RoomMember> before = std::exchange(status.members, std::move(members));
-    for (const RoomMember& member : before) {
-        if (std::ranges::count(status.members, member.id, &RoomMember::id) > 0) continue;
-        LogInfo("{} has left", Mention(member));
-        Tell(RoomEventKind::Left, member);
-    }
-    for (const RoomMember& member : status.members) {
-        const RoomMember* was = std::ranges::find(before, member.id, &RoomMember::id);
-        if (was == before.end()) {
-            LogInfo("{} has joined{}", Mention(member), member.here ? ", at this machine" : "");
-            Tell(RoomEventKind::Joined, member);
-        } else if (was->ready != member.ready || was->away != member.away || was->lead != member.lead) {
-            Tell(RoomEventKind::Changed, member);
-        }
-    }
+    const auto lacks = [](const Array<RoomMember>& all, const RoomMember& one) {
+        return std::ranges::count(all, one.id, &RoomMember::id) == 0;
+    };
+    for (const RoomMember& member : before)
+        if (lacks(status.members, member)) LogInfo("{} has left", Mention(member));
+    for (const RoomMember& member : status.members)
+        if (lacks(before, member)) LogInfo("{} has joined{}", Mention(member), member.here ? ", at this machine" : "");
+    TellChanges(before);
 }
 
-Error Session::Explain(Refusal why) const {
+Error Session::Explain(Refusal why) {
+    using enum RoomFailure;
     const String room = options ? Format("the room \"{}\"", options->room) : String("the relay");
-    const auto because = [&](Code code, StringView cause) { return Fail(code, "cannot join {}: {}", room, cause); };
+    const auto because = [&](RoomFailure kind, Code code, StringView cause) {
+        return Because(kind, Fail(code, "cannot join {}: {}", room, cause));
+    };
     switch (why) {
-    case Refusal::OtherVersion: return because(Code::VersionMismatch, "the relay is of another version of the engine");
-    case Refusal::Draining: return because(Code::InvalidState, "the relay is shutting down");
-    case Refusal::TooManyRooms: return because(Code::LimitExceeded, "the relay has no space for another room");
-    case Refusal::WrongPassword: return because(Code::InvalidArgument, "the password is wrong");
+    case Refusal::OtherVersion:
+        return because(OtherGame, Code::VersionMismatch, "the relay is of another version of the engine");
+    case Refusal::Draining: return because(Other, Code::InvalidState, "the relay is shutting down");
+    case Refusal::TooManyRooms: return because(Full, Code::LimitExceeded, "the relay has no space for another room");
+    case Refusal::WrongPassword: return because(WrongPassword, Code::InvalidArgument, "the password is wrong");
     case Refusal::OtherSources:
-        return because(Code::VersionMismatch, Format("its game has other code or content{}{}",
-                                                     differingSources.empty() ? "" : ": ", differingSources));
-    case Refusal::NameTaken: return because(Code::AlreadyExists, "another player there has that name");
-    case Refusal::Full: return because(Code::LimitExceeded, "it is full");
-    case Refusal::Over: return Fail(Code::Io, "{} has closed", room);
-    default: return because(Code::InvalidData, "the relay did not understand the request");
+        return because(
+            OtherGame, Code::VersionMismatch,
+            Format("its game has other code or content{}{}", differingSources.empty() ? "" : ": ", differingSources));
+    case Refusal::NameTaken: return because(NameTaken, Code::AlreadyExists, "another player there has that name");
+    case Refusal::Full: return because(Full, Code::LimitExceeded, "it is full");
+    case Refusal::Over: return Because(Closed, Fail(Code::Io, "{} has closed", room));
+    default: return because(Other, Code::InvalidData, "the relay did not understand the request");
     }
 }
 
@@ -161,6 +166,7 @@ Result<> Session::TakeBegin(ByteReader& message) {
 void Session::NoteStarted() {
     hasState = true;
     status.state = RoomState::Playing;
+    status.room.playing = true;
     if (std::exchange(hasPlayed, true)) return;
     LogInfo("playing in the room \"{}\" from tick {}", options->room, ticker.now);
     Tell(RoomEventKind::Started);

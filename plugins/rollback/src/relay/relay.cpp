@@ -17,8 +17,8 @@ constexpr size_t kMostOwed = 512 << 10, kMostPacketsAtOnce = 8, kConnectionsForE
 
 class Switchboard {
 public:
-    Switchboard(std::unique_ptr<Carrier> opened, uint32_t port, uint32_t mostRooms)
-        : carrier(std::move(opened)), maxRooms(mostRooms) {
+    Switchboard(std::unique_ptr<Carrier> opened, uint32_t port, const RelayDesc& desc)
+        : carrier(std::move(opened)), maxRooms(desc.maxRooms), isHosted(desc.isHosted) {
         counters.port = port;
     }
 
@@ -168,10 +168,7 @@ private:
         for (auto next = rooms.begin(); next != rooms.end() && count < kMaxRoomsListed; ++next) {
             const Room& room = next->second;
             if (room.terms.game != game) continue;
-            const int flags = (room.terms.password.empty() ? 0 : kHasPassword) | (room.IsPlaying() ? kIsPlaying : 0) |
-                              (room.terms.sources == sources ? kIsCompatible : 0);
-            list.Name(room.terms.room).Number(room.PlayerCount()).Number(room.terms.playersToStart);
-            list.Number(room.terms.capacity).Fixed(static_cast<uint8_t>(flags));
+            room.Describe(list, sources);
             ++count;
         }
         member.stream.Send(Writer(FromRelay::Rooms).Number(count).Raw(list.bytes));
@@ -184,7 +181,7 @@ private:
         };
         if (!request) return refuse(Refusal::BadRequest);
         if (request->version != kProtocolVersion) return refuse(Refusal::OtherVersion);
-        const std::string name = request->room.c_str();
+        const std::string name = isHosted && !rooms.empty() ? rooms.begin()->first : request->room.c_str();
         if (!rooms.contains(name)) {
             if (request->returns) return refuse(Refusal::Over);
             if (isDraining) return refuse(Refusal::Draining);
@@ -225,6 +222,7 @@ private:
 
     const std::unique_ptr<Carrier> carrier;
     const uint32_t maxRooms;
+    const bool isHosted;
     RelayCounters counters;
     std::map<Key, Member> members;
     std::map<std::string, Room> rooms;
@@ -257,7 +255,7 @@ xg::Code xg_relay_create(const xg::RelayDesc* desc, xg::RelayId* relay) {
             XG_TRY_ASSIGN(carrier, Carrier::Listen({.listen = desc->listen, .secret = desc->secret}, port));
             LogInfo("listening on {} port {}", desc->listen.empty() ? StringView("127.0.0.1") : desc->listen, port);
         }
-        *relay = RelayId{xg_handle_create(kRelayHandle, new Switchboard(std::move(carrier), port, desc->maxRooms))};
+        *relay = RelayId{xg_handle_create(kRelayHandle, new Switchboard(std::move(carrier), port, *desc))};
         return Code::Ok;
     });
 }

@@ -38,6 +38,13 @@ uint32_t Room::SpectatorCount() const {
     return static_cast<uint32_t>(std::ranges::count_if(members, watches));
 }
 
+void Room::Describe(Writer& writer, uint64_t sources) const {
+    const int flags = (terms.password.empty() ? 0 : kHasPassword) | (isPlaying ? kIsPlaying : 0) |
+                      (terms.sources == sources ? kIsCompatible : 0);
+    writer.Name(terms.room).Number(PlayerCount()).Number(terms.playersToStart);
+    writer.Number(terms.capacity).Fixed(static_cast<uint8_t>(flags));
+}
+
 void Room::Admit(Member& member, double now) {
     const JoinRequest& request = member.request;
     if (!IsSamePassword(request.password, terms.password)) return Refuse(member, Refusal::WrongPassword);
@@ -182,7 +189,9 @@ void Room::SendRoster(double now) {
             member->IsSeated() && std::exchange(member->wasAway, member->IsAway(now)) != member->IsAway(now);
     if (!std::exchange(hasNewRoster, false)) return;
     Writer list;
-    list.Number(lead ? lead->id : 0).Number(std::ranges::count(members, true, &Member::IsSeated));
+    list.Number(lead ? lead->id : 0);
+    Describe(list, terms.sources);
+    list.Number(std::ranges::count(members, true, &Member::IsSeated));
     for (const Member* member : members) {
         if (!member->IsSeated()) continue;
         const int flags = (member->request.isReady ? kIsReady : 0) | (member->wasAway ? kIsAway : 0);

@@ -26,6 +26,8 @@ public:
     uint32_t PlayerCount() const;
     uint32_t SpectatorCount() const;
     bool IsPlaying() const { return isPlaying; }
+    /// As a list of rooms has it, for a machine with these sources.
+    void Describe(Writer& writer, uint64_t sources) const;
 
     // Its ticks (room_ticks.cpp).
 

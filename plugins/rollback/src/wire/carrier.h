@@ -20,6 +20,9 @@ public:
     static Result<std::unique_ptr<Carrier>> Listen(const NetOptions& options, uint32_t& port);
     static Result<std::unique_ptr<Carrier>> Connect(const NetOptions& options, StringView address);
 
+    /// Gives the transport to a new owner.
+    Transport Release() { return std::exchange(transport, {}); }
+
     uint32_t Poll(double now, PacketReceiver receive) const { return transport.poll(transport.self, now, receive); }
     void Send(const Peer& to, Bytes packet) const { transport.send(transport.self, &to, packet); }
     /// Not from inside Poll.

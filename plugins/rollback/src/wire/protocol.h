@@ -52,7 +52,7 @@ enum class ToRelay : uint8_t {
 enum class FromRelay : uint8_t {
     Rooms,   ///< a count; for each its name, players, players to start, capacity and flags
     Refused, ///< a Refusal
-    Roster,  ///< the receiver's id, the lead's, a count; for each its id, name, seats and flags
+    Roster,  ///< the receiver's id, the lead's, the room as in Rooms, a count; for each its id, name, seats, flags
     Begin,   ///< the tick; whether a state follows; headless; autoplay; Changes that make the row before that tick
     Tick,    ///< Changes to the row; a count of notes, and the bytes of each
     Wanted,  ///< the transfer, a Cargo, the tick, and the name of who is to get it

@@ -23,6 +23,8 @@ struct RelayDesc {
     StringView secret;
     /// In place of DTLS over UDP. The relay takes it over, even if it fails to start.
     const Transport* transport = nullptr;
+    /// It is inside one game. Whoever comes means its one room, by whatever name.
+    bool isHosted = false;
 };
 
 struct RelayCounters {
