@@ -70,7 +70,7 @@ struct Party {
                 if (each.engine) REQUIRE_OK(each.engine->Tick());
     }
     /// Handshakes and browsing go by the real clock.
-    bool Await(const std::function<bool()>& condition) {
+    bool Await(FunctionRef<bool()> condition) {
         for (const double end = NowSeconds() + 30; !condition() && NowSeconds() < end; SleepSeconds(0.002)) Wait(1);
         return condition();
     }
@@ -178,7 +178,7 @@ void CheckNoFileHasPassword(const std::string& folder) {
 void PlayFromLobby(Party party) {
     using enum PadControl;
     const test::TempDir kept;
-    Computer &ann = party.Add({.record = kept / "ann.xrec"}), &bob = party.Add();
+    Computer &ann = party.Add({.record = StringView(kept / "ann.xrec")}), &bob = party.Add();
     party.OpenLobby(ann);
     party.Click(ann, "Join");
     CHECK(ann.Shows("Enter an address."));
