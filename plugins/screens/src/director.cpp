@@ -33,7 +33,8 @@ public:
 
     void Update(float seconds) override {
         // A dialog may be waiting for that very key.
-        const bool takesKey = !context.stack.empty() && !context.stack.back()->isDialog;
+        const Screen* top = context.stack.empty() ? nullptr : context.stack.back().get();
+        const bool takesKey = top && !top->isDialog && !top->ignoresPauseKey;
         if (takesKey && WasPauseKeyPressed(Scripts(), context.config.action, hasAction)) CancelAll();
         for (const UiEvent& event : std::exchange(events, {})) Report(Handle(event));
         for (const Request& request : std::exchange(requests, {})) Report(Run(request));

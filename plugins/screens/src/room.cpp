@@ -15,6 +15,7 @@ public:
 
     Result<> Start() override {
         XG_TRY(prefab.Load("room"));
+        if (rooms.State() == RoomState::Playing) context.Ui().focus = prefab["back"];
         return Refresh();
     }
 
@@ -94,6 +95,7 @@ private:
         const Array<RoomMember> members = rooms.Members();
         const RoomMember* own = std::ranges::find(members, true, &RoomMember::here);
         const bool isWaiting = rooms.State() == RoomState::Waiting && !room.playing && own != members.end();
+        ignoresPauseKey = rooms.State() != RoomState::Playing;
         prefab.SetLiteral("title", room.name);
         ShowStatus(room);
         prefab.Show("where", rooms.Port() != 0 && context.entry.isFromLobby);

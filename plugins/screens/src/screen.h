@@ -111,6 +111,8 @@ public:
     /// It is small, so the screen below stays in sight.
     bool isDialog = false;
     bool isLobby = false;
+    /// The pause key leaves it open, since closing it would cost too much.
+    bool ignoresPauseKey = false;
     bool isDone = false;
     /// Where the focus was when another screen covered it.
     Entity focus;

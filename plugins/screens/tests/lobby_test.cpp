@@ -219,7 +219,7 @@ void PlayFromLobby(Party party) {
     const Array<uint8_t> state = UNWRAP(UNWRAP(ann.engine->Snapshots().Capture()).Encode());
     CHECK_FALSE(AsText(state).Contains(kPassword));
 
-    party.Press(bob, {South});
+    party.Press(bob, {Start, South});
     party.Tap(ann, Key::Space);
     REQUIRE(party.Await([&] { return ann.Is(RoomState::Playing) && bob.Is(RoomState::Playing); }));
     party.Wait(60);
@@ -229,6 +229,9 @@ void PlayFromLobby(Party party) {
     party.OpenLobby(ann);
     party.Wait(60);
     CHECK(ann.Room().Statistics().desyncs + bob.Room().Statistics().desyncs == 0);
+    party.Press(ann, {South}); // Back
+    CHECK((ann.Is(RoomState::Playing) && ann.Shows("Resume")));
+    party.Click(ann, "Play online");
     party.Click(ann, "Leave the room");
     REQUIRE(party.Await([&] { return bob.Shows("The room has closed."); }));
     party.Wait(70);

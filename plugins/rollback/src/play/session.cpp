@@ -29,7 +29,7 @@ Result<> Session::Connect(StringView address, std::unique_ptr<Carrier> carrier, 
     if (!carrier) {
         XG_TRY_ASSIGN(carrier, Carrier::Connect(launched.net, address));
     }
-    if (sources.empty()) {
+    if (sources.empty() || launched.watch) {
         XG_TRY_ASSIGN(sources, ReadSourceHashes(ticker.engine));
     }
 
