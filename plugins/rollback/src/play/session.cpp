@@ -191,7 +191,7 @@ Result<> Session::Close(Error why) {
 
     const EngineId engine = ticker.engine.Id();
     XG_TRY(ticker.End());
-    if (wasPlaying && isTiedToRun) XG_TRY(xg_together_count_ticks(engine, ticker.confirmed));
+    if (wasPlaying && (isTiedToRun || hasEnded)) XG_TRY(xg_together_count_ticks(engine, ticker.confirmed));
     if (wasPlaying && !hasEnded) XG_TRY(xg_together_set_bot(engine, launched.autoplay));
     if (wasPlaying && !hasEnded) Timeline(engine).NoteChange("an online game ended");
     isTiedToRun &= hasEnded;
