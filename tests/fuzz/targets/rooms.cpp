@@ -10,6 +10,8 @@
 #include <xg/platform/input.h>
 #include <xg/runtime/local.h>
 
+#include <optional>
+
 #include <algorithm>
 
 namespace fuzz {
