@@ -4,6 +4,7 @@ layout(std140, binding = 0) uniform Filter {
     float exposure, bloom;
     float opacity;
     int mode;
+    vec4 values;
 } effect;
 
 layout(binding = 0) uniform sampler2D source;

@@ -47,6 +47,13 @@ struct Reflector {
     vec3 diffuse, f0, f90;
 };
 
+// Define XG_SCATTERING for smoke and the like, which has no highlight and takes light from every side.
+#ifdef XG_SCATTERING
+vec3 Reflect(Reflector r, vec3 toLight) { return r.diffuse * ((0.7 + 0.3 * dot(r.normal, toLight)) / kPi); }
+bool XgFaces(Reflector r, vec3 toLight) { return true; }
+#else
+bool XgFaces(Reflector r, vec3 toLight) { return dot(r.normal, toLight) > 0.0; }
+
 vec3 Reflect(Reflector r, vec3 toLight) {
     vec3 halfway = normalize(toLight + r.toEye + r.normal * 1e-6);
     float nl = max(dot(r.normal, toLight), 0.0), nh = clamp(dot(r.normal, halfway), 0.0, 1.0);
@@ -57,6 +64,7 @@ vec3 Reflect(Reflector r, vec3 toLight) {
     vec3 fresnel = mix(r.f0, r.f90, away2 * away2 * away);
     return (r.diffuse + fresnel * (a2 * visibility / (spread * spread))) * (nl / kPi);
 }
+#endif
 
 vec3 LocalLighting(Surface s, Reflector r, float depth) {
     vec3 cell = vec3(gl_FragCoord.xy * view.cluster.xy, log2(max(depth, 1e-6)) * view.cluster.z + view.cluster.w);
@@ -124,7 +132,7 @@ vec3 Illuminate(Surface s) {
     vec3 sum = (r.diffuse * SkyDiffuse(r.normal) + specular * SkySpecular(r, roughness)) * (s.occlusion * view.sky.x);
     if (view.counts.x > 0) {
         vec3 sun = Reflect(r, view.sunDirections[0].xyz) * view.sunColors[0].rgb;
-        if (view.counts.y > 0 && dot(r.normal, view.sunDirections[0].xyz) > 0.0)
+        if (view.counts.y > 0 && XgFaces(r, view.sunDirections[0].xyz))
             sun *= SunShadow(s.position, s.geometricNormal, depth);
         sum += sun;
     }

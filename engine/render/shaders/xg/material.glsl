@@ -17,6 +17,10 @@ layout(std140, binding = 1) uniform Material {
 
 layout(binding = 0) uniform sampler2D baseColorMap;
 
+#ifndef XG_READ_MAP
+#define XG_READ_MAP(map, uv) texture(map, uv)
+#endif
+
 bool HasMap(int map) { return (material.flags.x & (1u << map)) != 0u; }
 
 vec2 MapUv(int map, vec4 uvSets) {
@@ -25,9 +29,15 @@ vec2 MapUv(int map, vec4 uvSets) {
     return vec2(dot(rowU.xyz, uv), dot(rowV.xyz, uv));
 }
 
+vec3 XgUnpackNormal(vec3 texel) {
+    vec3 bent = texel * 2.0 - 1.0;
+    if (bent.z < -0.99) bent.z = sqrt(max(1.0 - dot(bent.xy, bent.xy), 0.0)); // BC5 has no blue
+    return bent;
+}
+
 vec4 ReadBaseColor(vec4 uvSets) {
     vec4 color = material.baseColor;
-    if (HasMap(kBaseColorMap)) color *= texture(baseColorMap, MapUv(kBaseColorMap, uvSets));
+    if (HasMap(kBaseColorMap)) color *= XG_READ_MAP(baseColorMap, MapUv(kBaseColorMap, uvSets));
     return color;
 }
 

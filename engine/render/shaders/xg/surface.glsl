@@ -5,10 +5,23 @@
 //       surface.emissive += material.parameters[0].rgb * sin(view.eye.w);
 //       outColor = Shade(surface);
 //   }
+//
+// To be quicker, XG_NO_LAYERS leaves out clear coat and transmission. XG_PLAIN_SURFACE also leaves out HeightFog, and the
+// sharper mips that temporal upscaling needs.
 #ifndef XG_SURFACE
 #define XG_SURFACE
+#if defined(XG_PLAIN_SURFACE) && !defined(XG_NO_LAYERS)
+#define XG_NO_LAYERS
+#endif
+#if !defined(XG_PLAIN_SURFACE) && !defined(XG_READ_MAP)
+#define XG_READ_MAP(map, uv) texture(map, uv, view.jitter.z)
+#endif
+#include <xg/fog.glsl>
 #include <xg/lighting.glsl>
 #include <xg/material.glsl>
+
+// Starts a block whose members take the material's parameters of the same names.
+#define XG_PARAMETERS layout(std140, binding = 4) uniform FragmentParameters
 
 layout(location = 0) in vec4 inUv; // both sets
 layout(location = 1) in vec4 inColor;
@@ -25,6 +38,18 @@ layout(binding = 4) uniform sampler2D emissiveMap;
 
 vec3 SafeNormalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-30)); }
 
+// The front's normal, turned by a texel of a normal map.
+vec3 XgBentNormal(vec3 texel, float scale) {
+    vec3 bent = XgUnpackNormal(texel), normal = SafeNormalize(inNormal);
+    vec3 tangent = SafeNormalize(inTangent.xyz - normal * dot(inTangent.xyz, normal));
+    vec3 bitangent = cross(normal, tangent) * sign(inTangent.w);
+    return SafeNormalize((tangent * bent.x + bitangent * bent.y) * scale + normal * bent.z);
+}
+
+#ifndef XG_NO_LAYERS
+#include <xg/layers.glsl>
+#endif
+
 // The material's values and maps at this fragment.
 Surface ReadSurface() {
     vec4 base = ReadBaseColor(inUv) * inColor;
@@ -40,20 +65,15 @@ Surface ReadSurface() {
     s.normal = s.geometricNormal;
 
     if (HasMap(kMetallicRoughnessMap)) {
-        vec4 texel = texture(metallicRoughnessMap, MapUv(kMetallicRoughnessMap, inUv));
+        vec4 texel = XG_READ_MAP(metallicRoughnessMap, MapUv(kMetallicRoughnessMap, inUv));
         s.roughness *= texel.g;
         s.metallic *= texel.b;
     }
-    if (HasMap(kNormalMap)) {
-        vec3 bent = texture(normalMap, MapUv(kNormalMap, inUv)).xyz * 2.0 - 1.0;
-        if (bent.z < -0.99) bent.z = sqrt(max(1.0 - dot(bent.xy, bent.xy), 0.0)); // BC5 has no blue
-        vec3 tangent = SafeNormalize(inTangent.xyz - s.normal * dot(inTangent.xyz, s.normal));
-        vec3 bitangent = cross(s.normal, tangent) * sign(inTangent.w);
-        s.normal = SafeNormalize((tangent * bent.x + bitangent * bent.y) * material.normalScale + s.normal * bent.z);
-    }
+    if (HasMap(kNormalMap))
+        s.normal = XgBentNormal(XG_READ_MAP(normalMap, MapUv(kNormalMap, inUv)).xyz, material.normalScale);
     if (HasMap(kOcclusionMap))
-        s.occlusion = mix(1.0, texture(occlusionMap, MapUv(kOcclusionMap, inUv)).r, material.occlusionStrength);
-    if (HasMap(kEmissiveMap)) s.emissive *= texture(emissiveMap, MapUv(kEmissiveMap, inUv)).rgb;
+        s.occlusion = mix(1.0, XG_READ_MAP(occlusionMap, MapUv(kOcclusionMap, inUv)).r, material.occlusionStrength);
+    if (HasMap(kEmissiveMap)) s.emissive *= XG_READ_MAP(emissiveMap, MapUv(kEmissiveMap, inUv)).rgb;
     if (!gl_FrontFacing) {
         s.normal = -s.normal;
         s.geometricNormal = -s.geometricNormal;
@@ -61,17 +81,33 @@ Surface ReadSurface() {
     return s;
 }
 
-// Lights and fogs the surface, and applies the material's alpha mode. Define XG_NO_DISCARD if that is never Mask.
-vec4 Shade(Surface s) {
-#ifndef XG_NO_DISCARD
-    if (s.alpha < material.alphaCutoff) discard;
-#endif
+vec3 XgShadeOneLayer(Surface s) {
     vec3 color = s.baseColor;
     if ((material.flags.x & kUnlit) == 0u) {
         if (dot(s.geometricNormal, s.geometricNormal) > 0.5) color = Illuminate(s);
         color += s.emissive;
     }
+#ifdef XG_PLAIN_SURFACE
     if (view.fog.w > 0.0) color = mix(view.fog.rgb, color, exp(-view.fog.w * distance(s.position, view.eye.xyz)));
+    return color;
+#else
+    vec4 fog = XgFog(s.position);
+    return color * fog.a + fog.rgb;
+#endif
+}
+
+// Lights and fogs the surface, and applies the material's alpha mode. Define XG_NO_DISCARD if that is never Mask.
+vec4 Shade(Surface s) {
+#ifndef XG_NO_DISCARD
+    if (s.alpha < material.alphaCutoff) discard;
+#endif
+#if defined(XG_NO_LAYERS)
+    vec3 color = XgShadeOneLayer(s);
+#elif defined(XG_ALWAYS_LAYERS)
+    vec3 color = XgShadeLayers(s);
+#else
+    vec3 color = xgLayers.coat.x + xgLayers.glass.x > 0.0 ? XgShadeLayers(s) : XgShadeOneLayer(s);
+#endif
     float alpha = (material.flags.x & kBlended) != 0u ? clamp(s.alpha, 0.0, 1.0) : 1.0;
     return vec4(clamp(color, 0.0, 30000.0) * alpha, alpha); // half floats must not overflow
 }

@@ -1,0 +1,5 @@
+#version 450
+#define XG_ALWAYS_LAYERS
+#include <xg/surface.glsl>
+
+void main() { outColor = Shade(ReadSurface()); }

@@ -1,0 +1,3 @@
+#version 450
+#define GRADED
+#include "tone_map.glsl"
