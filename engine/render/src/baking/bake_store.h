@@ -1,0 +1,15 @@
+// Bakes on disk: those shipped with a game, and the cache. Each is named by a hash of its level, so none is stale.
+#pragma once
+
+#include "baking/bake.h"
+
+namespace xg::render::baking {
+
+/// Whether the sources are near enough to these strengths for the bake's reflections. Bounced light is exact at any.
+bool ReflectionsSuit(const Bake& bake, Span<const Vec3> strengths);
+
+std::optional<Bake> FindBake(const Level& level, StringView cookedFolder);
+/// Says in the log what it does.
+std::optional<Bake> BakeAndCache(const Level& level, const Workers& workers);
+
+} // namespace xg::render::baking
