@@ -4,6 +4,7 @@
 #include "references.h"
 
 #include <xg/platform.h>
+#include <xg/render/light_baking.h>
 #include <xg/render/spawn_model.h>
 #include <xg/runtime/plugin_catalog.h>
 #include <xg/scene/transforms.h>
@@ -78,6 +79,7 @@ Result<> Painter::PaintView() {
         entities.Add(session.EditorCamera(), Transform::FromMatrix(lens.pose));
         entities.Add(session.EditorCamera(), WorldTransform{lens.pose});
     }
+    world.Get<LightBaking>().neverWaits = true;
     Result<> overlaid = view.AddOverlays(); // a plugin's failure does not cost the picture
     Result<> drawn = renderer.Resize(uint32_t(lens.size.x), uint32_t(lens.size.y));
     if (drawn) drawn = renderer.Draw(world, time);
@@ -127,6 +129,7 @@ Result<Image> Painter::PaintThumbnail(const FileView& file) {
     if (file.type == FileType::Material)
         ecs::Entities(world.Id())
             .Create(Transform{}, MeshRenderer{.mesh = "builtin:sphere", .material = AssetNameOf(file)});
+    world.Get<LightBaking>().neverWaits = true; // a thumbnail is not worth the wait
     XG_TRY(AddCameraFraming(world));
     if (!thumbnailRenderer) {
         XG_TRY_ASSIGN(thumbnailRenderer, Renderer::Open(thumbnailDesc));
@@ -142,8 +145,15 @@ Result<bool> Painter::Paint() {
     // Drawing offscreen waits for assets, so the old picture stays until they have come.
     const bool isLoading = session.World().Get<AssetLibrary>().Progress().pending > 0;
     isViewStale |= view.TakeChange();
-    if (!isLoading && std::exchange(isViewStale, false)) XG_TRY(PaintView());
-    if (!wanted || !IsImported(*wanted)) return isLoading || wanted;
+    // Only drawing finds that a bake is done, but drawing all the time would slow the bake.
+    constexpr double kSecondsBetweenLooks = 0.5;
+    const auto isBaking = [this] { return session.World().Get<LightBaking>().isBaking; };
+    isViewStale |= isBaking() && NowSeconds() > paintedAt + kSecondsBetweenLooks;
+    if (!isLoading && std::exchange(isViewStale, false)) {
+        XG_TRY(PaintView());
+        paintedAt = NowSeconds();
+    }
+    if (!wanted || !IsImported(*wanted)) return isLoading || wanted || isBaking();
 
     Thumb& thumb = thumbs[Str(wanted->path)];
     thumb.modified = GetFileInfo(session.FileOf(wanted->path)).modified;

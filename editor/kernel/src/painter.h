@@ -44,6 +44,7 @@ private:
     uint32_t viewPicture = pictures.Add();
     uint64_t frames = 0;
     bool isViewStale = false;
+    double paintedAt = 0;
     std::map<std::string, Thumb> thumbs;
     std::optional<FileView> wanted;
     Handle<const Model> importing;

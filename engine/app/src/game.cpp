@@ -14,6 +14,7 @@
 #include <xg/platform/path.h>
 #include <xg/render/canvas.h>
 #include <xg/render/debug_draw.h>
+#include <xg/render/light_baking.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
 
@@ -96,6 +97,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
 
     world.SetExecutor(scripts->GetExecutor());
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
+    world.Emplace<LightBaking>(LightBaking{.cookedFolder = assetFolder});
     XG_TRY(world.Get<AssetLibrary>().AddKindsOf(project.plugins.assetKinds.Id()));
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());

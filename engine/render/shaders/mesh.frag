@@ -1,4 +1,5 @@
 #version 450
+#define XG_PLAIN_LIGHTING
 #define XG_NO_DISCARD // so that depth is tested before shading
 #include <xg/surface.glsl>
 

@@ -291,6 +291,7 @@ void RendererState::SetSettings(const RenderSettings& chosen) {
     settings.shadowMapSize = Clamp(chosen.shadowMapSize, 64U, 8192U);
     settings.shadowCascades = Min(chosen.shadowCascades, kMaxCascades);
     settings.spotShadows = Min(chosen.spotShadows, kMaxSpotShadows);
+    settings.pointShadows = Min(chosen.pointShadows, kMaxPointShadows);
     settings.anisotropy = Clamp(chosen.anisotropy, 1U, 16U);
 }
 

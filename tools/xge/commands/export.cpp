@@ -5,6 +5,7 @@
 #include "export/project_files.h"
 #include "export/staged_folder.h"
 #include "export/target.h"
+#include "light_cooking.h"
 #include "plugin_commands.h"
 #include "project_code.h"
 #include "scene_check.h"
@@ -46,6 +47,8 @@ Result<Plan> CheckAndSelect(StringView project, StringView library, StringView s
         for (const StringView file : plan.selection.files)
             if (file.EndsWith(".scene.json")) scenes.Push(file);
         problems.Append(CheckProjectScenes(project, catalog, scenes, JoinPath(unpacked, kPackedProject)));
+        if (std::ranges::none_of(problems, isError))
+            XG_TRY(CookSceneLighting(project, catalog, scenes, Format("{}/{}/assets", unpacked, kPackedProject)));
         return Code::Ok;
     }));
     if (std::ranges::none_of(problems, isError))

@@ -1,4 +1,5 @@
 // Metallic-roughness shading: GGX with height-correlated visibility, and the energy of multiple scattering put back.
+// XG_PLAIN_LIGHTING leaves out point lights' shadows, blended cascades, ambient occlusion and probes.
 #ifndef XG_LIGHTING
 #define XG_LIGHTING
 #include <xg/shadows.glsl>
@@ -30,9 +31,9 @@ Surface NewSurface(vec3 position, vec3 normal, vec3 baseColor) {
 
 struct LocalLight {
     vec4 position;  // w: one over the range squared
-    vec4 color;     // w: which shadow map, or -1
+    vec4 color;     // w: which shadow map; or -1; or for a point light, -2 less its first layer
     vec4 direction; // w: the size of a shadow texel one metre away
-    vec4 cone;      // scale and bias from the cosine off the axis to a strength
+    vec4 cone;      // scale and bias from the cosine off the axis to a strength; zw: a point shadow's depth curve
 };
 
 layout(std430, binding = 2) readonly buffer Lights { LocalLight lights[]; };
@@ -76,6 +77,11 @@ vec3 LocalLighting(Surface s, Reflector r, float depth) {
         float strength = inside * inside * window * window / distance2;
         if (color.w >= 0.0 && strength > 0.0)
             strength *= Shadow(int(color.w), s.position, s.geometricNormal, toLight, direction.w * sqrt(distance2));
+#ifndef XG_PLAIN_LIGHTING
+        if (color.w < -1.5 && dot(r.normal, toLight) > 0.0)
+            strength *= PointShadow(-2.0 - color.w, s.position - position.xyz, s.geometricNormal, direction.w,
+                                    lights[index].cone.zw);
+#endif
         sum += Reflect(r, toLight) * color.rgb * strength;
     }
     return sum;
@@ -100,6 +106,36 @@ vec3 SkySpecular(Reflector r, float roughness) {
     return Paled(SkyColor(textureLod(skyMap, ToSkySpace(direction), lod).rgb));
 }
 
+#ifdef XG_PLAIN_LIGHTING
+vec3 AmbientLighting(Surface s, Reflector r, vec3 specular, float roughness, float depth) {
+    return (r.diffuse * SkyDiffuse(r.normal) + specular * SkySpecular(r, roughness)) * (s.occlusion * view.sky.x);
+}
+#else
+#include <xg/probes.glsl>
+
+// What a surface of this roughness mirrors: the sky, and the level where there are probes.
+vec3 Surroundings(ProbeLight light, vec3 position, Reflector r, float roughness) {
+    vec3 sky = SkySpecular(r, roughness) * view.sky.x;
+    if (light.share == 0.0) return sky;
+    vec3 direction = normalize(mix(reflect(-r.toEye, r.normal), r.normal, r.alphaSquared));
+    vec4 seen = ReadCube(light.cubes.x, light, position, r.normal, direction, roughness);
+    if (light.secondCubeShare > 0.0)
+        seen = mix(seen, ReadCube(light.cubes.y, light, position, r.normal, direction, roughness), light.secondCubeShare);
+    return mix(sky, seen.rgb + sky * seen.a, light.share);
+}
+
+vec3 AmbientLighting(Surface s, Reflector r, vec3 specular, float roughness, float depth) {
+    ProbeLight light = ReadProbes(s.position, s.geometricNormal, r.normal);
+    vec3 diffuse = mix(SkyDiffuse(r.normal) * view.sky.x, light.diffuse, light.share);
+    // How much the depth changes from one pixel to the next.
+    float pixel = effects.lens.x * mix(depth, 1.0, view.forward.w);
+    float open = ScreenOcclusion(depth, pixel / max(abs(dot(s.geometricNormal, r.toEye)), 0.1));
+    // A mirror shows what is beside it by itself, so shade would count that twice.
+    vec3 mirrored = specular * Surroundings(light, s.position, r, roughness) * mix(1.0, open, roughness);
+    return (r.diffuse * diffuse * open + mirrored) * s.occlusion;
+}
+#endif
+
 // The light that the surface sends to the camera, without its emission.
 vec3 Illuminate(Surface s) {
     vec3 fromEye = s.position - view.eye.xyz;
@@ -121,7 +157,7 @@ vec3 Illuminate(Surface s) {
     vec3 specular = r.f0 * table.x + r.f90 * table.y;
     r.diffuse = s.baseColor * (1.0 - s.metallic) * (1.0 - (0.04 * table.x + table.y) * paintScale);
 
-    vec3 sum = (r.diffuse * SkyDiffuse(r.normal) + specular * SkySpecular(r, roughness)) * (s.occlusion * view.sky.x);
+    vec3 sum = AmbientLighting(s, r, specular, roughness, depth);
     if (view.counts.x > 0) {
         vec3 sun = Reflect(r, view.sunDirections[0].xyz) * view.sunColors[0].rgb;
         if (view.counts.y > 0 && dot(r.normal, view.sunDirections[0].xyz) > 0.0)

@@ -13,7 +13,8 @@ void Workers::Run(size_t count, FunctionRef<void(uint32_t index)> job) const {
         for (uint32_t index = next++; index < count && !IsCancelled(); index = next++) job(index);
     };
     std::vector<std::future<void>> helpers;
-    while (helpers.size() + 1 < Min<size_t>(threadCount, count)) helpers.push_back(std::async(std::launch::async, work));
+    while (helpers.size() + 1 < Min<size_t>(threadCount, count))
+        helpers.push_back(std::async(std::launch::async, work));
     work();
     for (std::future<void>& helper : helpers) helper.get();
 }

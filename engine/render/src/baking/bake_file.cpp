@@ -33,8 +33,9 @@ std::vector<T> TakeList(ByteReader& reader) {
 
 bool IsSoundBake(const Bake& bake) {
     const size_t count = bake.probes.size();
-    if (count == 0) return bake.grid.counts == Cell{} && bake.cubes.empty() && bake.cubeTexels.empty() &&
-                           std::ranges::all_of(bake.shares, [](const auto& shares) { return shares.empty(); });
+    if (count == 0)
+        return bake.grid.counts == Cell{} && bake.cubes.empty() && bake.cubeTexels.empty() &&
+               std::ranges::all_of(bake.shares, [](const auto& shares) { return shares.empty(); });
     uint64_t product = 1;
     for (const int side : bake.grid.counts) {
         if (side < 2 || side > int{Grid::kMaxProbes}) return false;

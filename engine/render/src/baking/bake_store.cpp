@@ -20,7 +20,9 @@ namespace {
 constexpr StringView kBakeExtension = ".probes";
 constexpr uint64_t kBakeCacheMegabytes = 512;
 
-String PathOfBake(StringView folder, uint64_t key) { return Format("{}/baked-light/{:x}{}", folder, key, kBakeExtension); }
+String PathOfBake(StringView folder, uint64_t key) {
+    return Format("{}/baked-light/{:x}{}", folder, key, kBakeExtension);
+}
 
 String CachePathOf(const Level& level) {
     return PathOfBake(GetFolder(KnownFolder::Cache), Key{level.key}.Add(level.texelKey).value);
@@ -107,9 +109,10 @@ std::optional<Bake> BakeAndCache(const Level& level, const Workers& workers) {
     LogInfo("baked indirect light in {:.1} s: {} probes, {:.2} m apart, and {} for reflections", NowSeconds() - started,
             bake->probes.size(), bake->grid.spacing, bake->cubes.size());
     if (bake->grid.spacing > 2 * level.settings.spacing)
-        LogWarning("IndirectLight: the level is too large for probes {} m apart, so narrow rooms may be dark; give it a "
-                   "size that holds only the rooms, or a wider spacing",
-                   level.settings.spacing);
+        LogWarning(
+            "IndirectLight: the level is too large for probes {} m apart, so narrow rooms may be dark; give it a "
+            "size that holds only the rooms, or a wider spacing",
+            level.settings.spacing);
     if (level.reflectionProbes.size() > ReflectionCube::kMost)
         LogWarning("only {} of the level's {} ReflectionProbes are used", ReflectionCube::kMost,
                    level.reflectionProbes.size());

@@ -28,7 +28,8 @@ Shape CopyShape(const Mesh& mesh) {
         const auto number = static_cast<uint32_t>(shape.materials.size());
         shape.materials.push_back(primitive.material);
         if (primitive.topology != Topology::Triangles) continue;
-        const Span<const uint32_t> list = mesh.indices.Slice(primitive.lods[0].firstIndex, primitive.lods[0].indexCount);
+        const Span<const uint32_t> list =
+            mesh.indices.Slice(primitive.lods[0].firstIndex, primitive.lods[0].indexCount);
         for (size_t at = 0; at + 2 < list.size(); at += 3)
             shape.faces.push_back({{list[at], list[at + 1], list[at + 2]}, number});
     }

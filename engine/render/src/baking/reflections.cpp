@@ -16,8 +16,8 @@ float DistanceToWall(const Tracer& tracer, Vec3 from, int side) {
     std::array<float, 9> distances{};
     for (int index = 0; index < 9; ++index) {
         const int column = index % 3 - 1, row = index / 3 - 1;
-        const Vec3 slant = DirectionOf((side + 2) % kSideCount) * float(column) +
-                           DirectionOf((side + 4) % kSideCount) * float(row);
+        const Vec3 slant =
+            DirectionOf((side + 2) % kSideCount) * float(column) + DirectionOf((side + 4) % kSideCount) * float(row);
         const Vec3 direction = Normalize(DirectionOf(side) + slant * 0.15f);
         const std::optional<Hit> hit = tracer.Cast({from, direction});
         distances[index] = hit ? hit->distance * Dot(direction, DirectionOf(side)) : kNoWallWithin;
@@ -35,7 +35,8 @@ float WorthAsViewpoint(const Tracer& tracer, Vec3 place, float spacing) {
     }
     const auto [east, west, up, down, south, north] = distances;
     const auto room = [](float one, float other) { return Min(Min(one, other), 6.0f); };
-    const auto walls = static_cast<float>(std::ranges::count_if(distances, [](float to) { return to < kNoWallWithin; }));
+    const auto walls =
+        static_cast<float>(std::ranges::count_if(distances, [](float to) { return to < kNoWallWithin; }));
     return room(east, west) + room(south, north) - Abs(Min(down, 20.0f) - Min(1.6f, (up + down) / 2)) + 6 * walls;
 }
 

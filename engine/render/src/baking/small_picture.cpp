@@ -59,7 +59,8 @@ SmallPicture::SmallPicture(const Texture& texture) : isRough(texture.pixels.empt
     }
     const uint32_t side = isRough ? 4 : 1, bytesOfEach = isRough ? 16 : 4;
     uint32_t mip = 0;
-    while (mip + 1 < texture.mipCount && Max(texture.MipWidth(mip), texture.MipHeight(mip)) > kLargestPictureSide * side)
+    while (mip + 1 < texture.mipCount &&
+           Max(texture.MipWidth(mip), texture.MipHeight(mip)) > kLargestPictureSide * side)
         ++mip;
     const size_t columns = (texture.MipWidth(mip) + side - 1) / side, rows = (texture.MipHeight(mip) + side - 1) / side;
     const uint8_t* first = stored.data() + internal::MipOffset(texture, form, mip);

@@ -57,13 +57,16 @@ void ForEachMeshState(const gpu::TargetLayout& targets, bool withBlending, Visit
     }
 }
 
-gpu::PipelineId SurfacePipeline(Pipelines& pipelines, const PipelineState& state, bool masked,
+gpu::PipelineId SurfacePipeline(Pipelines& pipelines, const PipelineState& state, bool masked, bool withEffects,
                                 const DeviceShader* own) {
     const Bytes vertexShader = VertexShaderOf(state);
     if (own && !own->code.empty()) {
         const gpu::PipelineId pipeline = pipelines.Get(xg_asset_id_name(own->name), vertexShader, own->code, state);
         if (pipeline != gpu::PipelineId()) return pipeline;
     }
+    if (withEffects)
+        return pipelines.Get("mesh", vertexShader,
+                             masked ? shaders::MeshEffectsMaskedFrag() : shaders::MeshEffectsFrag(), state);
     return pipelines.Get("mesh", vertexShader, masked ? shaders::MeshMaskedFrag() : shaders::MeshFrag(), state);
 }
 
@@ -102,9 +105,10 @@ void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId 
         const DeviceMaterial& material = *batch.group->materials[batch.primitive];
         const bool masked = material.value.alphaMode == AlphaMode::Mask;
         const PipelineState state = StateOf(batch, pass.targets);
-        const gpu::PipelineId pipeline = shadow    ? ShadowPipeline(pipelines, state, masked)
-                                         : normals ? NormalsPipeline(pipelines, state, masked)
-                                                   : SurfacePipeline(pipelines, state, masked, material.shader.get());
+        const gpu::PipelineId pipeline =
+            shadow    ? ShadowPipeline(pipelines, state, masked)
+            : normals ? NormalsPipeline(pipelines, state, masked)
+                      : SurfacePipeline(pipelines, state, masked, scene.HasLightingEffects(), material.shader.get());
         if (std::exchange(boundPipeline, pipeline) != pipeline) device.BindPipeline(pipeline);
         if (std::exchange(boundMesh, &mesh) != &mesh) Bind(device, mesh, noStorage);
         if ((masked || !shadow) && std::exchange(boundMaterial, &material) != &material) Bind(device, material);
@@ -128,9 +132,9 @@ void AskForNormalsPipelines(Pipelines& pipelines) {
                      [&](const PipelineState& state, bool masked) { NormalsPipeline(pipelines, state, masked); });
 }
 
-void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets) {
+void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets, bool withEffects) {
     ForEachMeshState(targets, true, [&](const PipelineState& state, bool masked) {
-        SurfacePipeline(pipelines, state, masked, nullptr);
+        SurfacePipeline(pipelines, state, masked, withEffects, nullptr);
     });
 }
 

@@ -13,7 +13,7 @@ void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId 
 // For Pipelines::Prepare. Each asks for every pipeline that DrawMeshes may need for triangles.
 void AskForShadowPipelines(Pipelines& pipelines);
 void AskForNormalsPipelines(Pipelines& pipelines);
-void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets);
+void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets, bool withEffects);
 void AskForMaterialPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets,
                              const Pipelines::MaterialShader& own);
 

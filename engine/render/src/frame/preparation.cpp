@@ -1,13 +1,15 @@
 #include "frame/preparation.h"
 
 #include "frame/mesh_drawing.h"
+#include "lighting/ambient_occlusion.h"
 
 namespace xg::render {
 namespace {
 
 /// A setting that changes which pipelines are needed goes here.
 bool NeedSamePipelines(const RenderSettings& a, const RenderSettings& b) {
-    return a.antiAliasing == b.antiAliasing && a.bloom == b.bloom;
+    return a.antiAliasing == b.antiAliasing && a.bloom == b.bloom && a.ambientOcclusion == b.ambientOcclusion &&
+           NeedsLightingEffects(a) == NeedsLightingEffects(b);
 }
 
 } // namespace
@@ -22,10 +24,14 @@ void Preparation::Update(Toolkit& toolkit, Compositor& compositor, const RenderS
     pipelines.Prepare([&] {
         for (const Pipelines::MaterialShader& shader : pipelines.TakeMaterialShaders(isNew))
             AskForMaterialPipelines(pipelines, targets, shader);
-        if (toolkit.hasDrawnNormals && !std::exchange(hasNormals, true)) AskForNormalsPipelines(pipelines);
+        if ((toolkit.hasDrawnNormals || settings.ambientOcclusion) && !std::exchange(hasNormals, true))
+            AskForNormalsPipelines(pipelines);
+        if (toolkit.hasDrawnProbes && (!std::exchange(hasProbes, true) || isNew))
+            AskForSurfacePipelines(pipelines, targets, true);
         if (!isNew) return;
         AskForShadowPipelines(pipelines);
-        AskForSurfacePipelines(pipelines, targets);
+        AskForSurfacePipelines(pipelines, targets, NeedsLightingEffects(settings));
+        if (settings.ambientOcclusion) AskForAmbientOcclusionPipelines(pipelines);
         SceneView::AskForPipelines(pipelines, targets);
         PostProcess::AskForPipelines(pipelines, settings);
     });

@@ -12,7 +12,7 @@ public:
 
 private:
     std::optional<RenderSettings> preparedFor;
-    bool hasNormals = false;
+    bool hasNormals = false, hasProbes = false;
 };
 
 } // namespace xg::render

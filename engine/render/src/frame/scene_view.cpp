@@ -61,6 +61,8 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     DescribeSky();
     lights.Update(scene.lights, lens, scene.instances.Extent(), scene.settings, uniforms);
     uniformRange = device.Transient(BytesOf(uniforms));
+    ShareNormals(graph, width, height);
+    effects.AddPasses(scene, graph, lens, width, height, lights);
     lightRange = clusterRange = {scene.toolkit.noStorage.Get()};
     if (!lights.Locals().empty()) {
         lightRange = device.Transient(AsBytes(lights.Locals()));
@@ -70,7 +72,6 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     cameraCull = cull;
     meshPasses = 0;
     ShareLighting(graph);
-    ShareNormals(graph, width, height);
     reads.assign(scene.targets.begin(), scene.targets.end());
     reads.push_back(lighting.textures);
 }
@@ -111,7 +112,7 @@ void SceneView::ShareLighting(FrameGraphRef graph) {
     const auto bind = [](const void* self, const PassContext* pass) {
         static_cast<const SceneView*>(self)->BindLighting(*pass);
     };
-    lighting = {graph.Group({shadowMaps}), this, bind};
+    lighting = {graph.Group({shadowMaps, effects.PointShadowMaps(), effects.Occlusion()}), this, bind};
 }
 
 void SceneView::ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t height) const {
@@ -185,6 +186,7 @@ void SceneView::BindLighting(const PassContext& pass) const {
     pass.device.BindStorage(kClusterStorage, clusterRange);
     pass.BindTexture(kShadowTexture, shadowMaps, toolkit.shadowSampler);
     pass.device.BindTexture(kReflectanceTexture, toolkit.reflectance.Get(), toolkit.clampSampler);
+    effects.Bind(scene, pass);
 }
 
 void SceneView::AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const {

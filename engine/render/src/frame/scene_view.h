@@ -1,13 +1,17 @@
 #pragma once
 
 #include "frame/toolkit.h"
+#include "lighting/view_effects.h"
 #include "scene/lights.h"
 #include "scene/visibility.h"
 
 #include <xg/render/layer.h>
+#include <xg/render/lighting.h>
 #include <xg/render/renderer.h>
 
 namespace xg::render {
+
+class IndirectLighting;
 
 /// What all the cameras of one frame share.
 struct SceneFrame {
@@ -23,6 +27,10 @@ struct SceneFrame {
     uint32_t debugVertexCount = 0;
     float seconds = 0;
     bool drawsSolids = true; ///< their layer may have been removed or hidden, and then they hide nothing
+    const IndirectLighting* indirect = nullptr;
+    AmbientOcclusion ambientOcclusion;
+
+    bool HasLightingEffects() const { return indirect || NeedsLightingEffects(settings); }
 };
 
 /// One camera's view of the scene, and the passes of the engine's own scene layers.
@@ -60,6 +68,7 @@ private:
     CameraView view;
     bool drawsSky = true;
     ViewLights lights;
+    ViewEffects effects;
     VisibleSet visible;
     std::vector<VisibleSet> casters;
     GraphTexture shadowMaps{};

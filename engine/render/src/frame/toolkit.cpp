@@ -13,6 +13,7 @@ Toolkit::Toolkit(gpu::DeviceRef owner)
       reflectance(MakeReflectanceTable(owner)) {
     constexpr uint8_t kWhite[] = {255, 255, 255, 255}, kZeros[256] = {};
     white = MakeTexture(device, {.format = gpu::Format::Rgba8Srgb, .data = kWhite, .name = "white"});
+    noCubes = MakeTexture(device, {.kind = gpu::TextureKind::CubeArray, .layers = 6, .name = "no reflection probes"});
     noStorage = MakeBuffer(device, gpu::BufferUsage::Storage, kZeros, "unused");
     noShadows = MakeTexture(
         device,

@@ -18,9 +18,10 @@ struct Toolkit {
     HeldTexture reflectance;
     std::optional<SkyMaps> gradient; ///< made for the first scene with no environment, since it takes milliseconds
     // A slot that a shader declares must have something bound, even when the shader does not read it.
-    HeldTexture white, noShadows;
+    HeldTexture white, noShadows, noCubes;
     HeldBuffer noStorage;
     bool hasDrawnNormals = false; ///< few games do, so only then are their pipelines prepared
+    bool hasDrawnProbes = false;  ///< likewise
 };
 
 } // namespace xg::render

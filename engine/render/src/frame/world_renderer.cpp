@@ -2,6 +2,7 @@
 
 #include <render/internal/local_cameras.h>
 #include <render/internal/screen_space.h>
+#include <xg/render/light_baking.h>
 #include <xg/scene/octree.h>
 
 #include <algorithm>
@@ -12,17 +13,11 @@ namespace {
 
 constexpr Color kOpaqueBlack{0, 0, 0, 1};
 
-PlacedLight DefaultSun() {
-    return {{.kind = LightKind::Directional, .color = {1, 0.92f, 0.8f}, .intensity = 3},
-            {},
-            Normalize(Vec3{0.6f, -0.68f, -0.45f})};
-}
-
 } // namespace
 
 WorldRenderer::WorldRenderer(Toolkit& kit, ecs::WorldId id, bool waitsForAssets)
     : world(id), entities(id), assets(kit.device, kit.pipelines, kit.white.Get(), waitsForAssets),
-      instances(world, kit.device, assets), scene{kit, instances} {}
+      instances(world, kit.device, assets), scene{kit, instances}, waits(waitsForAssets) {}
 
 bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, const RenderSettings& settings,
                               Compositor& compositor, RenderStatistics& statistics) {
@@ -37,8 +32,13 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     GatherCameras(screen.graph); // first, so that materials find their targets
     canvasTargets.AddPasses(screen, assets, targets);
     scene.targets = targets;
-    statistics.instanceBytes += instances.Update(world, moment, tracker);
+    const auto castsAllRound = [](const PlacedLight& placed) {
+        return placed.light.kind == LightKind::Point && placed.light.castShadows;
+    };
     GatherLighting();
+    instances.Changes().BeginFrame(settings.pointShadows > 0 && std::ranges::any_of(lights, castsAllRound));
+    statistics.instanceBytes += instances.Update(world, moment, tracker);
+    FollowIndirectLight(time.seconds);
     if (!cameras.empty() && !scene.environment && !scene.toolkit.gradient)
         scene.toolkit.gradient = FilterGradient(scene.toolkit.device);
     GatherDebugLines(std::exchange(latestTick, time.tick) != time.tick);
@@ -129,6 +129,20 @@ void WorldRenderer::GatherLighting() {
     if (!scene.sky.environment) return;
     const SkyMaps& maps = assets.Get<DeviceEnvironment>(scene.sky.environment)->maps;
     if (maps.reflections) scene.environment = &maps;
+}
+
+void WorldRenderer::FollowIndirectLight(float gameSeconds) {
+    const Entity shade = baking::FirstWith<AmbientOcclusion>(entities);
+    scene.ambientOcclusion = shade ? *entities.Get<AmbientOcclusion>(shade) : AmbientOcclusion();
+    if (entities.Count<IndirectLight>() == 0 || scene.toolkit.device.Backend() == "none") {
+        indirect.reset();
+        if (LightBaking* place = world.Find<LightBaking>()) place->isBaking = false;
+    } else {
+        if (!indirect) indirect = std::make_unique<IndirectLighting>(scene.toolkit.device, world, waits);
+        indirect->Update(gameSeconds, scene.sky);
+        scene.toolkit.hasDrawnProbes = true;
+    }
+    scene.indirect = indirect.get();
 }
 
 void WorldRenderer::GatherDebugLines(bool newTick) {

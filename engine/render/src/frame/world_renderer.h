@@ -3,6 +3,7 @@
 #include "frame/compositor.h"
 #include "frame/scene_view.h"
 #include "layer2d/target_painter.h"
+#include "lighting/indirect_lighting.h"
 
 #include <xg/render/debug_draw.h>
 
@@ -33,6 +34,7 @@ private:
 
     void GatherCameras(FrameGraphRef graph);
     void GatherLighting();
+    void FollowIndirectLight(float gameSeconds);
     void GatherDebugLines(bool newTick);
     void AddCamera(const PlacedCamera& placed, SceneView& view, const LayerFrame& screen, const Destination& to,
                    Compositor& compositor);
@@ -44,6 +46,8 @@ private:
     Instances instances;
     PoseTracker tracker;
     SceneFrame scene;
+    const bool waits;
+    std::unique_ptr<IndirectLighting> indirect;
     uint64_t latestTick = 0;
     float sceneScale = 1;
 

@@ -58,7 +58,8 @@ void LevelWatch::Note(Entity entity) {
         item.anchor = pose.Position();
     baking::Key key;
     if (renderer)
-        key.Add(renderer->mesh.id, renderer->material.id, renderer->tint, renderer->visible, renderer->castShadows, pose);
+        key.Add(renderer->mesh.id, renderer->material.id, renderer->tint, renderer->visible, renderer->castShadows,
+                pose);
     if (light) key.Add(baking::KeyOfLight(*light), isSun ? Vec3{} : item.anchor);
     if (light && light->kind != LightKind::Point) key.Add(now == 0 ? pose.Axis(2) : baking::RoundedDirection(pose));
     const bool isSame = key.value == item.key;

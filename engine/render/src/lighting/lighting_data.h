@@ -16,6 +16,7 @@ struct LightingUniforms {
     float cascadeBlendStarts[4] = {};
     Vec2 occlusionSize; ///< zero for none
     float pointShadowTexel = 0, pointShadowInset = 0;
+    float pixelAtOneMetre = 0, unused[3] = {};
     Vec3 gridOrigin;
     float cellsPerMetre = 0; ///< zero for no probes
     Vec3 gridCounts;

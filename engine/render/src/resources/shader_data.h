@@ -13,7 +13,7 @@ inline constexpr uint32_t kMapCount = 5; // a material's maps take the first tex
 inline constexpr uint32_t kShadowTexture = 5, kSkyTexture = 6, kReflectanceTexture = 7;
 inline constexpr uint32_t kSlotStream = 0, kVertexStream = 1, kSkinStream = 2;
 
-inline constexpr uint32_t kMaxSuns = 4, kMaxCascades = 4, kMaxSpotShadows = 8;
+inline constexpr uint32_t kMaxSuns = 4, kMaxCascades = 4, kMaxSpotShadows = 8, kMaxPointShadows = 32;
 inline constexpr uint32_t kMaxShadowMaps = kMaxCascades + kMaxSpotShadows;
 inline constexpr int kClustersX = 16, kClustersY = 9, kClustersZ = 24;
 
@@ -89,7 +89,8 @@ struct LocalLightData {
     float shadowMap = -1;
     Vec3 direction;
     float shadowTexel = 0;
-    float coneScale = 0, coneBias = 1, unused[2] = {};
+    float coneScale = 0, coneBias = 1;
+    float depthScale = 0, depthBias = 0; ///< from one over a distance to the depth in a point light's shadow map
 };
 
 template <class T>

@@ -146,25 +146,6 @@ SkyMaps Filter(gpu::DeviceRef device, Cube sharp, const Executor& executor) {
     return maps;
 }
 
-Vec3 SampleEquirectangular(const Environment& environment, Vec3 d) {
-    const uint32_t width = environment.width, height = environment.height;
-    const float u = (std::atan2(d.x, -d.z) / (2 * kPi) + 1.5f) * float(width) - 0.5f;
-    const float v = Clamp(std::acos(Clamp(d.y, -1.0f, 1.0f)) / kPi * float(height) - 0.5f, 0.0f, float(height - 1));
-    const auto x = static_cast<uint32_t>(u), y = static_cast<uint32_t>(v);
-    const auto row = [&](size_t index) {
-        const Vec3* texels = environment.radiance.data() + index * width;
-        return Lerp(texels[x % width], texels[(x + 1) % width], u - float(x));
-    };
-    return Lerp(row(y), row(Min(y + 1, height - 1)), v - float(y));
-}
-
-/// GradientWeights in sky.frag is the same curve.
-Vec3 GradientWeights(Vec3 direction) {
-    const float haze = 1 - Max(direction.y, 0.0f), below = Clamp(-direction.y * 4, 0.0f, 1.0f);
-    const float haze3 = haze * haze * haze, zenith = 1 - haze3 * haze3, ground = below * below * (3 - 2 * below);
-    return {zenith, 1 - zenith - ground, ground};
-}
-
 /// Integrates over visible normals, which converges fast even at grazing angles.
 Vec2 Reflectance(float facing, float alpha, Span<const Vec3> points) {
     const Vec3 toEye{Sqrt(1 - facing * facing), 0, facing};
@@ -185,6 +166,50 @@ Vec2 Reflectance(float facing, float alpha, Span<const Vec3> points) {
 }
 
 } // namespace
+
+Vec3 SampleEquirectangular(const Environment& environment, Vec3 d) {
+    const uint32_t width = environment.width, height = environment.height;
+    const float u = (std::atan2(d.x, -d.z) / (2 * kPi) + 1.5f) * float(width) - 0.5f;
+    const float v = Clamp(std::acos(Clamp(d.y, -1.0f, 1.0f)) / kPi * float(height) - 0.5f, 0.0f, float(height - 1));
+    const auto x = static_cast<uint32_t>(u), y = static_cast<uint32_t>(v);
+    const auto row = [&](size_t index) {
+        const Vec3* texels = environment.radiance.data() + index * width;
+        return Lerp(texels[x % width], texels[(x + 1) % width], u - float(x));
+    };
+    return Lerp(row(y), row(Min(y + 1, height - 1)), v - float(y));
+}
+
+/// GradientWeights in sky.frag is the same curve.
+Vec3 GradientWeights(Vec3 direction) {
+    const float haze = 1 - Max(direction.y, 0.0f), below = Clamp(-direction.y * 4, 0.0f, 1.0f);
+    const float haze3 = haze * haze * haze, zenith = 1 - haze3 * haze3, ground = below * below * (3 - 2 * below);
+    return {zenith, 1 - zenith - ground, ground};
+}
+
+std::vector<uint16_t> FilterSurroundings(uint32_t side, FunctionRef<Vec4(Vec3 direction)> seen) {
+    // Alpha is filtered as a cube of its own.
+    std::vector<Cube> colors{Cube(side)}, alphas{Cube(side)};
+    for (uint32_t index = 0; index < colors[0].texels.size(); ++index) {
+        const Vec4 texel = seen(Normalize(colors[0].Toward(index / side / side, index % side, index / side % side)));
+        colors[0].texels[index] = texel.Xyz();
+        alphas[0].texels[index].x = texel.w;
+    }
+    while (colors.back().size > kRoughestSize) {
+        colors.push_back(colors.back().Halved());
+        alphas.push_back(alphas.back().Halved());
+    }
+    std::vector<uint16_t> halves;
+    for (size_t mip = 0; mip < colors.size(); ++mip) {
+        const Cube color = mip == 0 ? colors[0] : Convolve(colors, colors[mip].size, {});
+        const Cube alpha = mip == 0 ? alphas[0] : Convolve(alphas, alphas[mip].size, {});
+        for (size_t index = 0; index < color.texels.size(); ++index) {
+            const Vec3 texel = color.texels[index];
+            for (const float channel : {texel.x, texel.y, texel.z, alpha.texels[index].x})
+                halves.push_back(ToHalf(channel));
+        }
+    }
+    return halves;
+}
 
 SkyMaps FilterEnvironment(gpu::DeviceRef device, const Environment& environment, const Executor& executor) {
     const bool whole =

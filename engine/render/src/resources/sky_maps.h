@@ -6,6 +6,8 @@
 #include <xg/assets/texture.h>
 #include <xg/base/executor.h>
 
+#include <vector>
+
 namespace xg::render {
 
 struct SkyMaps {
@@ -23,6 +25,12 @@ SkyMaps FilterEnvironment(gpu::DeviceRef device, const Environment& environment,
 /// Its red, green and blue are the shares of the zenith's, the horizon's and the ground's colours. Filtering is linear,
 /// so the one map serves any three colours.
 SkyMaps FilterGradient(gpu::DeviceRef device);
+
+/// The shares of the zenith's, the horizon's and the ground's colours.
+Vec3 GradientWeights(Vec3 direction);
+Vec3 SampleEquirectangular(const Environment& environment, Vec3 direction);
+/// A cube of what is `seen`, filtered as SkyMaps::reflections is, in half floats.
+std::vector<uint16_t> FilterSurroundings(uint32_t side, FunctionRef<Vec4(Vec3 direction)> seen);
 
 /// By the cosine of the view angle across and roughness down: the scale and the bias from F0 to what GGX reflects.
 /// Both run from 0 at the centre of the first of 32 texels to 1 at the centre of the last.

@@ -52,11 +52,14 @@ void Instances::Join(uint32_t slot, const GroupKey& key) {
     }
     if (record.member % kRegionLanes == 0) group->regions.emplace_back();
     ++group->disorder;
+    const Float4 place = Widen(record.motion.current.Position());
+    if (!changes.IsEverywhere()) StoreBox(record, place, Splat4(0)); // or the lane's last box would count as changed
     drawn[slot].deformation = {};
     Place(slot, record.motion.At(record.listedAsMoving && record.movedAt == moment.tick ? moment.fraction : 1));
 }
 
 void Instances::Leave(uint32_t slot) {
+    NoteChange(records[slot]);
     Group& group = *std::exchange(records[slot].group, nullptr);
     const uint32_t hole = records[slot].member, last = static_cast<uint32_t>(group.slots.size() - 1);
     CopyBox(group.boxes, last, group, hole);

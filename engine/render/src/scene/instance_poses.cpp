@@ -1,6 +1,8 @@
 // Joint matrices and morph weights, which the vertex shader applies.
 #include "scene/instances.h"
 
+#include <algorithm>
+
 namespace xg::render {
 namespace {
 
@@ -20,8 +22,11 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
         if (!group->mesh->Deforms()) continue;
         for (const uint32_t slot : group->slots) {
             Deformation deformation;
+            const size_t firstPose = poses.size();
             const Box overshoot = PoseMorphs(slot, pools, deformation);
             const Box box = PoseJoints(slot, pools, tracker, overshoot, deformation);
+            const bool isPosedAnew = !changes.IsEverywhere() && !IsAsUploaded(firstPose);
+            if (isPosedAnew) NoteChange(records[slot]);
             const bool overshot = std::exchange(records[slot].overshoots, overshoot != kNoOvershoot);
             if (std::exchange(drawn[slot].deformation, deformation) != deformation || overshot)
                 Place(slot, drawn[slot].transform);
@@ -37,6 +42,7 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
                 StoreBox(records[slot], Widen(box.Center()), Widen(box.HalfSize()));
                 for (uint32_t row = 0; row < 3; ++row) leading.rows[row] = poses[deformation.firstJoint + row];
             }
+            if (isPosedAnew) NoteChange(records[slot]);
             if (leading.Mirrors() != group->key.mirrored) flipped.push_back(slot);
         }
     }
@@ -53,6 +59,11 @@ uint64_t Instances::UpdatePoses(const Pools* pools, PoseTracker& tracker) {
     poseBuffer.Assign(device, AsBytes(poses));
     uploadedPoses = poses;
     return AsBytes(poses).size();
+}
+
+bool Instances::IsAsUploaded(size_t firstPose) const {
+    return poses.size() <= uploadedPoses.size() &&
+           std::equal(poses.data() + firstPose, poses.data() + poses.size(), uploadedPoses.data() + firstPose);
 }
 
 /// Returns a box around the skinned vertices: each is a blend of points that lie in its joints' boxes.

@@ -10,8 +10,10 @@ Instances::Instances(ecs::World& world, gpu::DeviceRef owner, DeviceAssets& devi
 
 uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tracker) {
     moment = now;
-    if (std::exchange(assetRevision, assets.Revision()) != assetRevision)
+    if (std::exchange(assetRevision, assets.Revision()) != assetRevision) {
         for (const auto& group : groups) Resolve(*group);
+        changes.NoteEverywhere();
+    }
 
     const ecs::Changes meshes = renderers.Poll(), places = transforms.Poll();
     for (const Span<const Entity>& removed : {meshes.removed, places.removed})
@@ -28,8 +30,18 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
     Interpolate();
     const uint64_t poseBytes = UpdatePoses(world.Find<Pools>(), tracker);
     DropEmptyGroups();
+    NoteShadedCasters();
     for (const auto& group : groups) Arrange(*group);
     return poseBytes + UploadInstances();
+}
+
+/// A material's own vertex shader may move its mesh in any frame.
+void Instances::NoteShadedCasters() {
+    if (changes.IsEverywhere()) return;
+    const auto movesVertices = [](const auto& material) { return static_cast<bool>(material->value.vertexShader); };
+    for (const auto& group : groups)
+        if (std::ranges::any_of(group->materials, movesVertices))
+            for (const uint32_t slot : group->slots) NoteChange(records[slot]);
 }
 
 uint32_t Instances::SlotOf(Entity entity) const {
@@ -77,6 +89,7 @@ void Instances::Refresh(Entity entity) {
     const GroupKey key{renderer->mesh, renderer->material, overrides.SetOf(entity), mirrored, renderer->castShadows};
     if (isNew || key != record.group->key) Join(slot, key);
     if (drawn[slot].tint == renderer->tint) return;
+    if (drawn[slot].tint.a != renderer->tint.a) NoteChange(record); // which may cut holes
     drawn[slot].tint = renderer->tint;
     MarkDirty(slot);
 }
@@ -120,6 +133,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     MarkDirty(slot);
     if (drawn[slot].deformation.jointCount > 0) return; // its joints give its box
     const Record& record = records[slot];
+    NoteChange(record);
     const Box& local = record.group->mesh->bounds;
     const Vec3 center = local.Center(), half = local.HalfSize();
     const Float4 x = Load4(&pose.rows[0].x), y = Load4(&pose.rows[1].x), z = Load4(&pose.rows[2].x);
@@ -128,6 +142,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     const auto reach = [](Float4 axis, float size) { return Max(axis, Splat4(0) - axis) * Splat4(size); };
     StoreBox(record, a * Splat4(center.x) + b * Splat4(center.y) + c * Splat4(center.z) + Shuffle<2, 3, 7, 7>(high, z),
              reach(a, half.x) + reach(b, half.y) + reach(c, half.z));
+    NoteChange(record);
 }
 
 void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {

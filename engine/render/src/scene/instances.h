@@ -2,6 +2,7 @@
 #pragma once
 
 #include "resources/device_assets.h"
+#include "scene/caster_changes.h"
 #include "scene/motion.h"
 #include "scene/overrides.h"
 
@@ -89,6 +90,10 @@ public:
     /// Rises whenever culling might give another answer.
     uint64_t Revision() const { return revision; }
 
+    /// Its frame is begun before each Update.
+    CasterChanges& Changes() { return changes; }
+    const CasterChanges& Changes() const { return changes; }
+
     gpu::BufferId InstanceBuffer() const { return instanceBuffer.Get(); }
     gpu::BufferId PoseBuffer() const { return poseBuffer.Get(); }
 
@@ -123,6 +128,13 @@ private:
         anyDirty = true;
     }
     void StoreBox(const Record& record, Float4 center, Float4 halfSize);
+    void NoteChange(const Record& record) {
+        if (changes.IsEverywhere() || !record.group->key.castShadows) return;
+        const BoxBlock& block = record.group->boxes[record.member / BoxBlock::kLanes];
+        const auto lane = static_cast<int>(record.member % BoxBlock::kLanes);
+        changes.Note(Box::Around(block.CenterOf(lane), block.HalfSizeOf(lane)));
+    }
+    void NoteShadedCasters();
     uint64_t UploadInstances();
 
     // instance_groups.cpp
@@ -134,6 +146,7 @@ private:
 
     // instance_poses.cpp
     uint64_t UpdatePoses(const Pools* pools, PoseTracker& tracker);
+    bool IsAsUploaded(size_t firstPose) const;
     Box PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, const Box& overshoot,
                    Deformation& deformation);
     Box PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation);
@@ -147,6 +160,7 @@ private:
     Moment moment;
     uint64_t revision = 1, assetRevision = 0;
     Hull extent;
+    CasterChanges changes;
 
     std::vector<uint32_t> slotOfEntity, freeSlots, moving;
     std::vector<Record> records;

@@ -17,7 +17,17 @@ Sphere Reach(const PlacedLight& placed) {
     return {placed.position + placed.direction * radius, radius};
 }
 
-LocalLightData Describe(const PlacedLight& placed) {
+uint8_t Cell(float position, int count) { return static_cast<uint8_t>(Clamp(position, 0.0f, float(count - 1))); }
+
+} // namespace
+
+PlacedLight DefaultSun() {
+    return {{.kind = LightKind::Directional, .color = {1, 0.92f, 0.8f}, .intensity = 3},
+            {},
+            Normalize(Vec3{0.6f, -0.68f, -0.45f})};
+}
+
+LocalLightData DescribeLocalLight(const PlacedLight& placed) {
     const Light& light = placed.light;
     LocalLightData data{.position = placed.position,
                         .inverseRangeSquared = 1 / (light.range * light.range),
@@ -31,15 +41,12 @@ LocalLightData Describe(const PlacedLight& placed) {
     return data;
 }
 
-uint8_t Cell(float position, int count) { return static_cast<uint8_t>(Clamp(position, 0.0f, float(count - 1))); }
-
-} // namespace
-
 void ViewLights::Update(Span<const PlacedLight> all, const Lens& lens, const Box& sceneExtent,
                         const RenderSettings& settings, ViewUniforms& uniforms) {
     shadows.clear();
     if (const PlacedLight* sun = AddSuns(all, uniforms)) AddCascades(*sun, lens, sceneExtent, settings, uniforms);
     AddLocals(all, lens, settings);
+    ChoosePointCasters(settings.pointShadows);
     if (!locals.empty()) Cluster(lens, uniforms);
 
     uniforms.localLightCount = static_cast<uint32_t>(locals.size());
@@ -87,9 +94,18 @@ void ViewLights::AddLocals(Span<const PlacedLight> all, const Lens& lens, const 
     const size_t shadowLimit = shadows.size() + settings.spotShadows;
     for (const Candidate& candidate : candidates) {
         const Light& light = candidate.light->light;
-        locals.push_back(Describe(*candidate.light));
+        locals.push_back(DescribeLocalLight(*candidate.light));
         if (light.kind == LightKind::Spot && light.castShadows && shadows.size() < shadowLimit)
             AddSpotShadow(*candidate.light, settings.shadowMapSize, locals.back());
+    }
+}
+
+void ViewLights::ChoosePointCasters(uint32_t most) {
+    pointCasters.clear();
+    for (uint32_t index = 0; index < candidates.size() && pointCasters.size() < most; ++index) {
+        const PlacedLight& placed = *candidates[index].light;
+        if (placed.light.kind == LightKind::Point && placed.light.castShadows)
+            pointCasters.push_back({index, {placed.position, placed.light.range}});
     }
 }
 

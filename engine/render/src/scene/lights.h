@@ -15,8 +15,20 @@ struct PlacedLight {
     Vec3 position, direction;
 };
 
+/// What is nearer a point light than this casts no shadow from it.
+inline constexpr float kPointShadowNear = 0.05f;
+
+/// For a world with no Sky and no Light.
+PlacedLight DefaultSun();
+LocalLightData DescribeLocalLight(const PlacedLight& placed);
+
 class ViewLights {
 public:
+    struct PointCaster {
+        uint32_t local;
+        Sphere reach;
+    };
+
     static constexpr uint32_t kMaxLocalLights = 4096; ///< in view; the nearest are kept
 
     /// Fills in what the uniforms say of lights, clusters and shadows.
@@ -27,6 +39,11 @@ public:
     Span<const uint32_t> Clusters() const { return clusters; }
     /// The sun's cascades, then the spot lights.
     Span<const ShadowUniforms> Shadows() const { return shadows; }
+    /// The depth at which each cascade starts to give way to the next.
+    Span<const float> CascadeBlendStarts() const { return blendStarts; }
+    /// The point lights that are to have shadows.
+    Span<const PointCaster> PointCasters() const { return pointCasters; }
+    LocalLightData& Local(uint32_t index) { return locals[index]; }
 
 private:
     struct Candidate {
@@ -43,6 +60,7 @@ private:
 
     const PlacedLight* AddSuns(Span<const PlacedLight> all, ViewUniforms& uniforms);
     void AddLocals(Span<const PlacedLight> all, const Lens& lens, const RenderSettings& settings);
+    void ChoosePointCasters(uint32_t most);
     void Cluster(const Lens& lens, ViewUniforms& uniforms);
     void ListPatches();
 
@@ -56,6 +74,8 @@ private:
     std::vector<Patch> patches;
     std::vector<uint32_t> clusters;
     std::vector<ShadowUniforms> shadows;
+    std::vector<PointCaster> pointCasters;
+    float blendStarts[kMaxCascades] = {};
 };
 
 } // namespace xg::render

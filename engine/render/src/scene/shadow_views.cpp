@@ -57,7 +57,8 @@ void ViewLights::AddCascades(const PlacedLight& sun, const Lens& lens, const Box
         shadows.push_back({projection * Mat4::Compose({}, toLight), {}});
         uniforms.cascadeTexels[cascade] = texel;
         for (uint32_t later = cascade; later < kMaxCascades; ++later) uniforms.cascadeEnds[later] = back;
-        front = back;
+        constexpr float kBlendedShare = 0.2f;
+        front = blendStarts[cascade] = Lerp(back, front, kBlendedShare);
     }
     uniforms.cascadeCount = count;
 }

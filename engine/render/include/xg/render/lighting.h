@@ -11,8 +11,8 @@ namespace xg {
 XG_STRUCT() struct IndirectLight {
     /// Metres between probes. A space narrower than this may stay dark. It is raised where a level would need too many.
     XG_FIELD(range=(0.05, 100)) float spacing = 1;
-    XG_FIELD() float intensity = 1; ///< scales the light from the probes, with no new bake
-    XG_FIELD() Vec3 size;           ///< of a box around the entity to fill; zero fits the level
+    XG_FIELD() float intensity = 1;          ///< scales the light from the probes, with no new bake
+    XG_FIELD() Vec3 size;                    ///< of a box around the entity to fill; zero fits the level
     XG_FIELD() bool placeReflections = true; ///< puts reflection probes in the rooms that have none
     Reserved<32> reserved{};
 };
