@@ -1,4 +1,6 @@
 #include "bench.h"
+#include "kept_ticks.h"
+#include "rooms.h"
 
 #include <xg/base/log.h>
 #include <xg/math.h>
@@ -231,8 +233,10 @@ void ClientRow(const std::string& work, float radius) {
 int main(int argc, char** argv) {
     bench::Begin("Network", argc, argv);
     xg_log_set_level(LogLevel::Warning);
+    KeptTickRows();
     CubeRows("900 cubes' poses", {"xg::RigidBody"});
     CubeRows("900 cubes with their velocities too", {});
+    RoomRows();
     ClientRow("One more client at 64, each seeing 100 m", 100);
     ClientRow("One more client at 64, each seeing everything", 0);
 }

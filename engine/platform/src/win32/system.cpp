@@ -1,8 +1,8 @@
 #include "win32.h"
 
-#include <platform/internal/free_memory.h>
 #include <platform/internal/images.h>
 #include <xg/platform/path.h>
+#include <xg/platform/termination.h>
 
 #include <algorithm>
 #include <atomic>
@@ -84,8 +84,6 @@ uint64_t xg_system_resident_bytes() {
     return GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof(counters)) ? counters.WorkingSetSize : 0;
 }
 
-void xg::internal::ReturnFreeMemory() {}
-
 void xg_system_program_path(String* path) { *path = StringView(ModulePath(nullptr)); }
 
 void xg_system_arguments(int, const char* const*, Array<String>* arguments) {
@@ -112,6 +110,10 @@ void xg_interrupt_catch() {
 }
 
 bool xg_interrupt_requested() { return interrupted; }
+
+void xg_termination_defer() { xg_interrupt_catch(); }
+
+bool xg_termination_requested() { return false; }
 
 namespace xg::os {
 

@@ -1,12 +1,15 @@
 #include "scene/instances.h"
 
+#include <xg/ecs/differences.h>
+
 #include <algorithm>
 
 namespace xg::render {
 
 Instances::Instances(ecs::World& world, gpu::DeviceRef owner, DeviceAssets& deviceAssets)
-    : device(owner), assets(deviceAssets), entities(world.Id()), renderers(world), transforms(world), overrides(world) {
-}
+    : device(owner), assets(deviceAssets), entities(world.Id()),
+      renderers(world, ecs::Events::All | ecs::kOnlyDifferences),
+      transforms(world, ecs::Events::All | ecs::kOnlyDifferences), overrides(world) {}
 
 uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tracker) {
     moment = now;
@@ -25,7 +28,8 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
         if (SlotOf(entity) == kNoSlot) Refresh(entity);
     for (const Entity entity : places.changed)
         if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
-            Move(slot, entities.Get<WorldTransform>(entity)->matrix);
+            Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    MoveSmoothed(world);
 
     Interpolate();
     const uint64_t poseBytes = UpdatePoses(world.Find<Pools>(), tracker);
@@ -114,6 +118,16 @@ void Instances::Move(uint32_t slot, const Mat4& matrix) {
         return;
     }
     if (!std::exchange(record.listedAsMoving, true)) moving.push_back(slot);
+}
+
+/// These move in the picture though their WorldTransforms may not. Those of the last frame may have just arrived.
+void Instances::MoveSmoothed(const ecs::World& world) {
+    const Span<const Entity> now = SmoothedEntities(world);
+    for (const Span<const Entity>& listed : {Span<const Entity>(smoothed), now})
+        for (const Entity entity : listed)
+            if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
+                Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    smoothed.assign(now.begin(), now.end());
 }
 
 void Instances::Interpolate() {
