@@ -25,7 +25,11 @@ Stage::Stage() {
     Start();
 }
 
-Stage::Stage(Renderer own) : owned(std::move(own)), renderer(owned.Id()) { Start(); }
+Stage::Stage(Renderer own, StringView assetFolder)
+    : assets(world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder})), owned(std::move(own)),
+      renderer(owned.Id()) {
+    Start();
+}
 
 Stage::~Stage() { CHECK(renderer.GetStatistics().validationErrors == 0); }
 

@@ -22,8 +22,11 @@ inline constexpr const char* kOtherBackend = "opengl";
 inline constexpr uint32_t kSide = 64;
 inline constexpr Color kRed{1, 0, 0}, kGreen{0, 1, 0}, kBlue{0, 0, 1}, kWhite{}, kBlack{0, 0, 0};
 /// Nothing that blurs, so that a pixel can be worked out.
-inline constexpr RenderSettings kExact{
-    .antiAliasing = AntiAliasing::None, .bloom = false, .shadowMapSize = 256, .anisotropy = 1};
+inline constexpr RenderSettings kExact{.antiAliasing = AntiAliasing::None,
+                                       .bloom = false,
+                                       .shadowMapSize = 256,
+                                       .anisotropy = 1,
+                                       .ambientOcclusion = false};
 
 /// On the software driver, with validation.
 Renderer OpenRenderer(StringView backend, uint32_t width = kSide, uint32_t height = kSide);
@@ -33,7 +36,7 @@ class Stage {
 public:
     /// Shares one renderer of kMainBackend with the other stages, since compiling pipelines is most of a test's time.
     Stage();
-    explicit Stage(Renderer own);
+    explicit Stage(Renderer own, StringView assetFolder = {});
     ~Stage();
     Stage(const Stage&) = delete;
     Stage& operator=(const Stage&) = delete;

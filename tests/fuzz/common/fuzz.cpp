@@ -27,6 +27,7 @@ const std::vector<Target>& Targets() {
         {"packet", FuzzPacket, {stored + "settings.json"}},   // any bytes are a script of faults
         {"rooms", FuzzRooms, {stored + "settings.json"}},     // likewise
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
+        {"light", FuzzBakedLight, {stored + "settings.json"}},
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"windows", FuzzWindows, {}},
         {"map", FuzzMap, {"plugins/tiles/tests/maps"}},

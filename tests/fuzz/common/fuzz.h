@@ -44,6 +44,7 @@ void FuzzMap(Bytes input);
 void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
 void FuzzNavmesh(Bytes input);
+void FuzzBakedLight(Bytes input);
 void FuzzWindows(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.

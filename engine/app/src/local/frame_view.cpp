@@ -2,8 +2,8 @@
 
 #include <render/internal/screen_space.h>
 #include <scene/internal/jumps.h>
-#include <xg/scene/transforms.h>
 #include <xg/scene/smoothing.h>
+#include <xg/scene/transforms.h>
 
 #include <cstring>
 
@@ -54,8 +54,7 @@ Result<Transform> FrameView::Pose(Entity entity) {
     Trail& trail = trails[BitCast<uint64_t>(entity)];
     const Mat4 drawn = SmoothedPose(world, entity, transform->matrix);
     // It is new here, or a load has moved it.
-    if (std::memcmp(&trail.now, &drawn, sizeof(Mat4)) != 0)
-        trail = {drawn, drawn, JumpCountOf(world, entity)};
+    if (std::memcmp(&trail.now, &drawn, sizeof(Mat4)) != 0) trail = {drawn, drawn, JumpCountOf(world, entity)};
     trail.ticksUnasked = 0;
     const Transform from = Transform::FromMatrix(trail.before), to = Transform::FromMatrix(trail.now);
     if (fraction >= 1) return to;
