@@ -48,6 +48,12 @@ struct Site : Stage {
             if (at % 4 != 3) most = Max<int>(most, image.pixels[at]);
         return most;
     }
+    void WaitForBake() {
+        while (world.Get<LightBaking>().isBaking) {
+            std::this_thread::sleep_for(std::chrono::milliseconds(20));
+            Draw();
+        }
+    }
     size_t Bakes() const {
         return std::ranges::count_if(log.lines,
                                      [](const std::string& line) { return line.find("baked indirect") != line.npos; });
@@ -331,12 +337,24 @@ TEST_CASE_FIXTURE(Site, "a bake that is not waited for says so, and arrives") {
     world.Get<LightBaking>().neverWaits = true;
     CHECK(Brightest() > 150);
     CHECK(world.Get<LightBaking>().isBaking);
-    while (world.Get<LightBaking>().isBaking) {
-        std::this_thread::sleep_for(std::chrono::milliseconds(20));
-        Draw();
-    }
+    WaitForBake();
     CHECK(Brightest() == 0);
     CHECK(log.Contains("drawn without it meanwhile"));
+}
+
+TEST_CASE_FIXTURE(Site, "a scene that a game has added to shows its cooked bake, and says so, until it has a new one") {
+    const TempDir cooked;
+    WhiteSky();
+    Room({});
+    entities.Create(IndirectLight{.placeReflections = false});
+    CHECK(UNWRAP(CookIndirectLight(world, cooked / "assets")));
+    world.Get<LightBaking>() = {String(StringView(cooked / "assets")), true};
+    Block({1, 0.5f, 0}, {1, 1, 1});
+    Look({0, 1.5f, 0}, {1, 0, 0});
+    CHECK(Brightest() == 0);
+    WaitForBake();
+    CHECK(log.Contains("out of date"));
+    CHECK(Bakes() == 2);
 }
 
 TEST_CASE("a torch-lit dungeon is dark where no light reaches, and alike on both backends") {

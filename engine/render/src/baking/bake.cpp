@@ -39,7 +39,11 @@ void Bake::Sum(Span<const Vec3> sourceStrengths, std::vector<SideLights>& lights
 std::optional<Bake> BakeLevel(const Level& level, const Workers& workers) {
     Bake bake{level.key, level.texelKey, FitGrid(level)};
     bake.shares.resize(level.sources.size());
-    for (const Source& source : level.sources) bake.strengths.push_back(source.strength);
+    for (const Piece& piece : level.pieces) bake.pieceKeys.push_back(piece.key);
+    for (const Source& source : level.sources) {
+        bake.sourceKeys.push_back(source.key);
+        bake.strengths.push_back(source.strength);
+    }
     if (bake.grid.Size() == 0) return bake;
 
     const Tracer tracer(level);

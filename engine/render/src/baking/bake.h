@@ -91,6 +91,7 @@ struct ReflectionCube {
 struct Bake {
     uint64_t key = 0, texelKey = 0; ///< the level's
     Grid grid;
+    std::vector<uint64_t> pieceKeys, sourceKeys;
     std::vector<Probe> probes;
     std::vector<std::vector<Share>> shares; ///< by source, in the order of the probes
     std::vector<Vec3> strengths;            ///< of the sources, as the cubes show them

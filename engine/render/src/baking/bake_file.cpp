@@ -33,6 +33,7 @@ std::vector<T> TakeList(ByteReader& reader) {
 
 bool IsSoundBake(const Bake& bake) {
     const size_t count = bake.probes.size();
+    if (bake.sourceKeys.size() != bake.strengths.size()) return false;
     if (count == 0)
         return bake.grid.counts == Cell{} && bake.cubes.empty() && bake.cubeTexels.empty() &&
                std::ranges::all_of(bake.shares, [](const auto& shares) { return shares.empty(); });
@@ -57,6 +58,8 @@ Array<uint8_t> EncodeBake(const Bake& bake) {
     PutValue(body, bake.key);
     PutValue(body, bake.texelKey);
     PutValue(body, bake.grid);
+    PutList(body, bake.pieceKeys);
+    PutList(body, bake.sourceKeys);
     PutList(body, bake.probes);
     PutList(body, bake.cubes);
     PutList(body, bake.cubeTexels);
@@ -82,6 +85,8 @@ Result<Bake> DecodeBake(Bytes file) {
     bake.key = reader.Fixed<uint64_t>();
     bake.texelKey = reader.Fixed<uint64_t>();
     bake.grid = reader.Fixed<Grid>();
+    bake.pieceKeys = TakeList<uint64_t>(reader);
+    bake.sourceKeys = TakeList<uint64_t>(reader);
     bake.probes = TakeList<Probe>(reader);
     bake.cubes = TakeList<ReflectionCube>(reader);
     bake.cubeTexels = TakeList<uint16_t>(reader);

@@ -12,6 +12,7 @@
 #include <xg/render/model_parts.h>
 #include <xg/scene/transforms.h>
 
+#include <algorithm>
 #include <thread>
 
 namespace xg::render::baking {
@@ -100,6 +101,29 @@ std::optional<Bake> FindBake(const Level& level, StringView cookedFolder) {
     std::optional<Bake> bake = ReadBakeOf(level, path, false);
     if (bake) internal::MarkAsUsed(std::string(path.View()));
     return bake;
+}
+
+std::optional<Bake> FindSimilarBake(const Level& level, StringView cookedFolder) {
+    if (cookedFolder.empty()) return {};
+    const String folder = ParentPath(PathOfBake(cookedFolder, 0));
+    const Result<Array<String>> names = ListFolder(folder);
+    if (!names) return {};
+    std::optional<Bake> best;
+    size_t mostShared = 0;
+    for (const String& name : *names) {
+        const Result<Array<uint8_t>> file = ReadFile(JoinPath(folder, name));
+        if (!file) continue;
+        Result<Bake> bake = DecodeBake(*file);
+        if (!bake) continue;
+        const auto isInLevel = [&](uint64_t key) {
+            return std::ranges::binary_search(level.pieces, key, {}, &Piece::key);
+        };
+        const auto shared = static_cast<size_t>(std::ranges::count_if(bake->pieceKeys, isInLevel));
+        if (shared <= mostShared || 2 * shared <= Max(bake->pieceKeys.size(), level.pieces.size())) continue;
+        mostShared = shared;
+        best = std::move(*bake);
+    }
+    return best;
 }
 
 std::optional<Bake> BakeAndCache(const Level& level, const Workers& workers) {

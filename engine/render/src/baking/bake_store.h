@@ -9,6 +9,9 @@ namespace xg::render::baking {
 bool ReflectionsSuit(const Bake& bake, Span<const Vec3> strengths);
 
 std::optional<Bake> FindBake(const Level& level, StringView cookedFolder);
+/// The cooked bake that has most in common with the level, if that is most of both. A game has often added to a scene,
+/// or moved something in it, by the time that it is first drawn.
+std::optional<Bake> FindSimilarBake(const Level& level, StringView cookedFolder);
 /// Says in the log what it does.
 std::optional<Bake> BakeAndCache(const Level& level, const Workers& workers);
 

@@ -188,7 +188,7 @@ std::optional<Level> LevelReader::Read(bool waits, FunctionRef<bool(Entity)> isS
 
     Key key{KeyOfSettings(entities)};
     for (const Piece& piece : level.pieces) key.Add(piece.key);
-    for (const Source& source : level.sources) key.Add(source.kind, source.key);
+    for (const Source& source : level.sources) key.Add(source.key);
     level.key = key.AddBytes(AsBytes(level.sky)).value;
     return level;
 }
@@ -285,7 +285,10 @@ void LevelReader::ReadSources(Level& level, FunctionRef<bool(Entity)> belongs) {
             sources.push_back({kind});
     }
     sources.push_back({Source::Kind::Emission});
-    for (Source& source : sources) source.strength = StrengthOf(source, entities, sky);
+    for (Source& source : sources) {
+        source.key = Key{source.key}.Add(source.kind).value;
+        source.strength = StrengthOf(source, entities, sky);
+    }
 }
 
 } // namespace xg::render::baking

@@ -5,6 +5,7 @@
 
 #include <xg/render/light_baking.h>
 
+#include <algorithm>
 #include <thread>
 
 namespace xg::render {
@@ -51,7 +52,7 @@ void IndirectLighting::FollowLevel(bool mayWait, StringView cookedFolder) {
     isLevelUnread = false;
     const bool isShown = bake && bake->key == level->key && shownTexelKey == level->texelKey;
     if (!std::exchange(areReflectionsDue, false) && isShown) {
-        sources = level->sources; // their entities may be others
+        if (sources.size() == level->sources.size()) sources = level->sources; // their entities may be others
         job.reset();
         return;
     }
@@ -63,6 +64,9 @@ void IndirectLighting::FollowLevel(bool mayWait, StringView cookedFolder) {
 
     const uint32_t threads = std::thread::hardware_concurrency();
     if (mayWait || level->pieces.empty()) return Show(*baking::BakeAndCache(*level, {threads}), *level);
+    if (!bake)
+        if (std::optional<baking::Bake> similar = baking::FindSimilarBake(*level, cookedFolder))
+            Show(std::move(*similar), *level);
     if (!wasBaking)
         LogInfo("{}", bake ? "the level has changed, so its indirect light is out of date until it has been baked again"
                            : "baking indirect light; the level is drawn without it meanwhile");
@@ -84,8 +88,13 @@ void IndirectLighting::Show(baking::Bake made, const baking::Level& level) {
     using baking::ReflectionCube;
     Hide();
     bake = std::move(made);
+    std::vector<baking::Source> unmatched = level.sources;
+    for (const uint64_t key : bake->sourceKeys) {
+        const auto found = std::ranges::find(unmatched, key, &baking::Source::key);
+        sources.push_back(found != unmatched.end() ? *found : baking::Source{.light = {.intensity = 0}});
+        if (found != unmatched.end()) unmatched.erase(found);
+    }
     shownTexelKey = level.texelKey;
-    sources = level.sources;
     strengths = bake->strengths;
     bake->Sum(strengths, lights);
     bakedBrightness.clear();
