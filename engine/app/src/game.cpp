@@ -14,6 +14,7 @@
 #include <xg/platform/path.h>
 #include <xg/render/canvas.h>
 #include <xg/render/debug_draw.h>
+#include <xg/render/light_baking.h>
 #include <xg/scene/held_assets.h>
 #include <xg/tasks/profile.h>
 
@@ -65,6 +66,9 @@ Code IntroduceGrowingTypes(const TypeRegistry& types, ecs::World& world) {
 Game::~Game() {
     // A plugin's sections and callbacks refer to its object, and that to the parts.
     hooks = {};
+    together.SetStage(TogetherStage::Alone);
+    together.driver = {};
+    together.readers.clear();
     snapshotter = Snapshotter();
     project.plugins.DestroyInstances();
 }
@@ -96,6 +100,7 @@ Code Game::Open(EngineId id, const EngineDesc& desc) {
 
     world.SetExecutor(scripts->GetExecutor());
     world.Emplace<AssetLibrary>(AssetLibraryDesc{.root = assetFolder, .pool = pool.Id(), .watch = options.watch});
+    world.Emplace<LightBaking>(LightBaking{.cookedFolder = assetFolder});
     XG_TRY(world.Get<AssetLibrary>().AddKindsOf(project.plugins.assetKinds.Id()));
     scenes.emplace(world, project.types, project.folder);
     XG_TRY(OpenDisplay());

@@ -10,6 +10,7 @@
 #include <xg/render/model_parts.h>
 #include <xg/runtime/outcomes.h>
 #include <xg/scene/held_assets.h>
+#include <xg/scene/smoothing.h>
 #include <xg/tasks/profile.h>
 
 namespace xg::runtime {
@@ -47,7 +48,7 @@ void Game::StartModules(FunctionRef<void()> work) {
     RunModules([&] {
         ++startCount;
         isStarting = true;
-        work();
+        together.StartModules(work);
         isStarting = false;
     });
 }
@@ -60,11 +61,16 @@ Code Game::WhenIdle(Function<Code()> work, Announce announce) {
     }
     if (IsReplaying()) return Code::Ok; // the recording already holds the request's result
     if (isClosing) return Fail(Code::InvalidState, "the game is already shutting down; ask before it quits");
-    waiting.emplace_back([request = std::move(work), tell = std::move(announce)] {
+    Function<void()> perform = [request = std::move(work), tell = std::move(announce)] {
         const Result<> outcome = Check(Guard(request));
         if (!outcome) LogError("{}", outcome.Message());
         tell(outcome.GetError());
-    });
+    };
+    if (together.IsInLiveTick()) {
+        together.WhenConfirmed(std::move(perform), true);
+    } else {
+        waiting.push_back(std::move(perform));
+    }
     return Code::Ok;
 }
 
@@ -79,7 +85,8 @@ Code Game::Simulate(bool isRepeated) {
     const auto describe = [&] {
         return Step{.seconds = seconds, .scaledSeconds = Scaled(world, seconds), .isRepeated = isRepeated};
     };
-    XG_TRY(local.AdmitSettings());
+    if (!isRepeated) FadeCorrections(world, seconds);
+    if (!together.IsHidingMachine()) XG_TRY(local.AdmitSettings());
     Pause::Admit(*this, bot.value_or(ScriptId::None));
     for (const OwnedHost& host : project.hosts) XG_TRY(host->BeforeTick());
     XG_TRY(hooks.RunPhase(Phase::Receive, describe));
@@ -113,7 +120,9 @@ Code Game::Tick(bool isRepeated) {
         status = Check(ticks.beginTick(ticks.self));
         if (!status) return;
         isRepeatingTick = isRepeated;
-        status = Check(Simulate(isRepeated));
+        together.BeginTick();
+        status = Check(Guard([&] { return Simulate(isRepeated); }));
+        together.EndTick();
         isRepeatingTick = false;
         if (!isRepeated) ++ticksRun;
         ticks.endTick(ticks.self);

@@ -75,6 +75,11 @@ Code History::AfterModulesStart() {
     if (playsFile) XG_TRY(StartRecording());
     NoticeRestores();
     change.Clear();
+    // A large world is copied now, while the game is loading. The first tick's snapshot shares that copy.
+    constexpr uint64_t kLargeWorldBytes = 1 << 20;
+    const bool keepsPast = !playsFile && game.Config().rewind.seconds > 0;
+    if (keepsPast && xg_ecs_world_memory(game.world->Id()) >= kLargeWorldBytes && game.stepper.State().tiedTo.empty())
+        (void)series.Capture(game.engine.Snapshots());
     if (game.options->record.empty()) return Code::Ok;
     const String path = AbsolutePath(game.options->record);
     if (playsFile && internal::IsSameFile(path, game.options->replay))
@@ -96,7 +101,10 @@ RecordingHeader History::MakeHeader(StringView path) const {
             .headless = options.headless,
             .autoplay = options.autoplay,
             .beginsWithGame = playsFile ? recorded.beginsWithGame : options.load.empty(),
-            .isInputFiltered = !playsFile || recorded.isInputFiltered};
+            .isInputFiltered = !playsFile || recorded.isInputFiltered,
+            .hosts = options.net.host,
+            .isDedicated = options.net.dedicated,
+            .playerName = options.net.name};
 }
 
 TimelineState History::State() const {
@@ -107,6 +115,7 @@ void History::NoteChange(StringView cause) { change = cause.empty() ? "a change 
 
 void History::NoteReload(StringView what) {
     NoteChange(Format("{} was reloaded", what));
+    hasReloaded = true;
     if (controls) controls->PlayAgain();
 }
 
@@ -120,17 +129,23 @@ void History::SuspendFor(StringView cause) {
     const std::lock_guard lock(trackLock);
     suspendedFor = cause;
     track = {};
+    series.Forget();
     nextKeyframe = now;
     if (!cause.empty()) emptyBecause = Fail(Code::InvalidState, "{} cannot be recorded or rewound", cause);
     if (recorder && !cause.empty()) recorderFailure = emptyBecause;
 }
 
+size_t History::BudgetBytes() const { return size_t{game.Config().rewind.megabytes} << 20; }
+
+bool History::HasRoomForNext() const { return series.WholeBytes() <= BudgetBytes() / 2; }
+
 Result<Keyframe> History::Capture(StringView cause) {
     XG_ZONE("Keyframe");
-    XG_TRY(game.engine.Snapshots().Capture(scratch));
-    XG_TRY_ASSIGN(Array<uint8_t> bytes, scratch.Encode());
+    const Snapshotter& sections = game.engine.Snapshots();
+    XG_TRY_ASSIGN(const std::shared_ptr<const Snapshot> state,
+                  HasRoomForNext() ? series.Capture(sections) : series.CaptureOverLatest(sections));
     XG_TRY_ASSIGN(const PlayerSettings settings, game.stepper.CollectSettings());
-    return Keyframe{{now, scratch.Hash(), cause, settings, settings.bindings, startValues}, Blob::Of(std::move(bytes))};
+    return Keyframe{{now, 0, cause, settings, settings.bindings, startValues}, {}, state};
 }
 
 /// A state that cannot be captured is no reason to stop the game: only a rewind is told of it.
@@ -152,8 +167,10 @@ void History::Keep(const Result<Keyframe>& keyframe) {
     log.inputs.Reserve(kTicksBetweenSnapshots);
     log.words.Reserve(kTicksBetweenSnapshots * kUsualInputWords);
     track.DropBefore(now - Min(now, TicksIn(config.rewind.seconds, config)));
-    track.Shrink(size_t{config.rewind.megabytes} << 20);
+    track.Shrink(BudgetBytes() - (HasRoomForNext() ? series.WholeBytes() : 0));
+    if (!HasRoomForNext()) series.DropSpareMemory();
     if (!track.empty()) return;
+    series.Forget();
     emptyBecause = Fail(Code::LimitExceeded, "one snapshot is more than rewind.megabytes");
     nextKeyframe = UINT64_MAX;
 }
@@ -183,12 +200,18 @@ Result<> History::Checkpoint(uint64_t& hash) {
     const bool forBuffer = !playsFile && game.Config().rewind.seconds > 0 && (!cause.empty() || now >= nextKeyframe);
     const bool forFile = recorder && (!cause.empty() || recorder->TicksSinceKeyframe() >= spacing);
     if (forBuffer || forFile) {
+        if (forBuffer && !HasRoomForNext()) { // the new snapshot needs the memory of those before
+            const std::lock_guard lock(trackLock);
+            track = {};
+        }
         const Result<Keyframe> keyframe = Capture(cause);
         if (forBuffer) Keep(keyframe);
-        if (keyframe) hash = keyframe->hash;
+        // The keyframe's hash serves for this tick, and the recorder's thread makes it.
         if (forFile) return NoteRecorderOutcome(keyframe ? recorder->Add(*keyframe) : keyframe.GetError());
+    } else if (HasRoomForNext()) {
+        series.GetReady();
     }
-    if (!recorder || hash != 0) return {};
+    if (!recorder) return {};
     XG_ZONE("Hash");
     return NoteRecorderOutcome(Check(xg_snapshotter_hash(game.engine.Snapshots().Id(), &hash)));
 }
@@ -203,7 +226,8 @@ void History::TakeLiveInput(uint64_t hash) {
 }
 
 Code History::BeginTick() {
-    SuspendFor(game.stepper.State().tiedTo);
+    if (provisional) return BeginProvisionalTick();
+    SuspendFor(UnrecordedTie());
     if (IsReplaying() && now == track.Last()) return Fail(Code::InvalidState, "the recording ends at tick {}", now);
     if (playsFile) scripts->DropArrivals();
     if (!IsReplaying()) {
@@ -230,9 +254,10 @@ Code History::BeginTick() {
 }
 
 void History::EndTick() {
+    if (provisional) return EndProvisionalTick();
     internal::Steps::probe = {};
     // A replay must not reach the tick that joined a network session, so recording stops here.
-    if (const StringView tiedTo = game.stepper.State().tiedTo; !tiedTo.empty()) SuspendFor(tiedTo);
+    if (const StringView tiedTo = UnrecordedTie(); !tiedTo.empty()) SuspendFor(tiedTo);
     std::unique_lock lock(trackLock);
     isTicking = false;
     ++now;
@@ -260,6 +285,7 @@ Code History::FromOutside(StringView name, FunctionRef<Code(Array<uint8_t>*)> re
 Code History::AddInput(StringView name, Array<uint8_t>& bytes) {
     if (!isTicking || scripts->MustWait()) return Code::Ok;
     if (playsFile && !recorded.isInputFiltered) return Code::Unsupported;
+    if (provisional) ExchangeProvisionalInput(name, bytes);
     if (IsReplaying()) {
         bytes.Clear();
         if (valuesTaken < current.values.size() && current.values[valuesTaken].name.View() == name)
@@ -300,7 +326,8 @@ Result<> History::FinishRecording() {
     // A last snapshot gives the last tick its hash, and lets a late divergence be named.
     if (suspendedFor.empty()) {
         NoticeRestores();
-        const Result<Keyframe> last = Capture(hasJumped ? "a jump in time" : change);
+        const Result<Keyframe> last =
+            provisional ? ConfirmedKeyframe({}) : Capture(hasJumped ? "a jump in time" : change);
         if (last) (void)recorder->Add(*last);
     }
     const std::unique_ptr<Recorder> ending = std::move(recorder);
@@ -335,7 +362,7 @@ Result<> History::WriteTrack(StringView path) const {
         XG_TRY(writer.Add(segment.start));
         XG_TRY(writer.Add(segment.log));
     }
-    if (isTicking && !IsReplaying()) XG_TRY(writer.Add(current));
+    if (isTicking && !IsReplaying() && !provisional) XG_TRY(writer.Add(current));
     XG_TRY(writer.End());
     XG_TRY(CreateFolders(ParentPath(AbsolutePath(path))));
     return WriteFile(path, writer.bytes);
@@ -350,7 +377,7 @@ String History::CrashReportPath() const { return NewReportPath(game.DataFolder()
 String History::WriteCrashRecording(StringView pathWithoutExtension) {
     // Goes on without the lock after a while: if the crashed thread holds it, nothing is changing the track.
     const std::unique_lock lock(trackLock, std::chrono::seconds(2));
-    if (recorder && isTicking && !isCatchingUp) (void)recorder->Add(current);
+    if (recorder && isTicking && !isCatchingUp && !provisional) (void)recorder->Add(current);
     if (recorder) (void)recorder->Flush();
     const String path = Format("{}{}", pathWithoutExtension, kRecordingExtension);
     return !playsFile && WriteTrack(path) ? path : String();

@@ -25,9 +25,12 @@ const std::vector<Target>& Targets() {
         {"cooked", FuzzCooked, {stored + "cooked"}},
         {"pack", FuzzPack, {stored + "game.xgpack"}},
         {"packet", FuzzPacket, {stored + "settings.json"}},   // any bytes are a script of faults
+        {"rooms", FuzzRooms, {stored + "settings.json"}},     // likewise
         {"navmesh", FuzzNavmesh, {stored + "settings.json"}}, // any bytes are a list of faults
+        {"light", FuzzBakedLight, {stored + "settings.json"}},
         {"generator", FuzzGenerator, {"tools/reflect/tests/fixtures", "tests/compatibility/keepsake/keepsake.h"}},
         {"windows", FuzzWindows, {}},
+        {"map", FuzzMap, {"plugins/tiles/tests/maps"}},
         {"export",
          FuzzExport,
          {project + "project.json", "samples/breakout/scripts/levels.lua", "tests/fuzz/targets/export.cpp"}},

@@ -36,12 +36,15 @@ void FuzzRecording(Bytes input);
 void FuzzCooked(Bytes input);
 void FuzzPack(Bytes input);
 void FuzzPacket(Bytes input);
+void FuzzRooms(Bytes input);
 void FuzzGenerator(Bytes input);
 void FuzzImport(Bytes input);
 void FuzzFbx(Bytes input);
+void FuzzMap(Bytes input);
 void FuzzObj(Bytes input);
 void FuzzExport(Bytes input);
 void FuzzNavmesh(Bytes input);
+void FuzzBakedLight(Bytes input);
 void FuzzWindows(Bytes input);
 
 /// The Lua game whose saves FuzzTables loads.

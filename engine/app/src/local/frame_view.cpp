@@ -2,6 +2,7 @@
 
 #include <render/internal/screen_space.h>
 #include <scene/internal/jumps.h>
+#include <xg/scene/smoothing.h>
 #include <xg/scene/transforms.h>
 
 #include <cstring>
@@ -39,7 +40,7 @@ void FrameView::AfterTick() {
             entry = trails.erase(entry);
             continue;
         }
-        trail.before = std::exchange(trail.now, transform->matrix);
+        trail.before = std::exchange(trail.now, SmoothedPose(world, BitCast<Entity>(entry->first), transform->matrix));
         const uint32_t jumps = JumpCountOf(world, BitCast<Entity>(entry->first));
         if (std::exchange(trail.jumps, jumps) != jumps) trail.before = trail.now; // as the picture shows a teleport
         ++entry;
@@ -51,9 +52,9 @@ Result<Transform> FrameView::Pose(Entity entity) {
     const auto* transform = entities.Get<WorldTransform>(entity);
     if (!transform) return Fail(Code::NotFound, "the shared entity {} is gone, or has no Transform", entity);
     Trail& trail = trails[BitCast<uint64_t>(entity)];
+    const Mat4 drawn = SmoothedPose(world, entity, transform->matrix);
     // It is new here, or a load has moved it.
-    if (std::memcmp(&trail.now, &transform->matrix, sizeof(Mat4)) != 0)
-        trail = {transform->matrix, transform->matrix, JumpCountOf(world, entity)};
+    if (std::memcmp(&trail.now, &drawn, sizeof(Mat4)) != 0) trail = {drawn, drawn, JumpCountOf(world, entity)};
     trail.ticksUnasked = 0;
     const Transform from = Transform::FromMatrix(trail.before), to = Transform::FromMatrix(trail.now);
     if (fraction >= 1) return to;

@@ -1,17 +1,22 @@
 #include "scene/instances.h"
 
+#include <xg/ecs/differences.h>
+
 #include <algorithm>
 
 namespace xg::render {
 
 Instances::Instances(ecs::World& world, gpu::DeviceRef owner, DeviceAssets& deviceAssets)
-    : device(owner), assets(deviceAssets), entities(world.Id()), renderers(world), transforms(world), overrides(world) {
-}
+    : device(owner), assets(deviceAssets), entities(world.Id()),
+      renderers(world, ecs::Events::All | ecs::kOnlyDifferences),
+      transforms(world, ecs::Events::All | ecs::kOnlyDifferences), overrides(world) {}
 
 uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tracker) {
     moment = now;
-    if (std::exchange(assetRevision, assets.Revision()) != assetRevision)
+    if (std::exchange(assetRevision, assets.Revision()) != assetRevision) {
         for (const auto& group : groups) Resolve(*group);
+        changes.NoteEverywhere();
+    }
 
     const ecs::Changes meshes = renderers.Poll(), places = transforms.Poll();
     for (const Span<const Entity>& removed : {meshes.removed, places.removed})
@@ -23,13 +28,24 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
         if (SlotOf(entity) == kNoSlot) Refresh(entity);
     for (const Entity entity : places.changed)
         if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
-            Move(slot, entities.Get<WorldTransform>(entity)->matrix);
+            Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    MoveSmoothed(world);
 
     Interpolate();
     const uint64_t poseBytes = UpdatePoses(world.Find<Pools>(), tracker);
     DropEmptyGroups();
+    NoteShadedCasters();
     for (const auto& group : groups) Arrange(*group);
     return poseBytes + UploadInstances();
+}
+
+/// A material's own vertex shader may move its mesh in any frame.
+void Instances::NoteShadedCasters() {
+    if (changes.IsEverywhere()) return;
+    const auto movesVertices = [](const auto& material) { return static_cast<bool>(material->value.vertexShader); };
+    for (const auto& group : groups)
+        if (std::ranges::any_of(group->materials, movesVertices))
+            for (const uint32_t slot : group->slots) NoteChange(records[slot]);
 }
 
 uint32_t Instances::SlotOf(Entity entity) const {
@@ -77,6 +93,7 @@ void Instances::Refresh(Entity entity) {
     const GroupKey key{renderer->mesh, renderer->material, overrides.SetOf(entity), mirrored, renderer->castShadows};
     if (isNew || key != record.group->key) Join(slot, key);
     if (drawn[slot].tint == renderer->tint) return;
+    if (drawn[slot].tint.a != renderer->tint.a) NoteChange(record); // which may cut holes
     drawn[slot].tint = renderer->tint;
     MarkDirty(slot);
 }
@@ -103,6 +120,16 @@ void Instances::Move(uint32_t slot, const Mat4& matrix) {
     if (!std::exchange(record.listedAsMoving, true)) moving.push_back(slot);
 }
 
+/// These move in the picture though their WorldTransforms may not. Those of the last frame may have just arrived.
+void Instances::MoveSmoothed(const ecs::World& world) {
+    const Span<const Entity> now = SmoothedEntities(world);
+    for (const Span<const Entity>& listed : {Span<const Entity>(smoothed), now})
+        for (const Entity entity : listed)
+            if (const uint32_t slot = SlotOf(entity); slot != kNoSlot)
+                Move(slot, moment.PoseOf(entity, *entities.Get<WorldTransform>(entity)));
+    smoothed.assign(now.begin(), now.end());
+}
+
 void Instances::Interpolate() {
     std::erase_if(moving, [this](uint32_t slot) {
         Record& record = records[slot];
@@ -120,6 +147,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     MarkDirty(slot);
     if (drawn[slot].deformation.jointCount > 0) return; // its joints give its box
     const Record& record = records[slot];
+    NoteChange(record);
     const Box& local = record.group->mesh->bounds;
     const Vec3 center = local.Center(), half = local.HalfSize();
     const Float4 x = Load4(&pose.rows[0].x), y = Load4(&pose.rows[1].x), z = Load4(&pose.rows[2].x);
@@ -128,6 +156,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     const auto reach = [](Float4 axis, float size) { return Max(axis, Splat4(0) - axis) * Splat4(size); };
     StoreBox(record, a * Splat4(center.x) + b * Splat4(center.y) + c * Splat4(center.z) + Shuffle<2, 3, 7, 7>(high, z),
              reach(a, half.x) + reach(b, half.y) + reach(c, half.z));
+    NoteChange(record);
 }
 
 void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
