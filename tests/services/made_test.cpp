@@ -115,13 +115,21 @@ TEST_CASE("a save holds every mesh that is still in use, and looks for no file")
 
 TEST_CASE("a material is copied from a file and changed, and its save outlasts that file") {
     Stage stage;
-    stage.Write("assets/stone.material.json", R"({"roughness": 0.9, "alphaMode": "mask"})");
+    stage.Write("assets/stone.material.json",
+                R"({"roughness": 0.9, "alphaMode": "mask", "clearCoat": 0.5, "parameters": {"moss": 1, "damp": 2}})");
     stage.Start();
     auto& materials = stage.Get<Materials>();
     const AssetRef<Material> wet = UNWRAP(materials.Make("wet", "stone.material.json"));
     CHECK(wet == AssetRef<Material>("made:wet"));
     REQUIRE_OK(materials.SetColor(wet, {0, 0, 1}));
     REQUIRE_OK(materials.SetParameter(wet, 7, {1, 2, 3, 4}));
+    REQUIRE_OK(materials.SetNamedNumber(wet, "damp", 5));
+    CHECK((UNWRAP(materials.NamedParameter(wet, "moss")).x == 1 && UNWRAP(materials.Read(wet)).parameters[1].x == 5));
+    CHECK_ERROR(materials.SetNamedNumber(wet, "dump", 5), Code::NotFound, "its file names moss, damp");
+    MaterialExtras extras = UNWRAP(materials.ReadExtras(wet));
+    extras.transmission = 0.25f;
+    REQUIRE_OK(materials.WriteExtras(wet, extras));
+    CHECK_ERROR(materials.WriteExtras(wet, {.thickness = -1}), Code::InvalidData, "thickness");
     CHECK(UNWRAP(materials.Read(UNWRAP(materials.Make("twin", wet)))) == UNWRAP(materials.Read(wet)));
     CHECK(UNWRAP(materials.Read("stone.material.json")).baseColor == Color{});
     CHECK_ERROR(materials.SetParameter(wet, 8, {}), Code::InvalidArgument, "the last is 7");
@@ -134,6 +142,7 @@ TEST_CASE("a material is copied from a file and changed, and its save outlasts t
     stage.SaveAndRestart();
     CHECK(log.Contains("keeps its saved values"));
     const Material loaded = *UNWRAP(stage.Get<AssetLibrary>().Load(wet));
+    CHECK((loaded.clearCoat == 0.5f && loaded.transmission == 0.25f));
     CHECK((loaded.baseColor == Color{0, 0, 1} && loaded.roughness == 0.9f && loaded.alphaMode == AlphaMode::Mask));
     CHECK(loaded.parameters[7] == Vec4{1, 2, 3, 4});
 }

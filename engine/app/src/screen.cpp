@@ -2,6 +2,7 @@
 
 #include "project.h"
 
+#include <render/internal/players_choices.h>
 #include <xg/base/log.h>
 
 #include <tuple>
@@ -24,12 +25,24 @@ ScreenChoices NumbersOf(const PlayerSettings& settings) {
             .renderScale = settings.renderScale > 0 ? settings.RenderScale() : 0,
             .uiScale = settings.uiScale > 0 ? settings.UiScale() : 0,
             .windowMode = hasMode ? settings.windowMode : WindowModeChoice::Default,
-            .vsync = settings.vsync <= VsyncChoice::Off ? settings.vsync : VsyncChoice::Default};
+            .vsync = settings.vsync <= VsyncChoice::Off ? settings.vsync : VsyncChoice::Default,
+            .antiAliasing = settings.antiAliasing <= AntiAliasingChoice::Temporal ? settings.antiAliasing
+                                                                                  : AntiAliasingChoice::Default};
 }
 
 auto Numbers(const ScreenChoices& choices) {
     return std::tuple(choices.width, choices.height, choices.frameCap, choices.renderScale, choices.uiScale,
-                      choices.windowMode, choices.vsync);
+                      choices.windowMode, choices.vsync, choices.antiAliasing);
+}
+
+std::optional<AntiAliasing> MethodOf(AntiAliasingChoice choice) {
+    switch (choice) {
+    case AntiAliasingChoice::Off: return AntiAliasing::None;
+    case AntiAliasingChoice::Fxaa: return AntiAliasing::Fxaa;
+    case AntiAliasingChoice::Msaa: return AntiAliasing::Msaa;
+    case AntiAliasingChoice::Temporal: return AntiAliasing::Temporal;
+    default: return {};
+    }
 }
 
 } // namespace
@@ -53,6 +66,7 @@ void ScreenChoices::PutInto(PlayerSettings& settings) const {
     settings.uiScale = uiScale;
     settings.windowMode = windowMode;
     settings.vsync = vsync;
+    settings.antiAliasing = antiAliasing;
 }
 
 WindowModeChoice WindowModeOf(const Window& window) {
@@ -129,6 +143,7 @@ Result<> Screen::Open(const ProjectConfig& config, const RunOptions& options, co
     XG_TRY(opened);
     renderer.TimePasses(!options.report.empty());
     renderer.SetScale(chosen.renderScale);
+    internal::OverrideAntiAliasing(renderer.Id(), MethodOf(chosen.antiAliasing));
     startingSize = window ? Vec2{float(window.State().width), float(window.State().height)}
                           : Vec2{float(desc.width), float(desc.height)};
     return {};
@@ -137,6 +152,7 @@ Result<> Screen::Open(const ProjectConfig& config, const RunOptions& options, co
 void Screen::Apply(const ScreenChoices& wanted) {
     const ScreenChoices before = std::exchange(chosen, wanted);
     renderer.SetVsync(HasVsync());
+    internal::OverrideAntiAliasing(renderer.Id(), MethodOf(chosen.antiAliasing));
     if (chosen.renderScale != before.renderScale) renderer.SetScale(chosen.renderScale);
 
     const PixelSize resolution{chosen.width, chosen.height};

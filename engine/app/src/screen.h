@@ -15,6 +15,7 @@ struct ScreenChoices {
     float renderScale = 0, uiScale = 0;
     WindowModeChoice windowMode{};
     VsyncChoice vsync{};
+    AntiAliasingChoice antiAliasing{};
 
     /// With whatever a game has set brought into range.
     static ScreenChoices Of(const PlayerSettings& settings);

@@ -16,6 +16,7 @@ constexpr bool IsCompressed(TextureForm form) { return form >= TextureForm::Bc7;
 
 /// The form that suits one of a material's maps, whether or not the picture has it.
 TextureForm FormWanted(const Material& material, TextureBinding Material::* map);
+TextureForm FormWanted(const ExtraMap& map);
 /// The nearest form that the texture has, or can be given.
 TextureForm FormAtHand(const Texture& texture, TextureForm wanted);
 /// The exact form for the same use.

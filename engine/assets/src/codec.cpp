@@ -13,16 +13,22 @@ namespace {
 
 // Each layout is written once, for both directions. Changing one means raising kCookedVersion.
 
+void Transfer(auto& s, StringView& text) { s(text); } // so that a list of them is stored one by one
 void Transfer(auto& s, Texture& t) { s(t.width, t.height, t.format, t.mipCount, t.pixels, t.blocks); }
 void Transfer(auto& s, Environment& e) { s(e.width, e.height, e.radiance); }
 void Transfer(auto& s, Shader& shader) { s(shader.code); }
 void Transfer(auto& s, Font& font) { s(font.family, font.file); }
 void Transfer(auto& s, TextureSampler& t) { s(t.wrapU, t.wrapV, t.magnify, t.minify, t.betweenMips, t.useMips); }
 void Transfer(auto& s, TextureBinding& b) { s(b.texture, b.sampler, b.uvSet, b.offset, b.scale, b.rotation); }
+void Transfer(auto& s, ExtraMap& map) { s(map.kind, map.binding); }
 void Transfer(auto& s, Material& m) {
     s(m.baseColor, m.metallic, m.roughness, m.emissive, m.normalScale, m.occlusionStrength, m.alphaMode, m.alphaCutoff);
     s(m.doubleSided, m.unlit, m.shader, m.parameters);
     for (const auto map : kMaterialMaps) s(m.*map);
+    if (s.HasEnded()) return; // as older files do
+    s(m.vertexShader, m.vertexReach, m.parameterNames, m.extraMaps);
+    s(m.clearCoat, m.clearCoatRoughness, m.clearCoatNormalScale);
+    s(m.transmission, m.thickness, m.refractiveIndex, m.absorption);
 }
 void Transfer(auto& s, Primitive& p) { s(p.material, p.topology, p.lodCount, p.lods); }
 void Transfer(auto& s, Mesh& m) {
@@ -49,6 +55,7 @@ struct Encoder {
 
     void operator()(const auto&... fields) { (Field(fields), ...); }
 
+    static bool HasEnded() { return false; }
     /// For a list at the very end, which older files lack.
     void IfAny(const auto& items) {
         if (!items.empty()) Field(items);
@@ -99,6 +106,7 @@ struct Decoder {
 
     void operator()(auto&... fields) { (Field(fields), ...); }
 
+    bool HasEnded() const { return in.Remaining() == 0; }
     void IfAny(auto& items) {
         if (in.Remaining() > 0) Field(items);
     }

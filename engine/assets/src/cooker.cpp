@@ -18,7 +18,7 @@ namespace {
 using Route = SourceFormat::Route;
 
 /// Rises when the import module makes something else of a source, so that cached results are made again.
-constexpr uint32_t kImportRevision = 2;
+constexpr uint32_t kImportRevision = 3;
 
 constexpr uint64_t kMaxSourceBytes = uint64_t{1} << 30;
 constexpr uint64_t kMaxCookedBytes = uint64_t{2} << 30;

@@ -77,6 +77,8 @@ private:
             const Material& material = *static_cast<const Material*>(asset.value);
             for (const auto map : kMaterialMaps)
                 if ((material.*map).texture) NoteUse((material.*map).texture.id, internal::FormWanted(material, map));
+            for (const ExtraMap& map : material.extraMaps)
+                if (map.binding.texture) NoteUse(map.binding.texture.id, internal::FormWanted(map));
             return;
         }
         for (const Reference reference : asset.references)

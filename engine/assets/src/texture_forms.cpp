@@ -61,6 +61,11 @@ TextureForm FormWanted(const Material& material, TextureBinding Material::* map)
     return isBlended ? TextureForm::Bc7Spread : TextureForm::Bc7;
 }
 
+TextureForm FormWanted(const ExtraMap& map) {
+    if (map.binding.sampler.magnify == TextureFilter::Nearest) return TextureForm::Saved;
+    return map.kind == ExtraMap::Kind::ClearCoatNormal ? TextureForm::Bc5 : TextureForm::Bc7;
+}
+
 TextureForm ExactForm(TextureForm form) {
     return form == TextureForm::Spread || form == TextureForm::Bc7Spread ? TextureForm::Spread : TextureForm::Saved;
 }

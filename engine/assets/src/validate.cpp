@@ -113,12 +113,37 @@ Result<> Validate(const Environment& environment) {
 }
 
 Result<> Validate(const Material& material) {
-    if (material.alphaMode > AlphaMode::Blend) return Invalid("the material has an unknown alpha mode");
-    for (const auto map : kMaterialMaps) {
-        const TextureBinding& binding = material.*map;
+    const auto validateMap = [](const TextureBinding& binding) -> Result<> {
         if (binding.uvSet > 1) return Invalid("a texture uses UV set {}, and there are two", binding.uvSet);
         if (!IsValid(binding.sampler)) return Invalid("a texture has an unknown filter or wrapping");
+        return {};
+    };
+    if (material.alphaMode > AlphaMode::Blend) return Invalid("the material has an unknown alpha mode");
+    for (const auto map : kMaterialMaps) XG_TRY(validateMap(material.*map));
+    uint32_t kindsSeen = 0;
+    for (const ExtraMap& map : material.extraMaps) {
+        if (map.kind > ExtraMap::Kind::Thickness) return Invalid("the material has a map of an unknown kind");
+        const uint32_t bit = 1U << static_cast<uint32_t>(map.kind);
+        if (kindsSeen & bit) return Invalid("the material has two maps of one kind");
+        kindsSeen |= bit;
+        XG_TRY(validateMap(map.binding));
     }
+    if (material.parameterNames.size() > kMaterialParameterCount)
+        return Invalid("the material names {} parameters, and there are {}", material.parameterNames.size(),
+                       kMaterialParameterCount);
+
+    const std::pair<StringView, float> amounts[] = {{"vertexReach", material.vertexReach},
+                                                    {"clearCoat", material.clearCoat},
+                                                    {"clearCoatRoughness", material.clearCoatRoughness},
+                                                    {"transmission", material.transmission},
+                                                    {"thickness", material.thickness},
+                                                    {"refractiveIndex", material.refractiveIndex},
+                                                    {"absorption", material.absorption.x},
+                                                    {"absorption", material.absorption.y},
+                                                    {"absorption", material.absorption.z}};
+    for (const auto& [name, amount] : amounts)
+        if (!(amount >= 0 && amount <= 1e9f))
+            return Invalid("the material's {} is {}, and must be from 0 to a billion", name, amount);
     return {};
 }
 

@@ -56,6 +56,7 @@ void RendererState::AddEngineLayers() {
     };
     add("solid", kSolidLayer, &SceneView::AddSolid);
     add("xg:depth", kSkyLayer, &SceneView::ShareDepth);
+    add("decals", kSkyLayer, &SceneView::AddDecals);
     add("sky", kSkyLayer, &SceneView::AddSky);
     add("transparent", kTransparentLayer, &SceneView::AddTransparent);
     add("debug", kDebugLayer, &SceneView::AddDebug);
@@ -209,7 +210,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
                      .world = world,
                      .fraction = Clamp(time.fraction, 0.0f, 1.0f)};
     if (state.world) state.world->SetScale(scale);
-    if (!state.world || !state.world->AddPasses(frame, time, settings, compositor, statistics))
+    if (!state.world || !state.world->AddPasses(frame, time, SettingsInUse(), compositor, statistics))
         graph.AddPass({.name = "clear", .colors = {{screen, gpu::Load::Clear, {0, 0, 0, 1}}}});
     const PostProcess post(state.toolkit, graph);
     compositor.AddPasses(LayerSpace::Screen, frame, post);
@@ -220,6 +221,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     if (!state.pipelinesAtLoad) {
         state.device.WaitForPipelines();
         state.pipelinesAtLoad = state.device.GetStatistics().pipelinesMade;
+        if (!IsOffscreen()) state.toolkit.pipelines.StopWaiting();
     }
     const Result<> ended = state.device.EndFrame(executed ? state.screen.Get() : gpu::TextureId());
     const gpu::FrameStatistics counted = state.device.GetStatistics().frame;
@@ -234,7 +236,13 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
 
 void RendererState::PreparePipelines() {
     if (!cacheName.empty() && backendName != "none")
-        onDevice->preparation.Update(onDevice->toolkit, compositor, settings);
+        onDevice->preparation.Update(onDevice->toolkit, compositor, SettingsInUse());
+}
+
+RenderSettings RendererState::SettingsInUse() const {
+    RenderSettings inUse = settings;
+    inUse.antiAliasing = chosenAntiAliasing.value_or(settings.antiAliasing);
+    return inUse;
 }
 
 void RendererState::NoteTimes(Span<const gpu::PassTime> times) {

@@ -26,6 +26,7 @@ public:
 
     void SetVsync(bool vsync);
     void SetScale(float factor) { scale = factor > 0 ? Clamp(factor, 0.25f, 2.0f) : 1; }
+    void OverrideAntiAliasing(std::optional<AntiAliasing> method) { chosenAntiAliasing = method; }
     void SetQuality(Quality level);
     void SetSettings(const RenderSettings& chosen);
     const RenderSettings& Settings() const { return settings; }
@@ -64,6 +65,7 @@ private:
     void FollowWorld(ecs::WorldId world);
     void AddEngineLayers();
     void PreparePipelines();
+    RenderSettings SettingsInUse() const;
     void NoteTimes(Span<const gpu::PassTime> times);
 
     RendererDesc config;
@@ -72,6 +74,7 @@ private:
     FrameTime latestTime;
     uint32_t earlyLosses = 0; ///< devices in a row that were lost with their first frames
     RenderSettings settings;
+    std::optional<AntiAliasing> chosenAntiAliasing;
     bool customSettings = false, drawing = false;
     bool timesPasses = false;
     uint32_t latestTrace = 0; ///< the one that was being recorded in the frame before

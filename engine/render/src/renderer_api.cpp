@@ -2,6 +2,7 @@
 
 #include <base/internal/handles.h>
 #include <render/internal/local_cameras.h>
+#include <render/internal/players_choices.h>
 #include <scene/internal/jumps.h>
 #include <xg/render/drawn_frame.h>
 
@@ -90,6 +91,10 @@ Code xg_renderer_set_vsync(RendererId renderer, bool vsync) {
 
 Code xg_renderer_set_scale(RendererId renderer, float scale) {
     return Renderers::With(renderer, [&](RendererState& self) { self.SetScale(scale); });
+}
+
+void internal::OverrideAntiAliasing(RendererId renderer, std::optional<AntiAliasing> method) {
+    if (RendererState* self = Renderers::Find(renderer)) self->OverrideAntiAliasing(method);
 }
 
 bool xg_renderer_wait_for_frame(RendererId renderer, double seconds) {

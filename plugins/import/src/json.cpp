@@ -59,6 +59,9 @@ void Json::Expect(bool holds, StringView what) const {
 }
 
 bool Json::IsText() const { return value && value->IsString(); }
+bool Json::IsArray() const { return value && value->IsArray(); }
+bool Json::IsObject() const { return value && value->IsObject(); }
+bool Json::IsFlag() const { return value && value->IsBool(); }
 
 Json Json::operator[](StringView key) const {
     Json member(nullptr, path.empty() ? String(key) : Format("{}.{}", path, key));

@@ -19,6 +19,9 @@ public:
     explicit operator bool() const { return value != nullptr; }
     const String& Path() const { return path; }
     bool IsText() const;
+    bool IsArray() const;
+    bool IsObject() const;
+    bool IsFlag() const;
 
     /// Absent if the member is, or this is.
     Json operator[](StringView key) const;

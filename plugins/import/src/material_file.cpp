@@ -6,6 +6,7 @@
 #include <xg/platform/path.h>
 
 #include <charconv>
+#include <cmath>
 
 namespace xg::importer {
 namespace {
@@ -53,7 +54,67 @@ TextureBinding ReadMap(const Json& json, bool linear) {
     return map;
 }
 
+float ReadLength(const Json& json, float fallback) {
+    const float value = json.Number(fallback);
+    if (value < 0) json.Reject("expected a length of 0 or more");
+    return value;
+}
+
+Vec4 ReadParameter(const Json& json) {
+    if (json.IsArray()) return json.Floats(Vec4{}, 3);
+    if (json.IsFlag()) return {json.Flag() ? 1.0f : 0.0f, 0, 0, 0};
+    if (!json.IsText()) return {json.Number(), 0, 0, 0};
+    const Color color = ReadColor(json, {});
+    return {color.r, color.g, color.b, color.a};
+}
+
+/// A list, or an object. Returns the names that the object gives.
+std::vector<StringView> ReadParameters(const Json& json, Material& material) {
+    const bool hasNames = json.IsObject();
+    std::vector<StringView> names = hasNames ? json.Keys() : std::vector<StringView>();
+    const size_t count = hasNames ? names.size() : json.Size();
+    if (count > kMaterialParameterCount) json.Reject("expected at most {}", kMaterialParameterCount);
+    if (hasNames) json.AllowOnly(names); // which refuses one that repeats
+    for (uint32_t index = 0; index < count; ++index)
+        material.parameters[index] = hasNames ? ReadParameter(json[names[index]]) : json.At(index).Floats(Vec4{}, 3);
+    return names;
+}
+
+/// Clear coat and transmission. Returns their maps.
+std::vector<ExtraMap> ReadLayers(const Json& root, Material& material) {
+    const auto fallback = [&](StringView map) { return root[map] ? 1.0f : 0.0f; };
+    material.clearCoat = ReadFraction(root["clearCoat"], fallback("clearCoatMap"));
+    material.clearCoatRoughness = ReadFraction(root["clearCoatRoughness"], fallback("clearCoatRoughnessMap"));
+    material.clearCoatNormalScale = root["clearCoatNormalScale"].Number(1);
+    material.transmission = ReadFraction(root["transmission"], fallback("transmissionMap"));
+    material.thickness = ReadLength(root["thickness"], fallback("thicknessMap"));
+    material.refractiveIndex = root["refractiveIndex"].Number(1.5f);
+    if (material.refractiveIndex < 1) root["refractiveIndex"].Reject("expected a number of 1 or more");
+    const Color color = ReadColor(root["attenuationColor"], {});
+    const float distance = root["attenuationDistance"].Number(1);
+    if (distance <= 0) root["attenuationDistance"].Reject("expected a length of more than 0");
+    material.absorption = AbsorptionOf({color.r, color.g, color.b}, distance);
+
+    constexpr std::pair<ExtraMap::Kind, StringView> kKeys[] = {
+        {ExtraMap::Kind::ClearCoat, "clearCoatMap"},
+        {ExtraMap::Kind::ClearCoatRoughness, "clearCoatRoughnessMap"},
+        {ExtraMap::Kind::ClearCoatNormal, "clearCoatNormalMap"},
+        {ExtraMap::Kind::Transmission, "transmissionMap"},
+        {ExtraMap::Kind::Thickness, "thicknessMap"}};
+    std::vector<ExtraMap> maps;
+    for (const auto& [kind, key] : kKeys) {
+        const bool isFlat = kind == ExtraMap::Kind::ClearCoatNormal && material.clearCoatNormalScale == 0;
+        if (root[key] && !isFlat) maps.push_back({kind, ReadMap(root[key], true)});
+    }
+    return maps;
+}
+
 } // namespace
+
+Vec3 AbsorptionOf(Vec3 color, float distance) {
+    const auto absorption = [&](float left) { return Min(std::log(1 / Clamp(left, 1e-6f, 1.0f)) / distance, 1e9f); };
+    return {absorption(color.x), absorption(color.y), absorption(color.z)};
+}
 
 AssetRef<Texture> PictureRef(StringView path, bool linear) {
     const bool isFile = path.Find(":") >= path.Find("/") && !FileExtension(path).Contains("#");
@@ -64,9 +125,40 @@ void ImportMaterial(Job& job) {
     const JsonDocument document(job.host.source);
     const Json root = document.Root();
     CheckVersion(root);
-    root.AllowOnly({"version", "baseColor", "metallic", "roughness", "emissive", "emissiveStrength", "normalScale",
-                    "occlusionStrength", "alphaMode", "alphaCutoff", "doubleSided", "unlit", "baseColorMap",
-                    "metallicRoughnessMap", "normalMap", "occlusionMap", "emissiveMap", "shader", "parameters"});
+    root.AllowOnly({"version",
+                    "baseColor",
+                    "metallic",
+                    "roughness",
+                    "emissive",
+                    "emissiveStrength",
+                    "normalScale",
+                    "occlusionStrength",
+                    "alphaMode",
+                    "alphaCutoff",
+                    "doubleSided",
+                    "unlit",
+                    "baseColorMap",
+                    "metallicRoughnessMap",
+                    "normalMap",
+                    "occlusionMap",
+                    "emissiveMap",
+                    "shader",
+                    "parameters",
+                    "vertexShader",
+                    "vertexReach",
+                    "clearCoat",
+                    "clearCoatRoughness",
+                    "clearCoatNormalScale",
+                    "clearCoatMap",
+                    "clearCoatRoughnessMap",
+                    "clearCoatNormalMap",
+                    "transmission",
+                    "transmissionMap",
+                    "thickness",
+                    "thicknessMap",
+                    "refractiveIndex",
+                    "attenuationColor",
+                    "attenuationDistance"});
 
     Material material;
     material.baseColorMap = ReadMap(root["baseColorMap"], false);
@@ -90,10 +182,12 @@ void ImportMaterial(Job& job) {
     material.unlit = root["unlit"].Flag();
 
     if (root["shader"]) material.shader = ReadPath(root["shader"]);
-    const Json parameters = root["parameters"];
-    if (parameters.Size() > kMaterialParameterCount) parameters.Reject("expected at most {}", kMaterialParameterCount);
-    for (uint32_t index = 0; index < parameters.Size(); ++index)
-        material.parameters[index] = parameters.At(index).Floats(Vec4{}, 3);
+    if (root["vertexShader"]) material.vertexShader = ReadPath(root["vertexShader"]);
+    material.vertexReach = ReadLength(root["vertexReach"], 0);
+    const std::vector<StringView> names = ReadParameters(root["parameters"], material);
+    const std::vector<ExtraMap> extraMaps = ReadLayers(root, material);
+    material.parameterNames = names;
+    material.extraMaps = extraMaps;
     job.Emit("", material);
 }
 

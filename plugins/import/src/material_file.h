@@ -30,4 +30,7 @@ private:
 /// The name of a picture file as a texture of colour, or of data.
 AssetRef<Texture> PictureRef(StringView path, bool linear);
 
+/// For Material::absorption: of a medium that turns white light this colour over this distance.
+Vec3 AbsorptionOf(Vec3 color, float distance);
+
 } // namespace xg::importer

@@ -29,8 +29,11 @@ Box SkinnedBounds(Job& job, const Model& model, const ModelNode& node, const Mes
 
 ImportedMaterial EmitMaterial(const Job& job, ModelOverrides& overrides, StringView name, StringView part,
                               const Material& material) {
+    uint32_t normalUvSet = material.normalMap.uvSet;
+    for (const ExtraMap& map : material.extraMaps)
+        if (map.kind == ExtraMap::Kind::ClearCoatNormal && !material.normalMap.texture) normalUvSet = map.binding.uvSet;
     return {overrides.Choose(name, part, job.Emit(part, material)), material.alphaMode == AlphaMode::Blend,
-            material.normalMap.uvSet};
+            normalUvSet};
 }
 
 Box BoundsAtRest(Job& job, const Model& model, const std::vector<const Mesh*>& meshOfNode) {

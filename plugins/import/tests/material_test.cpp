@@ -163,3 +163,39 @@ TEST_CASE("a mistake in a material file is named with its place") {
         CHECK_ERROR(project.Import<Material>("a.material.json", text), Code::InvalidData, message);
     CHECK_ERROR(project.Import<Material>("a.material.json", R"({"version": 2})"), Code::VersionMismatch, "version 2");
 }
+
+TEST_CASE("clear coat and transmission, from glTF and from a material file") {
+    const Project project;
+    project.Write("a.png", SolidPng(0x808080ff));
+    project.Write("a.gltf", WithMaterial(R"({"extensions":{
+        "KHR_materials_clearcoat":{"clearcoatFactor":0.5,"clearcoatRoughnessFactor":0.25,"clearcoatNormalTexture":{"index":0}},
+        "KHR_materials_transmission":{"transmissionFactor":1,"transmissionTexture":{"index":0}},"KHR_materials_ior":{"ior":2},
+        "KHR_materials_volume":{"thicknessFactor":3,"attenuationColor":[1,0.5,1],"attenuationDistance":2}}})"));
+    project.Write("a.material.json", R"({"clearCoat":0.5,"clearCoatRoughness":0.25,"clearCoatNormalMap":"a.png",
+        "transmissionMap":"a.png","refractiveIndex":2,"thickness":3,"attenuationColor":[1,0.5,1],"attenuationDistance":2})");
+    for (const char* name : {"a.gltf#material0", "a.material.json"}) {
+        const auto material = UNWRAP(project.library.Load<Material>(name));
+        CHECK((material->clearCoat == 0.5f && material->clearCoatRoughness == 0.25f && material->transmission == 1));
+        CHECK((material->refractiveIndex == 2 && material->thickness == 3 && material->absorption.x == 0));
+        CHECK(material->absorption.y == doctest::Approx(0.34657));
+        REQUIRE(material->extraMaps.size() == 2);
+        CHECK(material->extraMaps[0].kind == ExtraMap::Kind::ClearCoatNormal);
+        CHECK(material->extraMaps[1].binding.texture.Name() == "a.png#linear");
+    }
+    CHECK_ERROR(project.Import<Material>("b.material.json", R"({"refractiveIndex":0.5})"), Code::InvalidData,
+                "refractiveIndex: expected a number of 1 or more");
+}
+
+TEST_CASE("a material file names its parameters and its vertex shader") {
+    const Project project;
+    project.Write("a.vert", "#version 450\n#include <xg/vertex.glsl>\nvoid Move(inout Vertex vertex) {}\n");
+    const auto material =
+        UNWRAP(project.Import<Material>("a.material.json", R"({"vertexShader":"a.vert","vertexReach":2,
+        "parameters":{"sway":0.5,"glow":"#ff0000","wind":[1,2],"isWet":true}})"));
+    CHECK((material->vertexShader.Name() == "a.vert" && material->vertexReach == 2));
+    REQUIRE(material->parameterNames.size() == 4);
+    CHECK((material->parameterNames[1] == "glow" && material->parameters[1] == Vec4{1, 0, 0, 1}));
+    CHECK((material->parameters[0].x == 0.5f && material->parameters[2].y == 2 && material->parameters[3].x == 1));
+    CHECK_ERROR(project.Import<Material>("b.material.json", R"({"parameters":{"a":1,"a":2}})"), Code::InvalidData,
+                "parameters");
+}

@@ -1,6 +1,6 @@
 #version 450
 
-layout(std140, binding = 0) uniform Emitter {
+layout(std140, binding = 3) uniform Emitter {
     mat4 viewProjection;
     vec4 right, up;        // the camera's
     vec4 axisX, axisY, axisZ;
@@ -16,6 +16,7 @@ layout(std140, binding = 0) uniform Emitter {
 
 layout(location = 0) out vec4 outColor;
 layout(location = 1) out vec2 outCorner;
+layout(location = 2) out vec3 outPosition;
 
 float Next(inout uint state) {
     state = state * 747796405u + 2891336453u;
@@ -61,5 +62,6 @@ void main() {
     outCorner = vec2(float(gl_VertexIndex & 1), float(gl_VertexIndex >> 1)) * 2.0 - 1.0;
     outColor = mix(emitter.startColor, emitter.endColor, min(life, 1.0));
     vec3 corner = center + (emitter.right.xyz * outCorner.x + emitter.up.xyz * outCorner.y) * size * 0.5;
+    outPosition = corner;
     gl_Position = emitter.viewProjection * vec4(corner, 1.0);
 }

@@ -1,6 +1,7 @@
 #include "particle_layer.h"
 
 #include <particle_shaders.generated.h>
+#include <xg/render/effects.h>
 #include <xg/render/particles.h>
 #include <xg/render/renderer.h>
 #include <xg/scene/components.h>
@@ -33,6 +34,7 @@ struct Batch {
     gpu::BufferRange uniforms;
     gpu::TextureId texture;
     Vec4 look;
+    bool isShaded;
 };
 
 Vec4 Pad(Vec3 v, float w = 0) { return {v.x, v.y, v.z, w}; }
@@ -60,9 +62,9 @@ uint32_t Describe(const ParticleEmitter& emitter, double age, const Mat4& place,
     return burst + static_cast<uint32_t>(Clamp<double>(newest - oldest + 1, 0, kMaxEmitterParticles - burst));
 }
 
-gpu::PipelineDesc ParticlePipeline(const gpu::TargetLayout& targets) {
+gpu::PipelineDesc ParticlePipeline(const gpu::TargetLayout& targets, bool isShaded) {
     return {.vertexShader = shaders::ParticleVert(),
-            .fragmentShader = shaders::ParticleFrag(),
+            .fragmentShader = isShaded ? shaders::ParticleShadedFrag() : shaders::ParticleFrag(),
             .targets = targets,
             .topology = gpu::Topology::TriangleStrip,
             .blend = gpu::Blend::Premultiplied,
@@ -72,10 +74,12 @@ gpu::PipelineDesc ParticlePipeline(const gpu::TargetLayout& targets) {
 
 class ParticleLayer final : public Layer {
 public:
-    void Detach(gpu::DeviceRef device) override { device.Destroy(std::exchange(pipeline, {})); }
+    void Detach(gpu::DeviceRef device) override {
+        for (gpu::PipelineId& pipeline : pipelines) device.Destroy(std::exchange(pipeline, {}));
+    }
 
     void PreparePipelines(gpu::DeviceRef device, const gpu::TargetLayout& layout) override {
-        device.PreparePipeline(ParticlePipeline(layout));
+        for (const bool isShaded : {false, true}) device.PreparePipeline(ParticlePipeline(layout, isShaded));
     }
 
     Result<> AddPasses(LayerFrame& frame) override {
@@ -87,49 +91,76 @@ public:
         std::ranges::sort(batches.begin() + static_cast<ptrdiff_t>(first), batches.end(), std::greater(),
                           &Batch::distance);
 
-        if (pipeline == gpu::PipelineId() || targets != frame.targets) {
-            Detach(frame.device);
-            targets = frame.targets;
-            XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline(ParticlePipeline(targets)));
+        if (std::exchange(targets, frame.targets) != frame.targets) Detach(frame.device);
+        Inputs inputs;
+        for (const Batch& batch : Span<const Batch>(batches).Slice(first)) {
+            gpu::PipelineId& pipeline = pipelines[batch.isShaded];
+            if (pipeline == gpu::PipelineId()) {
+                XG_TRY_ASSIGN(pipeline, frame.device.CreatePipeline(ParticlePipeline(targets, batch.isShaded)));
+            }
+            if (batch.isShaded) inputs.lighting = frame.lighting;
+            if (batch.look.z > 0 && inputs.depth == GraphTexture()) inputs.depth = frame.graph.FindTexture("depth");
         }
-        frame.graph.AddPass({.name = "particles", .colors = {{frame.color}}, .depth = {frame.depth}},
-                            [this, first, last = batches.size()](const PassContext& pass) {
-                                pass.device.BindPipeline(pipeline);
-                                for (const Batch& batch : Span<const Batch>(batches).Slice(first, last - first)) {
-                                    pass.device.BindUniforms(0, batch.uniforms);
-                                    pass.device.SetUniforms(1, batch.look);
-                                    pass.device.BindTexture(0, batch.texture, pass.device.GetSampler());
-                                    pass.device.Draw({.count = 4, .instances = batch.particles});
-                                }
+        const GraphTexture reads[] = {inputs.lighting ? inputs.lighting->textures : GraphTexture(), inputs.depth};
+        frame.graph.AddPass({.name = "particles", .reads = reads, .colors = {{frame.color}}, .depth = {frame.depth}},
+                            [this, inputs, first, last = batches.size()](const PassContext& pass) {
+                                Draw(pass, inputs, Span<const Batch>(batches).Slice(first, last - first));
                             });
         return {};
     }
 
 private:
+    /// Each is null unless some emitter needs it.
+    struct Inputs {
+        const SceneLighting* lighting = nullptr;
+        GraphTexture depth{};
+    };
+
+    void Draw(const PassContext& pass, const Inputs& inputs, Span<const Batch> run) const {
+        constexpr uint32_t kLookUniforms = 1, kEmitterUniforms = 3;
+        constexpr gpu::Filter kNearest = gpu::Filter::Nearest;
+        const gpu::DeviceRef device = pass.device;
+        if (inputs.lighting) inputs.lighting->Bind(pass);
+        const gpu::TextureId depth = inputs.depth != GraphTexture() ? pass.Texture(inputs.depth) : run[0].texture;
+        device.BindTexture(1, depth, device.GetSampler({kNearest, kNearest, kNearest}));
+        for (const Batch& batch : run) {
+            device.BindPipeline(pipelines[batch.isShaded]);
+            device.BindUniforms(kEmitterUniforms, batch.uniforms);
+            device.SetUniforms(kLookUniforms, batch.look);
+            device.BindTexture(0, batch.texture, device.GetSampler());
+            device.Draw({.count = 4, .instances = batch.particles});
+        }
+    }
+
     void Gather(const LayerFrame& frame) {
         const ParticleClock* clock = ecs::World(frame.world).Find<ParticleClock>();
         if (!clock) return;
         const Mat4 camera = Transpose(frame.view->view);
         EmitterUniforms uniforms{frame.view->viewProjection, Pad(camera.Axis(0)), Pad(camera.Axis(1))};
-        ecs::Entities(frame.world)
-            .ForEach([&](Entity entity, const ParticleEmitter& emitter, const WorldTransform& place) {
-                if (!(emitter.age > 0 && emitter.age < 1e12)) return;
-                const double age = Max(0.0, emitter.age - (1 - frame.fraction) * clock->latestStep);
-                const uint32_t particles = Describe(emitter, age, place.matrix, uniforms);
-                if (particles == 0) return;
-                uniforms.counts[2] = static_cast<uint32_t>(Random{BitCast<uint64_t>(entity) + emitter.seed}.Next());
-                batches.push_back({Distance(place.matrix.Position(), frame.view->position),
-                                   particles,
-                                   frame.device.Transient(AsBytes(Span(&uniforms, 1))),
-                                   RendererRef(frame.renderer).DeviceTexture(emitter.texture ? emitter.texture : white),
-                                   {float(bool(emitter.texture)), float(!emitter.additive)}});
-            });
+        const ecs::Entities entities(frame.world);
+        const bool hasFog = entities.Count<HeightFog>() > 0;
+        entities.ForEach([&](Entity entity, const ParticleEmitter& emitter, const WorldTransform& place) {
+            if (!(emitter.age > 0 && emitter.age < 1e12)) return;
+            const double age = Max(0.0, emitter.age - (1 - frame.fraction) * clock->latestStep);
+            const uint32_t particles = Describe(emitter, age, place.matrix, uniforms);
+            if (particles == 0) return;
+            uniforms.counts[2] = static_cast<uint32_t>(Random{BitCast<uint64_t>(entity) + emitter.seed}.Next());
+            const ParticleShading* own = entities.Get<ParticleShading>(entity);
+            const ParticleShading shading = own ? *own : ParticleShading{.softness = 0, .lit = false};
+            batches.push_back(
+                {Distance(place.matrix.Position(), frame.view->position),
+                 particles,
+                 frame.device.Transient(AsBytes(Span(&uniforms, 1))),
+                 RendererRef(frame.renderer).DeviceTexture(emitter.texture ? emitter.texture : white),
+                 {float(bool(emitter.texture)), float(!emitter.additive), shading.softness, float(shading.lit)},
+                 own || hasFog});
+        });
     }
 
     const AssetRef<Texture> white = "builtin:white";
     std::vector<Batch> batches;
     uint64_t frameNumber = 0;
-    gpu::PipelineId pipeline{};
+    gpu::PipelineId pipelines[2] = {}; ///< plain, and shaded
     gpu::TargetLayout targets;
 };
 

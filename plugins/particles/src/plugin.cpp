@@ -7,7 +7,7 @@ namespace {
 
 struct ParticlesPlugin {
     Result<> Declare(Declarations& declare) {
-        XG_TRY(declare.AddTypes<ParticleEmitter>());
+        XG_TRY((declare.AddTypes<ParticleEmitter, ParticleShading>()));
         return declare.AddLayer(render::kParticleLayer, render::NewParticleLayer);
     }
 

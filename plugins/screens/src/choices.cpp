@@ -63,6 +63,18 @@ Choice ChooseQuality(const String& current) {
     return choice;
 }
 
+Choice ChooseAntiAliasing(AntiAliasingChoice current) {
+    constexpr std::pair<AntiAliasingChoice, StringView> kMethods[] = {{AntiAliasingChoice::Default, "Automatic"},
+                                                                      {AntiAliasingChoice::Off, "Off"},
+                                                                      {AntiAliasingChoice::Fxaa, "FXAA"},
+                                                                      {AntiAliasingChoice::Msaa, "MSAA"},
+                                                                      {AntiAliasingChoice::Temporal, "Temporal"}};
+    Choice choice{.id = "antiAliasing", .reset = Set(&PlayerSettings::antiAliasing)};
+    for (const auto& [method, label] : kMethods)
+        choice.Offer(label, method == current, Set(&PlayerSettings::antiAliasing, method));
+    return choice;
+}
+
 Choice ChooseWindowMode(WindowModeChoice current) {
     constexpr std::pair<WindowModeChoice, StringView> kModes[] = {{WindowModeChoice::Windowed, "Windowed"},
                                                                   {WindowModeChoice::Borderless, "Borderless"},
@@ -111,6 +123,7 @@ Result<std::vector<Choice>> ListChoices(const Context& context) {
         ChooseFrameCap(settings.frameCap),
         ChooseScale("renderScale", &PlayerSettings::renderScale, settings.RenderScale(),
                     {50, 67, 75, 85, 100, 150, 200}),
+        ChooseAntiAliasing(settings.antiAliasing),
         ChooseQuality(settings.quality)};
 }
 

@@ -190,10 +190,13 @@ TEST_CASE_FIXTURE(Played, "the options change the settings with a gamepad alone,
     Tap(Down, South, Down, South, Down, South, Down, South, Down, South, Up, South);
     CHECK((settings.windowMode == WindowModeChoice::Borderless && settings.vsync == VsyncChoice::Off));
     CHECK((settings.frameCap == 30 && settings.quality == "low" && settings.RenderScale() == 0.85f));
+    Tap(Down, South, Down, Down, Down, Down, South);
+    CHECK(settings.antiAliasing == AntiAliasingChoice::Temporal);
 
     Click("Restore defaults");
     Tap(Right, South);
     CHECK((settings.frameCap == 0 && settings.quality.empty() && settings.vsync == VsyncChoice::Default));
+    CHECK(settings.antiAliasing == AntiAliasingChoice::Default);
     CHECK(settings.UiScale() == 1.1f); // on another page
 }
 

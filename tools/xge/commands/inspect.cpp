@@ -86,7 +86,9 @@ void Describe(const Material& material, Description& out) {
     Array<StringView> textures;
     for (const auto map : kMaterialMaps)
         if ((material.*map).texture) textures.Push((material.*map).texture.Name());
+    for (const ExtraMap& map : material.extraMaps) textures.Push(map.binding.texture.Name());
     out.AddList("textures", textures, QuotedName);
+    if (material.vertexShader) out.AddText("vertexShader", material.vertexShader.Name());
     if (material.shader) out.AddText("shader", material.shader.Name());
 }
 

@@ -84,6 +84,15 @@ XG_STRUCT(extends=PlayerSettings) struct PlayerSettingsMethods {
         settings.vsync = vsync;
         return {};
     }
+    /// The player's choice of how edges are smoothed.
+    XG_METHOD() static AntiAliasingChoice AntiAliasing(const PlayerSettings& settings) { return settings.antiAliasing; }
+    /// Chooses how edges are smoothed. Any but Default outranks the quality and Graphics.SetSettings.
+    XG_METHOD() static Result<> SetAntiAliasing(PlayerSettings& settings, AntiAliasingChoice choice) {
+        if (choice > AntiAliasingChoice::Temporal)
+            return Fail(Code::InvalidArgument, "{} is not an AntiAliasingChoice", uint32_t(choice));
+        settings.antiAliasing = choice;
+        return {};
+    }
     /// The most frames a second, or zero for no limit.
     XG_METHOD() static uint32_t FrameCap(const PlayerSettings& settings) { return settings.frameCap; }
     /// Limits the frames a second, to at most 1000. Ticks keep their own rate.

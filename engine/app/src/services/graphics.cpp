@@ -22,7 +22,7 @@ public:
     Code WriteSettings(Bytes bytes) const {
         RenderSettings settings = renderer.Settings();
         XG_TRY(xg_binary_read(DescOf<RenderSettings>(), &settings, {}, bytes));
-        if (settings.antiAliasing > AntiAliasing::Msaa)
+        if (settings.antiAliasing > AntiAliasing::Temporal)
             return Fail(Code::InvalidArgument, "{} is not an AntiAliasing", uint32_t(settings.antiAliasing));
         if (!engine.IsReplaying()) renderer.SetSettings(settings);
         return Code::Ok;

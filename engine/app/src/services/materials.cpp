@@ -4,8 +4,12 @@
 
 #include <xg/base/log.h>
 
+#include <algorithm>
 #include <map>
+#include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace xg::runtime {
 namespace {
@@ -43,6 +47,45 @@ Material WithValues(Material material, const MaterialValues& values) {
     return material;
 }
 
+void ForEachExtra(auto& extras, auto& material, auto pair) {
+    pair(extras.vertexShader, material.vertexShader);
+    pair(extras.vertexReach, material.vertexReach);
+    pair(extras.clearCoat, material.clearCoat);
+    pair(extras.clearCoatRoughness, material.clearCoatRoughness);
+    pair(extras.transmission, material.transmission);
+    pair(extras.thickness, material.thickness);
+    pair(extras.refractiveIndex, material.refractiveIndex);
+    pair(extras.absorption, material.absorption);
+}
+
+MaterialExtras ExtrasOf(const Material& material) {
+    MaterialExtras extras;
+    ForEachExtra(extras, material, [](auto& to, const auto& from) { to = from; });
+    if (extras.refractiveIndex == 0) extras.refractiveIndex = MaterialExtras().refractiveIndex;
+    return extras;
+}
+
+/// A copy with lists of its own, since a reload frees those of the library's.
+struct BaseMaterial {
+    explicit BaseMaterial(const Material& material)
+        : value(material), maps(material.extraMaps.begin(), material.extraMaps.end()) {
+        for (const StringView name : material.parameterNames) texts.emplace_back(name);
+        for (const String& text : texts) names.push_back(text.View());
+        value.extraMaps = maps;
+        value.parameterNames = names;
+    }
+    BaseMaterial(const BaseMaterial&) = delete;
+    BaseMaterial& operator=(const BaseMaterial&) = delete;
+
+    Material value;
+    std::vector<ExtraMap> maps;
+    std::vector<String> texts;
+    std::vector<StringView> names;
+};
+
+/// Follows a material's record, once a game has changed its extras.
+constexpr StringView kExtrasRecord = "extras";
+
 class MaterialService : public Service<Materials, MaterialsId, MaterialService> {
 public:
     MaterialService(PluginSetup& setup, EngineAccess access)
@@ -78,22 +121,39 @@ public:
         return {};
     }
 
-    Result<> Write(AssetRef<Material> material, const MaterialValues* values) {
-        const auto found = made.find(std::string_view(material.Name()));
-        if (found == made.end())
-            return Fail(Code::NotFound, "\"{}\" is not a material from Make; make a copy of it, and change that",
-                        material.Name());
-        Entry changed = found->second;
-        changed.record.values = *values;
-        if (changed.record == found->second.record) return {};
-        XG_TRY(Publish(found->first, changed));
-        found->second = changed;
+    Result<> ReadExtras(AssetRef<Material> material, MaterialExtras* extras) const {
+        XG_TRY_ASSIGN(const Entry entry, Describe(material));
+        *extras = entry.extras.value_or(ExtrasOf(entry.base->value));
         return {};
+    }
+
+    Result<> FindParameter(AssetRef<Material> material, StringView name, uint32_t* index) const {
+        XG_TRY_ASSIGN(const Entry entry, Describe(material));
+        const std::vector<StringView>& names = entry.base->names;
+        if (const auto found = std::find(names.begin(), names.end(), name); found != names.end()) {
+            *index = static_cast<uint32_t>(found - names.begin());
+            return {};
+        }
+        String known;
+        for (const StringView each : names) known += Format("{}{}", known.empty() ? "" : ", ", each);
+        return Fail(Code::NotFound, "\"{}\" has no parameter named \"{}\"; its file names {}", material.Name(), name,
+                    known.empty() ? StringView("none") : known.View());
+    }
+
+    Result<> Write(AssetRef<Material> material, const MaterialValues* values) {
+        return Change(material, [&](Entry& entry) { entry.record.values = *values; });
+    }
+
+    Result<> WriteExtras(AssetRef<Material> material, const MaterialExtras* extras) {
+        return Change(material, [&](Entry& entry) { entry.extras = *extras; });
     }
 
     bool IsEmpty() const { return made.empty(); }
     Result<> Capture(const SnapshotWriter& writer) const {
-        for (const auto& [asset, entry] : made) XG_TRY(writer.Write(asset, entry.record));
+        for (const auto& [asset, entry] : made) {
+            XG_TRY(writer.Write(asset, entry.record));
+            if (entry.extras) XG_TRY(writer.Write(kExtrasRecord, *entry.extras));
+        }
         return {};
     }
 
@@ -106,6 +166,10 @@ public:
                 return Fail(Code::InvalidData, "\"{}\" is not the name of a made material", StringView(asset));
             Entry entry;
             XG_TRY(ReadRecord(reader, index, entry.record));
+            if (index + 1 < reader.recordCount && reader.Record(index + 1).name == kExtrasRecord) {
+                ++index;
+                XG_TRY(ReadRecord(reader, index, entry.extras.emplace()));
+            }
             if (entry.record.values.transparency > Transparency::Blend)
                 return Fail(Code::InvalidData, "{} has an unknown transparency", StringView(asset));
             const auto known = made.find(asset);
@@ -124,7 +188,7 @@ public:
         for (const auto& [asset, entry] : made) {
             // An Init that ran during the restore may have made or removed it.
             const auto before = restored.find(asset);
-            if (before == restored.end() || before->second.record != entry.record) XG_TRY(Publish(asset, entry));
+            if (before == restored.end() || !before->second.LooksAs(entry)) XG_TRY(Publish(asset, entry));
         }
         DropRestored();
         return {};
@@ -133,11 +197,27 @@ public:
 private:
     struct Entry {
         MadeMaterial record;
-        Material base;
+        std::shared_ptr<const BaseMaterial> base;
+        std::optional<MaterialExtras> extras; ///< none for the base's
+
+        bool LooksAs(const Entry& other) const { return record == other.record && extras == other.extras; }
     };
     using Entries = std::map<std::string, Entry, std::less<>>; ///< by the asset's name
 
     static std::string AssetNamed(StringView name) { return std::string(kMadePrefix) + std::string(name); }
+
+    Result<> Change(AssetRef<Material> material, FunctionRef<void(Entry&)> change) {
+        const auto found = made.find(std::string_view(material.Name()));
+        if (found == made.end())
+            return Fail(Code::NotFound, "\"{}\" is not a material from Make; make a copy of it, and change that",
+                        material.Name());
+        Entry changed = found->second;
+        change(changed);
+        if (changed.LooksAs(found->second)) return {};
+        XG_TRY(Publish(found->first, changed));
+        found->second = changed;
+        return {};
+    }
 
     void ListFiles(PatchNotes::FileVisitor visit) const {
         const auto visitAsset = [&](const auto& value, const auto&) {
@@ -146,7 +226,8 @@ private:
         };
         for (const auto& [asset, entry] : made) {
             visitAsset(entry.record.base, entry.base);
-            ForEachShared(entry.record.values, entry.base, visitAsset);
+            ForEachShared(entry.record.values, entry.base->value, visitAsset);
+            if (entry.extras) ForEachExtra(*entry.extras, entry.base->value, visitAsset);
         }
     }
 
@@ -156,23 +237,25 @@ private:
             if (found == made.end()) return Fail(Code::NotFound, "there is no material \"{}\"", material.Name());
             return found->second;
         }
-        Material base;
+        Handle<const Material> loaded;
         if (material) {
-            XG_TRY_ASSIGN(const Handle<const Material> loaded, library.Load(material));
-            base = *loaded;
+            XG_TRY_ASSIGN(loaded, library.Load(material));
         }
-        return Entry{{material, ValuesOf(base)}, base};
+        const auto base = std::make_shared<const BaseMaterial>(material ? *loaded : Material());
+        return Entry{{material, ValuesOf(base->value)}, base};
     }
 
     /// A saved game still loads when the file that it copied a material from has gone.
-    Material BaseOrDefault(AssetRef<Material> base) const {
+    std::shared_ptr<const BaseMaterial> BaseOrDefault(AssetRef<Material> base) const {
         const Result<Entry> described = Describe(base);
         if (!described) LogWarning("{}; a material made from it keeps its saved values", described.Message());
-        return described ? described->base : Material();
+        return described ? described->base : std::make_shared<const BaseMaterial>(Material());
     }
 
     Result<> Publish(StringView asset, const Entry& entry) const {
-        XG_TRY(library.Add(asset, WithValues(entry.base, entry.record.values)));
+        Material material = WithValues(entry.base->value, entry.record.values);
+        if (entry.extras) ForEachExtra(*entry.extras, material, [](const auto& from, auto& to) { to = from; });
+        XG_TRY(library.Add(asset, material));
         return {};
     }
 
@@ -215,6 +298,22 @@ Code xg_materials_read(MaterialsId materials, AssetId material, MaterialValues* 
 Code xg_materials_write(MaterialsId materials, AssetId material, const MaterialValues* values) {
     return MaterialService::With(
         materials, [&](MaterialService& self) { return self.Write(AssetRef<Material>(material), values); });
+}
+
+Code xg_materials_read_extras(MaterialsId materials, AssetId material, MaterialExtras* extras) {
+    return MaterialService::With(
+        materials, [&](const MaterialService& self) { return self.ReadExtras(AssetRef<Material>(material), extras); });
+}
+
+Code xg_materials_write_extras(MaterialsId materials, AssetId material, const MaterialExtras* extras) {
+    return MaterialService::With(
+        materials, [&](MaterialService& self) { return self.WriteExtras(AssetRef<Material>(material), extras); });
+}
+
+Code xg_materials_find_parameter(MaterialsId materials, AssetId material, StringView name, uint32_t* index) {
+    return MaterialService::With(materials, [&](const MaterialService& self) {
+        return self.FindParameter(AssetRef<Material>(material), name, index);
+    });
 }
 
 Code xg_materials_remove(MaterialsId materials, StringView name) {

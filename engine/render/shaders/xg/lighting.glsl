@@ -86,7 +86,7 @@ vec3 LocalLighting(Surface s, Reflector r, float depth) {
         if (color.w >= 0.0 && strength > 0.0)
             strength *= Shadow(int(color.w), s.position, s.geometricNormal, toLight, direction.w * sqrt(distance2));
 #ifndef XG_PLAIN_LIGHTING
-        if (color.w < -1.5 && dot(r.normal, toLight) > 0.0)
+        if (color.w < -1.5 && XgFaces(r, toLight))
             strength *= PointShadow(-2.0 - color.w, s.position - position.xyz, s.geometricNormal, direction.w,
                                     lights[index].cone.zw);
 #endif

@@ -50,6 +50,8 @@ public:
     Result<Array<uint8_t>> Read(BufferRange range);
     Result<PipelineId> CreatePipeline(const PipelineDesc& desc);
     Result<> PreparePipeline(const PipelineDesc& desc);
+    /// Puts a pipeline first among those being prepared, and says whether it is made.
+    bool HurryPipeline(const PipelineDesc& desc);
     Result<> WaitForPipelines();
 
     // passes.cpp

@@ -105,13 +105,24 @@ bool PipelineLibrary::HasCompiler() {
     return compilerWorks == true;
 }
 
-Result<PipelineLibrary::Entry*> PipelineLibrary::Acquire(const PipelineDesc& desc) {
-    Entry& entry = Want(desc);
-    std::unique_lock lock(mutex);
+void PipelineLibrary::PutFirst(Entry& entry) {
     if (const auto waiting = std::ranges::find(queue, &entry); waiting != queue.end()) {
         queue.erase(waiting);
         queue.push_front(&entry);
     }
+}
+
+bool PipelineLibrary::Hurry(const PipelineDesc& desc) {
+    Entry& entry = Want(desc);
+    const std::lock_guard lock(mutex);
+    PutFirst(entry);
+    return entry.isDone;
+}
+
+Result<PipelineLibrary::Entry*> PipelineLibrary::Acquire(const PipelineDesc& desc) {
+    Entry& entry = Want(desc);
+    std::unique_lock lock(mutex);
+    PutFirst(entry);
     changed.wait(lock, [&] { return entry.isDone; });
     if (!entry.native) {
         // It is forgotten, since the cause may pass, as a lack of memory does.

@@ -35,6 +35,8 @@ public:
     PipelineLibrary& operator=(const PipelineLibrary&) = delete;
 
     void Prepare(const PipelineDesc& desc) { Want(desc); }
+    /// Puts it first in the queue, and says whether it is done.
+    bool Hurry(const PipelineDesc& desc);
     /// Waits for it. The entry lasts while it has users.
     Result<Entry*> Acquire(const PipelineDesc& desc);
     void WaitForAll();
@@ -47,6 +49,7 @@ public:
 private:
     Entry& Want(const PipelineDesc& desc);
     void Start(Entry& entry);
+    void PutFirst(Entry& entry); ///< under the mutex
     bool HasCompiler();
     void Make(Entry& entry) const;
     void Serve();

@@ -323,6 +323,8 @@ Result<> CheckedDevice::PreparePipeline(const PipelineDesc& desc) {
     return {};
 }
 
+bool CheckedDevice::HurryPipeline(const PipelineDesc& desc) { return library->Hurry(desc); }
+
 Result<> CheckedDevice::WaitForPipelines() {
     library->WaitForAll();
     return {};

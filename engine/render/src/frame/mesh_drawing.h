@@ -6,15 +6,22 @@ namespace xg::render {
 
 inline constexpr float kShadowSlopeBias = 1;
 
-/// Draws batches in a pass whose view is bound already. A pass with no colour is taken to be a shadow's.
-void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId slots, Span<const Batch> batches,
-                bool normals = false);
+enum class MeshPass : uint8_t { Surface, Normals, Motion, Shadow };
 
-// For Pipelines::Prepare. Each asks for every pipeline that DrawMeshes may need for triangles.
+/// Draws batches in a pass whose view is bound already.
+void DrawMeshes(const SceneFrame& scene, const PassContext& pass, gpu::BufferId slots, Span<const Batch> batches,
+                MeshPass kind);
+/// A material's own vertex shader still sees the camera's place and time.
+void DrawShadow(const SceneFrame& scene, const PassContext& pass, const VisibleSet& casters,
+                const ShadowUniforms& light, const ViewUniforms& camera);
+void BindMaterial(gpu::DeviceRef device, const DeviceMaterial& material);
+
+// For Pipelines::Prepare. Each asks for every pipeline that the functions above may need for triangles.
 void AskForShadowPipelines(Pipelines& pipelines);
 void AskForNormalsPipelines(Pipelines& pipelines);
-void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets, bool withEffects);
-void AskForMaterialPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets,
-                             const Pipelines::MaterialShader& own);
+void AskForMotionPipelines(Pipelines& pipelines);
+void AskForSurfacePipelines(Pipelines& pipelines, const gpu::TargetLayout& targets, Shading shading);
+void AskForMaterialPipelines(Pipelines& pipelines, const RenderSettings& settings, Shading shading,
+                             const MaterialProgram& program);
 
 } // namespace xg::render

@@ -2,10 +2,19 @@
 
 #include <shaders.generated.h>
 
+#include <cmath>
+
 namespace xg::render {
 namespace {
 
 Destination Replace(const Picture& picture) { return {{picture.texture, gpu::Load::Discard}}; }
+
+bool IsNeeded(const Grading& grading) { return grading.uniforms.isGraded > 0 || grading.uniforms.dithers > 0; }
+
+/// The share of the way that is gone in this time.
+float ShareAfter(float secondsPassed, float seconds) {
+    return seconds > 0 ? 1 - std::exp(-secondsPassed / seconds) : 1;
+}
 
 gpu::PipelineId FilterPipeline(Pipelines& pipelines, Bytes shader, const gpu::TargetLayout& targets, gpu::Blend blend) {
     return pipelines.Get("filter", shaders::FullscreenVert(), shader, {.targets = targets, .blend = blend});
@@ -18,7 +27,7 @@ Picture PostProcess::Create(StringView name, gpu::Format format, uint32_t width,
 }
 
 void PostProcess::Filter(StringView name, Bytes shader, const Picture& source, GraphTexture second,
-                         FilterUniforms uniforms, const Destination& to) const {
+                         FilterUniforms uniforms, const Destination& to, const Grading& grading) const {
     uniforms.texel = Vec2{1, 1} / Vec2{float(source.width), float(source.height)};
     const auto draw = [=, &kit = toolkit, first = source.texture](const PassContext& pass) {
         const gpu::DeviceRef device = pass.device;
@@ -28,8 +37,13 @@ void PostProcess::Filter(StringView name, Bytes shader, const Picture& source, G
         }
         device.BindPipeline(FilterPipeline(kit.pipelines, shader, pass.targets, to.blend));
         device.SetUniforms(0, uniforms);
-        device.BindTexture(0, pass.Texture(first), kit.clampSampler);
-        device.BindTexture(1, pass.Texture(second != GraphTexture() ? second : first), kit.clampSampler);
+        pass.BindTexture(0, first, kit.clampSampler);
+        pass.BindTexture(1, second != GraphTexture() ? second : first, kit.clampSampler);
+        if (IsNeeded(grading)) {
+            device.SetUniforms(1, grading.uniforms);
+            device.BindTexture(2, grading.table != gpu::TextureId() ? grading.table : kit.white.Get(),
+                               kit.texelSampler);
+        }
         device.Draw({3});
     };
     graph.AddPass({.name = name, .reads = {source.texture, second}, .colors = {to.color}}, draw);
@@ -53,16 +67,56 @@ GraphTexture PostProcess::Bloom(const Picture& scene, float exposure) const {
     return levels[1].texture;
 }
 
-void PostProcess::Finish(const Picture& scene, const Camera& camera, const RenderSettings& settings,
+GraphTexture PostProcess::BlurIntoMips(const Picture& source) const {
+    const uint32_t mips = Min(gpu::FullMipCount(source.width, source.height), 9U);
+    const GraphTexture blurred = graph.Create({.name = "backdrop",
+                                               .format = gpu::Format::Rgba16F,
+                                               .width = source.width,
+                                               .height = source.height,
+                                               .mips = mips});
+    Picture larger = source;
+    for (uint32_t mip = 0; mip < mips; ++mip) {
+        const Picture level{graph.Mip(blurred, mip), gpu::MipSize(source.width, mip), gpu::MipSize(source.height, mip)};
+        Filter("backdrop", mip == 0 ? shaders::CompositeFrag() : shaders::BlurDownFrag(), larger, {}, {},
+               Replace(level));
+        larger = level;
+    }
+    return blurred;
+}
+
+Picture PostProcess::Expose(const Picture& scene, const AutoExposure& eye, const CameraHistory& camera,
+                            uint64_t owner) const {
+    constexpr uint32_t kMeterSide = 16;
+    const auto logOf = [](float value) { return std::log2(value > 1e-4f ? Min(value, 1e4f) : 1e-4f); };
+    const float least = logOf(eye.minExposure), most = Max(logOf(eye.maxExposure), least);
+    const Picture meter = Create("meter", gpu::Format::Rgba16F, kMeterSide, kMeterSide);
+    Filter("exposure", shaders::MeterFrag(), scene, {}, {.values = {logOf(eye.middleGrey), least, most, 0}},
+           Replace(meter));
+
+    const GraphHistory exposure = graph.History({"exposure", gpu::Format::Rgba16F}, owner);
+    const bool follows = exposure.isValid && camera.Frames() > 0;
+    const Vec4 adaptation{least, most, follows ? ShareAfter(camera.SecondsPassed(), eye.secondsToDark) : 1,
+                          follows ? ShareAfter(camera.SecondsPassed(), eye.secondsToLight) : 1};
+    Filter("exposure", shaders::AdaptFrag(), meter, exposure.previous, {.values = adaptation},
+           Replace({exposure.current}));
+
+    const Picture exposed = Create("exposed", gpu::Format::Rgba16F, scene.width, scene.height);
+    Filter("exposure", shaders::ExposeFrag(), scene, exposure.current, {}, Replace(exposed));
+    return exposed;
+}
+
+void PostProcess::Finish(const Picture& scene, const Camera& camera, const RenderSettings& settings, Grading grading,
                          const Destination& to) const {
     const FilterUniforms uniforms{.exposure = camera.exposure,
                                   .bloom = settings.bloom ? camera.bloom : 0,
                                   .mode = static_cast<int32_t>(camera.toneMapping)};
     const GraphTexture bloom = uniforms.bloom > 0 ? Bloom(scene, camera.exposure) : GraphTexture();
+    grading.uniforms.dithers = settings.dithering && camera.toneMapping != ToneMapping::None ? 1 : 0;
+    const Bytes toneMap = IsNeeded(grading) ? shaders::ToneMapGradedFrag() : shaders::ToneMapFrag();
     if (settings.antiAliasing != AntiAliasing::Fxaa)
-        return Filter("tone map", shaders::ToneMapFrag(), scene, bloom, uniforms, to);
+        return Filter("tone map", toneMap, scene, bloom, uniforms, to, grading);
     const Picture mapped = Create("tone mapped", gpu::Format::Rgba8Srgb, scene.width, scene.height);
-    Filter("tone map", shaders::ToneMapFrag(), scene, bloom, uniforms, Replace(mapped));
+    Filter("tone map", toneMap, scene, bloom, uniforms, Replace(mapped), grading);
     Filter("anti-alias", shaders::FxaaFrag(), mapped, {}, {}, to);
 }
 
@@ -81,12 +135,16 @@ void PostProcess::AskForPipelines(Pipelines& pipelines, const RenderSettings& se
     const bool hasFxaa = settings.antiAliasing == AntiAliasing::Fxaa;
     for (const gpu::Blend blend : {kReplace, kBlend}) {
         FilterPipeline(pipelines, hasFxaa ? shaders::FxaaFrag() : shaders::ToneMapFrag(), kScreenTargets, blend);
+        FilterPipeline(pipelines, shaders::ToneMapGradedFrag(), kScreenTargets, blend);
         FilterPipeline(pipelines, shaders::CompositeFrag(), kScreenTargets, blend);
     }
     FilterPipeline(pipelines, shaders::ToneMapFrag(), kScreenTargets, kReplace);
     gpu::TargetLayout scene = SceneTargets(settings);
     scene.depth = gpu::Format::None;
     FilterPipeline(pipelines, shaders::CompositeFrag(), scene, kBlend);
+    for (const Bytes shader : {shaders::CompositeFrag(), shaders::BlurDownFrag(), shaders::MeterFrag(),
+                               shaders::AdaptFrag(), shaders::ExposeFrag()})
+        FilterPipeline(pipelines, shader, kLightTargets, kReplace);
     if (!settings.bloom) return;
     FilterPipeline(pipelines, shaders::BloomDownFrag(), {{gpu::Format::Rgba16F}}, kReplace);
     FilterPipeline(pipelines, shaders::BloomUpFrag(), {{gpu::Format::Rgba16F}}, kBlend);

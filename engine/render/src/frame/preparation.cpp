@@ -1,6 +1,7 @@
 #include "frame/preparation.h"
 
 #include "frame/mesh_drawing.h"
+#include "frame/temporal.h"
 #include "lighting/ambient_occlusion.h"
 
 namespace xg::render {
@@ -20,20 +21,24 @@ void Preparation::Update(Toolkit& toolkit, Compositor& compositor, const RenderS
     preparedFor = settings;
     compositor.PreparePipelines(toolkit.device, targets);
 
+    const Shading shading = ShadingFor(settings, toolkit.hasDrawnProbes, toolkit.hasDrawnFog);
+    const bool isNewShading = std::exchange(preparedShading, shading) != shading || isNew;
     Pipelines& pipelines = toolkit.pipelines;
     pipelines.Prepare([&] {
-        for (const Pipelines::MaterialShader& shader : pipelines.TakeMaterialShaders(isNew))
-            AskForMaterialPipelines(pipelines, targets, shader);
+        for (const MaterialProgram& program : pipelines.TakePrograms(isNewShading))
+            AskForMaterialPipelines(pipelines, settings, shading, program);
         if ((toolkit.hasDrawnNormals || settings.ambientOcclusion) && !std::exchange(hasNormals, true))
             AskForNormalsPipelines(pipelines);
-        if (toolkit.hasDrawnProbes && (!std::exchange(hasProbes, true) || isNew))
-            AskForSurfacePipelines(pipelines, targets, true);
+        if (isNewShading) AskForSurfacePipelines(pipelines, targets, shading);
         if (!isNew) return;
         AskForShadowPipelines(pipelines);
-        AskForSurfacePipelines(pipelines, targets, NeedsLightingEffects(settings));
+        AskForSurfacePipelines(pipelines, targets, ShadingFor(settings, false, false));
         if (settings.ambientOcclusion) AskForAmbientOcclusionPipelines(pipelines);
         SceneView::AskForPipelines(pipelines, targets);
         PostProcess::AskForPipelines(pipelines, settings);
+        if (settings.antiAliasing != AntiAliasing::Temporal) return;
+        AskForMotionPipelines(pipelines);
+        TemporalFrame::AskForPipelines(pipelines);
     });
 }
 

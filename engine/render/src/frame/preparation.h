@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/compositor.h"
+#include "frame/scene_view.h"
 
 namespace xg::render {
 
@@ -12,7 +13,8 @@ public:
 
 private:
     std::optional<RenderSettings> preparedFor;
-    bool hasNormals = false, hasProbes = false;
+    Shading preparedShading = Shading::Plain;
+    bool hasNormals = false;
 };
 
 } // namespace xg::render

@@ -1,9 +1,13 @@
 #include "frame/scene_view.h"
 
 #include "frame/mesh_drawing.h"
+#include "frame/post_process.h"
 #include "graph/graph.h"
 
 #include <shaders.generated.h>
+
+#include <algorithm>
+#include <cmath>
 
 namespace xg::render {
 namespace {
@@ -11,8 +15,8 @@ namespace {
 /// How far from a point shadows.glsl may read a map, with its offsets and its filter.
 constexpr float kShadowLookUpTexels = 6;
 
-gpu::PipelineId SkyPipeline(Pipelines& pipelines, const gpu::TargetLayout& targets) {
-    return pipelines.Get("sky", shaders::FullscreenVert(), shaders::SkyFrag(),
+gpu::PipelineId SkyPipeline(Pipelines& pipelines, const gpu::TargetLayout& targets, bool isFogged) {
+    return pipelines.Get("sky", shaders::FullscreenVert(), isFogged ? shaders::SkyFoggedFrag() : shaders::SkyFrag(),
                          {.targets = targets, .depthTest = gpu::Compare::GreaterEqual});
 }
 
@@ -35,13 +39,14 @@ gpu::PipelineId DepthCopyPipeline(Pipelines& pipelines) {
 void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera, const Lens& lens, uint32_t width,
                         uint32_t height) {
     const gpu::DeviceRef device = scene.toolkit.device;
-    const Mat4 projection = lens.Projection();
+    const Vec2 shift{2 * jitter.x / float(width), -2 * jitter.y / float(height)};
+    const Mat4 projection = Mat4::Compose({shift.x, shift.y, 0}, {}) * lens.Projection();
     view = {entity, lens.view, projection, projection * lens.view, lens.eye};
     drawsSky = camera.drawSky;
 
     const float pixelsPerMetre = float(height) / (2 * lens.half.y), lodError = scene.settings.lodError;
     const CullSettings cull{
-        .view = {view.viewProjection, width, height},
+        .view = {lens.Projection() * lens.view, width, height},
         .viewer = {lens.eye, lens.forward, lens.orthographic, lodError > 0 ? pixelsPerMetre / lodError : 0},
         .occlusion = scene.settings.occlusionCulling && scene.drawsSolids};
     RenderStatistics& statistics = *scene.statistics;
@@ -58,7 +63,10 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
                 .rayRight = Extend(lens.right * rays.x),
                 .rayUp = Extend(lens.up * rays.y),
                 .clustersPerPixel = {kClustersX / float(width), kClustersY / float(height)}};
+    uniforms.jitter = shift;
+    DescribeLens(lens, width, height);
     DescribeSky();
+    DescribeFog();
     lights.Update(scene.lights, lens, scene.instances.Extent(), scene.settings, uniforms);
     uniformRange = device.Transient(BytesOf(uniforms));
     ShareNormals(graph, width, height);
@@ -74,6 +82,28 @@ void SceneView::Prepare(FrameGraphRef graph, Entity entity, const Camera& camera
     ShareLighting(graph);
     reads.assign(scene.targets.begin(), scene.targets.end());
     reads.push_back(lighting.textures);
+}
+
+void SceneView::SetJitter(Vec2 pixels, float zoom) {
+    jitter = pixels;
+    mipBias = -std::log2(Max(zoom, 1.0f));
+}
+
+void SceneView::DescribeLens(const Lens& lens, uint32_t width, uint32_t height) {
+    uniforms.lens = {view.projection.columns[2].z, view.projection.columns[3].z, 1 / float(width), 1 / float(height)};
+    uniforms.lensRight = Extend(lens.right * lens.half.x);
+    uniforms.lensUp = Extend(lens.up * lens.half.y);
+    uniforms.mipBias = mipBias;
+    uniforms.earlierSeconds = history.EarlierSeconds();
+    uniforms.earlierViewProjection = history.EarlierViewProjection();
+}
+
+void SceneView::DescribeFog() {
+    if (!scene.HasHeightFog()) return;
+    constexpr float kLogOfTwo = 0.693147f;
+    const HeightFog& fog = scene.heightFog;
+    uniforms.heightFog = {Min(fog.density, 100.0f), fog.height, kLogOfTwo / Max(fog.halfHeight, 0.01f), 0};
+    uniforms.heightFogColor = Extend(Rgb(fog.color), fog.sunGlow);
 }
 
 void SceneView::DescribeSky() {
@@ -125,7 +155,7 @@ void SceneView::ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t heigh
                   [this](const PassContext& pass) {
                       scene.toolkit.hasDrawnNormals = true;
                       pass.device.BindUniforms(kViewUniforms, uniformRange);
-                      DrawMeshes(scene, pass, visible.SlotBuffer(), visible.Solid(), true);
+                      DrawMeshes(scene, pass, visible.SlotBuffer(), visible.Solid(), MeshPass::Normals);
                   });
     graph.Share("normals", normals);
     graph.Share("depth", depth);
@@ -139,9 +169,8 @@ void SceneView::ShareDepth(const LayerFrame& frame) const {
         return frame.graph.AddPass({.name = "resolve depth", .depth = {source}, .resolveDepth = copy});
     frame.graph.AddPass({.name = "copy depth", .reads = {source}, .depth = {copy, gpu::Load::Discard}},
                         [this, source](const PassContext& pass) {
-                            constexpr gpu::Filter kNearest = gpu::Filter::Nearest;
                             pass.device.BindPipeline(DepthCopyPipeline(scene.toolkit.pipelines));
-                            pass.BindTexture(0, source, pass.device.GetSampler({kNearest, kNearest, kNearest}));
+                            pass.BindTexture(0, source, scene.toolkit.texelSampler);
                             pass.device.Draw({3});
                         });
 }
@@ -160,14 +189,13 @@ void SceneView::AddShadows(FrameGraphRef graph) {
         cull.receivers.reset();
         if (isCascade && cull.occlusion && onlyMeshesReceive)
             cull.receivers =
-                ShadowReceivers{&visible, view.viewProjection, uniforms.cascadeEnds[map],
+                ShadowReceivers{&visible, cameraCull.view.viewProjection, uniforms.cascadeEnds[map],
                                 -uniforms.sunDirections[0].Xyz(), kShadowLookUpTexels * uniforms.cascadeTexels[map]};
         scene.statistics->instanceBytes += casters[map].Update(scene.toolkit.device, scene.instances, cull);
         scene.statistics->shadowTriangles += casters[map].TriangleCount();
         graph.AddPass({.name = "shadow", .reads = scene.targets, .depth = {shadowMaps, gpu::Load::Clear, 1, map}},
                       [this, map](const PassContext& pass) {
-                          pass.device.SetUniforms(kViewUniforms, lights.Shadows()[map]);
-                          DrawMeshes(scene, pass, casters[map].SlotBuffer(), casters[map].Solid());
+                          DrawShadow(scene, pass, casters[map], lights.Shadows()[map], uniforms);
                       });
     }
 }
@@ -189,24 +217,71 @@ void SceneView::BindLighting(const PassContext& pass) const {
     effects.Bind(scene, pass);
 }
 
-void SceneView::AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const {
+void SceneView::AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame,
+                          GraphTexture backdrop) const {
     if (batches.empty()) return;
     ++meshPasses;
-    const auto draw = [this, batches](const PassContext& pass) {
+    const auto draw = [this, batches, backdrop](const PassContext& pass) {
+        const Toolkit& toolkit = scene.toolkit;
         BindLighting(pass);
-        DrawMeshes(scene, pass, visible.SlotBuffer(), batches);
+        const gpu::TextureId behind = backdrop != GraphTexture() ? pass.Texture(backdrop) : toolkit.white.Get();
+        pass.device.BindTexture(kSceneTexture, behind, toolkit.clampSampler);
+        DrawMeshes(scene, pass, visible.SlotBuffer(), batches, MeshPass::Surface);
     };
-    frame.graph.AddPass({.name = name, .reads = reads, .colors = {{frame.color}}, .depth = {frame.depth}}, draw);
+    frame.graph.AddPass({.name = name,
+                         .reads = {frame.graph.Group(reads), backdrop},
+                         .colors = {{frame.color}},
+                         .depth = {frame.depth}},
+                        draw);
+}
+
+void SceneView::AddDecals(const LayerFrame& frame) const {
+    if (decals.AddPass(scene.toolkit, scene.decals, frame, reads)) ++meshPasses;
+}
+
+void SceneView::AddTransparent(const LayerFrame& frame) const {
+    const auto transmits = [](const Batch& batch) { return batch.group->materials[batch.primitive]->Transmits(); };
+    GraphTexture backdrop{};
+    if (std::ranges::any_of(visible.Blended(), transmits)) {
+        const PostProcess post(scene.toolkit, frame.graph);
+        Picture picture{frame.color, frame.width, frame.height};
+        if (frame.targets.samples > 1) picture.texture = post.Resolve(picture, frame.targets.colors[0]);
+        backdrop = post.BlurIntoMips(picture);
+    }
+    AddMeshes("transparent", visible.Blended(), frame, backdrop);
+}
+
+GraphTexture SceneView::AddMotion(const LayerFrame& frame) {
+    movers.clear();
+    for (const Span<const Batch>& batches : {visible.Solid(), visible.Blended()}) {
+        for (const Batch& batch : batches) {
+            const bool writesDepth = batch.group->materials[batch.primitive]->value.alphaMode != AlphaMode::Blend;
+            if (batch.group->hasMoved && writesDepth) movers.push_back(batch);
+        }
+    }
+    const GraphTexture motion = frame.graph.Create({"motion", kLightTargets.colors[0], frame.width, frame.height});
+    const auto draw = [this, depth = frame.depth](const PassContext& pass) {
+        ViewUniforms withMotion = uniforms;
+        withMotion.findsMotion = 1;
+        pass.device.SetUniforms(kViewUniforms, withMotion);
+        pass.BindTexture(kSceneTexture, depth, scene.toolkit.texelSampler);
+        DrawMeshes(scene, pass, visible.SlotBuffer(), movers, MeshPass::Motion);
+    };
+    frame.graph.AddPass({.name = "motion",
+                         .reads = {frame.graph.Group(scene.targets), frame.depth},
+                         .colors = {{motion, gpu::Load::Clear}}},
+                        draw);
+    return motion;
 }
 
 void SceneView::AddSky(const LayerFrame& frame) const {
     if (!drawsSky) return;
-    frame.graph.AddPass({.name = "sky", .colors = {{frame.color}}, .depth = {frame.depth}},
-                        [this](const PassContext& pass) {
-                            pass.device.BindPipeline(SkyPipeline(scene.toolkit.pipelines, pass.targets));
-                            BindView(pass);
-                            pass.device.Draw({3});
-                        });
+    frame.graph.AddPass(
+        {.name = "sky", .colors = {{frame.color}}, .depth = {frame.depth}}, [this](const PassContext& pass) {
+            pass.device.BindPipeline(SkyPipeline(scene.toolkit.pipelines, pass.targets, scene.HasHeightFog()));
+            BindView(pass);
+            pass.device.Draw({3});
+        });
 }
 
 void SceneView::AddDebug(const LayerFrame& frame) const {
@@ -221,7 +296,8 @@ void SceneView::AddDebug(const LayerFrame& frame) const {
 }
 
 void SceneView::AskForPipelines(Pipelines& pipelines, const gpu::TargetLayout& targets) {
-    SkyPipeline(pipelines, targets);
+    for (const bool isFogged : {false, true}) SkyPipeline(pipelines, targets, isFogged);
+    ViewDecals::AskForPipelines(pipelines, targets);
     DebugPipeline(pipelines, targets);
     if (targets.samples == 1) DepthCopyPipeline(pipelines);
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "frame/camera_history.h"
+#include "frame/decals.h"
 #include "frame/toolkit.h"
 #include "lighting/view_effects.h"
 #include "scene/lights.h"
@@ -12,6 +14,19 @@
 namespace xg::render {
 
 class IndirectLighting;
+
+/// The engine's fragment shaders for meshes. Each has all that the one before has, and is slower.
+enum class Shading : uint8_t {
+    Plain,
+    Effects, ///< point lights' shadows, ambient occlusion and probes
+    Fogged,  ///< HeightFog, and sharper mips for temporal upscaling
+    Layered, ///< clear coat and transmission
+};
+
+inline Shading ShadingFor(const RenderSettings& settings, bool hasProbes, bool hasHeightFog) {
+    if (hasHeightFog || settings.antiAliasing == AntiAliasing::Temporal) return Shading::Fogged;
+    return hasProbes || NeedsLightingEffects(settings) ? Shading::Effects : Shading::Plain;
+}
 
 /// What all the cameras of one frame share.
 struct SceneFrame {
@@ -29,8 +44,11 @@ struct SceneFrame {
     bool drawsSolids = true; ///< their layer may have been removed or hidden, and then they hide nothing
     const IndirectLighting* indirect = nullptr;
     AmbientOcclusion ambientOcclusion;
+    HeightFog heightFog{.density = 0};
+    Span<const PlacedDecal> decals;
+    const ViewUniforms* camera = nullptr; ///< of the one whose passes are being added
 
-    bool HasLightingEffects() const { return indirect || NeedsLightingEffects(settings); }
+    bool HasHeightFog() const { return heightFog.density > 0; }
 };
 
 /// One camera's view of the scene, and the passes of the engine's own scene layers.
@@ -38,6 +56,10 @@ class SceneView {
 public:
     explicit SceneView(const SceneFrame& shared) : scene(shared) {}
 
+    CameraHistory& History() { return history; }
+    const ViewUniforms& Uniforms() const { return uniforms; }
+    /// Call before Prepare. The shift is in pixels, each of which covers `zoom` of the picture's along a side.
+    void SetJitter(Vec2 pixels, float zoom);
     /// Culls, gathers the lights, and shares what layers may read.
     void Prepare(FrameGraphRef graph, Entity entity, const Camera& camera, const Lens& lens, uint32_t width,
                  uint32_t height);
@@ -53,15 +75,21 @@ public:
     /// Shares a readable copy of the depth as it is now.
     void ShareDepth(const LayerFrame& frame) const;
     void AddSky(const LayerFrame& frame) const;
-    void AddTransparent(const LayerFrame& frame) const { AddMeshes("transparent", visible.Blended(), frame); }
+    void AddDecals(const LayerFrame& frame) const;
+    void AddTransparent(const LayerFrame& frame) const;
+    /// After the layers. Gives the way back to where each pixel of a moving mesh was; zeros elsewhere.
+    GraphTexture AddMotion(const LayerFrame& frame);
     void AddDebug(const LayerFrame& frame) const;
 
 private:
     void DescribeSky();
+    void DescribeLens(const Lens& lens, uint32_t width, uint32_t height);
+    void DescribeFog();
     void ShareLighting(FrameGraphRef graph);
     void ShareNormals(FrameGraphRef graph, uint32_t width, uint32_t height) const;
     void BindLighting(const PassContext& pass) const;
-    void AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame) const;
+    void AddMeshes(StringView name, Span<const Batch> batches, const LayerFrame& frame,
+                   GraphTexture backdrop = {}) const;
     void BindView(const PassContext& pass) const;
 
     const SceneFrame& scene;
@@ -76,6 +104,11 @@ private:
     ViewUniforms uniforms;
     mutable uint32_t meshPasses = 0; ///< added in this frame; each reads the shadow maps
     SceneLighting lighting;
+    CameraHistory history;
+    Vec2 jitter;
+    float mipBias = 0;
+    mutable ViewDecals decals;
+    std::vector<Batch> movers;
     std::vector<GraphTexture> reads;
     gpu::BufferRange uniformRange, lightRange, clusterRange;
 };

@@ -8,6 +8,7 @@ namespace xg::render {
 
 inline constexpr gpu::Format kShadowFormat = gpu::Format::Depth16, kSceneDepthFormat = gpu::Format::Depth32F;
 inline constexpr gpu::TargetLayout kScreenTargets{{gpu::Format::Rgba8Srgb}};
+inline constexpr gpu::TargetLayout kLightTargets{{gpu::Format::Rgba16F}};
 inline constexpr gpu::TargetLayout kNormalsTargets{{gpu::Format::Rgba16F}, kSceneDepthFormat};
 
 constexpr gpu::TargetLayout SceneTargets(const RenderSettings& settings) {

@@ -5,6 +5,8 @@ namespace xg::render {
 Toolkit::Toolkit(gpu::DeviceRef owner)
     : device(owner), pipelines(owner),
       clampSampler(owner.GetSampler({.wrapU = gpu::Wrap::Clamp, .wrapV = gpu::Wrap::Clamp})),
+      texelSampler(owner.GetSampler(
+          {gpu::Filter::Nearest, gpu::Filter::Nearest, gpu::Filter::Nearest, gpu::Wrap::Clamp, gpu::Wrap::Clamp})),
       shadowSampler(owner.GetSampler({.mipFilter = gpu::Filter::Nearest,
                                       .wrapU = gpu::Wrap::Clamp,
                                       .wrapV = gpu::Wrap::Clamp,

@@ -14,12 +14,13 @@ struct Toolkit {
 
     gpu::DeviceRef device;
     Pipelines pipelines;
-    gpu::SamplerId clampSampler, shadowSampler;
+    gpu::SamplerId clampSampler, texelSampler, shadowSampler;
     HeldTexture reflectance;
     std::optional<SkyMaps> gradient; ///< made for the first scene with no environment, since it takes milliseconds
     // A slot that a shader declares must have something bound, even when the shader does not read it.
     HeldTexture white, noShadows, noCubes;
     HeldBuffer noStorage;
+    bool hasDrawnFog = false;
     bool hasDrawnNormals = false; ///< few games do, so only then are their pipelines prepared
     bool hasDrawnProbes = false;  ///< likewise
 };

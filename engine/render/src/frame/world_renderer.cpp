@@ -1,5 +1,6 @@
 #include "frame/world_renderer.h"
 
+#include "frame/temporal.h"
 #include <render/internal/local_cameras.h>
 #include <render/internal/screen_space.h>
 #include <xg/render/light_baking.h>
@@ -29,7 +30,7 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     scene.drawsSolids = compositor.Shows("solid", kSolidLayer);
     assets.BeginFrame(world.Get<AssetLibrary>(), world.GetExecutor(), settings.anisotropy, time.seconds);
     tracker.BeginFrame(moment);
-    GatherCameras(screen.graph); // first, so that materials find their targets
+    GatherCameras(screen.graph, moment); // first, so that materials find their targets
     canvasTargets.AddPasses(screen, assets, targets);
     scene.targets = targets;
     const auto castsAllRound = [](const PlacedLight& placed) {
@@ -37,7 +38,9 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     };
     GatherLighting();
     instances.Changes().BeginFrame(settings.pointShadows > 0 && std::ranges::any_of(lights, castsAllRound));
+    instances.KeepHistory(settings.antiAliasing == AntiAliasing::Temporal);
     statistics.instanceBytes += instances.Update(world, moment, tracker);
+    GatherEffects();
     FollowIndirectLight(time.seconds);
     if (!cameras.empty() && !scene.environment && !scene.toolkit.gradient)
         scene.toolkit.gradient = FilterGradient(scene.toolkit.device);
@@ -63,21 +66,26 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
     return started == screen.color;
 }
 
-void WorldRenderer::GatherCameras(FrameGraphRef graph) {
+void WorldRenderer::GatherCameras(FrameGraphRef graph, const Moment& moment) {
     cameras.clear();
     targets.clear();
     bool isScreenTaken = false;
+    const auto add = [this](const ecs::Entities& owner, Entity entity, PlacedCamera placed) {
+        if (const AutoExposure* exposure = owner.Get<AutoExposure>(entity)) placed.autoExposure = *exposure;
+        if (const ColorGrading* grading = owner.Get<ColorGrading>(entity)) placed.grading = *grading;
+        cameras.push_back(placed);
+    };
     if (const auto* local = world.Find<LocalCameras>(); local && local->world != ecs::WorldId()) {
         // Their ids mean nothing in this world, so layers are given none. The index still orders them.
         const ecs::Entities others(local->world);
         others.ForEach([&](Entity entity, const Camera& camera, const WorldTransform& transform) {
-            if (camera.active || camera.target) cameras.push_back({{entity.index, 0}, camera, transform.matrix});
+            if (camera.active || camera.target) add(others, entity, {{entity.index, 0}, camera, transform.matrix});
             isScreenTaken |= camera.active && !camera.target;
         });
     }
     entities.ForEach([&](Entity entity, const Camera& camera, const WorldTransform& transform) {
         if ((camera.active && !isScreenTaken) || camera.target)
-            cameras.push_back({entity, camera, tracker.Follow(entity, transform)});
+            add(entities, entity, {entity, camera, tracker.Follow(entity, transform), {}, moment.JumpsOf(entity)});
     });
     // Those with a target come first, a target at a time, so that the screen shows this frame's pictures.
     const auto rank = [](const PlacedCamera& placed) {
@@ -129,6 +137,14 @@ void WorldRenderer::GatherLighting() {
     if (!scene.sky.environment) return;
     const SkyMaps& maps = assets.Get<DeviceEnvironment>(scene.sky.environment)->maps;
     if (maps.reflections) scene.environment = &maps;
+}
+
+void WorldRenderer::GatherEffects() {
+    const Entity fog = baking::FirstWith<HeightFog>(entities);
+    scene.heightFog = fog ? *entities.Get<HeightFog>(fog) : HeightFog{.density = 0};
+    scene.toolkit.hasDrawnFog |= scene.HasHeightFog();
+    GatherDecals(entities, tracker, assets, decals);
+    scene.decals = decals;
 }
 
 void WorldRenderer::FollowIndirectLight(float gameSeconds) {
@@ -186,6 +202,20 @@ void WorldRenderer::AddCamera(const PlacedCamera& placed, SceneView& view, const
     frame.lighting = &view.Lighting();
 
     const Lens lens(camera, placed.pose, float(to.viewport.width) / float(to.viewport.height));
+    CameraHistory& history = view.History();
+    history.Advance(placed.entity, lens, placed.jumps, scene.seconds);
+    const auto owner = BitCast<uint64_t>(placed.entity);
+    std::optional<TemporalFrame> temporal;
+    Vec2 jitter;
+    float zoom = 1;
+    if (scene.settings.antiAliasing == AntiAliasing::Temporal) {
+        temporal.emplace(graph, owner, Max(frame.width, to.viewport.width), Max(frame.height, to.viewport.height));
+        if (!temporal->HasHistory()) history.Restart();
+        zoom = float(to.viewport.height) / float(frame.height);
+        jitter = history.Jitter(Max(zoom, 1.0f));
+    }
+    view.SetJitter(jitter, zoom);
+    scene.camera = &view.Uniforms();
     view.Prepare(graph, placed.entity, camera, lens, frame.width, frame.height);
     const auto [r, g, b, a] = camera.background;
     graph.AddPass({.name = "clear",
@@ -198,7 +228,12 @@ void WorldRenderer::AddCamera(const PlacedCamera& placed, SceneView& view, const
     view.AddShadows(graph);
     Picture picture{frame.color, frame.width, frame.height};
     if (samples > 1) picture.texture = post.Resolve(picture, frame.targets.colors[0]);
-    post.Finish(picture, camera, scene.settings, to);
+    if (temporal)
+        picture = temporal->Resolve(scene.toolkit, history,
+                                    {picture, frame.depth, view.AddMotion(frame), jitter, camera.exposure});
+    if (placed.autoExposure) picture = post.Expose(picture, *placed.autoExposure, history, owner);
+    const Grading grading = placed.grading ? grader.Describe(*placed.grading, screen.device, assets) : Grading();
+    post.Finish(picture, camera, scene.settings, grading, to);
 }
 
 } // namespace xg::render

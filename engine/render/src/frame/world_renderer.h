@@ -30,10 +30,14 @@ private:
         Camera camera;
         Mat4 pose;
         Picture target; ///< none for the screen
+        uint32_t jumps = 0;
+        std::optional<AutoExposure> autoExposure;
+        std::optional<ColorGrading> grading;
     };
 
-    void GatherCameras(FrameGraphRef graph);
+    void GatherCameras(FrameGraphRef graph, const Moment& moment);
     void GatherLighting();
+    void GatherEffects();
     void FollowIndirectLight(float gameSeconds);
     void GatherDebugLines(bool newTick);
     void AddCamera(const PlacedCamera& placed, SceneView& view, const LayerFrame& screen, const Destination& to,
@@ -53,6 +57,8 @@ private:
 
     std::vector<PlacedCamera> cameras;
     std::vector<PlacedLight> lights;
+    std::vector<PlacedDecal> decals;
+    Grader grader;
     std::vector<GraphTexture> targets;
     std::vector<std::unique_ptr<SceneView>> views;
     const SceneView* currentView = nullptr;

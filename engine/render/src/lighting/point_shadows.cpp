@@ -126,9 +126,8 @@ void PointShadows::Draw(const SceneFrame& scene, FrameGraphRef graph, GraphTextu
     scene.statistics->instanceBytes += face.casters.Update(scene.toolkit.device, scene.instances, cull);
     scene.statistics->shadowTriangles += face.casters.TriangleCount();
     graph.AddPass({.name = "point shadow", .reads = scene.targets, .depth = {target, gpu::Load::Clear, 1, layer}},
-                  [&scene, &face](const PassContext& pass) {
-                      pass.device.SetUniforms(kViewUniforms, face.view);
-                      DrawMeshes(scene, pass, face.casters.SlotBuffer(), face.casters.Solid());
+                  [&scene, &face, camera = scene.camera](const PassContext& pass) {
+                      DrawShadow(scene, pass, face.casters, face.view, *camera);
                   });
 }
 

@@ -21,24 +21,6 @@ uint64_t UnusedBytesKept(const gpu::AdapterFacts& adapter) {
     return adapter.memory > 0 ? Clamp(adapter.memory / 8, kLeast, kMost) : kUsual;
 }
 
-gpu::SamplerDesc Describe(const TextureSampler& sampler, uint32_t anisotropy) {
-    const auto filter = [](TextureFilter f) {
-        return f == TextureFilter::Linear ? gpu::Filter::Linear : gpu::Filter::Nearest;
-    };
-    const auto wrap = [](TextureWrap w) {
-        return w == TextureWrap::Repeat  ? gpu::Wrap::Repeat
-               : w == TextureWrap::Clamp ? gpu::Wrap::Clamp
-                                         : gpu::Wrap::Mirror;
-    };
-    return {.minFilter = filter(sampler.minify),
-            .magFilter = filter(sampler.magnify),
-            .mipFilter = filter(sampler.betweenMips),
-            .wrapU = wrap(sampler.wrapU),
-            .wrapV = wrap(sampler.wrapV),
-            .anisotropy = anisotropy,
-            .maxLod = sampler.useMips ? 1000.0f : 0.0f};
-}
-
 std::vector<Box> JointBounds(const Mesh& mesh) {
     std::vector<Box> boxes;
     for (size_t vertex = 0; vertex < mesh.skin.size(); ++vertex) {
@@ -61,12 +43,9 @@ std::vector<Box> MorphReach(const Mesh& mesh) {
     return boxes;
 }
 
-bool WritesDepth(Bytes blob) {
+bool WritesDepth(Span<const uint32_t> words) {
     // The numbers are those of the SPIR-V specification.
     constexpr uint32_t kFirstInstruction = 5, kExecutionModeOfThreeWords = 3 << 16 | 16, kDepthReplacing = 12;
-    const Result<gpu::Shader> shader = gpu::ReadShader(blob); // this checks every instruction's length
-    if (!shader) return false;
-    const std::vector<uint32_t>& words = shader->spirv;
     for (size_t at = kFirstInstruction; at < words.size(); at += words[at] >> 16)
         if (words[at] == kExecutionModeOfThreeWords && words[at + 2] == kDepthReplacing) return true;
     return false;
@@ -222,55 +201,13 @@ void DeviceAssets::Upload(DeviceShader& copy) {
     if (!shader) return;
     pipelines.Forget(copy.code);
     copy.code.assign(shader->code.begin(), shader->code.end());
-    if (!copy.code.empty()) pipelines.Announce({xg_asset_id_name(copy.name), copy.code});
-    copy.writesDepth = WritesDepth(copy.code);
-}
-
-void DeviceAssets::Upload(DeviceMaterial& copy) {
-    const Material* material = copy.source.Get();
-    copy.value = material ? *material : Material();
-    for (uint32_t map = 0; map < kMapCount; ++map) {
-        const AssetRef<Texture> name = (copy.value.*kMaterialMaps[map]).texture;
-        if (copy.maps[map]) NoteUse(*copy.maps[map]); // it may be swapped in again
-        copy.maps[map] = name ? Get<DeviceTexture>(name) : nullptr;
-    }
-    copy.shader = copy.value.shader ? Get<DeviceShader>(copy.value.shader) : nullptr;
-    Bind(copy);
-}
-
-void DeviceAssets::Bind(DeviceMaterial& material) {
-    const Material& value = material.value;
-    MaterialUniforms uniforms{.baseColor = value.baseColor,
-                              .emissive = value.emissive,
-                              .alphaCutoff = value.alphaMode == AlphaMode::Mask ? value.alphaCutoff : -1,
-                              .metallic = value.metallic,
-                              .roughness = value.roughness,
-                              .normalScale = value.normalScale,
-                              .occlusionStrength = value.occlusionStrength};
-    if (value.unlit) uniforms.flags[0] |= MaterialUniforms::kUnlit;
-    if (value.alphaMode == AlphaMode::Blend) uniforms.flags[0] |= MaterialUniforms::kBlended;
-    for (uint32_t index = 0; index < kMaterialParameterCount; ++index)
-        uniforms.parameters[index] = value.parameters[index];
-
-    for (uint32_t map = 0; map < kMapCount; ++map) {
-        const TextureBinding& binding = value.*kMaterialMaps[map];
-        DeviceTexture* texture = material.maps[map].get();
-        // The placeholder is a colour, and would make nonsense of any other map.
-        const bool isFit = texture && (texture->state == ResourceState::Ready || map == 0);
-        std::shared_ptr<const TextureCopy>& copy = material.copies[map];
-        copy = isFit ? CopyOf(*texture, internal::FormWanted(value, kMaterialMaps[map]), true) : nullptr;
-        const bool present = copy && copy->texture;
-        if (!present) copy = nullptr;
-        material.textures[map] = present ? copy->texture.Get() : white;
-        material.samplers[map] =
-            device.GetSampler(present ? Describe(binding.sampler, maxAnisotropy) : gpu::SamplerDesc());
-        uniforms.flags[0] |= uint32_t{present} << map;
-        uniforms.uvRows[map][0] = Extend(binding.RowU(), binding.uvSet == 0 ? 0.0f : 1.0f);
-        uniforms.uvRows[map][1] = Extend(binding.RowV());
-    }
-    if (material.uniforms) return device.Update(material.uniforms.Get(), 0, BytesOf(uniforms));
-    material.uniforms =
-        MakeBuffer(device, gpu::BufferUsage::Uniform, BytesOf(uniforms), xg_asset_id_name(material.name));
+    copy.writesDepth = false;
+    copy.parameters = {};
+    const Result<gpu::Shader> read = gpu::ReadShader(copy.code); // this checks every instruction's length
+    if (!read) return;
+    const uint32_t slot = read->stage == gpu::Stage::Vertex ? kVertexParameterUniforms : kFragmentParameterUniforms;
+    copy.writesDepth = WritesDepth(read->spirv);
+    copy.parameters = {read->spirv, slot, read->needs.uniformBytes[slot]};
 }
 
 void DeviceAssets::Upload(DeviceMesh& copy) {

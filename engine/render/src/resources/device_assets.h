@@ -4,6 +4,7 @@
 #include "resources/occluder_shape.h"
 #include "resources/pipelines.h"
 #include "resources/shader_data.h"
+#include "resources/shader_parameters.h"
 #include "resources/sky_maps.h"
 #include "resources/texture_uploads.h"
 
@@ -11,6 +12,7 @@
 #include <xg/assets/model.h>
 
 #include <memory>
+#include <set>
 #include <tuple>
 #include <unordered_map>
 
@@ -38,17 +40,36 @@ struct DeviceTexture : DeviceAsset<Texture> {
 struct DeviceShader : DeviceAsset<Shader> {
     std::vector<uint8_t> code;
     bool writesDepth = false;
+    ParameterBlock parameters;
 };
 
 struct DeviceMaterial : DeviceAsset<Material> {
-    Material value;
-    std::shared_ptr<DeviceTexture> maps[kMapCount];
-    std::shared_ptr<DeviceShader> shader;
-    HeldBuffer uniforms;
-    std::shared_ptr<const TextureCopy> copies[kMapCount]; ///< null for a map that is not there
-    gpu::TextureId textures[kMapCount] = {};
-    gpu::SamplerId samplers[kMapCount] = {};
+    /// The map in one of the places that a shader has for them.
+    struct Seat {
+        TextureBinding binding;
+        internal::TextureForm form{};
+        int32_t extraKind = -1; ///< an ExtraMap::Kind, or -1
+    };
 
+    Material value;
+    Seat seats[kMapPlaceCount];
+    std::shared_ptr<DeviceTexture> maps[kMapPlaceCount];
+    std::shared_ptr<DeviceShader> shader, vertexShader;
+    std::vector<std::string> parameterNames;
+    std::set<std::string> unreadNames; ///< each is logged once
+    HeldBuffer uniforms;
+    // These are empty for a plain material.
+    GrowingBuffer layers{gpu::BufferUsage::Uniform, "layers"};
+    GrowingBuffer vertexParameters{gpu::BufferUsage::Uniform, "parameters"};
+    GrowingBuffer fragmentParameters{gpu::BufferUsage::Uniform, "parameters"};
+    std::shared_ptr<const TextureCopy> copies[kMapPlaceCount]; ///< null for a map that is not there
+    gpu::TextureId textures[kMapPlaceCount] = {};
+    gpu::SamplerId samplers[kMapPlaceCount] = {};
+
+    MaterialProgram Program() const;
+    bool Transmits() const { return value.transmission > 0 && !value.unlit; }
+    /// Then it is drawn after the sky, from far to near, and casts no shadow.
+    bool IsSeenThrough() const { return value.alphaMode == AlphaMode::Blend || Transmits(); }
     /// Those that have reached the device.
     gpu::MipRange MipsOf(uint32_t map) const { return {copies[map] ? copies[map]->firstMip : 0}; }
 };

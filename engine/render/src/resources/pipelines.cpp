@@ -1,11 +1,14 @@
 #include "resources/pipelines.h"
 
+#include "device/checked_device.h"
+#include "device/open.h"
 #include "resources/shader_data.h"
 
 #include <xg/assets/mesh.h>
 #include <xg/render/debug_draw.h>
 
 #include <algorithm>
+#include <tuple>
 
 namespace xg::render {
 namespace {
@@ -40,14 +43,8 @@ void DescribeInput(VertexInput input, gpu::PipelineDesc& desc) {
     desc.attributes = {kMeshAttributes, deformed ? 8U : 6U};
 }
 
-} // namespace
-
-gpu::PipelineId Pipelines::Get(StringView name, Bytes vertexShader, Bytes fragmentShader, const PipelineState& state) {
-    for (const Entry& entry : entries)
-        if (entry.fragmentShader == fragmentShader.data() && entry.vertexShader == vertexShader.data() &&
-            entry.state == state)
-            return entry.pipeline.Get();
-
+gpu::PipelineDesc DescribePipeline(StringView name, Bytes vertexShader, Bytes fragmentShader,
+                                   const PipelineState& state) {
     gpu::PipelineDesc desc{.vertexShader = vertexShader,
                            .fragmentShader = fragmentShader,
                            .targets = state.targets,
@@ -60,6 +57,22 @@ gpu::PipelineId Pipelines::Get(StringView name, Bytes vertexShader, Bytes fragme
                            .depthBiasSlope = state.depthBiasSlope,
                            .name = name};
     DescribeInput(state.input, desc);
+    return desc;
+}
+
+} // namespace
+
+const Pipelines::Entry* Pipelines::Find(Bytes vertexShader, Bytes fragmentShader, const PipelineState& state) const {
+    for (const Entry& entry : entries)
+        if (entry.fragmentShader == fragmentShader.data() && entry.vertexShader == vertexShader.data() &&
+            entry.state == state)
+            return &entry;
+    return nullptr;
+}
+
+gpu::PipelineId Pipelines::Get(StringView name, Bytes vertexShader, Bytes fragmentShader, const PipelineState& state) {
+    if (const Entry* entry = Find(vertexShader, fragmentShader, state)) return entry->pipeline.Get();
+    const gpu::PipelineDesc desc = DescribePipeline(name, vertexShader, fragmentShader, state);
     if (isPreparing) {
         device.PreparePipeline(desc);
         return {};
@@ -68,19 +81,38 @@ gpu::PipelineId Pipelines::Get(StringView name, Bytes vertexShader, Bytes fragme
     return entries.back().pipeline.Get();
 }
 
-Span<const Pipelines::MaterialShader> Pipelines::TakeMaterialShaders(bool all) {
-    const size_t taken = std::exchange(shadersTaken, materialShaders.size());
-    return Span<const MaterialShader>(materialShaders).Slice(all ? 0 : taken);
+gpu::PipelineId Pipelines::GetIfReady(StringView name, Bytes vertexShader, Bytes fragmentShader,
+                                      const PipelineState& state) {
+    if (!waits && !isPreparing && !Find(vertexShader, fragmentShader, state)) {
+        const gpu::PipelineDesc desc = DescribePipeline(name, vertexShader, fragmentShader, state);
+        if (!gpu::FindDevice(device.Id())->HurryPipeline(desc)) return {};
+    }
+    return Get(name, vertexShader, fragmentShader, state);
 }
 
-void Pipelines::Forget(Bytes fragmentShader) {
-    if (fragmentShader.empty()) return;
-    const auto isThis = [&](const MaterialShader& shader) { return shader.code.data() == fragmentShader.data(); };
-    if (const auto found = std::ranges::find_if(materialShaders, isThis); found != materialShaders.end()) {
-        if (static_cast<size_t>(found - materialShaders.begin()) < shadersTaken) --shadersTaken;
-        materialShaders.erase(found);
-    }
-    std::erase_if(entries, [&](const Entry& entry) { return entry.fragmentShader == fragmentShader.data(); });
+void Pipelines::Announce(const MaterialProgram& program) {
+    const auto keyOf = [](const MaterialProgram& each) {
+        return std::tuple(each.vertexShader.data(), each.fragmentShader.data(), each.alphaMode, each.isDoubleSided,
+                          each.isLayered);
+    };
+    if (std::ranges::find(programs, keyOf(program), keyOf) == programs.end()) programs.push_back(program);
+}
+
+Span<const MaterialProgram> Pipelines::TakePrograms(bool all) {
+    const size_t taken = std::exchange(programsTaken, programs.size());
+    return Span<const MaterialProgram>(programs).Slice(all ? 0 : taken);
+}
+
+void Pipelines::Forget(Bytes shader) {
+    if (shader.empty()) return;
+    const auto usesIt = [&](const MaterialProgram& program) {
+        return program.vertexShader.data() == shader.data() || program.fragmentShader.data() == shader.data();
+    };
+    programsTaken -= static_cast<size_t>(std::count_if(programs.data(), programs.data() + programsTaken, usesIt));
+    std::erase_if(programs, usesIt);
+    std::erase_if(entries, [&](const Entry& entry) {
+        return entry.vertexShader == shader.data() || entry.fragmentShader == shader.data();
+    });
 }
 
 } // namespace xg::render

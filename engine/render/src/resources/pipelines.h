@@ -2,6 +2,8 @@
 
 #include "resources/held.h"
 
+#include <xg/assets/material.h>
+
 #include <vector>
 
 namespace xg::render {
@@ -22,6 +24,17 @@ struct PipelineState {
     friend bool operator==(const PipelineState&, const PipelineState&) = default;
 };
 
+/// What a material's pipelines depend on.
+struct MaterialProgram {
+    AssetId name{};                     ///< of one of its own shaders
+    Bytes vertexShader, fragmentShader; ///< empty for the engine's
+    AlphaMode alphaMode = AlphaMode::Opaque;
+    bool isDoubleSided = false;
+    bool isLayered = false; ///< it has a clear coat, or transmits
+
+    bool IsPlain() const { return vertexShader.empty() && fragmentShader.empty() && !isLayered; }
+};
+
 /// The engine's own pipelines. One that was not prepared is made when it is first drawn with. Shaders are told apart by
 /// address.
 class Pipelines {
@@ -30,6 +43,9 @@ public:
 
     /// Null for one that the device refuses, which is logged once.
     gpu::PipelineId Get(StringView name, Bytes vertexShader, Bytes fragmentShader, const PipelineState& state);
+    /// After StopWaiting, this is also null while the device makes the pipeline on another thread.
+    gpu::PipelineId GetIfReady(StringView name, Bytes vertexShader, Bytes fragmentShader, const PipelineState& state);
+    void StopWaiting() { waits = false; }
     /// While `ask` runs, Get only has the device prepare a pipeline, and gives null.
     template <class Ask>
     void Prepare(Ask ask) {
@@ -38,16 +54,12 @@ public:
         isPreparing = false;
     }
 
-    struct MaterialShader {
-        StringView name;
-        Bytes code;
-    };
-    /// Notes one that has loaded, so that its pipelines can be prepared.
-    void Announce(const MaterialShader& shader) { materialShaders.push_back(shader); }
+    /// Notes a material that has loaded, so that its pipelines can be prepared.
+    void Announce(const MaterialProgram& program);
     /// Those announced since the last call; with `all`, the earlier ones too.
-    Span<const MaterialShader> TakeMaterialShaders(bool all);
+    Span<const MaterialProgram> TakePrograms(bool all);
     /// Call before a shader's memory goes.
-    void Forget(Bytes fragmentShader);
+    void Forget(Bytes shader);
 
 private:
     struct Entry {
@@ -56,11 +68,13 @@ private:
         Held<gpu::PipelineId> pipeline;
     };
 
+    const Entry* Find(Bytes vertexShader, Bytes fragmentShader, const PipelineState& state) const;
+
     gpu::DeviceRef device;
     std::vector<Entry> entries;
-    std::vector<MaterialShader> materialShaders;
-    size_t shadersTaken = 0;
-    bool isPreparing = false;
+    std::vector<MaterialProgram> programs;
+    size_t programsTaken = 0;
+    bool isPreparing = false, waits = true;
 };
 
 } // namespace xg::render

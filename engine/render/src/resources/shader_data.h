@@ -11,6 +11,10 @@ inline constexpr uint32_t kInstanceStorage = 0, kPoseStorage = 1, kLightStorage 
                           kMorphStorage = 4;
 inline constexpr uint32_t kMapCount = 5; // a material's maps take the first texture slots
 inline constexpr uint32_t kShadowTexture = 5, kSkyTexture = 6, kReflectanceTexture = 7;
+inline constexpr uint32_t kVertexParameterUniforms = 3, kFragmentParameterUniforms = 4, kLayerUniforms = 5;
+inline constexpr uint32_t kEarlierInstanceStorage = 6, kEarlierPoseStorage = 7;
+inline constexpr uint32_t kSceneTexture = 12;                          // the picture or the depth of what is solid
+inline constexpr uint32_t kMapPlaceCount = 8, kFirstExtraTexture = 13; // three more maps take the last slots
 inline constexpr uint32_t kSlotStream = 0, kVertexStream = 1, kSkinStream = 2;
 
 inline constexpr uint32_t kMaxSuns = 4, kMaxCascades = 4, kMaxSpotShadows = 8, kMaxPointShadows = 32;
@@ -59,10 +63,16 @@ struct ViewUniforms {
     Vec4 skyDiffuse[9];
     Vec3 fogColor;
     float fogDensity = 0;
-    float skyLighting = 1, gradientSky = 1, shadowTexel = 1, unused = 0;
+    float skyLighting = 1, gradientSky = 1, shadowTexel = 1, nearLimit = -1e30f;
     float cascadeEnds[kMaxCascades] = {}, cascadeTexels[kMaxCascades] = {};
     Vec4 sunDirections[kMaxSuns], sunColors[kMaxSuns];
     Mat4 shadowMatrices[kMaxShadowMaps];
+    Vec4 lens, lensRight, lensUp;
+    Vec4 heightFog, heightFogColor;
+    Vec2 jitter;
+    float mipBias = 0, unused = 0;
+    float earlierSeconds = 0, findsMotion = 0, spare[2] = {};
+    Mat4 earlierViewProjection;
 };
 
 struct ShadowUniforms {
@@ -80,6 +90,12 @@ struct MaterialUniforms {
     uint32_t flags[4] = {};
     Vec4 uvRows[kMapCount][2];
     Vec4 parameters[kMaterialParameterCount];
+};
+
+struct LayerUniforms {
+    Vec4 coat, glass, absorption;
+    int32_t kinds[kMapPlaceCount] = {};
+    Vec4 uvRows[kMapPlaceCount - kMapCount][2];
 };
 
 struct LocalLightData {

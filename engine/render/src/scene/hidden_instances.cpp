@@ -27,7 +27,7 @@ void VisibleSet::DropHidden(const Instances& instances, bool viewLeapt) {
         const float lowest = instances.Extent().min.y;
         const bool testsCheap = !isCrowded || HidesManyCheap(lowest);
         for (const Squad& squad : inView.Squads())
-            if (!squad.group->movesDepth && (testsCheap || !squad.IsCheap()))
+            if (!squad.group->movesDepth && !squad.group->isUnbounded && (testsCheap || !squad.IsCheap()))
                 hidden += DropHidden(squad, lowest) * squad.TrianglesOfEach();
     }
 

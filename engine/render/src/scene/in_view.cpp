@@ -107,7 +107,8 @@ void InView::Gather(const Instances& instances, Span<const Plane> planes, const 
         if (group->materials.empty() || (onlyCasters && !group->key.castShadows)) continue;
         const auto blocks = static_cast<uint32_t>(group->boxes.size());
         for (uint32_t first = 0; first < blocks; first += Group::kBlocksInRegion) {
-            const uint32_t ofRegion = set.Cutting(group->regions[first / Group::kBlocksInRegion]);
+            const uint32_t ofRegion =
+                group->isUnbounded ? 0 : set.Cutting(group->regions[first / Group::kBlocksInRegion]);
             if (ofRegion == PlaneSet::kOutside) continue;
             for (uint32_t block = first; block < Min(first + Group::kBlocksInRegion, blocks); ++block) {
                 const uint32_t cutting = ofRegion == 0 ? 0 : set.Cutting(group->hulls[block]);
@@ -127,7 +128,8 @@ void InView::AddBlock(const Group& group, uint32_t index, Span<const Plane> plan
                                      : LanesInside(block, lanes, planes, cutting) & ~(~uint64_t{0} << used);
     if (group.hadInfiniteBox) inside &= NonNegative(block.halfSize[0], lanes);
     if (inside == 0) return;
-    if (viewer.detail > 0 && group.mesh->lodCount > 1)
+    // A vertex shader may bend a sheet that a simpler mesh has made flat.
+    if (viewer.detail > 0 && group.mesh->lodCount > 1 && !group.movesVertices)
         return ChooseLods(group, {inside, index}, lanes, viewer, partsByLod);
     partsByLod[0].push_back({inside, index});
 }

@@ -55,6 +55,7 @@ void Instances::Join(uint32_t slot, const GroupKey& key) {
     const Float4 place = Widen(record.motion.current.Position());
     if (!changes.IsEverywhere()) StoreBox(record, place, Splat4(0)); // or the lane's last box would count as changed
     drawn[slot].deformation = {};
+    history.Forget(slot);
     Place(slot, record.motion.At(record.listedAsMoving && record.movedAt == moment.tick ? moment.fraction : 1));
 }
 
@@ -79,17 +80,25 @@ void Instances::Leave(uint32_t slot) {
 void Instances::Resolve(Group& group) {
     const std::vector<Primitive>& primitives = group.mesh->primitives;
     group.materials.resize(primitives.size());
-    group.movesDepth = false;
+    group.movesDepth = group.movesVertices = group.isUnbounded = false;
+    const float earlierReach = std::exchange(group.reach, 0.0f);
     for (size_t index = 0; index < primitives.size(); ++index) {
         const AssetRef<Material> own = group.key.material ? group.key.material : primitives[index].material;
         const AssetRef<Material> chosen = overrides.Apply(group.key.overrides, own);
         group.materials[index] = assets.Get<DeviceMaterial>(chosen ? chosen : "builtin:default");
         if (const DeviceShader* shader = group.materials[index]->shader.get()) group.movesDepth |= shader->writesDepth;
+        const Material& material = group.materials[index]->value;
+        if (!material.vertexShader) continue;
+        group.movesVertices = true;
+        group.reach = Max(group.reach, material.vertexReach);
+        group.isUnbounded |= material.vertexReach == 0;
     }
     ++revision;
-    if (std::exchange(group.meshVersion, group.mesh->version) == group.meshVersion) return;
+    const uint32_t earlierVersion = std::exchange(group.meshVersion, group.mesh->version);
+    if (earlierVersion == group.meshVersion && earlierReach == group.reach) return;
     for (const uint32_t slot : group.slots) {
         drawn[slot].deformation = {};
+        history.Forget(slot);
         Place(slot, drawn[slot].transform);
     }
 }

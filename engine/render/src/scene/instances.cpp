@@ -36,16 +36,18 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
     DropEmptyGroups();
     NoteShadedCasters();
     for (const auto& group : groups) Arrange(*group);
-    return poseBytes + UploadInstances();
+    const uint64_t historyBytes = AdvanceHistory();
+    return poseBytes + historyBytes + UploadInstances();
 }
 
 /// A material's own vertex shader may move its mesh in any frame.
 void Instances::NoteShadedCasters() {
     if (changes.IsEverywhere()) return;
-    const auto movesVertices = [](const auto& material) { return static_cast<bool>(material->value.vertexShader); };
-    for (const auto& group : groups)
-        if (std::ranges::any_of(group->materials, movesVertices))
+    for (const auto& group : groups) {
+        if (group->isUnbounded && group->key.castShadows) return changes.NoteEverywhere();
+        if (group->movesVertices)
             for (const uint32_t slot : group->slots) NoteChange(records[slot]);
+    }
 }
 
 uint32_t Instances::SlotOf(Entity entity) const {
@@ -161,6 +163,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
 
 void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
     Group& group = *record.group;
+    halfSize = halfSize + Splat4(group.reach);
     const Float4 low = center - halfSize, high = center + halfSize;
     if (LessEqualMask(high - low, Splat4(1e30f)) == 15) {
         extent.Include(low, high);
@@ -187,32 +190,21 @@ Vec3 Instances::CenterOf(uint32_t slot) const {
     return record.group->boxes[record.member / BoxBlock::kLanes].CenterOf(int(record.member % BoxBlock::kLanes));
 }
 
-uint64_t Instances::UploadInstances() {
-    uint64_t bytes = 0;
-    const auto upload = [&](size_t first, size_t end) {
-        if (first == end) return;
-        const Bytes range = AsBytes(Span<const InstanceData>(&drawn[first], end - first));
-        device.Update(instanceBuffer.Get(), static_cast<uint32_t>(first * sizeof(InstanceData)), range);
-        bytes += range.size();
-    };
+void Instances::KeepHistory(bool keeps) {
+    if (std::exchange(keepsHistory, keeps) != keeps) history = {};
+}
 
-    if (instanceBuffer.Reserve(device, drawn.size() * sizeof(InstanceData))) {
-        upload(0, drawn.size());
-    } else if (anyDirty) {
-        constexpr size_t kBridgedGap = 8; // copying a few clean instances costs less than another command
-        size_t first = 0, end = 0;
-        for (size_t word = 0; word < dirty.size(); ++word) {
-            for (uint64_t bits = dirty[word]; bits != 0; bits &= bits - 1) {
-                const size_t slot = word * 64 + LowestSetBit(bits);
-                if (first == end || slot > end + kBridgedGap) {
-                    upload(first, end);
-                    first = slot;
-                }
-                end = slot + 1;
-            }
-        }
-        upload(first, end);
-    }
+uint64_t Instances::AdvanceHistory() {
+    if (!keepsHistory) return 0;
+    for (const auto& group : groups) group->hasMoved = group->movesVertices || group->mesh->Deforms();
+    for (size_t word = 0; word < dirty.size(); ++word)
+        for (uint64_t bits = dirty[word]; bits != 0; bits &= bits - 1)
+            if (Group* group = records[word * 64 + LowestSetBit(bits)].group) group->hasMoved = true;
+    return history.Advance(device, drawn, dirty, poses);
+}
+
+uint64_t Instances::UploadInstances() {
+    const uint64_t bytes = UploadMarked(device, instanceBuffer, drawn, anyDirty ? dirty : Span<const uint64_t>());
     if (std::exchange(anyDirty, false)) std::fill(dirty.begin(), dirty.end(), 0);
     return bytes;
 }

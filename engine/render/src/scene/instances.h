@@ -3,6 +3,7 @@
 
 #include "resources/device_assets.h"
 #include "scene/caster_changes.h"
+#include "scene/instance_history.h"
 #include "scene/motion.h"
 #include "scene/overrides.h"
 
@@ -62,7 +63,11 @@ struct Group {
     uint32_t disorder = 0; ///< joins and growths of a hull since it was last sorted
     bool touched = false, sortedByPlace = false;
     bool hadInfiniteBox = false;
-    bool movesDepth = false; ///< a material's shader writes depth, so its box does not say what hides it
+    bool movesDepth = false;    ///< a material's shader writes depth, so its box does not say what hides it
+    bool movesVertices = false; ///< a material has its own vertex shader
+    float reach = 0;            ///< how far that may move them, which the boxes allow for
+    bool isUnbounded = false;   ///< a material does not say how far, so nothing may be culled
+    bool hasMoved = false;      ///< since the frame before. Only known while a history is kept
 
     const uint32_t* SlotsOf(uint32_t block) const { return &slots[size_t{block} * BoxBlock::kLanes]; }
     /// Makes the hulls hold a member's box.
@@ -93,6 +98,10 @@ public:
     /// Its frame is begun before each Update.
     CasterChanges& Changes() { return changes; }
     const CasterChanges& Changes() const { return changes; }
+
+    /// Call before Update.
+    void KeepHistory(bool keeps);
+    const InstanceHistory& History() const { return history; }
 
     gpu::BufferId InstanceBuffer() const { return instanceBuffer.Get(); }
     gpu::BufferId PoseBuffer() const { return poseBuffer.Get(); }
@@ -136,6 +145,7 @@ private:
         changes.Note(Box::Around(block.CenterOf(lane), block.HalfSizeOf(lane)));
     }
     void NoteShadedCasters();
+    uint64_t AdvanceHistory();
     uint64_t UploadInstances();
 
     // instance_groups.cpp
@@ -162,6 +172,8 @@ private:
     uint64_t revision = 1, assetRevision = 0;
     Hull extent;
     CasterChanges changes;
+    InstanceHistory history;
+    bool keepsHistory = false;
 
     std::vector<uint32_t> slotOfEntity, freeSlots, moving;
     std::vector<Entity> smoothed; ///< in the last frame

@@ -12,7 +12,8 @@ constexpr float kSmallestOccluderTriangle = 0.25f;
 /// or move any of them.
 bool IsWall(const Group& group, uint32_t primitive) {
     const Material& material = group.materials[primitive]->value;
-    return material.alphaMode == AlphaMode::Opaque && !material.shader && !group.mesh->Deforms() &&
+    return material.alphaMode == AlphaMode::Opaque && !material.shader && !material.vertexShader &&
+           material.transmission == 0 && !group.mesh->Deforms() &&
            group.mesh->primitives[primitive].topology == Topology::Triangles;
 }
 

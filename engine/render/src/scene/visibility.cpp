@@ -134,7 +134,7 @@ void VisibleSet::AddBatches(const Instances& instances, const Batch& whole) {
     const Group& group = *whole.group;
     instanceCount += whole.count;
     for (Batch batch = whole; batch.primitive < group.materials.size(); ++batch.primitive) {
-        const bool blends = group.materials[batch.primitive]->value.alphaMode == AlphaMode::Blend;
+        const bool blends = group.materials[batch.primitive]->IsSeenThrough();
         const bool hasArea = group.mesh->primitives[batch.primitive].topology == Topology::Triangles;
         if (batch.Range().indexCount == 0 || (culledWith.shadow && (blends || !hasArea))) continue;
         if (hasArea) triangleCount += uint64_t{batch.Range().indexCount / 3} * batch.count;

@@ -10,16 +10,13 @@
 namespace xg::importer::gltf {
 namespace {
 
-constexpr StringView kSupportedExtensions[] = {"EXT_meshopt_compression",
-                                               "EXT_texture_webp",
-                                               "KHR_draco_mesh_compression",
-                                               "KHR_lights_punctual",
-                                               "KHR_materials_emissive_strength",
-                                               "KHR_materials_pbrSpecularGlossiness",
-                                               "KHR_materials_unlit",
-                                               "KHR_mesh_quantization",
-                                               "KHR_meshopt_compression",
-                                               "KHR_texture_basisu",
+constexpr StringView kSupportedExtensions[] = {"EXT_meshopt_compression",    "EXT_texture_webp",
+                                               "KHR_draco_mesh_compression", "KHR_lights_punctual",
+                                               "KHR_materials_clearcoat",    "KHR_materials_emissive_strength",
+                                               "KHR_materials_ior",          "KHR_materials_pbrSpecularGlossiness",
+                                               "KHR_materials_transmission", "KHR_materials_unlit",
+                                               "KHR_materials_volume",       "KHR_mesh_quantization",
+                                               "KHR_meshopt_compression",    "KHR_texture_basisu",
                                                "KHR_texture_transform"};
 
 enum class Component : uint32_t { Int8 = 5120, Uint8, Int16, Uint16, Uint32 = 5125, Float };

@@ -30,6 +30,7 @@ class MaterialReader {
 public:
     explicit MaterialReader(File& file) : file(file), root(file.root) {}
 
+    /// Its extra maps last until the next call.
     Material Read(const Json& json, StringView part) {
         const Json extensions = json["extensions"];
         Material material;
@@ -54,10 +55,43 @@ public:
         material.alphaCutoff = json["alphaCutoff"].Number(0.5f);
         material.doubleSided = json["doubleSided"].Flag();
         material.unlit = static_cast<bool>(extensions["KHR_materials_unlit"]);
+        extraMaps.clear();
+        ReadClearCoat(extensions["KHR_materials_clearcoat"], material);
+        ReadTransmission(extensions, material);
+        material.extraMaps = extraMaps;
         return material;
     }
 
 private:
+    void ReadExtraMap(ExtraMap::Kind kind, const Json& info) {
+        if (info) extraMaps.push_back({kind, ReadMap(info, true)});
+    }
+
+    void ReadClearCoat(const Json& json, Material& material) {
+        material.clearCoat = Clamp(json["clearcoatFactor"].Number(0), 0.0f, 1.0f);
+        if (material.clearCoat == 0) return;
+        material.clearCoatRoughness = Clamp(json["clearcoatRoughnessFactor"].Number(0), 0.0f, 1.0f);
+        material.clearCoatNormalScale = json["clearcoatNormalTexture"]["scale"].Number(1);
+        ReadExtraMap(ExtraMap::Kind::ClearCoat, json["clearcoatTexture"]);
+        ReadExtraMap(ExtraMap::Kind::ClearCoatRoughness, json["clearcoatRoughnessTexture"]);
+        if (material.clearCoatNormalScale != 0)
+            ReadExtraMap(ExtraMap::Kind::ClearCoatNormal, json["clearcoatNormalTexture"]);
+    }
+
+    void ReadTransmission(const Json& extensions, Material& material) {
+        const Json json = extensions["KHR_materials_transmission"], volume = extensions["KHR_materials_volume"];
+        material.transmission = Clamp(json["transmissionFactor"].Number(0), 0.0f, 1.0f);
+        if (material.transmission == 0) return;
+        constexpr float kHighestIndex = 1000; // glTF writes an infinite one as zero
+        const float index = extensions["KHR_materials_ior"]["ior"].Number(1.5f);
+        material.refractiveIndex = index == 0 ? kHighestIndex : Clamp(index, 1.0f, kHighestIndex);
+        material.thickness = Clamp(volume["thicknessFactor"].Number(0), 0.0f, 1e9f);
+        if (const float distance = volume["attenuationDistance"].Number(0); distance > 0)
+            material.absorption = AbsorptionOf(volume["attenuationColor"].Floats(Vec3{1, 1, 1}), distance);
+        ReadExtraMap(ExtraMap::Kind::Transmission, json["transmissionTexture"]);
+        if (material.thickness > 0) ReadExtraMap(ExtraMap::Kind::Thickness, volume["thicknessTexture"]);
+    }
+
     /// Everything but the texture itself.
     TextureBinding ReadPlacement(const Json& info) const {
         const Json transform = info["extensions"]["KHR_texture_transform"];
@@ -160,6 +194,7 @@ private:
     File& file;
     const Json& root;
     std::map<std::pair<uint32_t, bool>, AssetRef<Texture>> textures;
+    std::vector<ExtraMap> extraMaps;
 };
 
 } // namespace

@@ -39,6 +39,15 @@ XG_ENUM(unregistered) enum class VsyncChoice : uint8_t {
     Off,
 };
 
+/// How edges are smoothed.
+XG_ENUM(unregistered) enum class AntiAliasingChoice : uint8_t {
+    Default, ///< as the quality or the game says
+    Off,
+    Fxaa,
+    Msaa,
+    Temporal, ///< which also keeps a low render scale sharp
+};
+
 /// What belongs to the player and not to a saved game: settings.json, in the project's data folder.
 XG_STRUCT(unregistered) struct PlayerSettings {
     XG_FIELD() uint32_t version = 1;
@@ -55,7 +64,8 @@ XG_STRUCT(unregistered) struct PlayerSettings {
     XG_FIELD(range=(0, 4)) float uiScale = 0;                  ///< multiplies the size of menus and text
     XG_FIELD() WindowModeChoice windowMode = WindowModeChoice::Default;
     XG_FIELD() VsyncChoice vsync = VsyncChoice::Default;
-    ReservedOwning<80> reserved{};
+    XG_FIELD() alignas(8) AntiAliasingChoice antiAliasing = AntiAliasingChoice::Default;
+    ReservedOwning<72> reserved{};
 
     /// The factor in use, from 0.25 to 2.
     float RenderScale() const {

@@ -1,4 +1,4 @@
-// Materials that a game makes and changes as it plays. See docs/first-person.md.
+// Materials that a game makes and changes as it plays. See docs/materials.md.
 #pragma once
 
 #include <xg/assets/material.h>
@@ -52,6 +52,29 @@ XG_STRUCT(unregistered) struct MaterialValues {
     Reserved<64> reserved{};
 };
 
+/// The values that few materials use.
+XG_STRUCT(unregistered) struct MaterialExtras {
+    /// A vertex shader in place of the engine's.
+    XG_FIELD() AssetRef<Shader> vertexShader;
+    /// The furthest that it moves a vertex, in metres. With zero, the mesh is never culled.
+    XG_FIELD() float vertexReach = 0;
+    /// A layer of varnish, from 0 to 1.
+    XG_FIELD() float clearCoat = 0;
+    /// The roughness of that layer, from 0 to 1.
+    XG_FIELD() float clearCoatRoughness = 0;
+    /// The share of the light that passes through, as in glass, from 0 to 1.
+    XG_FIELD() float transmission = 0;
+    /// Of what light passes through. Zero is a thin wall, which does not bend it.
+    XG_FIELD() float thickness = 0;
+    /// 1.33 for water, and 1.5 for glass.
+    XG_FIELD() float refractiveIndex = 1.5f;
+    /// How fast red, green and blue fade, for each metre of thickness.
+    XG_FIELD() Vec3 absorption;
+
+    friend bool operator==(const MaterialExtras&, const MaterialExtras&) = default;
+    Reserved<64> reserved{};
+};
+
 } // namespace xg
 
 XG_API xg::Code xg_materials_make(xg::MaterialsId materials, xg::StringView name, xg::AssetId base,
@@ -59,6 +82,11 @@ XG_API xg::Code xg_materials_make(xg::MaterialsId materials, xg::StringView name
 XG_API xg::Code xg_materials_find(xg::MaterialsId materials, xg::StringView name, xg::AssetId* material);
 XG_API xg::Code xg_materials_read(xg::MaterialsId materials, xg::AssetId material, xg::MaterialValues* values);
 XG_API xg::Code xg_materials_write(xg::MaterialsId materials, xg::AssetId material, const xg::MaterialValues* values);
+XG_API xg::Code xg_materials_read_extras(xg::MaterialsId materials, xg::AssetId material, xg::MaterialExtras* extras);
+XG_API xg::Code xg_materials_write_extras(xg::MaterialsId materials, xg::AssetId material,
+                                          const xg::MaterialExtras* extras);
+XG_API xg::Code xg_materials_find_parameter(xg::MaterialsId materials, xg::AssetId material, xg::StringView name,
+                                            uint32_t* index);
 XG_API xg::Code xg_materials_remove(xg::MaterialsId materials, xg::StringView name);
 
 namespace xg {
@@ -108,6 +136,34 @@ public:
         XG_TRY_ASSIGN(MaterialValues values, Read(material));
         values.parameters[index] = value;
         return Write(material, values);
+    }
+    /// The value of a parameter that the material's file names. A single number is its x.
+    XG_METHOD() Result<Vec4> NamedParameter(AssetRef<Material> material, StringView name) const {
+        uint32_t index = 0;
+        XG_TRY(xg_materials_find_parameter(id, material.id, name, &index));
+        XG_TRY_ASSIGN(const MaterialValues values, Read(material));
+        return values.parameters[index];
+    }
+    /// Changes a named parameter of a material from Make.
+    XG_METHOD() Result<> SetNamedParameter(AssetRef<Material> material, StringView name, Vec4 value) {
+        uint32_t index = 0;
+        XG_TRY(xg_materials_find_parameter(id, material.id, name, &index));
+        return SetParameter(material, index, value);
+    }
+    /// The same, for a parameter that is one number.
+    XG_METHOD() Result<> SetNamedNumber(AssetRef<Material> material, StringView name, float value) {
+        return SetNamedParameter(material, name, {value, 0, 0, 0});
+    }
+
+    /// A copy of any material's vertex shader, clear coat and transmission.
+    XG_METHOD() Result<MaterialExtras> ReadExtras(AssetRef<Material> material) const {
+        MaterialExtras extras;
+        XG_TRY(xg_materials_read_extras(id, material.id, &extras));
+        return extras;
+    }
+    /// Changes those of a material from Make.
+    XG_METHOD() Result<> WriteExtras(AssetRef<Material> material, const MaterialExtras& extras) {
+        return Check(xg_materials_write_extras(id, material.id, &extras));
     }
 
 private:

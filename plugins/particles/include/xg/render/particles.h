@@ -43,6 +43,14 @@ XG_STRUCT() struct ParticleEmitter {
     float PathStep() const { return Max(lifetime, 0.01f) / (kEmitterPathPoints - 1); }
 };
 
+/// Beside a ParticleEmitter, for smoke, dust and spray.
+XG_STRUCT() struct ParticleShading {
+    /// Particles fade out over this distance in front of what is solid, so that no edge shows where they meet it.
+    XG_FIELD(range=(0, 100)) float softness = 0.5f;
+    XG_FIELD() bool lit = true; ///< by lights, shadows and the sky, as a matt surface of their colour is
+    Reserved<16> reserved{};
+};
+
 } // namespace xg
 
 XG_API xg::Code xg_particles_update(xg::ecs::WorldId world, float seconds);

@@ -1,0 +1,3 @@
+#version 450
+#define SHADED
+#include "particle.glsl"
