@@ -174,7 +174,7 @@ TEST_CASE("clear coat and transmission, from glTF and from a material file") {
     project.Write("a.material.json", R"({"clearCoat":0.5,"clearCoatRoughness":0.25,"clearCoatNormalMap":"a.png",
         "transmissionMap":"a.png","refractiveIndex":2,"thickness":3,"attenuationColor":[1,0.5,1],"attenuationDistance":2})");
     for (const char* name : {"a.gltf#material0", "a.material.json"}) {
-        const auto material = UNWRAP(project.library.Load<Material>(name));
+        const auto material = UNWRAP(project.Load<Material>(name));
         CHECK((material->clearCoat == 0.5f && material->clearCoatRoughness == 0.25f && material->transmission == 1));
         CHECK((material->refractiveIndex == 2 && material->thickness == 3 && material->absorption.x == 0));
         CHECK(material->absorption.y == doctest::Approx(0.34657));
