@@ -142,7 +142,7 @@ void PostProcess::AskForPipelines(Pipelines& pipelines, const RenderSettings& se
     gpu::TargetLayout scene = SceneTargets(settings);
     scene.depth = gpu::Format::None;
     FilterPipeline(pipelines, shaders::CompositeFrag(), scene, kBlend);
-    for (const Bytes shader : {shaders::CompositeFrag(), shaders::BlurDownFrag(), shaders::MeterFrag(),
+    for (const Bytes& shader : {shaders::CompositeFrag(), shaders::BlurDownFrag(), shaders::MeterFrag(),
                                shaders::AdaptFrag(), shaders::ExposeFrag()})
         FilterPipeline(pipelines, shader, kLightTargets, kReplace);
     if (!settings.bloom) return;
