@@ -60,6 +60,7 @@ void RendererState::AddEngineLayers() {
     };
     add("solid", kSolidLayer, &SceneView::AddSolid);
     add("xg:depth", kSkyLayer, &SceneView::ShareDepth);
+    add("decals", kSkyLayer, &SceneView::AddDecals);
     add("sky", kSkyLayer, &SceneView::AddSky);
     add("transparent", kTransparentLayer, &SceneView::AddTransparent);
     add("debug", kDebugLayer, &SceneView::AddDebug);
@@ -216,7 +217,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     // A software driver decodes a block for every texel that it reads, which makes a frame five times as slow.
     if (state.world && state.device.Facts().kind == gpu::AdapterKind::Software)
         state.world->Assets().PreferExactTextures(settings.maxSceneHeight <= kSoftwareHeight);
-    if (!state.world || !state.world->AddPasses(frame, time, settings, compositor, statistics))
+    if (!state.world || !state.world->AddPasses(frame, time, SettingsInUse(), compositor, statistics))
         graph.AddPass({.name = "clear", .colors = {{screen, gpu::Load::Clear, {0, 0, 0, 1}}}});
     const PostProcess post(state.toolkit, graph);
     compositor.AddPasses(LayerSpace::Screen, frame, post);
@@ -229,6 +230,7 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
     if (!state.pipelinesAtLoad) {
         state.device.WaitForPipelines();
         state.pipelinesAtLoad = state.device.GetStatistics().pipelinesMade;
+        if (!IsOffscreen()) state.toolkit.pipelines.StopWaiting();
     }
     const Result<> ended = state.device.EndFrame(executed ? state.screen.Get() : gpu::TextureId());
     const gpu::FrameStatistics counted = state.device.GetStatistics().frame;
@@ -243,7 +245,13 @@ Result<> RendererState::DrawOnce(RendererId self, ecs::WorldId world, const Fram
 
 void RendererState::PreparePipelines() {
     if (!cacheName.empty() && backendName != "none")
-        onDevice->preparation.Update(onDevice->toolkit, compositor, settings);
+        onDevice->preparation.Update(onDevice->toolkit, compositor, SettingsInUse());
+}
+
+RenderSettings RendererState::SettingsInUse() const {
+    RenderSettings inUse = settings;
+    inUse.antiAliasing = chosenAntiAliasing.value_or(settings.antiAliasing);
+    return inUse;
 }
 
 void RendererState::NoteTimes(Span<const gpu::PassTime> times) {
@@ -299,6 +307,7 @@ void RendererState::SetSettings(const RenderSettings& chosen) {
     settings.shadowMapSize = Clamp(chosen.shadowMapSize, 64U, 8192U);
     settings.shadowCascades = Min(chosen.shadowCascades, kMaxCascades);
     settings.spotShadows = Min(chosen.spotShadows, kMaxSpotShadows);
+    settings.pointShadows = Min(chosen.pointShadows, kMaxPointShadows);
     settings.anisotropy = Clamp(chosen.anisotropy, 1U, 16U);
 }
 

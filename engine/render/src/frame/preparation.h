@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frame/compositor.h"
+#include "frame/scene_view.h"
 
 namespace xg::render {
 
@@ -12,6 +13,7 @@ public:
 
 private:
     std::optional<RenderSettings> preparedFor;
+    Shading preparedShading = Shading::Plain;
     bool hasNormals = false;
 };
 

@@ -3,6 +3,7 @@
 #include "frame/compositor.h"
 #include "frame/scene_view.h"
 #include "layer2d/target_painter.h"
+#include "lighting/indirect_lighting.h"
 
 #include <xg/render/debug_draw.h>
 
@@ -29,10 +30,15 @@ private:
         Camera camera;
         Mat4 pose;
         Picture target; ///< none for the screen
+        uint32_t jumps = 0;
+        std::optional<AutoExposure> autoExposure;
+        std::optional<ColorGrading> grading;
     };
 
-    void GatherCameras(FrameGraphRef graph);
+    void GatherCameras(FrameGraphRef graph, const Moment& moment);
     void GatherLighting();
+    void GatherEffects();
+    void FollowIndirectLight(float gameSeconds);
     void GatherDebugLines(bool newTick);
     void AddCamera(const PlacedCamera& placed, SceneView& view, const LayerFrame& screen, const Destination& to,
                    Compositor& compositor);
@@ -44,11 +50,15 @@ private:
     Instances instances;
     PoseTracker tracker;
     SceneFrame scene;
+    const bool waits;
+    std::unique_ptr<IndirectLighting> indirect;
     uint64_t latestTick = 0;
     float sceneScale = 1;
 
     std::vector<PlacedCamera> cameras;
     std::vector<PlacedLight> lights;
+    std::vector<PlacedDecal> decals;
+    Grader grader;
     std::vector<GraphTexture> targets;
     std::vector<std::unique_ptr<SceneView>> views;
     const SceneView* currentView = nullptr;

@@ -13,8 +13,10 @@ Instances::Instances(ecs::World& world, gpu::DeviceRef owner, DeviceAssets& devi
 
 uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tracker) {
     moment = now;
-    if (std::exchange(assetRevision, assets.Revision()) != assetRevision)
+    if (std::exchange(assetRevision, assets.Revision()) != assetRevision) {
         for (const auto& group : groups) Resolve(*group);
+        changes.NoteEverywhere();
+    }
 
     const ecs::Changes meshes = renderers.Poll(), places = transforms.Poll();
     for (const Span<const Entity>& removed : {meshes.removed, places.removed})
@@ -32,8 +34,20 @@ uint64_t Instances::Update(ecs::World& world, const Moment& now, PoseTracker& tr
     Interpolate();
     const uint64_t poseBytes = UpdatePoses(world.Find<Pools>(), tracker);
     DropEmptyGroups();
+    NoteShadedCasters();
     for (const auto& group : groups) Arrange(*group);
-    return poseBytes + UploadInstances();
+    const uint64_t historyBytes = AdvanceHistory();
+    return poseBytes + historyBytes + UploadInstances();
+}
+
+/// A material's own vertex shader may move its mesh in any frame.
+void Instances::NoteShadedCasters() {
+    if (changes.IsEverywhere()) return;
+    for (const auto& group : groups) {
+        if (group->isUnbounded && group->key.castShadows) return changes.NoteEverywhere();
+        if (group->movesVertices)
+            for (const uint32_t slot : group->slots) NoteChange(records[slot]);
+    }
 }
 
 uint32_t Instances::SlotOf(Entity entity) const {
@@ -81,6 +95,7 @@ void Instances::Refresh(Entity entity) {
     const GroupKey key{renderer->mesh, renderer->material, overrides.SetOf(entity), mirrored, renderer->castShadows};
     if (isNew || key != record.group->key) Join(slot, key);
     if (drawn[slot].tint == renderer->tint) return;
+    if (drawn[slot].tint.a != renderer->tint.a) NoteChange(record); // which may cut holes
     drawn[slot].tint = renderer->tint;
     MarkDirty(slot);
 }
@@ -134,6 +149,7 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     MarkDirty(slot);
     if (drawn[slot].deformation.jointCount > 0) return; // its joints give its box
     const Record& record = records[slot];
+    NoteChange(record);
     const Box& local = record.group->mesh->bounds;
     const Vec3 center = local.Center(), half = local.HalfSize();
     const Float4 x = Load4(&pose.rows[0].x), y = Load4(&pose.rows[1].x), z = Load4(&pose.rows[2].x);
@@ -142,10 +158,12 @@ void Instances::Place(uint32_t slot, const Affine& pose) {
     const auto reach = [](Float4 axis, float size) { return Max(axis, Splat4(0) - axis) * Splat4(size); };
     StoreBox(record, a * Splat4(center.x) + b * Splat4(center.y) + c * Splat4(center.z) + Shuffle<2, 3, 7, 7>(high, z),
              reach(a, half.x) + reach(b, half.y) + reach(c, half.z));
+    NoteChange(record);
 }
 
 void Instances::StoreBox(const Record& record, Float4 center, Float4 halfSize) {
     Group& group = *record.group;
+    halfSize = halfSize + Splat4(group.reach);
     const Float4 low = center - halfSize, high = center + halfSize;
     if (LessEqualMask(high - low, Splat4(1e30f)) == 15) {
         extent.Include(low, high);
@@ -172,32 +190,21 @@ Vec3 Instances::CenterOf(uint32_t slot) const {
     return record.group->boxes[record.member / BoxBlock::kLanes].CenterOf(int(record.member % BoxBlock::kLanes));
 }
 
-uint64_t Instances::UploadInstances() {
-    uint64_t bytes = 0;
-    const auto upload = [&](size_t first, size_t end) {
-        if (first == end) return;
-        const Bytes range = AsBytes(Span<const InstanceData>(&drawn[first], end - first));
-        device.Update(instanceBuffer.Get(), static_cast<uint32_t>(first * sizeof(InstanceData)), range);
-        bytes += range.size();
-    };
+void Instances::KeepHistory(bool keeps) {
+    if (std::exchange(keepsHistory, keeps) != keeps) history = {};
+}
 
-    if (instanceBuffer.Reserve(device, drawn.size() * sizeof(InstanceData))) {
-        upload(0, drawn.size());
-    } else if (anyDirty) {
-        constexpr size_t kBridgedGap = 8; // copying a few clean instances costs less than another command
-        size_t first = 0, end = 0;
-        for (size_t word = 0; word < dirty.size(); ++word) {
-            for (uint64_t bits = dirty[word]; bits != 0; bits &= bits - 1) {
-                const size_t slot = word * 64 + LowestSetBit(bits);
-                if (first == end || slot > end + kBridgedGap) {
-                    upload(first, end);
-                    first = slot;
-                }
-                end = slot + 1;
-            }
-        }
-        upload(first, end);
-    }
+uint64_t Instances::AdvanceHistory() {
+    if (!keepsHistory) return 0;
+    for (const auto& group : groups) group->hasMoved = group->movesVertices || group->mesh->Deforms();
+    for (size_t word = 0; word < dirty.size(); ++word)
+        for (uint64_t bits = dirty[word]; bits != 0; bits &= bits - 1)
+            if (Group* group = records[word * 64 + LowestSetBit(bits)].group) group->hasMoved = true;
+    return history.Advance(device, drawn, dirty, poses);
+}
+
+uint64_t Instances::UploadInstances() {
+    const uint64_t bytes = UploadMarked(device, instanceBuffer, drawn, anyDirty ? dirty : Span<const uint64_t>());
     if (std::exchange(anyDirty, false)) std::fill(dirty.begin(), dirty.end(), 0);
     return bytes;
 }

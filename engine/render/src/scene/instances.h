@@ -2,6 +2,8 @@
 #pragma once
 
 #include "resources/device_assets.h"
+#include "scene/caster_changes.h"
+#include "scene/instance_history.h"
 #include "scene/motion.h"
 #include "scene/overrides.h"
 
@@ -61,7 +63,11 @@ struct Group {
     uint32_t disorder = 0; ///< joins and growths of a hull since it was last sorted
     bool touched = false, sortedByPlace = false;
     bool hadInfiniteBox = false;
-    bool movesDepth = false; ///< a material's shader writes depth, so its box does not say what hides it
+    bool movesDepth = false;    ///< a material's shader writes depth, so its box does not say what hides it
+    bool movesVertices = false; ///< a material has its own vertex shader
+    float reach = 0;            ///< how far that may move them, which the boxes allow for
+    bool isUnbounded = false;   ///< a material does not say how far, so nothing may be culled
+    bool hasMoved = false;      ///< since the frame before. Only known while a history is kept
 
     const uint32_t* SlotsOf(uint32_t block) const { return &slots[size_t{block} * BoxBlock::kLanes]; }
     /// Makes the hulls hold a member's box.
@@ -88,6 +94,14 @@ public:
     Box Extent() const { return extent.ToBox(); }
     /// Rises whenever culling might give another answer.
     uint64_t Revision() const { return revision; }
+
+    /// Its frame is begun before each Update.
+    CasterChanges& Changes() { return changes; }
+    const CasterChanges& Changes() const { return changes; }
+
+    /// Call before Update.
+    void KeepHistory(bool keeps);
+    const InstanceHistory& History() const { return history; }
 
     gpu::BufferId InstanceBuffer() const { return instanceBuffer.Get(); }
     gpu::BufferId PoseBuffer() const { return poseBuffer.Get(); }
@@ -124,6 +138,14 @@ private:
         anyDirty = true;
     }
     void StoreBox(const Record& record, Float4 center, Float4 halfSize);
+    void NoteChange(const Record& record) {
+        if (changes.IsEverywhere() || !record.group->key.castShadows) return;
+        const BoxBlock& block = record.group->boxes[record.member / BoxBlock::kLanes];
+        const auto lane = static_cast<int>(record.member % BoxBlock::kLanes);
+        changes.Note(Box::Around(block.CenterOf(lane), block.HalfSizeOf(lane)));
+    }
+    void NoteShadedCasters();
+    uint64_t AdvanceHistory();
     uint64_t UploadInstances();
 
     // instance_groups.cpp
@@ -135,6 +157,7 @@ private:
 
     // instance_poses.cpp
     uint64_t UpdatePoses(const Pools* pools, PoseTracker& tracker);
+    bool IsAsUploaded(size_t firstPose) const;
     Box PoseJoints(uint32_t slot, const Pools* pools, PoseTracker& tracker, const Box& overshoot,
                    Deformation& deformation);
     Box PoseMorphs(uint32_t slot, const Pools* pools, Deformation& deformation);
@@ -148,6 +171,9 @@ private:
     Moment moment;
     uint64_t revision = 1, assetRevision = 0;
     Hull extent;
+    CasterChanges changes;
+    InstanceHistory history;
+    bool keepsHistory = false;
 
     std::vector<uint32_t> slotOfEntity, freeSlots, moving;
     std::vector<Entity> smoothed; ///< in the last frame
