@@ -20,16 +20,19 @@ layout(location = 1) out vec4 outSpeed;
 
 float Brightest(vec3 color) { return max(color.r, max(color.g, color.b)); }
 
-// Colours are mixed below 1, or one bright sample would outweigh all the rest; and as luma and chroma, which clamp well.
+// What is brighter than white is squeezed below 2, or one bright sample would outweigh all the rest. Colours are mixed
+// as luma and chroma, which clamp well.
 vec4 Pack(vec4 color) {
     vec3 c = clamp(color.rgb, 0.0, 30000.0) * temporal.exposure;
-    c /= 1.0 + Brightest(c);
+    float peak = max(Brightest(c), 1.0);
+    c *= (2.0 - 1.0 / peak) / peak;
     return vec4(0.25 * c.r + 0.5 * c.g + 0.25 * c.b, 0.5 * (c.r - c.b), 0.5 * c.g - 0.25 * (c.r + c.b), color.a);
 }
 
 vec4 Unpack(vec4 p) {
     vec3 c = max(vec3(p.x + p.y - p.z, p.x + p.z, p.x - p.y - p.z), 0.0);
-    return vec4(min(c / (max(1.0 - Brightest(c), 3e-5) * temporal.exposure), 30000.0), p.w);
+    float peak = max(Brightest(c), 1.0);
+    return vec4(min(c / (peak * max(2.0 - peak, 3e-5) * temporal.exposure), 30000.0), p.w);
 }
 
 // Catmull-Rom from five bilinear taps, since plain ones would blur what moves a little more in each frame.
@@ -56,7 +59,7 @@ vec2 WayBack(ivec2 texel, float depth) {
 }
 
 void main() {
-    const float kNarrow = 3.5, kWide = 2.3; // how fast a sample's weight falls, in the picture's pixels and the scene's
+    const float kNarrow = 6.0, kWide = 3.5; // how fast a sample's weight falls, in the picture's pixels and the scene's
     vec2 at = inUv * temporal.sceneSize + temporal.jitter, zoom = temporal.pictureSize / temporal.sceneSize;
     ivec2 last = ivec2(temporal.sceneSize) - 1, nearestTexel = ivec2(0);
     vec4 narrow = vec4(0.0), wide = vec4(0.0), low = vec4(1e4), high = vec4(-1e4), mean = vec4(0.0), squares = vec4(0.0);
@@ -85,16 +88,16 @@ void main() {
     vec2 way = WayBack(nearestTexel, nearestDepth), earlierUv = inUv + way, speed = way * temporal.pictureSize;
     // What moved otherwise than this does was something else, and has just uncovered it.
     float change = distance(speed, textureLod(earlierSpeeds, earlierUv, 0.0).xy);
-    float trust = 1.0 - clamp((change - 1.0 - 0.25 * length(speed)) / 1.5, 0.0, 1.0);
+    float trust = 1.0 - clamp((change - 0.25 - 0.15 * length(speed)) * 2.0, 0.0, 1.0);
     if (temporal.frames == 0.0 || earlierUv != clamp(earlierUv, 0.0, 1.0)) trust = 0.0;
 
     // History that is unlike all that is near has changed. At rest it gets more room, so that fine detail settles.
-    float moving = clamp(length(speed) * 0.5, 0.0, 1.0);
-    vec4 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(3.0, 1.25, moving);
+    float moving = min(length(speed) * 2.0, 1.0);
+    vec4 spread = sqrt(max(squares - mean * mean, 0.0)) * mix(3.0, 2.0, moving);
     vec4 earlier = clamp(Pack(ReadHistory(earlierUv)), max(low, mean - spread), min(high, mean + spread));
     earlier = mix(wide / wideWeight, earlier, trust);
 
-    float frames = min(temporal.frames, mix(12.0 * zoom.y, 6.0, moving)) * trust;
+    float frames = min(temporal.frames, mix(12.0 * zoom.y, 4.0 * zoom.y, moving)) * trust;
     float earlierWeight = frames * 3.1416 / (kNarrow * zoom.x * zoom.y) + 0.1;
     outColor = Unpack((earlier * earlierWeight + narrow) / (earlierWeight + narrowWeight));
     outSpeed = vec4(temporal.frames == 0.0 ? vec2(0.0) : speed, 0.0, 0.0);

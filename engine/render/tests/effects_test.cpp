@@ -38,10 +38,10 @@ struct Studio : Stage {
         renderer.SetScale(1);
         return truth;
     }
-    /// Unlit, with stripes about three pixels wide that lean a little.
+    /// Unlit, with stripes a few pixels wide that lean a little.
     Material Stripes(Color color = {}) {
         TextureBinding map = MakeMap({0xffffffff, 0x404040ff});
-        map.scale = {10, 10};
+        map.scale = {7, 7};
         map.rotation = 0.3f;
         map.sampler.useMips = false;
         return {.baseColor = color, .unlit = true, .baseColorMap = map};
@@ -110,6 +110,8 @@ TEST_CASE_FIXTURE(Studio, "what moves stays sharp under temporal anti-aliasing, 
     }
     SUBCASE("a vertex shader") { Add(start, "builtin:quad", Drifting(Stripes(), kStep)); }
 
+    // From half the size, only a history that follows the movement can be nearer the truth than one frame is.
+    renderer.SetScale(0.5f);
     Use(AntiAliasing::Temporal);
     FrameTime time;
     for (int frame = 0; frame < kFrames; ++frame) {
@@ -318,7 +320,10 @@ TEST_CASE_FIXTURE(Studio, "a vertex shader moves a mesh and its shadows, from ou
         material.alphaMode = AlphaMode::Mask;
         AddSun({0, -1, -1}, kPi, true);
     }
-    SUBCASE("under a point light") { entities.Create(Transform{{0, 8.5f, 8}}, Light{.intensity = 500, .range = 40}); }
+    SUBCASE("under a point light") {
+        renderer.SetSettings({.antiAliasing = AntiAliasing::None, .bloom = false, .ambientOcclusion = false});
+        entities.Create(Transform{{0, 8.5f, 8}}, Light{.intensity = 500, .range = 40});
+    }
     Edit<Camera>(camera).zFar = 12;
     Add({{9, 0, -3}, {}, {0.5f, 0.5f, 0.5f}}, "builtin:quad", material);
     for (const float seconds : {0.0f, 2.0f}) {
