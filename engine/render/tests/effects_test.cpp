@@ -361,6 +361,18 @@ TEST_CASE_FIXTURE(Studio, "parameters reach both shaders by name, in any order, 
     CHECK((log.Contains("named 'colour'") && !log.Contains("named 'offset'")));
 }
 
+TEST_CASE_FIXTURE(Studio, "a blended material shows a half-clear target without darkening it") {
+    entities.Create(Transform{{50, 0, 0}}, Camera{.target = "target:veil",
+                                                  .targetWidth = 4,
+                                                  .targetHeight = 4,
+                                                  .drawSky = false,
+                                                  .background = {1, 0, 0, 0.5f},
+                                                  .toneMapping = ToneMapping::None});
+    Add({}, "builtin:quad", {.alphaMode = AlphaMode::Blend, .unlit = true, .baseColorMap = {"target:veil"}});
+    Shoot();
+    CHECK(At(0, 0) == Near({0.5f, 0, 0}));
+}
+
 TEST_CASE("both backends agree with every effect on") {
     Studio stage(UNWRAP(Renderer::Open(
         {.backend = kMainBackend, .width = 160, .height = 90, .driver = TestedDriver(), .validate = true})));

@@ -10,7 +10,7 @@ layout(std140, binding = 1) uniform Material {
     vec3 emissive;
     float alphaCutoff;
     float metallic, roughness, normalScale, occlusionStrength;
-    uvec4 flags;    // x: a bit for each map that is there, kUnlit and kBlended
+    uvec4 flags;    // x: a bit for each map that is there, kUnlit and kBlended; y: 1 if the base colour is premultiplied
     vec4 uvRows[10]; // two for each map; the first one's w picks the UV set
     vec4 parameters[8];
 } material;
@@ -37,7 +37,10 @@ vec3 XgUnpackNormal(vec3 texel) {
 
 vec4 ReadBaseColor(vec4 uvSets) {
     vec4 color = material.baseColor;
-    if (HasMap(kBaseColorMap)) color *= XG_READ_MAP(baseColorMap, MapUv(kBaseColorMap, uvSets));
+    if (HasMap(kBaseColorMap)) {
+        vec4 texel = XG_READ_MAP(baseColorMap, MapUv(kBaseColorMap, uvSets));
+        color *= vec4(texel.rgb * (1.0 / max(texel.a, material.flags.y != 0u ? 1e-4 : 1.0)), texel.a);
+    }
     return color;
 }
 

@@ -142,6 +142,9 @@ void DeviceAssets::Bind(DeviceMaterial& material) {
         material.samplers[place] =
             device.GetSampler(present ? Describe(binding.sampler, maxAnisotropy) : gpu::SamplerDesc());
         if (present && extraKind < 0) uniforms.flags[0] |= 1U << place;
+        // What a camera or the canvas draws has premultiplied alpha.
+        if (place == 0 && present && texture->target && material.value.alphaMode != AlphaMode::Opaque)
+            uniforms.flags[1] = 1;
         layers.kinds[place] = present ? extraKind : -1;
         Vec4* rows = place < kMapCount ? uniforms.uvRows[place] : layers.uvRows[place - kMapCount];
         rows[0] = Extend(binding.RowU(), binding.uvSet == 0 ? 0.0f : 1.0f);
