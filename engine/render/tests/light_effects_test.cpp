@@ -44,8 +44,9 @@ struct Site : Stage {
     int Brightest(const FrameTime& time = {}) {
         Shoot(time);
         int most = 0;
-        for (size_t at = 0; at < image.pixels.size(); ++at)
-            if (at % 4 != 3) most = Max<int>(most, image.pixels[at]);
+        for (uint32_t y = 0; y < image.height; ++y)
+            for (uint32_t x = 0; x < image.width; ++x)
+                most = Max<int>(most, *std::max_element(image.Pixel(x, y), image.Pixel(x, y) + 3));
         return most;
     }
     void WaitForBake() {
@@ -298,7 +299,7 @@ TEST_CASE_FIXTURE(Site, "a level that changes is baked again, but not for what m
 
 TEST_CASE_FIXTURE(Site, "a cooked bake is used for its own level alone, and only if it is whole") {
     const TempDir cooked;
-    const String folder = cooked / "assets";
+    const std::string folder = cooked / "assets";
     CHECK(!UNWRAP(CookIndirectLight(world, folder)));
     Room({});
     const TextureBinding map = MakeMap({0xff0000ff});
@@ -306,7 +307,7 @@ TEST_CASE_FIXTURE(Site, "a cooked bake is used for its own level alone, and only
     entities.Create(IndirectLight{});
     Look({0, 1.5f, 0}, {0, 0, -1});
     CHECK(UNWRAP(CookIndirectLight(world, folder)));
-    world.Get<LightBaking>().cookedFolder = folder;
+    world.Get<LightBaking>().cookedFolder = folder.c_str();
     REQUIRE_OK(RemovePath(cache / "cache/baked-light"));
 
     size_t bakes = 2;

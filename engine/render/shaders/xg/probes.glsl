@@ -20,7 +20,7 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
     ProbeLight light;
     light.share = light.openness = light.secondCubeShare = 0.0;
     light.diffuse = vec3(0.0);
-    light.cubes = vec2(-2.0);
+    light.cubes = vec2(-1.0);
     if (effects.gridOrigin.w == 0.0) return light;
     vec3 last = effects.gridCounts.xyz - 1.0, exact = (position - effects.gridOrigin.xyz) * effects.gridOrigin.w;
     vec3 at = clamp(exact, vec3(0.0), last);
@@ -32,6 +32,7 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
     ivec3 sides = ivec3(vec3(0.0, 2.0, 4.0) + 1.0 - step(0.0, normal)) + 5 * counts.x * counts.y * counts.z;
     vec3 squares = normal * normal;
     float total = 1e-20;
+    vec2 heavier = vec2(-1.0, 0.0), lighter = vec2(-2.0, 0.0); // a cube, and its weight
     for (int corner = 0; corner < 8; ++corner) {
         vec3 cell = first + vec3(float(corner & 1), float((corner >> 1) & 1), float(corner >> 2)), offset = at - cell;
         int index = (int(cell.z) * counts.y + int(cell.y)) * counts.x + int(cell.x);
@@ -52,16 +53,22 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
                               probes[entries.z].rgb * squares.z) * weight;
             light.openness += facts.z * weight;
             total += weight;
-            if (light.cubes.x < -1.5) light.cubes.x = facts.y;
-            if (facts.y != light.cubes.x) {
-                light.cubes.y = facts.y;
-                light.secondCubeShare += weight;
+            if (facts.y == heavier.x) {
+                heavier.y += weight;
+            } else if (facts.y == lighter.x) {
+                lighter.y += weight;
+            } else if (weight > lighter.y) {
+                lighter = vec2(facts.y, weight);
             }
+            vec4 ranked = lighter.y > heavier.y ? vec4(lighter, heavier) : vec4(heavier, lighter);
+            heavier = ranked.xy;
+            lighter = ranked.zw;
         }
     }
     light.diffuse *= effects.gridCounts.w / total;
     light.openness /= total;
-    light.secondCubeShare /= total;
+    light.cubes = vec2(heavier.x, lighter.x);
+    light.secondCubeShare = lighter.y / max(heavier.y + lighter.y, 1e-20);
     return light;
 }
 
