@@ -179,15 +179,12 @@ TEST_CASE_FIXTURE(Site, "ambient occlusion darkens corners, and leaves open surf
 
 TEST_CASE_FIXTURE(Site, "no light leaks into a sealed room, however it is turned, from the sky or the room next door") {
     WhiteSky();
-    Random random{11};
-    float thickness = 0.1f;
-    SUBCASE("square") {}
-    SUBCASE("thick") { thickness = 1; }
-    SUBCASE("turned") { turn = Quat::FromEuler(0.6f, 0); }
-    SUBCASE("thin and tilted") {
-        turn = Quat::FromEuler(2.1f, 0.3f);
-        thickness = 0.02f;
-    }
+    const int index = GENERATE(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    Random random{uint64_t(11 + index)};
+    constexpr float kThicknesses[] = {0.1f, 1.0f, 0.02f, 0.3f};
+    const float thickness = kThicknesses[index % 4];
+    if (index >= 4) turn = Quat::FromEuler(random.Between(0, 6), index >= 8 ? random.Between(0, 0.5f) : 0);
+    CAPTURE(index);
     const Vec3 floor = random.Between(Vec3{-1, -1, -1}, Vec3{1, 1, 1}), nextDoor = floor + Vec3{4 + thickness, 0, 0};
     Room(floor, thickness);
     Room(nextDoor, thickness);

@@ -12,7 +12,12 @@
 
 layout(location = 0) in vec4 inUv; // both sets
 layout(location = 1) in vec4 inColor;
+#ifdef XG_PLAIN_LIGHTING
 layout(location = 2) in vec3 inPosition;
+#else
+// With MSAA, a pixel's centre may lie far off a triangle that is seen edge on, and so in the light of another room.
+layout(location = 2) centroid in vec3 inPosition;
+#endif
 layout(location = 3) in vec3 inNormal;
 layout(location = 4) in vec4 inTangent;
 layout(location = 5) flat in vec3 inTint;

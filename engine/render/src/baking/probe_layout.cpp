@@ -32,7 +32,8 @@ Box BoxToFill(const Level& level) {
 class Lattice {
 public:
     struct Barrier {
-        Vec3 point, normal; ///< of a plane inside it, so that bumps on its face stay in front
+        Vec3 point, normal;
+        float depth = 0; ///< how far behind its face a plane should lie, so that dents in the face stay in front
         bool isUnseen = false;
     };
 
@@ -66,10 +67,12 @@ private:
     std::optional<Barrier> Find(const Tracer& tracer, const Ray& ray) const {
         const std::optional<Hit> hit = tracer.Cast(ray, grid.spacing * 1.001f);
         if (!hit) return {};
-        Barrier barrier{hit->position, hit->normal, hit->isUnseen};
+        // The back of a surface needs no light, and dents in its front must get none from here.
+        if (hit->isUnseen) return Barrier{hit->position, hit->normal, -grid.spacing / 2, true};
+        Barrier barrier{hit->position, hit->normal};
         const Ray inward{hit->position - hit->normal * (grid.spacing * 0.002f), -hit->normal};
         const std::optional<Hit> exit = hit->isBehind ? std::nullopt : tracer.Cast(inward, 16 * grid.spacing);
-        if (exit && exit->isBehind) barrier.point -= hit->normal * (Min(exit->distance, grid.spacing) / 2);
+        if (exit && exit->isBehind) barrier.depth = Min(exit->distance, grid.spacing) / 2;
         return barrier;
     }
 
@@ -85,24 +88,31 @@ public:
         : lattice(points), corner{2 * probe[0] - kReach, 2 * probe[1] - kReach, 2 * probe[2] - kReach} {}
 
     void Find(Probe& probe) {
-        open = Flood(kNear.IndexOf({kReach, kReach, kReach}));
+        const std::vector<uint32_t> reached = Flood(kNear.IndexOf({kReach, kReach, kReach}));
+        for (const uint32_t node : reached) open.push_back(kNear.PlaceOf(node));
         for (uint32_t node = 0; node < kNodeCount; ++node) {
             if (isFlooded[node] || !lattice.grid.Holds(InLattice(node))) continue;
             const std::vector<uint32_t> space = Flood(node);
-            if (!IsInsideSolid(space)) sealed.insert(sealed.end(), space.begin(), space.end());
+            if (IsInsideSolid(space)) continue;
+            for (const uint32_t inside : space) AddSealed(inside);
         }
         if (sealed.empty()) return;
-        ListCandidates();
+        ListCandidates(reached);
+        for (Vec4& candidate : candidates) candidate = Tightened(candidate);
         for (Vec4& wall : probe.walls) {
             const std::optional<Vec4> best = BestCandidate();
             if (!best) return;
             wall = *best;
-            std::erase_if(sealed, [&](uint32_t node) { return IsCutOff(node, wall); });
-            std::erase_if(open, [&](uint32_t node) { return IsCutOff(node, wall); });
+            std::erase_if(sealed, [&](Vec3 point) { return IsCutOff(point, wall); });
+            std::erase_if(open, [&](Vec3 point) { return IsCutOff(point, wall); });
         }
     }
 
 private:
+    struct SealedFace {
+        Vec3 seenFrom, deepest, normal;
+    };
+
     static constexpr int kReach = 3;
     static constexpr uint32_t kNodeCount = 7 * 7 * 7;
     /// In cells, from the probe.
@@ -112,7 +122,12 @@ private:
         const Cell at = kNear.CellOf(node);
         return {corner[0] + at[0], corner[1] + at[1], corner[2] + at[2]};
     }
-    static bool IsCutOff(uint32_t node, Vec4 wall) { return Dot(wall, Extend(kNear.PlaceOf(node), 1)) < 0; }
+    Vec3 InCells(Vec3 point) const {
+        const Vec3 first =
+            lattice.grid.origin + Vec3{float(corner[0]), float(corner[1]), float(corner[2])} * lattice.grid.spacing;
+        return kNear.origin + (point - first) / (2 * lattice.grid.spacing);
+    }
+    static bool IsCutOff(Vec3 point, Vec4 wall) { return Dot(wall, Extend(point, 1)) < 0; }
 
     std::vector<uint32_t> Flood(uint32_t start) {
         std::vector<uint32_t> space{start};
@@ -138,18 +153,55 @@ private:
         return votes > 0;
     }
 
-    void ListCandidates() {
-        const Vec3 center = lattice.grid.PlaceOf(lattice.grid.IndexOf(InLattice(open[0])));
-        for (const uint32_t node : open) {
+    void ListCandidates(Span<const uint32_t> reached) {
+        for (const uint32_t node : reached) {
             for (int side = 0; side < kSideCount; ++side) {
                 const Lattice::Barrier* barrier = lattice.BarrierAt(InLattice(node), side);
                 if (!barrier) continue;
                 const Vec3 normal = barrier->normal;
-                const Vec4 wall = Extend(normal, Dot(normal, center - barrier->point) / (2 * lattice.grid.spacing));
+                const Vec4 wall =
+                    Extend(normal, barrier->depth / (2 * lattice.grid.spacing) - Dot(normal, InCells(barrier->point)));
                 const auto isAlike = [&](Vec4 other) { return LengthSquared(other - wall) < 1e-4f; };
-                if (wall.w > 0 && std::ranges::none_of(candidates, isAlike)) candidates.push_back(wall);
+                if (Dot(normal, InCells(barrier->point)) < 0 && std::ranges::none_of(candidates, isAlike))
+                    candidates.push_back(wall);
             }
         }
+    }
+
+    /// Notes the point, the surfaces around it, and the corner where they meet.
+    void AddSealed(uint32_t node) {
+        const Cell at = InLattice(node);
+        const Vec3 place = kNear.PlaceOf(node);
+        sealed.push_back(place);
+        std::vector<Vec3> normals;
+        Vec3 tip = place;
+        for (int side = 0; side < kSideCount; ++side) {
+            const Lattice::Barrier* face = lattice.BarrierAt(at, side);
+            if (!face || face->isUnseen) continue;
+            const Cell next = StepTo(at, side);
+            const Lattice::Barrier* back = lattice.grid.Holds(next) ? lattice.BarrierAt(next, side ^ 1) : nullptr;
+            const bool hasOneSide = face->depth == 0 && back && back->isUnseen;
+            const float dents = hasOneSide ? 0.2f : Max(face->depth / (4 * lattice.grid.spacing), 0.005f);
+            const Vec3 point = InCells(face->point);
+            faces.push_back({place, point - face->normal * dents, face->normal});
+            if (std::ranges::any_of(normals, [&](Vec3 other) { return Abs(Dot(other, face->normal)) > 0.3f; }))
+                continue;
+            normals.push_back(face->normal);
+            tip -= face->normal * Dot(face->normal, place - point) * 0.99f;
+        }
+        if (normals.size() > 1) sealed.push_back(tip);
+    }
+
+    /// A plane that was sunk into the end of a wall or the edge of a floor may have come out on the far side.
+    Vec4 Tightened(Vec4 wall) const {
+        constexpr float kFurthestShift = 0.5f;
+        float shift = 0;
+        for (const SealedFace& face : faces) {
+            const float ahead = Dot(wall, Extend(face.deepest, 1));
+            if (Dot(face.normal, wall.Xyz()) < -0.9f && ahead < kFurthestShift && IsCutOff(face.seenFrom, wall))
+                shift = Max(shift, ahead);
+        }
+        return wall - Vec4{0, 0, 0, shift};
     }
 
     std::optional<Vec4> BestCandidate() const {
@@ -157,7 +209,7 @@ private:
         std::optional<Vec4> best;
         float bestScore = -kInfinity;
         for (const Vec4 wall : candidates) {
-            const auto isCutOff = [&](uint32_t node) { return IsCutOff(node, wall); };
+            const auto isCutOff = [&](Vec3 point) { return IsCutOff(point, wall); };
             const auto gain = static_cast<float>(std::ranges::count_if(sealed, isCutOff));
             if (gain == 0 || gain <= bestScore) continue;
             // However much it loses, a plane that seals off more is better: a leak shows more than a missing probe.
@@ -173,7 +225,8 @@ private:
     const Lattice& lattice;
     const Cell corner;
     bool isFlooded[kNodeCount] = {};
-    std::vector<uint32_t> open, sealed;
+    std::vector<Vec3> open, sealed; ///< in cells, from the probe
+    std::vector<SealedFace> faces;
     std::vector<Vec4> candidates;
 };
 
