@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstdlib>
 
 namespace xg::render::baking {
 namespace {
@@ -80,25 +81,24 @@ private:
     std::vector<uint8_t> sides;
 };
 
-/// Finds the planes that part one probe from the spaces nearby to which it has no way. Things that light can go round,
-/// such as furniture, get none.
+/// Finds the planes that part one probe from the spaces nearby to which it has no short way. Things that light can go
+/// round, such as furniture, get none.
 class WallFinder {
 public:
     WallFinder(const Lattice& points, Cell probe)
         : lattice(points), corner{2 * probe[0] - kReach, 2 * probe[1] - kReach, 2 * probe[2] - kReach} {}
 
     void Find(Probe& probe) {
-        const std::vector<uint32_t> reached = Flood(kNear.IndexOf({kReach, kReach, kReach}));
+        const std::vector<uint32_t> reached = Flood(kNear.IndexOf({kReach, kReach, kReach}), 2);
         for (const uint32_t node : reached) open.push_back(kNear.PlaceOf(node));
         for (uint32_t node = 0; node < kNodeCount; ++node) {
             if (isFlooded[node] || !lattice.grid.Holds(InLattice(node))) continue;
-            const std::vector<uint32_t> space = Flood(node);
+            const std::vector<uint32_t> space = Flood(node, kNodeCount);
             if (IsInsideSolid(space)) continue;
             for (const uint32_t inside : space) AddSealed(inside);
         }
         if (sealed.empty()) return;
-        ListCandidates(reached);
-        for (Vec4& candidate : candidates) candidate = Tightened(candidate);
+        candidates = ListCandidates(reached);
         for (Vec4& wall : probe.walls) {
             const std::optional<Vec4> best = BestCandidate();
             if (!best) return;
@@ -111,6 +111,7 @@ public:
 private:
     struct SealedFace {
         Vec3 seenFrom, deepest, normal;
+        bool hasOneSide;
     };
 
     static constexpr int kReach = 3;
@@ -129,16 +130,23 @@ private:
     }
     static bool IsCutOff(Vec3 point, Vec4 wall) { return Dot(wall, Extend(point, 1)) < 0; }
 
-    std::vector<uint32_t> Flood(uint32_t start) {
+    /// Reaches what is at most `detour` steps further than it would be with nothing in the way.
+    std::vector<uint32_t> Flood(uint32_t start, int detour) {
+        const Cell from = kNear.CellOf(start);
         std::vector<uint32_t> space{start};
+        std::vector<int> steps{0};
         isFlooded[start] = true;
         for (size_t index = 0; index < space.size(); ++index) {
             const Cell local = kNear.CellOf(space[index]), at = InLattice(space[index]);
             for (int side = 0; side < kSideCount; ++side) {
                 const Cell next = StepTo(local, side);
                 if (!kNear.Holds(next) || isFlooded[kNear.IndexOf(next)] || !lattice.IsOpen(at, side)) continue;
+                const int shortest =
+                    std::abs(next[0] - from[0]) + std::abs(next[1] - from[1]) + std::abs(next[2] - from[2]);
+                if (steps[index] + 1 > shortest + detour) continue;
                 isFlooded[kNear.IndexOf(next)] = true;
                 space.push_back(kNear.IndexOf(next));
+                steps.push_back(steps[index] + 1);
             }
         }
         return space;
@@ -153,19 +161,22 @@ private:
         return votes > 0;
     }
 
-    void ListCandidates(Span<const uint32_t> reached) {
+    std::vector<Vec4> ListCandidates(Span<const uint32_t> reached) const {
+        std::vector<Vec4> sunk, tightened;
         for (const uint32_t node : reached) {
             for (int side = 0; side < kSideCount; ++side) {
                 const Lattice::Barrier* barrier = lattice.BarrierAt(InLattice(node), side);
                 if (!barrier) continue;
-                const Vec3 normal = barrier->normal;
-                const Vec4 wall =
-                    Extend(normal, barrier->depth / (2 * lattice.grid.spacing) - Dot(normal, InCells(barrier->point)));
+                const float distance = -Dot(barrier->normal, InCells(barrier->point));
+                const float depth = barrier->depth / (2 * lattice.grid.spacing);
+                const Vec4 wall = Extend(barrier->normal, distance + depth);
                 const auto isAlike = [&](Vec4 other) { return LengthSquared(other - wall) < 1e-4f; };
-                if (Dot(normal, InCells(barrier->point)) < 0 && std::ranges::none_of(candidates, isAlike))
-                    candidates.push_back(wall);
+                if (distance <= 0 || std::ranges::any_of(sunk, isAlike)) continue;
+                sunk.push_back(wall);
+                tightened.push_back(Tightened(wall, depth));
             }
         }
+        return tightened;
     }
 
     /// Notes the point, the surfaces around it, and the corner where they meet.
@@ -183,7 +194,7 @@ private:
             const bool hasOneSide = face->depth == 0 && back && back->isUnseen;
             const float dents = hasOneSide ? 0.2f : Max(face->depth / (4 * lattice.grid.spacing), 0.005f);
             const Vec3 point = InCells(face->point);
-            faces.push_back({place, point - face->normal * dents, face->normal});
+            faces.push_back({place, point - face->normal * dents, face->normal, hasOneSide});
             if (std::ranges::any_of(normals, [&](Vec3 other) { return Abs(Dot(other, face->normal)) > 0.3f; }))
                 continue;
             normals.push_back(face->normal);
@@ -192,14 +203,15 @@ private:
         if (normals.size() > 1) sealed.push_back(tip);
     }
 
-    /// A plane that was sunk into the end of a wall or the edge of a floor may have come out on the far side.
-    Vec4 Tightened(Vec4 wall) const {
+    /// A plane that was sunk into the end of a wall or the edge of a floor may have come out on the far side. It is
+    /// drawn back, by at most its `depth`, unless what is on the far side has no back to stop at.
+    Vec4 Tightened(Vec4 wall, float depth) const {
         constexpr float kFurthestShift = 0.5f;
         float shift = 0;
         for (const SealedFace& face : faces) {
             const float ahead = Dot(wall, Extend(face.deepest, 1));
             if (Dot(face.normal, wall.Xyz()) < -0.9f && ahead < kFurthestShift && IsCutOff(face.seenFrom, wall))
-                shift = Max(shift, ahead);
+                shift = Max(shift, face.hasOneSide ? ahead : Min(ahead, depth * 0.75f));
         }
         return wall - Vec4{0, 0, 0, shift};
     }
