@@ -33,7 +33,8 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
     vec3 squares = normal * normal;
     float total = 1e-20;
     vec2 heavier = vec2(-1.0, 0.0), lighter = vec2(-2.0, 0.0); // a cube, and its weight
-    for (int corner = 0; corner < 8; ++corner) {
+    // A count that is not constant keeps compilers from writing the loop out eight times, which takes them seconds.
+    for (int corner = 0, corners = min(8 * counts.x, 8); corner < corners; ++corner) {
         vec3 cell = first + vec3(float(corner & 1), float((corner >> 1) & 1), float(corner >> 2)), offset = at - cell;
         int index = (int(cell.z) * counts.y + int(cell.y)) * counts.x + int(cell.x);
         vec4 facts = probes[5 * index + 4];
@@ -44,6 +45,8 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
         }
         vec3 shares = max(1.0 - abs(lifted - cell), 0.001);
         float facing = 0.5 - 0.5 * dot(offset, geometricNormal) / max(length(offset), 1e-4);
+        // A groove may dip past the plane of a probe on the far side, but then it faces away from that probe.
+        clearance.x -= 0.15 * (1.0 - smoothstep(0.5, 0.8, facing));
         // The second term counts only where the first is zero for every probe, as on ground that curves away.
         float weight = shares.x * shares.y * shares.z * facts.x * (facing * facing + 0.02) *
                        dot(smoothstep(0.0, 0.3, clearance), vec2(1.0, 1e-5));

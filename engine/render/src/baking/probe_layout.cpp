@@ -194,6 +194,7 @@ private:
             const bool hasOneSide = face->depth == 0 && back && back->isUnseen;
             const float dents = hasOneSide ? 0.2f : Max(face->depth / (4 * lattice.grid.spacing), 0.005f);
             const Vec3 point = InCells(face->point);
+            sealed.push_back(point + face->normal * 0.005f);
             faces.push_back({place, point - face->normal * dents, face->normal, hasOneSide});
             if (std::ranges::any_of(normals, [&](Vec3 other) { return Abs(Dot(other, face->normal)) > 0.3f; }))
                 continue;
@@ -335,6 +336,7 @@ ProbeBlend BlendAt(const Bake& bake, Vec3 position, Vec3 normal) {
             liftedClearance = Min(liftedClearance, distance + 0.3f * rise);
         }
         const float facing = 0.5f - 0.5f * Dot(offset, normal) / Max(Length(offset), 1e-4f);
+        clearance -= 0.15f * (1 - EaseIn((facing - 0.5f) / 0.3f));
         weight *= probe.isUsable * (facing * facing + 0.02f);
         blend.weights[corner] = weight * (EaseIn(clearance / 0.3f) + 1e-5f * EaseIn(liftedClearance / 0.3f));
         total += blend.weights[corner];
