@@ -46,7 +46,7 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
         vec3 shares = max(1.0 - abs(lifted - cell), 0.001);
         float facing = 0.5 - 0.5 * dot(offset, geometricNormal) / max(length(offset), 1e-4);
         // A groove may dip past the plane of a probe on the far side, but then it faces away from that probe.
-        clearance.x -= 0.15 * (1.0 - smoothstep(0.5, 0.8, facing));
+        clearance.x -= 0.15 * smoothstep(0.0, 0.15, dot(offset, geometricNormal));
         // The second term counts only where the first is zero for every probe, as on ground that curves away.
         float weight = shares.x * shares.y * shares.z * facts.x * (facing * facing + 0.02) *
                        dot(smoothstep(0.0, 0.3, clearance), vec2(1.0, 1e-5));

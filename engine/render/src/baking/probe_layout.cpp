@@ -336,7 +336,7 @@ ProbeBlend BlendAt(const Bake& bake, Vec3 position, Vec3 normal) {
             liftedClearance = Min(liftedClearance, distance + 0.3f * rise);
         }
         const float facing = 0.5f - 0.5f * Dot(offset, normal) / Max(Length(offset), 1e-4f);
-        clearance -= 0.15f * (1 - EaseIn((facing - 0.5f) / 0.3f));
+        clearance -= 0.15f * EaseIn(Dot(offset, normal) / 0.15f);
         weight *= probe.isUsable * (facing * facing + 0.02f);
         blend.weights[corner] = weight * (EaseIn(clearance / 0.3f) + 1e-5f * EaseIn(liftedClearance / 0.3f));
         total += blend.weights[corner];
