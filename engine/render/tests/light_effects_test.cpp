@@ -44,8 +44,9 @@ struct Site : Stage {
     int Brightest(const FrameTime& time = {}) {
         Shoot(time);
         int most = 0;
-        for (size_t at = 0; at < image.pixels.size(); ++at)
-            if (at % 4 != 3) most = Max<int>(most, image.pixels[at]);
+        for (uint32_t y = 0; y < image.height; ++y)
+            for (uint32_t x = 0; x < image.width; ++x)
+                most = Max<int>(most, *std::max_element(image.Pixel(x, y), image.Pixel(x, y) + 3));
         return most;
     }
     void WaitForBake() {
@@ -178,15 +179,12 @@ TEST_CASE_FIXTURE(Site, "ambient occlusion darkens corners, and leaves open surf
 
 TEST_CASE_FIXTURE(Site, "no light leaks into a sealed room, however it is turned, from the sky or the room next door") {
     WhiteSky();
-    Random random{11};
-    float thickness = 0.1f;
-    SUBCASE("square") {}
-    SUBCASE("thick") { thickness = 1; }
-    SUBCASE("turned") { turn = Quat::FromEuler(0.6f, 0); }
-    SUBCASE("thin and tilted") {
-        turn = Quat::FromEuler(2.1f, 0.3f);
-        thickness = 0.02f;
-    }
+    const int index = GENERATE(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+    Random random{uint64_t(11 + index)};
+    constexpr float kThicknesses[] = {0.1f, 1.0f, 0.02f, 0.3f};
+    const float thickness = kThicknesses[index % 4];
+    if (index >= 4) turn = Quat::FromEuler(random.Between(0, 6), index >= 8 ? random.Between(0, 0.5f) : 0);
+    CAPTURE(index);
     const Vec3 floor = random.Between(Vec3{-1, -1, -1}, Vec3{1, 1, 1}), nextDoor = floor + Vec3{4 + thickness, 0, 0};
     Room(floor, thickness);
     Room(nextDoor, thickness);
@@ -298,7 +296,7 @@ TEST_CASE_FIXTURE(Site, "a level that changes is baked again, but not for what m
 
 TEST_CASE_FIXTURE(Site, "a cooked bake is used for its own level alone, and only if it is whole") {
     const TempDir cooked;
-    const String folder = cooked / "assets";
+    const std::string folder = cooked / "assets";
     CHECK(!UNWRAP(CookIndirectLight(world, folder)));
     Room({});
     const TextureBinding map = MakeMap({0xff0000ff});
@@ -306,7 +304,7 @@ TEST_CASE_FIXTURE(Site, "a cooked bake is used for its own level alone, and only
     entities.Create(IndirectLight{});
     Look({0, 1.5f, 0}, {0, 0, -1});
     CHECK(UNWRAP(CookIndirectLight(world, folder)));
-    world.Get<LightBaking>().cookedFolder = folder;
+    world.Get<LightBaking>().cookedFolder = folder.c_str();
     REQUIRE_OK(RemovePath(cache / "cache/baked-light"));
 
     size_t bakes = 2;
