@@ -115,9 +115,12 @@ gpu::BufferRange OrUnused(gpu::BufferId buffer, const Toolkit& toolkit) {
     return {buffer != gpu::BufferId() ? buffer : toolkit.noStorage.Get()};
 }
 
-void BindMesh(gpu::DeviceRef device, const DeviceMesh& mesh, const Toolkit& toolkit) {
+void BindMesh(gpu::DeviceRef device, const DeviceMesh& mesh) {
     device.BindVertices(kVertexStream, {mesh.vertices.Get()});
     device.BindIndices({mesh.indices.Get()}, gpu::IndexType::Uint32);
+}
+
+void BindDeformation(gpu::DeviceRef device, const DeviceMesh& mesh, const Toolkit& toolkit) {
     device.BindVertices(kSkinStream, {mesh.skin ? mesh.skin.Get() : mesh.vertices.Get()}); // unread without joints
     device.BindStorage(kMorphStorage, OrUnused(mesh.morphs.Get(), toolkit));
 }
@@ -142,6 +145,7 @@ void DrawBatches(const SceneFrame& scene, const PassContext& pass, gpu::BufferId
                                   ShadingFor(scene.settings, hasProbes, false)};
     gpu::PipelineId boundPipeline{};
     const DeviceMesh* boundMesh = nullptr;
+    const DeviceMesh* boundDeformation = nullptr;
     const DeviceMaterial* boundMaterial = nullptr;
     for (const Batch& batch : batches) {
         const DeviceMesh& mesh = *batch.group->mesh;
@@ -151,7 +155,9 @@ void DrawBatches(const SceneFrame& scene, const PassContext& pass, gpu::BufferId
             kind != MeshPass::Shadow || hasOwnVertices || material.value.alphaMode == AlphaMode::Mask;
         bindView(hasOwnVertices);
         if (std::exchange(boundPipeline, pipeline) != pipeline) device.BindPipeline(pipeline);
-        if (std::exchange(boundMesh, &mesh) != &mesh) BindMesh(device, mesh, toolkit);
+        if (std::exchange(boundMesh, &mesh) != &mesh) BindMesh(device, mesh);
+        const bool mayDeform = mesh.Deforms() || hasOwnVertices || kind == MeshPass::Motion;
+        if (mayDeform && std::exchange(boundDeformation, &mesh) != &mesh) BindDeformation(device, mesh, toolkit);
         if (readsMaterial && std::exchange(boundMaterial, &material) != &material) BindMaterial(device, material);
         const MeshLod& range = batch.Range();
         device.DrawIndexed({.count = range.indexCount,
