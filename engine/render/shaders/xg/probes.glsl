@@ -20,7 +20,7 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
     ProbeLight light;
     light.share = light.openness = light.secondCubeShare = 0.0;
     light.diffuse = vec3(0.0);
-    light.cubes = vec2(-2.0);
+    light.cubes = vec2(-1.0);
     if (effects.gridOrigin.w == 0.0) return light;
     vec3 last = effects.gridCounts.xyz - 1.0, exact = (position - effects.gridOrigin.xyz) * effects.gridOrigin.w;
     vec3 at = clamp(exact, vec3(0.0), last);
@@ -32,7 +32,9 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
     ivec3 sides = ivec3(vec3(0.0, 2.0, 4.0) + 1.0 - step(0.0, normal)) + 5 * counts.x * counts.y * counts.z;
     vec3 squares = normal * normal;
     float total = 1e-20;
-    for (int corner = 0; corner < 8; ++corner) {
+    vec2 heavier = vec2(-1.0, 0.0), lighter = vec2(-2.0, 0.0); // a cube, and its weight
+    // A count that is not constant keeps compilers from writing the loop out eight times, which takes them seconds.
+    for (int corner = 0, corners = min(8 * counts.x, 8); corner < corners; ++corner) {
         vec3 cell = first + vec3(float(corner & 1), float((corner >> 1) & 1), float(corner >> 2)), offset = at - cell;
         int index = (int(cell.z) * counts.y + int(cell.y)) * counts.x + int(cell.x);
         vec4 facts = probes[5 * index + 4];
@@ -43,6 +45,8 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
         }
         vec3 shares = max(1.0 - abs(lifted - cell), 0.001);
         float facing = 0.5 - 0.5 * dot(offset, geometricNormal) / max(length(offset), 1e-4);
+        // A groove may dip past the plane of a probe on the far side, but then it faces away from that probe.
+        clearance.x -= 0.15 * smoothstep(0.0, 0.15, dot(offset, geometricNormal));
         // The second term counts only where the first is zero for every probe, as on ground that curves away.
         float weight = shares.x * shares.y * shares.z * facts.x * (facing * facing + 0.02) *
                        dot(smoothstep(0.0, 0.3, clearance), vec2(1.0, 1e-5));
@@ -52,16 +56,22 @@ ProbeLight ReadProbes(vec3 position, vec3 geometricNormal, vec3 normal) {
                               probes[entries.z].rgb * squares.z) * weight;
             light.openness += facts.z * weight;
             total += weight;
-            if (light.cubes.x < -1.5) light.cubes.x = facts.y;
-            if (facts.y != light.cubes.x) {
-                light.cubes.y = facts.y;
-                light.secondCubeShare += weight;
+            if (facts.y == heavier.x) {
+                heavier.y += weight;
+            } else if (facts.y == lighter.x) {
+                lighter.y += weight;
+            } else if (weight > lighter.y) {
+                lighter = vec2(facts.y, weight);
             }
+            vec4 ranked = lighter.y > heavier.y ? vec4(lighter, heavier) : vec4(heavier, lighter);
+            heavier = ranked.xy;
+            lighter = ranked.zw;
         }
     }
     light.diffuse *= effects.gridCounts.w / total;
     light.openness /= total;
-    light.secondCubeShare /= total;
+    light.cubes = vec2(heavier.x, lighter.x);
+    light.secondCubeShare = lighter.y / max(heavier.y + lighter.y, 1e-20);
     return light;
 }
 
