@@ -1,5 +1,7 @@
 #include "project.h"
 
+#include "scene_exists.h"
+
 #include <script/internal/for_engine.h>
 #include <script/internal/module_merge.h>
 #include <script/internal/tables.h>
@@ -11,7 +13,6 @@
 #include <xg/reflect/json.h>
 #include <xg/runtime/project_check.h>
 #include <xg/runtime/publisher.h>
-#include <xg/scene/scene_formats.h>
 #include <xge_app_types.generated.h>
 #include <xge_render_types.generated.h>
 #include <xge_scene_types.generated.h>
@@ -143,7 +144,7 @@ void Project::CheckSettings() {
     if (const Result<Quality> quality = ParseQuality(config.quality); !quality) Complain("quality", quality.GetError());
     if (config.renderer.View().Contains("/") || config.renderer.View().Contains("."))
         Complain("renderer", Fail(Code::InvalidData, "\"{}\" is not a renderer's name", config.renderer));
-    if (!config.startScene.empty() && !IsFile(JoinPath(folder, FileOfScene(config.startScene))))
+    if (!config.startScene.empty() && !SceneExists(types.Id(), folder, config.startScene))
         Complain("startScene", Fail(Code::NotFound, "there is no file {}", config.startScene));
     if (!local.scene.empty() && !IsFile(JoinPath(folder, local.scene)))
         Complain("local.scene", Fail(Code::NotFound, "there is no file {}", local.scene));

@@ -25,10 +25,10 @@ void DrawCollider2D(const OverlayFrame& frame, Entity entity, const Collider2D& 
     const ecs::World world(frame.world);
     const ecs::Entities entities(frame.world);
     const Transform pose = physics::PoseInPlane(entities, entity);
-    const Vec2 scale = collider.shape == Shape2D::Terrain ? Flat(pose.scale) : physics::Abs2D(Flat(pose.scale));
+    const Vec2 scale = Flat(pose.scale);
     const float z = DepthOf(entities, entity);
     const auto draw = [&](Piece piece) {
-        if (frame.lines->vertices.size() >= DebugDraw::kMaxLines) return;
+        if (frame.lines->vertices.size() >= 2 * DebugDraw::kMaxLines) return;
         piece.oneWay |= collider.oneWay;
         DrawPiece(*frame.lines, piece.Shifted(collider.offset * scale).In(FrameOfPose(pose)), z, kOutlineColor);
     };
@@ -44,7 +44,8 @@ void DrawCollider2D(const OverlayFrame& frame, Entity entity, const Collider2D& 
         };
         for (size_t at = 0; at < points.size(); ++at) frame.lines->Line(place(at), place(at + 1), kOutlineColor);
     } else {
-        draw(physics::PrimitivePiece(collider.shape, collider.size, collider.radius, collider.height, scale));
+        draw(physics::PrimitivePiece(collider.shape, collider.size, collider.radius, collider.height,
+                                     physics::Abs2D(scale)));
     }
 }
 

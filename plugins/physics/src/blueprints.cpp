@@ -55,7 +55,9 @@ void Blueprints::ForEachColliderBelow(Entity entity,
         waiting.pop_back();
         const auto* local = entities.Get<const Transform>(child);
         if (!local || HasBody(child) || HasCharacter(child)) continue;
-        const Mat4 place = above * LocalOf(*local).ToMatrix();
+        Transform own = LocalOf(*local);
+        if (flat) own.scale = {local->scale.x, local->scale.y, 1}; // with its signs
+        const Mat4 place = above * own.ToMatrix();
         if (const std::optional<Collider> collider = ColliderOf(child)) visit(child, *collider, place);
         if (GetChildren(entities, child, children)) queueChildren(place);
     }

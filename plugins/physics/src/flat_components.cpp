@@ -81,15 +81,19 @@ void FlatComponents::Complete(Blueprint& blueprint) const {
     BodyRecord& record = blueprint.record;
     const Transform pose = PoseInPlane(entities, record.entity);
     record.pose = LocalOf(pose);
-    if (IsTerrain(record.collider)) record.pose.scale = pose.scale; // a mirrored map collides as it is drawn
     if (record.kind == BodyKind::Character) return;
+
+    // A new scale makes a new body, so it has a sign only where a mirror can change the shape.
+    const Span<const PartRecord> parts = PartsOf(blueprint.details);
+    const bool isIrregular = !parts.empty() || !IsPrimitive(record.collider.shape);
+    if (isIrregular || record.collider.offset.x != 0) record.pose.scale.x = pose.scale.x;
+    if (isIrregular || record.collider.offset.y != 0) record.pose.scale.y = pose.scale.y;
 
     Array<CornerRecord> corners;
     const auto addCorners = [&](Entity entity, uint32_t part) {
         for (const Vec2 point : PointsOf(world, *entities.Get<const Collider2D>(entity)))
             corners.Push({.part = part, .point = point / pixels});
     };
-    const Span<const PartRecord> parts = PartsOf(blueprint.details);
     if (parts.empty()) addCorners(record.entity, 0);
     for (uint32_t part = 0; part < parts.size(); ++part) addCorners(parts[part].entity, part);
     if (corners.empty()) return;

@@ -22,7 +22,7 @@ public:
     std::optional<RigidBody> BodyOf(Entity entity) const;
     std::optional<Character> CharacterOf(Entity entity) const;
     std::optional<Joint> JointOf(Entity entity) const;
-    /// With no z, and no signs in its scale, so that changing those changes nothing.
+    /// With no z, and no signs in its scale, so that changing those is no teleport.
     Transform LocalOf(const Transform& local) const;
     /// Gives a blueprint its pose in the world, and the corners of its polygons.
     void Complete(Blueprint& blueprint) const;

@@ -43,7 +43,7 @@ Result<> AppendPart(const Collider& collider, const Details* details, uint32_t p
     std::vector<Vec2> corners;
     for (const CornerRecord& corner : details ? Span<const CornerRecord>(details->corners) : Span<const CornerRecord>())
         if (corner.part == part) corners.push_back(corner.point);
-    XG_TRY_ASSIGN(const std::vector<Piece> own, PiecesOf(collider, corners, Abs2D(Flat(place.scale))));
+    XG_TRY_ASSIGN(const std::vector<Piece> own, PiecesOf(collider, corners, Flat(place.scale)));
     for (const Piece& piece : own) {
         all.push_back(piece.In(Frame2D::Of(Flat(place.position), place.rotation)));
         all.back().part = part;
@@ -120,7 +120,8 @@ Collider RecordOf(const Collider2D& collider, float pixelsPerMetre) {
 }
 
 Result<std::vector<Piece>> PiecesOf(const Collider& record, Span<const Vec2> corners, Vec2 scale) {
-    if (!(Min(scale.x, scale.y) >= kThinnestPiece)) return Fail(Code::InvalidArgument, "its scale is zero");
+    const Vec2 stretch = Abs2D(scale);
+    if (!(Min(stretch.x, stretch.y) >= kThinnestPiece)) return Fail(Code::InvalidArgument, "its scale is zero");
     std::vector<Piece> pieces;
     if (record.shape == Shape::Convex) {
         XG_TRY(PolygonCutter::Cut(corners, pieces));
@@ -128,7 +129,7 @@ Result<std::vector<Piece>> PiecesOf(const Collider& record, Span<const Vec2> cor
         for (Piece& piece : pieces) piece = piece.Scaled(scale);
     } else if (IsPrimitive(record.shape)) {
         const Piece piece =
-            PrimitivePiece(Shape2D(record.shape), Flat(record.size), record.radius, record.height, scale);
+            PrimitivePiece(Shape2D(record.shape), Flat(record.size), record.radius, record.height, stretch);
         if (record.shape == Shape::Box && !(Min(piece.corners[2].x, piece.corners[2].y) >= kThinnestPiece))
             return Fail(Code::InvalidArgument, "a box needs a size");
         if (record.shape != Shape::Box && !(piece.radius >= kThinnestPiece))

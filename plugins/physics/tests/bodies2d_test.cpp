@@ -20,7 +20,7 @@ TEST_CASE("every 2D shape comes to rest on the floor, at any scale, z and flip")
         for (const Entity body : bodies) {
             CHECK_NEAR(patio.Place(body).y, body == bodies[2] ? 10 : 8, pixels / 150);
             patio.Place(body).z += 1;
-            patio.entities.Get<Transform>(body)->scale.x = 1;
+            if (body != bodies[3]) patio.entities.Get<Transform>(body)->scale.x = 1;
             patio.Run(1);
             CHECK(patio.Place(body).z == 8);
             CHECK_FALSE(patio.physics.IsAwake(body));
@@ -402,4 +402,31 @@ TEST_CASE("2D parts, and bodies below a moved, turned and flipped parent, are wh
     CHECK_NEAR(hit.point.y, 16, 0.2f);
     CHECK(Distance(patio.entities.Get<const WorldTransform>(crate)->matrix.Position(), Vec3{300, 16, 9}) < 0.2f);
     CHECK_FALSE(patio.physics.IsAwake(crate));
+}
+
+TEST_CASE("a negative scale mirrors a 2D polygon, an offset and the parts of a body") {
+    const Patio::Outline wedge = {{10, 0}, {30, 0}, {30, 20}};
+    for (const Vec2 flip : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{1, -1}, Vec2{-1, -1}}) {
+        Patio patio({.gravity = {}, .maxBodies = 16});
+        const Entity ramp = patio.Put({0, 0}, patio.Polygon(wedge));
+        const Entity sword = patio.Put({100, 0}, Collider2D{.size = {4, 4}, .offset = {28, 16}});
+        const Entity cart = patio.Put({200, 0}, RigidBody2D{.velocity = {0, 6}});
+        patio.Put({}, Parent{cart}, patio.Polygon(wedge));
+        const Entity part = patio.Put({}, Parent{patio.Put({300, 0}, RigidBody2D{})}, patio.Polygon(wedge));
+        patio.Run(1);
+        for (const Entity entity : {ramp, sword, cart, part})
+            patio.entities.Get<Transform>(entity)->scale = {flip.x, flip.y, 1};
+        patio.Run(1);
+        const Snapshot flipped = UNWRAP(patio.snapshotter.Capture());
+        REQUIRE_OK(patio.snapshotter.Restore(flipped));
+        patio.Run(1);
+        CHECK_NEAR(patio.Body(cart).velocity.y, 6, 0.01f);
+        for (const float x : {0.0f, 100.0f, 200.0f, 300.0f}) {
+            for (const Vec2 side : {Vec2{1, 1}, Vec2{-1, 1}, Vec2{1, -1}, Vec2{-1, -1}}) {
+                Array<Entity> found;
+                REQUIRE_OK(patio.physics.OverlapPoint(Vec2{x, 0} + Vec2{28, 16} * side, found));
+                CHECK(found.size() == (side == flip ? 1 : 0));
+            }
+        }
+    }
 }

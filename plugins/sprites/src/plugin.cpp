@@ -100,6 +100,10 @@ private:
         XG_TRY(declare.AddImporter<SpriteSheet>({.name = "Aseprite", .extensions = ".aseprite.json"}, &ImportAseprite));
         const PluginFile schema{.key = "sprites", .type = DescOf<SheetFile>()};
         XG_TRY(xg_declare_file(declare.Id(), &schema));
+        FileChecker checker([catalog = declare.Id()](const FileCheck* check) {
+            return Guard([&] { return CheckSheets(*check, catalog); });
+        });
+        XG_TRY(xg_declare_file_checker(declare.Id(), &checker));
         return AddRecognizer(PluginCatalog(declare.Id()).AssetKinds(), "Aseprite", ".json", IsAsepriteJson);
     }
 

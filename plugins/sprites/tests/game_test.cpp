@@ -160,6 +160,10 @@ TEST_CASE("a broken sheet names its file and the cause, and one saved as UTF-16 
     wordy.insert(wordy.find("step"), 100000, 'x');
     check(".json", wordy.insert(wordy.find(R"({"name": "forward")"), tags), "past the limit of 256 MiB");
 
+    const test::Run all = test::RunXge({"check", game.folder.Path()});
+    CHECK_MESSAGE((all.Said("there is no frame 3") && all.Said("tag \"forward\"")), all.out, all.err);
+    CHECK_STATUS(test::RunXge({"check", game.folder / "assets/2.sprites.json"}), 1);
+
     std::string wide = "\xff\xfe";
     for (const char letter : text) wide += {letter, '\0'};
     CHECK(UNWRAP(game.Load("wide.json", wide))->frames[0].name == "hero 10");

@@ -9,6 +9,7 @@ namespace {
 
 /// No chunk of cells has this key.
 constexpr uint64_t kChunkOfObjects = uint64_t{1} << 62;
+constexpr Vec2 kFarCorner{1e7f, 1e7f};
 
 } // namespace
 
@@ -39,6 +40,8 @@ void Colliders::Update() {
         const auto [built, isNew] = all.try_emplace(key, Built{(*layer)->contentRevision, std::move(targets)});
         if (isNew) Rebuild(**layer, built->second);
         RebuildStale(**layer, built->second);
+        // A sleeping body would hang where its floor was.
+        if (std::exchange((*layer)->isReloaded, false)) (void)physics.Wake(-kFarCorner, kFarCorner);
     }
 }
 

@@ -187,6 +187,7 @@ Result<Handle<const TileMapData>> Layers::Load(AssetRef<TileMapData> map) {
 }
 
 void Layers::Open(LiveLayer& layer, const TileLayer& component) {
+    layer.isReloaded = layer.entity && layer.asset == component.map && layer.version != layer.handle.Version();
     layer.asset = component.map;
     layer.id = Read(component.id);
     layer.content.reset();

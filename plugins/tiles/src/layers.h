@@ -67,6 +67,8 @@ public:
     uint64_t contentRevision = 0, revision = 0;
     /// The chunks that have changed since their colliders were made.
     std::set<uint64_t> staleChunks;
+    /// Its file has been saved since then.
+    bool isReloaded = false;
 
 private:
     friend class Layers;

@@ -1,5 +1,6 @@
 #include "painter.h"
 
+#include "object_picture.h"
 #include "outline.h"
 
 #include <algorithm>
@@ -249,18 +250,23 @@ void MapPainter::DrawObjects(const SpriteView& view) {
         const Vec2 shift = batch.position - own.position;
         view.place(entity, own);
         const Plane plane{own.position + shift, own.xAxis, own.yAxis};
-        const Plane picture = PlaceTile(tile, object.tile & ~kTileFlipDiagonal, object.size, false);
-        const Plane place{plane.Outward(picture.origin - object.size / 2 + object.middle), plane.Along(picture.xAxis),
-                          plane.Along(picture.yAxis)};
-        const Rectangle bounds = place.Outward(Rectangle{SizeOf(tile.region) / -2, SizeOf(tile.region) / 2});
-        if (!bounds.Touches({view.min, view.max})) return;
+        const Vec2 size = SizeOf(tile.region), corner = object.middle - object.size / 2;
+        const Rectangle box = PlaceTile(tile, 0, object.size, false).Outward(Rectangle{size / -2, size / 2});
+        const Rectangle bounds = plane.Outward(Rectangle{box.min + corner, box.max + corner});
+        // LDtk can show a tile that is larger than its box.
+        if (!plane.Outward(Rectangle{box.min + corner - size, box.max + corner + size}).Touches({view.min, view.max}))
+            return;
         batch.position = {};
         batch.xAxis = {1, 0};
         batch.yAxis = {0, 1};
         batch.texture = TextureOf((*layer)->content->map, tile.region.picture);
         if (look->sortByHeight) batch.sortValue = bounds.min.y;
-        shown.push_back(
-            {{KeyOf(object.layer), object.order, entity.index}, batch, QuadOf(tile, place, object.opacity)});
+        VisitPictureParts(tile, object, [&](const FoundTile& part, const Plane& inBox) {
+            const Plane place{plane.Outward(inBox.origin + object.middle), plane.Along(inBox.xAxis),
+                              plane.Along(inBox.yAxis)};
+            shown.push_back(
+                {{KeyOf(object.layer), object.order, entity.index}, batch, QuadOf(part, place, object.opacity)});
+        });
     });
     std::ranges::sort(shown, {}, &Shown::order);
     std::vector<SpriteQuad> quads;

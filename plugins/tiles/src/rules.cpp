@@ -26,6 +26,12 @@ void AddPieces(const MapObjectData& shape, const Role& role, const Place& place,
     for (size_t at = 1; at < points.size(); ++at) pieces.push_back({role, {points[at - 1], points[at]}});
 }
 
+/// A point only marks a place.
+bool HasShapes(const FoundTile& tile) {
+    const auto hasOutline = [](const MapObjectData& shape) { return shape.points.size() >= 2; };
+    return tile.details && std::ranges::any_of(tile.details->shapes, hasOutline);
+}
+
 bool IsOn(const MapProperty* property) {
     return property && (property->kind == MapPropertyKind::Text ? property->text == "true" : property->number != 0);
 }
@@ -84,8 +90,7 @@ TileRules LayerRules::OfTile(uint32_t cell) const {
             rules.cost = static_cast<float>(Min(cost->number, 1e6));
     }
     const std::vector<Vec2> outline = CellOutline(layer.grid);
-    const bool hasShapes = tile.details && !tile.details->shapes.empty();
-    if (!hasShapes && whole && whole->kind != Role::Passable) rules.pieces.push_back({*whole, outline});
+    if (!HasShapes(tile) && whole && whole->kind != Role::Passable) rules.pieces.push_back({*whole, outline});
 
     rules.blocks = std::ranges::any_of(rules.pieces, [](const Piece& piece) { return piece.role.kind == Role::Solid; });
     rules.fillsCell = layer.grid.orientation == MapOrientation::Orthogonal && rules.pieces.size() == 1 &&
@@ -101,7 +106,7 @@ std::vector<Piece> LayerRules::OfObjects() const {
         if (!object.type.empty() && !RoleOf({object.type.View()}, {})) continue;
         const std::optional<Role> own = RoleOf({object.type.View(), object.name.View()}, object.properties);
         const FoundTile tile = FindTile(map.tilesets, object.tile);
-        if (!tile.details || tile.details->shapes.empty()) {
+        if (!HasShapes(tile)) {
             AddPieces(object, own.value_or(role.value_or(Role{})), [](Vec2 point) { return point; }, pieces);
             continue;
         }

@@ -2,6 +2,8 @@
 #include "game.h"
 #include "programs.h"
 
+#include <xg/runtime/loading.h>
+
 #include <sstream>
 
 using namespace maps;
@@ -117,6 +119,45 @@ TEST_CASE("an entity of LDtk 0.9 shows its tile, and a PNG stands in for an Asep
     CHECK(ColorAt(View(project.WriteMap("old.ldtk", text)), 40, 8) == kTileColors[3]);
 }
 
+TEST_CASE("an entity of LDtk repeats, slices, covers or fits its box as its definition says") {
+    const Project project;
+    std::string definitions, entities;
+    int row = 0;
+    // Each shows two tiles, red and then green, in a row of its own.
+    for (const char* mode : {"Repeat", "NineSlice", "Cover", "FitInside", "FullSizeCropped"}) {
+        const char* comma = row == 0 ? "" : ",";
+        definitions +=
+            Format(R"({}{{"uid": {}, "tileRenderMode": "{}", "nineSliceBorders": [2, 12, 2, 4]}})", comma, row, mode)
+                .c_str();
+        const int width = row == 4 ? 16 : 64;
+        entities += Format(R"({}{{"defUid": {}, "px": [64, {}], "__pivot": [1, 0], "width": {}, "height": 16,
+            "__tile": {{"tilesetUid": 9, "x": 0, "y": 0, "w": 32, "h": 16}}}})",
+                           comma, row, 16 * row, width)
+                        .c_str();
+        ++row;
+    }
+    const Image drawn = View(project.WriteMap("fills.ldtk", R"({"jsonVersion": "1.5.3", "defs": {"tilesets": [
+        {"uid": 9, "relPath": "ground.png", "pxWid": 96, "pxHei": 16, "tileGridSize": 16}], "entities": [)" +
+                                                                definitions + R"(]},
+        "levels": [{"pxWid": 64, "pxHei": 80, "layerInstances": [{"__type": "Entities", "iid": "a", "__cWid": 4,
+        "__cHei": 5, "__gridSize": 16, "entityInstances": [)" + entities +
+                                                                "]}]}]}"));
+    const auto rowAt = [&](uint32_t y) {
+        std::string letters;
+        for (uint32_t x = 2; x < 64; x += 4) {
+            const uint32_t color = ColorAt(drawn, x, y);
+            letters += color == kTileColors[0] ? 'r' : color == kTileColors[1] ? 'g' : '.';
+        }
+        return letters;
+    };
+    CHECK(rowAt(8) == "rrrrggggrrrrgggg");
+    CHECK(rowAt(24) == "rrrrgrrrgrrrgggg");
+    CHECK(rowAt(40) == "rrrrrrrrgggggggg");
+    CHECK(ColorAt(drawn, 0, 33) != kTileColors[0]); // the white corner is twice as tall, too
+    CHECK(rowAt(56) == "........rrrrgggg");
+    CHECK(rowAt(72) == "............gggg");
+}
+
 TEST_CASE("a broken map names its file, layer and cause") {
     const Project project;
     const std::string room = Sample("room.tmx"), hexes = Sample("hexes.tmj"), worlds = Sample("worlds.ldtk");
@@ -152,7 +193,7 @@ TEST_CASE("a broken map names its file, layer and cause") {
 }
 
 TEST_CASE("a map reads the same in UTF-16, and from its cooked form alone") {
-    const Project project(R"("seed": 1)");
+    const Project project;
     std::string wide = "\xff\xfe";
     for (const char c : Sample("hexes.tmj")) wide += c == '\n' ? std::string("\r\0\n\0", 4) : std::string{c, '\0'};
     CHECK(test::RunXge({"inspect", project.WriteMap("wide.json", wide)}).Said("tiles: 2\nobjects: 1"));
@@ -162,6 +203,8 @@ TEST_CASE("a map reads the same in UTF-16, and from its cooked form alone") {
     REQUIRE_OK(RemovePath(project / "assets"));
     REQUIRE_OK(RenamePath(project / "cooked", project / "assets"));
     Game game(project);
-    REQUIRE_OK(game.Get<Scenes>().Load("assets/maps/room.tmx"));
     CHECK(game.At(2, 2) == 2);
+    REQUIRE_OK(game.Get<SceneLoader>().Request("assets/maps/worlds.ldtk#West"));
+    REQUIRE_OK(game.Get<SceneLoader>().Enter("assets/maps/worlds.ldtk#West"));
+    CHECK(game.Layer("Cells"));
 }

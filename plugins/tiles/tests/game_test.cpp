@@ -138,17 +138,23 @@ TEST_CASE("a save keeps what play changed, and takes the rest from a patched map
 }
 
 TEST_CASE("a map reloads while the game runs") {
-    const Project project;
+    const Project project(R"("startScene": "assets/maps/room.tmx", "physics2d": {"enabled": true})");
     Game game(project, {.watch = true, .ticks = 1});
+    const Entity crate =
+        game.Get<ecs::Entities>().Create(Transform{{8, -60, 0}}, Collider2D{.size = {8, 8}}, RigidBody2D{});
+    game.Tick(90);
+    REQUIRE(!game.Get<Physics2D>().IsAwake(crate));
     REQUIRE_OK(game.tiles.Set(game.Layer(), 0, 0, 4));
     project.WriteMap("room.tmx",
-                     Changed(Changed(Sample("room.tmx"), "7.5", "9"), "1,1,1,1,1,1,1,1", "2,1,1,1,1,1,1,1"));
+                     Changed(Changed(Sample("room.tmx"), "7.5", "9"), "1,1,1,1,1,1,1,1", "4,1,1,1,1,1,1,1"));
     for (const double end = NowSeconds() + 20; game.Field<float>(game.Object("4"), "Slime", "speed") != 9;) {
         REQUIRE(NowSeconds() < end);
         REQUIRE_OK(game.engine.Run());
     }
-    CHECK(game.At(0, 4) == 2);
+    CHECK(game.At(0, 4) == 4);
     CHECK(game.At(0, 0) == 4);
+    game.Tick(30);
+    CHECK(game.PlaceOf(crate).y < -100); // its floor has gone
 }
 
 TEST_CASE("tile changes reach a client, which cannot make its own") {
@@ -212,6 +218,50 @@ TEST_CASE("tiles are solid, one-way or triggers, and their colliders follow chan
     REQUIRE_OK(game.engine.Snapshots().Restore(before));
     game.Tick();
     CHECK(floorAt(1).point.y == doctest::Approx(-64));
+}
+
+TEST_CASE("a prefab's collider takes each object's shape, and a marked point leaves a solid tile whole") {
+    const Project project(R"("startScene": "assets/maps/zones.tmx", "physics2d": {"enabled": true})");
+    project.Write("scenes/zone.scene.json", R"({"version": 1, "entities": [{"id": "zone", "components": {
+        "Transform": {}, "MapObject": {"fitsCollider": true}, "Collider2D": {}}}]})");
+    project.WriteMap("zones.tmx", R"(<map width="1" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="ground.png"/>
+         <tile id="0" type="solid"><objectgroup><object id="1" x="8" y="8"><point/></object></objectgroup></tile></tileset>
+        <layer><data encoding="csv">1</data></layer><objectgroup>
+         <object id="1" type="Zone" x="100" y="10" width="40" height="6" rotation="90"/>
+         <object id="2" type="Zone" x="200" y="20" width="30" height="30"><ellipse/></object>
+         <object id="3" type="Zone" x="300" y="40"><polygon points="0,0 40,0 40,-20"/></object>
+        </objectgroup></map>)");
+    Game game(project);
+    game.Tick();
+    for (const Vec2 top : {Vec2{8, 0}, Vec2{97, -10}, Vec2{215, -20}, Vec2{320, -30}}) {
+        const PhysicsHit2D hit = game.Get<Physics2D>().CastRay({top.x, 50}, {0, -200});
+        CHECK((hit && Distance(hit.point, top) < 0.1f));
+    }
+}
+
+TEST_CASE("a layer that sorts by height covers the sprites that stand behind its tiles") {
+    const Project project(R"("startScene": "scenes/wood.scene.json")");
+    project.WriteMap("wood.tmx", R"(<map width="2" height="1" tilewidth="16" tileheight="16">
+        <tileset firstgid="1" tilewidth="16" tileheight="16"><image source="ground.png"/></tileset>
+        <layer><properties><property name="order" type="int" value="0"/>
+         <property name="sortByHeight" type="bool" value="true"/></properties><data encoding="csv">1,1</data></layer></map>)");
+    const std::string sprite = R"(, 0]}, "SpriteRenderer": {"region": {"width": 8, "height": 16}, "pivot": [0.5, 0],
+        "sortByHeight": true}}})";
+    project.Write("scenes/wood.scene.json", R"({"version": 1, "entities": [
+        {"id": "wood", "prefab": "assets/maps/wood.tmx"},
+        {"id": "behind", "components": {"Transform": {"position": [8, -14)" +
+                                                sprite + R"(,
+        {"id": "before", "components": {"Transform": {"position": [24, -18)" +
+                                                sprite + "]}");
+    const test::Run run = test::RunXge(
+        {"run", project.Path(), "--headless", "--ticks", "1", "--size", "64x64", "--screenshot", project / "a.png"},
+        {.environment = {"XGE_SOFTWARE_DRIVER=1"}});
+    REQUIRE_STATUS(run, 0);
+    const Image image = UNWRAP(ReadPng(project / "a.png"));
+    CHECK(image.Pixel(40, 31)[1] == 255);
+    CHECK(image.Pixel(40, 40)[1] == 0);
+    CHECK(image.Pixel(56, 40)[1] == 255);
 }
 
 TEST_CASE("solid tiles shade what is behind them, and their seams shade nothing") {

@@ -3,11 +3,11 @@
 #include "world_load.h"
 
 #include "../game.h"
+#include "../scene_exists.h"
 #include "saved_state.h"
 #include "world_section.h"
 
 #include <xg/runtime/content_merge.h>
-#include <xg/scene/scene_formats.h>
 
 #include <set>
 
@@ -106,7 +106,7 @@ String WorldLoad::NameAfterRenames(StringView saved) const {
 String WorldLoad::NameOfScene(StringView saved) const {
     String path = NormalizePath(NameAfterRenames(saved));
     const String& start = game.project.config.startScene;
-    if (saved == startScene && !start.empty() && !IsFile(JoinPath(game.project.folder, FileOfScene(path))))
+    if (saved == startScene && !start.empty() && !SceneExists(game.project.types.Id(), game.project.folder, path))
         return NormalizePath(start);
     return path;
 }

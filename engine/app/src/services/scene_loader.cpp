@@ -1,10 +1,10 @@
+#include "../scene_exists.h"
 #include "background.h"
 #include "service.h"
 
 #include <scene/internal/loading_steps.h>
 #include <xg/base/log.h>
 #include <xg/runtime/loading.h>
-#include <xg/scene/scene_formats.h>
 
 #include <map>
 #include <string>
@@ -58,7 +58,7 @@ public:
 
     Result<PendingScene*> Request(StringView given) {
         const std::string file = KeyOf(given);
-        if (!pending.contains(file) && !IsFile(JoinPath(folder, FileOfScene(file))))
+        if (!pending.contains(file) && !SceneExists(types, folder, file))
             return Fail(Code::NotFound, "there is no scene file \"{}\"", given);
         notes.Note(Named::SceneRequest, file);
         PendingScene& scene = pending[file];

@@ -38,10 +38,8 @@ public:
             Within(Format("tileset \"{}\"", tileset.Text("identifier")), [&] { ReadTileset(tileset); });
         for (const Element& layer : definitions.All("layers")) layerDefinitions[UidOf(layer, "uid")] = layer;
         for (const Element& entity : definitions.All("entities")) entityDefinitions[UidOf(entity, "uid")] = entity;
-        // Entities show any region of a tileset, so those become tiles of two more.
-        constexpr uint32_t kIconsInSet = 1 << 20;
-        map.tilesets.Push({.name = "entities, fitted", .firstTile = nextTile, .keepsAspect = true});
-        map.tilesets.Push({.name = "entities, stretched", .firstTile = nextTile + kIconsInSet});
+        // Entities show any region of a tileset, so those become tiles of one more.
+        map.tilesets.Push({.name = "entities' pictures", .firstTile = nextTile});
 
         ReadWorld(root, "World");
         for (const Element& world : root.All("worlds")) ReadWorld(world, world.Text("identifier"));
@@ -277,12 +275,25 @@ private:
         object.points = BoxOutline(object.size);
         object.properties = ReadFields(source, space);
         const Element definition = entityDefinitions[UidOf(source, "defUid")];
-        object.tile = IconOf(source["__tile"], definition.Text("tileRenderMode", "FitInside") == "FitInside");
+        object.tile = IconOf(source, definition);
         object.opacity = Clamp(definition.Number("tileOpacity", 1), 0.0f, 1.0f);
         layer.objects.Push(std::move(object));
     }
 
-    uint32_t IconOf(const Element& rectangle, bool keepsAspect) {
+    /// How an entity's tile fills its box. The tiles plugin draws by these.
+    static Array<MapProperty> FillOf(const Element& entity, const Element& definition) {
+        const std::string mode = definition.Text("tileRenderMode", "FitInside");
+        Array<MapProperty> fill = {{.name = "tileRenderMode", .kind = Kind::Text, .text = StringView(mode)},
+                                   {.name = "pivot", .kind = Kind::Point, .point = PairOf(entity, "__pivot")}};
+        if (mode != "NineSlice" || definition.All("nineSliceBorders").size() != 4) return fill;
+        const auto border = [&](uint32_t side) { return definition.NumberAt("nineSliceBorders", side); };
+        fill.Push({.name = "borderBefore", .kind = Kind::Point, .point = {border(3), border(0)}});
+        fill.Push({.name = "borderAfter", .kind = Kind::Point, .point = {border(1), border(2)}});
+        return fill;
+    }
+
+    uint32_t IconOf(const Element& entity, const Element& definition) {
+        const Element rectangle = entity["__tile"];
         const MapTileset* from = TilesetOf(rectangle, "tilesetUid");
         if (!from) return 0;
         const bool isOld = rectangle.Has("srcRect"); // before LDtk 1.0
@@ -290,11 +301,11 @@ private:
             return SideOf(isOld ? rectangle.NumberAt("srcRect", index) : rectangle.Number(key));
         };
         const MapRegion region{from->first.picture, side("x", 0), side("y", 1), side("w", 2), side("h", 3)};
-        MapTileset& set = map.tilesets[map.tilesets.size() - (keepsAspect ? 2 : 1)];
+        MapTileset& set = map.tilesets.Last();
         const auto id = static_cast<uint32_t>(set.tiles.size());
-        const auto [known, isNew] =
-            icons.try_emplace({keepsAspect, region.picture, region.x, region.y, region.width, region.height}, id);
-        if (isNew) set.tiles.Push({.id = id, .region = region});
+        const auto [known, isNew] = icons.try_emplace(
+            {UidOf(entity, "defUid"), region.picture, region.x, region.y, region.width, region.height}, id);
+        if (isNew) set.tiles.Push({.id = id, .region = region, .properties = FillOf(entity, definition)});
         return set.firstTile + known->second;
     }
 
@@ -345,7 +356,7 @@ private:
     uint32_t nextTile = 1;
     std::map<int64_t, size_t> tilesetOfUid;
     std::map<int64_t, Element> layerDefinitions, entityDefinitions;
-    std::map<std::tuple<bool, int32_t, uint16_t, uint16_t, uint16_t, uint16_t>, uint32_t> icons;
+    std::map<std::tuple<int64_t, int32_t, uint16_t, uint16_t, uint16_t, uint16_t>, uint32_t> icons;
 };
 
 } // namespace

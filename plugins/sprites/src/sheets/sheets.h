@@ -5,6 +5,7 @@
 
 #include <xg/assets/image.h>
 #include <xg/assets/kind_table.h>
+#include <xg/runtime/plugin_files.h>
 #include <xg/sprites/sheet.h>
 
 namespace xg::sprites {
@@ -20,6 +21,7 @@ struct SheetCodec {
 Result<> ImportSheetFile(const ImportJob& job);
 Result<> ImportAseprite(const ImportJob& job);
 bool IsAsepriteJson(Bytes contents);
+Result<> CheckSheets(const FileCheck& check, PluginCatalogId catalog);
 
 /// Decodes a picture that the job's source names.
 Result<Image> ReadPicture(const ImportJob& job, StringView path);

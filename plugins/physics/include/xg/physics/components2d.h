@@ -1,5 +1,5 @@
 // What makes an entity physical in a 2D game. Lengths are in pixels, Y is up, and angles are radians, anticlockwise.
-// Each also needs a Transform, of which physics ignores the z and the signs of the scale.
+// Each also needs a Transform, of which physics ignores the z.
 #pragma once
 
 #include <xg/physics/components.h>
