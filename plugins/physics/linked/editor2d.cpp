@@ -28,7 +28,7 @@ void DrawCollider2D(const OverlayFrame& frame, Entity entity, const Collider2D& 
     const Vec2 scale = Flat(pose.scale);
     const float z = DepthOf(entities, entity);
     const auto draw = [&](Piece piece) {
-        if (frame.lines->vertices.size() >= 2 * DebugDraw::kMaxLines) return;
+        if (frame.lines->vertices.size() >= DebugDraw::kMaxLines) return;
         piece.oneWay |= collider.oneWay;
         DrawPiece(*frame.lines, piece.Shifted(collider.offset * scale).In(FrameOfPose(pose)), z, kOutlineColor);
     };

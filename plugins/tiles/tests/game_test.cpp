@@ -6,6 +6,7 @@
 #include <xg/physics2d.h>
 #include <xg/platform/system.h>
 #include <xg/reflect/snapshot.h>
+#include <xg/runtime/plugin_catalog.h>
 
 #include <map>
 
@@ -155,6 +156,49 @@ TEST_CASE("a map reloads while the game runs") {
     CHECK(game.At(0, 0) == 4);
     game.Tick(30);
     CHECK(game.PlaceOf(crate).y < -100); // its floor has gone
+}
+
+TEST_CASE("a body keeps to the map's floor when a script reloads") {
+    const Project project(R"("startScene": "assets/maps/room.tmx", "physics2d": {"enabled": true},
+                             "modules": [{"type": "Pusher"}])");
+    const std::string script = R"(
+        local Pushed = xg.Component("Pushed", { first = 0 })
+        local bodies = xg.entities:Query(xg.RigidBody2D)
+        local Pusher = xg.Module("Pusher")
+        function Pusher:Update() bodies:Each(function(body) body.velocity.x = 0 end) end)";
+    project.Write("scripts/pusher.lua", script);
+    Game game(project, {.watch = true, .ticks = 1});
+    ecs::Entities& entities = game.Get<ecs::Entities>();
+    const Entity crate = entities.Create(Transform{{8, -60, 0}}, Collider2D{.size = {8, 8}}, RigidBody2D{});
+    game.Tick(10);
+    project.Write("scripts/pusher.lua",
+                  Changed(Changed(script, "x = 0", "x = 30"), "first = 0", "first = 0, more = 1"));
+    for (const double end = NowSeconds() + 20; game.PlaceOf(crate).x < 8.2f;) {
+        REQUIRE(NowSeconds() < end);
+        REQUIRE_OK(game.engine.Run());
+    }
+    game.Tick(60);
+    CHECK(game.PlaceOf(crate).x > 25);
+    CHECK(game.PlaceOf(crate).y == doctest::Approx(-60).epsilon(0.01));
+}
+
+TEST_CASE("the editor's overlays outline a map's shapes and a mirrored collider") {
+    const Project project(R"("startScene": "assets/maps/room.tmx", "physics2d": {"enabled": true})");
+    Game game(project);
+    game.Get<ecs::Entities>().Create(Transform{{200, 0, 0}, {}, {-1, 1, 1}}, Collider2D{.offset = {20, 0}});
+    game.Tick();
+    const auto reaches = [&](const String& overlay, Vec3 corner) {
+        DebugDraw lines;
+        const OverlayFrame frame{.world = game.Get<ecs::World>().Id(), .lines = &lines};
+        REQUIRE_OK(PluginCatalog(game.engine).DrawOverlays(frame, {overlay}));
+        return std::ranges::any_of(lines.vertices,
+                                   [&](const auto& vertex) { return Distance(vertex.position, corner) < 0.01f; });
+    };
+    CHECK(reaches("Tile maps", {96, -48, 0})); // the top of the flipped slope
+    CHECK(reaches("Tile maps", {24, -40, 0})); // the end of an object's line
+    CHECK(reaches("Colliders", {96, -48, 0}));
+    CHECK(reaches("Colliders", {172, 8, 0}));
+    CHECK(!reaches("Colliders", {228, 8, 0}));
 }
 
 TEST_CASE("tile changes reach a client, which cannot make its own") {
