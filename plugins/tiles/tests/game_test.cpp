@@ -8,6 +8,7 @@
 #include <xg/reflect/snapshot.h>
 #include <xg/runtime/plugin_catalog.h>
 
+#include <algorithm>
 #include <map>
 
 using namespace maps;
@@ -176,6 +177,7 @@ TEST_CASE("a body keeps to the map's floor when a script reloads") {
     for (const double end = NowSeconds() + 20; game.PlaceOf(crate).x < 8.2f;) {
         REQUIRE(NowSeconds() < end);
         REQUIRE_OK(game.engine.Run());
+        game.Tick();
     }
     game.Tick(60);
     CHECK(game.PlaceOf(crate).x > 25);
