@@ -3,6 +3,7 @@
 #pragma once
 
 #include <xg/assets/texture.h>
+#include <xg/math/color.h>
 #include <xg/reflect/annotations.h>
 #include <xg/reflect/map.h>
 
