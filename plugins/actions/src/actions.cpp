@@ -243,6 +243,12 @@ Code xg_actions_read_devices(ActionsId id, const Input* input, StringView action
     return WithOwn(id, [&](Bindings& self) { *state = self.ReadDevices(*input, action, player); });
 }
 
+const Input* xg_actions_more_pads(ActionsId id) {
+    static const Input kIdle;
+    const Bindings* self = Find(id);
+    return self ? &self->sources.morePads : &kIdle;
+}
+
 uint32_t xg_actions_named_players(ActionsId id) {
     const Bindings* self = Find(id);
     return self ? self->NamedPlayers() : 0;

@@ -1,5 +1,7 @@
 #include "feed.h"
 
+#include <xg/runtime/filtered_input.h>
+#include <xg/runtime/local.h>
 #include <xg/runtime/together.h>
 
 #include <algorithm>
@@ -10,19 +12,27 @@ namespace {
 
 constexpr StringView kMorePadsInput = "xg.pads";
 
+void DeliverPadEvent(Event event, bool isAllowed, InputQueue& to) {
+    if (!isAllowed && event.kind == EventKind::PadMoved) event.value = 0; // or a stick would stay where it was
+    to.Push(event);
+}
+
 } // namespace
 
 Feed::Feed(PluginSetup& setup, const Actions& fed)
     : engine(setup.GetEngine().Id()), actions(fed), sources(SourcesOf(fed)) {}
 
 Result<> Feed::Attach(PluginSetup& setup) {
-    XG_TRY(FilterInput(setup, [this](const InputBatch& batch) { TakeEvents(batch); }));
+    Function<Code(const InputBatch*)> listen = [this](const InputBatch* batch) {
+        TakeEvents(*batch);
+        return Code::Ok;
+    };
+    XG_TRY(xg_setup_input_listener(engine, &listen));
     XG_TRY(setup.AddStep({.name = "actions", .phase = Phase::Receive}, [this](const Step&) { BeginTick(); }));
     XG_TRY(setup.AddStep({.name = "actions end", .phase = Phase::Present},
                          [this](const Step&) { sources.hidesOverrides = false; }));
-    // Local modules read this machine's devices.
-    XG_TRY(OnLocal(setup, LocalMoment::BeforeUpdate, [this] { sources.isResolved = false; }));
-    XG_TRY(OnLocal(setup, LocalMoment::AfterUpdate, [this] { sources.isResolved = wasResolved; }));
+    XG_TRY(OnLocal(setup, LocalMoment::BeforeUpdate, [this] { BeginLocalUpdate(); }));
+    XG_TRY(OnLocal(setup, LocalMoment::AfterUpdate, [this] { EndLocalUpdate(); }));
     Function<Code()> read = [this] {
         AdvanceMorePads();
         return Code::Ok;
@@ -31,16 +41,31 @@ Result<> Feed::Attach(PluginSetup& setup) {
 }
 
 void Feed::TakeEvents(const InputBatch& batch) {
-    for (Event event : batch.events) {
+    for (size_t index = 0; index < batch.events.size(); ++index) {
+        Event event = batch.events[index];
         const bool isOfPad = event.kind >= EventKind::PadConnected && event.kind <= EventKind::PadMoved;
         if (isOfPad && event.pad >= kMaxGamepads) {
             event.pad = static_cast<uint8_t>(event.pad - kMaxGamepads);
             hasMorePads = true;
-            waiting.Push(event);
-        } else if (hasMorePads && event.kind == EventKind::FocusLost) {
-            waiting.Push(event);
+        } else if (!hasMorePads || event.kind != EventKind::FocusLost) {
+            continue;
         }
+        DeliverPadEvent(event, batch.reach[index] == InputReach::Everyone, waiting);
+        if (xg_local_world(engine) != ecs::WorldId())
+            DeliverPadEvent(event, batch.reach[index] != InputReach::Nobody, waitingForLocal);
     }
+}
+
+/// Local modules read this machine's devices, as they are in this frame.
+void Feed::BeginLocalUpdate() {
+    sources.isResolved = false;
+    waitingForLocal.Advance(localPads);
+    padsOfTick = std::exchange(sources.morePads, localPads);
+}
+
+void Feed::EndLocalUpdate() {
+    sources.isResolved = wasResolved;
+    sources.morePads = padsOfTick;
 }
 
 void Feed::AdvanceMorePads() {

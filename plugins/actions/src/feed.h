@@ -15,6 +15,8 @@ public:
 
 private:
     void TakeEvents(const InputBatch& batch);
+    void BeginLocalUpdate();
+    void EndLocalUpdate();
     void AdvanceMorePads();
     void BeginTick();
     void FeedMorePads();
@@ -26,6 +28,9 @@ private:
     /// The gamepads that an Input has no room for, as they are now, with their numbers less kMaxGamepads.
     Input livePads;
     InputQueue waiting;
+    /// The same for local modules, and what the ticks have while those run.
+    Input localPads, padsOfTick;
+    InputQueue waitingForLocal;
     bool hasMorePads = false, wasResolved = false;
 };
 

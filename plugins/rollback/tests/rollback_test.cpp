@@ -27,6 +27,7 @@ TEST_CASE_FIXTURE(Couch, "four machines on a bad link end alike, within the budg
     for (const Machine& machine : machines) CHECK(machine.Room().Statistics().rollbacks > 20);
     for (int player = 0; player < 4; ++player) CHECK(machines[0].Pawn(player).position.z > 0);
     CHECK(relay.Counters().desyncs == 0);
+    CHECK(Logged("a shared module calls Input's") == 0); // only a local one does
 
     machines.clear();
     Machine& replay = Open("viewer", {.replay = file, .verify = true});
@@ -153,6 +154,7 @@ TEST_CASE_FIXTURE(Couch, "nothing of one machine reaches the state, and effects 
     CHECK(Logged("shot 4.") == 0);
     CHECK(Logged("saved") == 3 * 2);
     CHECK(Logged("poked 7") == 3 * 2);
+    CHECK(Logged("a shared module calls Input's") == 2);
     CHECK(odd.Get<PlayerSettings>().language == "fr");
     CHECK(UNWRAP(odd.Get<PlayerData>().GetJson("best")) == "99");
     for (const Machine& machine : machines) CHECK(UNWRAP(machine.Get<PlayerData>().GetJson("shots")) == "3");
@@ -261,6 +263,42 @@ TEST_CASE_FIXTURE(Couch, "a room refuses with a cause, and starts when its playe
     Finish();
 }
 
+TEST_CASE_FIXTURE(Couch, "two games on one relay each have a room of the same name") {
+    Write("other", "-- another game");
+    std::string project = UNWRAP(ReadTextFile(folder / "other/project.json")).c_str();
+    folder.Write("other/project.json", project.replace(project.find("Couch"), 5, "Sofa"));
+    for (const char* game : {"game", "other", "game", "other"})
+        Connect(Open("home" + std::to_string(clients), {}, game), {});
+    for (const Machine& machine : machines) RunUntilPlaying(machine);
+    CHECK(relay.Counters().rooms == 2);
+}
+
+TEST_CASE_FIXTURE(Couch, "a late joiner brings the bot into a room that had none, and a recording holds that") {
+    lastTick = 500;
+    Write("game", R"(
+        local Bot = xg.Module("g.Bot", { ticks = 0 })
+        function Bot:Update()
+            self.ticks = self.ticks + 1
+            self:Require(xg.InputQueue):Hold("D", true)
+        end)",
+          R"("bot": "g::Bot", )");
+    const String file = (folder / "session.xrec").c_str();
+    RunUntilPlaying(Connect(Open("recorder", {.record = file}), {.players = 1}));
+    Run(60);
+    RunUntilPlaying(Connect(Open("late", {.autoplay = true}), {}));
+    Run(60);
+    Join();
+    const uint64_t hash = Finish();
+    for (int player = 0; player < 3; ++player) CHECK((machines[0].Pawn(player).position.x > 0) == (player == 1));
+    CHECK(relay.Counters().desyncs == 0);
+
+    machines.clear();
+    Machine& replay = Open("viewer", {.replay = file, .verify = true});
+    for (Timeline timeline(replay.engine.Id()); timeline.State().now < timeline.State().last;)
+        REQUIRE_OK(replay.engine.Tick());
+    CHECK(replay.Hash() == hash);
+}
+
 TEST_CASE_FIXTURE(Couch, "a game hosts a relay of its own") {
     const Machine& host = Open("host");
     REQUIRE_OK(host.Room().Host("", 0, {}));
@@ -274,6 +312,9 @@ TEST_CASE_FIXTURE(Couch, "xge check --rollback names state that no snapshot hold
     const test::Run sound = RunXge({"check", folder / "game", "--rollback", "--ticks", "60"});
     CHECK_STATUS(sound, 0);
     CHECK_MESSAGE(sound.Said("each of 60 ticks"), sound.out);
+    Write("game", "function Game:More() self:Require(xg.Input):MousePosition() end");
+    const test::Run raw = RunXge({"check", folder / "game", "--rollback", "--ticks", "10"});
+    CHECK_MESSAGE(raw.Said("a shared module calls Input's MousePosition"), raw.out);
     Write("game",
           "local runs = 0 function Game:More(tick) runs = runs + 1 if tick > 20 then self.poked = runs end end");
     const test::Run broken = RunXge({"check", folder / "game", "--rollback", "--ticks", "60"});

@@ -1,7 +1,7 @@
 #include "all_screens.h"
 #include "texts.h"
 
-#include <xg/gameplay/actions.h>
+#include <xg/gameplay/resolved_actions.h>
 
 namespace xg::screens {
 namespace {
@@ -43,7 +43,9 @@ public:
 private:
     StringView PressedControl() const {
         if (const float wheel = context.Get<Input>().wheel.y; wheel != 0) return wheel > 0 ? "WheelUp" : "WheelDown";
-        return context.Get<Actions>().PressedControl();
+        const Actions& actions = context.Get<Actions>();
+        const StringView control = actions.PressedControl();
+        return control.empty() ? StringView(xg_input_pressed_control(xg_actions_more_pads(actions.Id()))) : control;
     }
 
     const String action;

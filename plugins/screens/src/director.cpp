@@ -172,7 +172,8 @@ bool WasPauseKeyPressed(const ScriptEngine& scripts, StringView action, bool isB
             return true;
     }
     const auto pressesStart = [](const Gamepad& pad) { return pad.WasPressed(PadControl::Start); };
-    return !isBound && (input.WasPressed(Key::Escape) || std::ranges::any_of(input.gamepads, pressesStart));
+    return !isBound && (input.WasPressed(Key::Escape) || std::ranges::any_of(input.gamepads, pressesStart) ||
+                        std::ranges::any_of(xg_actions_more_pads(actions.Id())->gamepads, pressesStart));
 }
 
 } // namespace xg::screens

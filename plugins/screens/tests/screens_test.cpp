@@ -24,6 +24,7 @@ function Walker:Update()
     local place, rules = xg.entities:Get(self.body, xg.Transform), xg.entities:Resource(xg.ScreenRules)
     place.position.x = place.position.x + 1
     if self:Require(xg.Actions):WasPressed("jump") then place.position.z = place.position.z + 1 end
+    if self:Require(xg.Actions):WasPressed("jump", 6) then place.position.z = place.position.z + 10 end
     if self:Require(xg.Input):WasPressed("O") then self:Require(xg.Screens):Run("Options") end
     rules.summary, rules.value = "Camp {}", "3"
 end
@@ -56,7 +57,7 @@ struct Played : Game {
         Wait(4);
     }
     void Tap(Key key) { Send({Event::KeyDown(key), Event::KeyUp(key)}); }
-    void Tap(PadControl control) { Send({Event::Pad(0, control, 1), Event::Pad(0, control, 0)}); }
+    void Tap(PadControl control) { Send({Event::Pad(pad, control, 1), Event::Pad(pad, control, 0)}); }
     void Tap(auto first, auto second, auto... rest) {
         Tap(first);
         Tap(second, rest...);
@@ -73,6 +74,8 @@ struct Played : Game {
         return position;
     }
     Array<SlotInfo> Saves() const { return UNWRAP(Get<SaveSlots>().List()); }
+
+    uint32_t pad = 0;
 };
 
 using enum PadControl;
@@ -111,6 +114,21 @@ TEST_CASE_FIXTURE(Played, "the pause menu stops a game that knows nothing of it,
     REQUIRE_OK(engine->Run());
     CHECK(UNWRAP(engine->StateHash()) == hash);
     CHECK(Local().Id() == ecs::WorldId());
+}
+
+TEST_CASE_FIXTURE(Played, "the seventh gamepad works the menus, and the game gets only what they leave") {
+    SUBCASE("with a pause action") {}
+    SUBCASE("with none") { Write("input.json", R"({"actions": [{"action": "jump", "controls": ["GamepadSouth"]}]})"); }
+    Open();
+    pad = 6;
+    Tap(PadControl::Start);
+    CHECK((IsPaused() && Shows("Paused")));
+    Tap(South); // Resume, and no jump
+    CHECK((!IsPaused() && Walked().z == 0));
+    Tap(PadControl::Start, Down, South);
+    CHECK(Shows("Empty"));
+    Tap(PadControl::Start, South);
+    CHECK((!IsPaused() && Walked().z == 10));
 }
 
 TEST_CASE_FIXTURE(Played, "a bot plays on in a pause, a reload ends one, and the rules and a session forbid one") {

@@ -1,7 +1,8 @@
-// The C functions of local.h and plugin_local.h.
+// The C functions of local.h, plugin_local.h and filtered_input.h.
 #include "local_state.h"
 #include "plugins/during_create.h"
 
+#include <xg/runtime/filtered_input.h>
 #include <xg/scene/names.h>
 
 using namespace xg;
@@ -75,6 +76,10 @@ Code xg_simulation_world_to_screen(EngineId engine, const Vec3* point, Vec2* pix
 
 Code xg_setup_input_filter(EngineId engine, Function<Code(const InputBatch*)>* filter) {
     return WhileCreating(engine, [&](LocalState& state) { state.gate.filters.push_back(std::move(*filter)); });
+}
+
+Code xg_setup_input_listener(EngineId engine, Function<Code(const InputBatch*)>* listen) {
+    return WhileCreating(engine, [&](LocalState& state) { state.gate.listeners.push_back(std::move(*listen)); });
 }
 
 Code xg_setup_local_moment(EngineId engine, LocalMoment moment, PluginAction* action) {

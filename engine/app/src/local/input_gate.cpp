@@ -20,6 +20,7 @@ Code InputGate::Filter(Span<const Event> events, float seconds) {
     reach.Resize(events.size());
     const InputBatch batch{.seconds = seconds, .events = events, .reach = reach};
     for (const auto& filter : filters) XG_TRY(filter(&batch));
+    for (const auto& listen : listeners) XG_TRY(listen(&batch));
     for (size_t index = 0; index < events.size(); ++index) {
         Deliver(events[index], reach[index] == InputReach::Everyone, passed);
         if (forLocal) Deliver(events[index], reach[index] != InputReach::Nobody, *forLocal);

@@ -16,7 +16,7 @@ public:
     /// Makes a live tick's Input. `queue` has the events of bots and tools, and gives as many as one tick can hold.
     Code Advance(InputQueue& queue, Input& input, float seconds);
 
-    std::vector<Function<Code(const InputBatch*)>> filters;
+    std::vector<Function<Code(const InputBatch*)>> filters, listeners;
     /// Null while no local module would read it.
     InputQueue* forLocal = nullptr;
 

@@ -1,6 +1,8 @@
 // Input, for scripts.
 #pragma once
 
+#include "../together/raw_input_watch.h"
+
 #include <xg/base/result.h>
 #include <xg/base/utf8.h>
 #include <xg/platform/event.generated.h>
@@ -11,27 +13,29 @@ namespace xg {
 /// Keyboard, mouse and gamepads in this tick.
 XG_STRUCT(extends=Input) struct InputMethods {
     /// Whether the key or mouse button is held.
-    XG_METHOD() static bool IsDown(const Input& input, Key key) { return input.IsDown(key); }
+    XG_METHOD() static bool IsDown(const Input& input, Key key) { return Raw(input, "IsDown").IsDown(key); }
     /// True in exactly one tick for each press, however short.
-    XG_METHOD() static bool WasPressed(const Input& input, Key key) { return input.WasPressed(key); }
+    XG_METHOD() static bool WasPressed(const Input& input, Key key) { return Raw(input, "WasPressed").WasPressed(key); }
     /// True in exactly one tick for each release.
-    XG_METHOD() static bool WasReleased(const Input& input, Key key) { return input.WasReleased(key); }
+    XG_METHOD() static bool WasReleased(const Input& input, Key key) {
+        return Raw(input, "WasReleased").WasReleased(key);
+    }
     /// -1 while the first key is held, 1 while the second is, and 0 for neither or both.
     XG_METHOD() static float Axis(const Input& input, Key negative, Key positive) {
-        return input.Axis(negative, positive);
+        return Raw(input, "Axis").Axis(negative, positive);
     }
     /// Where the pointer is, in pixels from the top left.
-    XG_METHOD() static Vec2 MousePosition(const Input& input) { return input.mousePosition; }
+    XG_METHOD() static Vec2 MousePosition(const Input& input) { return Raw(input, "MousePosition").mousePosition; }
     /// How far the mouse moved in this tick, in pixels.
-    XG_METHOD() static Vec2 MouseDelta(const Input& input) { return input.mouseDelta; }
+    XG_METHOD() static Vec2 MouseDelta(const Input& input) { return Raw(input, "MouseDelta").mouseDelta; }
     /// How far the wheel turned in this tick, in notches. Positive is right, and away from the player.
-    XG_METHOD() static Vec2 Wheel(const Input& input) { return input.wheel; }
+    XG_METHOD() static Vec2 Wheel(const Input& input) { return Raw(input, "Wheel").wheel; }
     /// The size of the picture, in pixels.
     XG_METHOD() static Vec2 ScreenSize(const Input& input) { return input.screenSize; }
     /// The code points typed in this tick.
     XG_METHOD() static Array<uint32_t> Typed(const Input& input) {
         Array<uint32_t> typed;
-        for (const char32_t character : input.Typed()) typed.Push(character);
+        for (const char32_t character : Raw(input, "Typed").Typed()) typed.Push(character);
         return typed;
     }
     /// How far a gamepad's button, trigger or stick is pushed, from 0 to 1. Gamepads count from 0.
@@ -51,6 +55,11 @@ XG_STRUCT(extends=Input) struct InputMethods {
     }
 
 private:
+    /// For a read of the keys or the mouse.
+    static const Input& Raw(const Input& input, StringView method) {
+        runtime::RawInputWatch::NoteRead(input, method);
+        return input;
+    }
     /// Scripts pass any number where C++ would index an array.
     static Result<> CheckPad(PadControl control, uint32_t pad) {
         if (uint32_t(control) >= kPadControlCount)

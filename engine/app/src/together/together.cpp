@@ -99,7 +99,9 @@ Code Together::Tick(const TogetherTick& tick) {
     for (auto& [key, effect] : caused) effect.isOrphan |= effect.tick >= tick.number;
     isLead = tick.isLead;
     running = tick;
+    rawInput.BeginTick(game.world.Get<Input>());
     const Code code = Guard([&] { return game.Tick(tick.isRepeated); });
+    rawInput.EndTick();
     running.reset();
     return code;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "raw_input_watch.h"
+
 #include <xg/gameplay/settings.h>
 #include <xg/runtime/together.h>
 
@@ -64,6 +66,7 @@ private:
     std::optional<TogetherTick> running;
     bool isHiding = false, isLead = false;
 
+    RawInputWatch rawInput;
     PlayerSettings otherSettings;
     bool otherHeadless = false, otherAutoplay = false;
 

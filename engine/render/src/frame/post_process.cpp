@@ -143,7 +143,7 @@ void PostProcess::AskForPipelines(Pipelines& pipelines, const RenderSettings& se
     scene.depth = gpu::Format::None;
     FilterPipeline(pipelines, shaders::CompositeFrag(), scene, kBlend);
     for (const Bytes& shader : {shaders::CompositeFrag(), shaders::BlurDownFrag(), shaders::MeterFrag(),
-                               shaders::AdaptFrag(), shaders::ExposeFrag()})
+                                shaders::AdaptFrag(), shaders::ExposeFrag()})
         FilterPipeline(pipelines, shader, kLightTargets, kReplace);
     if (!settings.bloom) return;
     FilterPipeline(pipelines, shaders::BloomDownFrag(), {{gpu::Format::Rgba16F}}, kReplace);

@@ -108,6 +108,7 @@ Result<> Match::SimulateNext(uint64_t target) {
 
     const bool isQuiet = tick + TicksIn(kSecondsCaughtUpAtOnce) < Max(target, FixedCount());
     if (tick < FixedCount()) {
+        XG_TRY(ticker.AdmitBot(FixedBefore(tick + 1)));
         XG_TRY(ticker.Simulate(FixedBefore(tick).row, FixedBefore(tick + 1), isQuiet));
         return Confirm();
     }

@@ -151,7 +151,7 @@ Result<> Session::TakeBegin(ByteReader& message) {
     if (!message.Ok()) return {};
     if (tick > launched.ticks)
         return Fail(Code::InvalidState, "the room is at tick {}, and this run ends at {}", tick, launched.ticks);
-    if (launched.autoplay && !hasBot) LogWarning("the bot does not play: the room's game was started without it");
+    if (launched.autoplay && !hasBot) uplink->stream.Send(Writer(ToRelay::Note).Number(true).Name(kBotNote));
 
     ticker.Open(isHeadless, hasBot);
     match.emplace(ticker, *uplink, status.statistics, tick, std::move(row), launched.ticks);

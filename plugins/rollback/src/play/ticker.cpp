@@ -5,6 +5,8 @@
 #include <xg/render/renderer.h>
 #include <xg/runtime/together.h>
 
+#include <algorithm>
+
 namespace xg::rollback {
 
 Ticker::Ticker(PluginSetup& setup, const RollbackConfig& settings)
@@ -33,13 +35,24 @@ Result<> Ticker::Resume(uint64_t tick, StringView cause) {
     return {};
 }
 
+Result<> Ticker::KeepWithBot(uint64_t tick, bool hasBot) {
+    return Sheltered([&]() -> Result<> {
+        XG_TRY(xg_together_set_bot(engine.Id(), hasBot));
+        return states.Keep(tick);
+    });
+}
+
 Result<> Ticker::BeginHere(uint64_t tick) {
     XG_TRY(xg_together_set_stage(engine.Id(), TogetherStage::Playing));
-    XG_TRY(Sheltered([&]() -> Result<> {
-        XG_TRY(xg_together_set_bot(engine.Id(), traits[1] != 0));
-        return states.Keep(tick);
-    }));
+    XG_TRY(KeepWithBot(tick, traits[1] != 0));
     return Resume(tick, "an online game began");
+}
+
+Result<> Ticker::AdmitBot(const TickInput& given) {
+    const auto asks = [](const Buffer& note) { return ByteReader(note).Name() == kBotNote; };
+    if (!std::ranges::any_of(given.notes, asks) || engine.Config().bot.empty()) return {};
+    XG_TRY(KeepWithBot(now, true));
+    return Resume(now, "the bot was added");
 }
 
 Result<> Ticker::BeginFrom(uint64_t tick, Bytes state) {

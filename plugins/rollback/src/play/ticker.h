@@ -16,6 +16,9 @@ struct TickInput {
     std::vector<Buffer> notes;
 };
 
+/// The name of a note by which a machine asks for the bot, in a room that was started without it.
+inline constexpr StringView kBotNote = "xg.bot";
+
 /// Runs an Engine's ticks on given input, back and forth. "Tick N" is the state after N of them.
 class Ticker {
 public:
@@ -31,6 +34,8 @@ public:
     Result<> End();
     bool HasBegun() const { return hasBegun; }
 
+    /// Adds the bot if the input asks for it. That cannot be undone, so the input must be fixed, and `now` confirmed.
+    Result<> AdmitBot(const TickInput& given);
     /// Runs the tick that follows `now`.
     Result<> Simulate(Bytes rowBefore, const TickInput& input, bool isQuiet);
     Result<> GoBack(uint64_t tick);
@@ -55,6 +60,7 @@ public:
 private:
     /// The Input and the events that wait are this machine's. The work sees and keeps none of them.
     Result<> Sheltered(FunctionRef<Result<>()> work);
+    Result<> KeepWithBot(uint64_t tick, bool hasBot);
     Result<> Resume(uint64_t tick, StringView cause);
     void NotePoses();
     Result<> SmoothPoses();

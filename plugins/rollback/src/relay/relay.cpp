@@ -59,6 +59,8 @@ public:
 
 private:
     using Key = std::array<uint64_t, 3>;
+    /// The game, and the room's name. So no game can take a name from another.
+    using RoomKey = std::pair<uint64_t, std::string>;
 
     void Send(const Peer& to, Bytes packet) {
         ++counters.packetsOut;
@@ -165,10 +167,9 @@ private:
         const auto sources = message.Fixed<uint64_t>();
         Writer list;
         size_t count = 0;
-        for (auto next = rooms.begin(); next != rooms.end() && count < kMaxRoomsListed; ++next) {
-            const Room& room = next->second;
-            if (room.terms.game != game) continue;
-            room.Describe(list, sources);
+        for (auto next = rooms.lower_bound(RoomKey(game, "")); next != rooms.end(); ++next) {
+            if (next->first.first != game || count == kMaxRoomsListed) break;
+            next->second.Describe(list, sources);
             ++count;
         }
         member.stream.Send(Writer(FromRelay::Rooms).Number(count).Raw(list.bytes));
@@ -181,14 +182,15 @@ private:
         };
         if (!request) return refuse(Refusal::BadRequest);
         if (request->version != kProtocolVersion) return refuse(Refusal::OtherVersion);
-        const std::string name = isHosted && !rooms.empty() ? rooms.begin()->first : request->room.c_str();
-        if (!rooms.contains(name)) {
+        const RoomKey key =
+            isHosted && !rooms.empty() ? rooms.begin()->first : RoomKey(request->game, request->room.c_str());
+        if (!rooms.contains(key)) {
             if (request->returns) return refuse(Refusal::Over);
             if (isDraining) return refuse(Refusal::Draining);
             if (rooms.size() >= maxRooms) return refuse(Refusal::TooManyRooms);
         }
         member.request = std::move(*request);
-        rooms.try_emplace(name, member.request, counters).first->second.Admit(member, now);
+        rooms.try_emplace(key, member.request, counters).first->second.Admit(member, now);
     }
 
     bool ForgetIfGone(Member& member) {
@@ -225,7 +227,7 @@ private:
     const bool isHosted;
     RelayCounters counters;
     std::map<Key, Member> members;
-    std::map<std::string, Room> rooms;
+    std::map<RoomKey, Room> rooms;
     std::vector<Peer> toClose;
     Allowance strangers{500, 500};
     Writer scratch;

@@ -127,9 +127,9 @@ bool Router::HandleKey(Key key) {
 bool Router::HandlePad(const Event& event, bool wasDown) {
     if (event.control >= PadControl::RightStickLeft && event.control <= PadControl::RightStickDown)
         return keyTarget->ScrollFocus({});
-    uint32_t& used = usedControls[event.pad % kMaxGamepads];
+    uint32_t& used = usedControls[event.pad];
     const uint32_t bit = 1U << uint32_t(event.control);
-    const bool isDown = devices.gamepads[event.pad % kMaxGamepads].IsDown(event.control);
+    const bool isDown = Pad(event.pad).IsDown(event.control);
     if (!isDown || !wasDown) used &= ~bit; // no event says that it came up, if the pad was unplugged
     if (const Command command{IntentOf(kPadControls, event.control)}; isDown && !wasDown && Act(command)) {
         used |= bit;
@@ -140,11 +140,22 @@ bool Router::HandlePad(const Event& event, bool wasDown) {
     return (used & bit) != 0;
 }
 
-InputReach Router::Handle(const Event& event) {
-    const bool isControl = event.kind == EventKind::PadMoved && uint32_t(event.control) < kPadControlCount;
-    const bool wasDown = isControl && devices.gamepads[event.pad % kMaxGamepads].IsDown(event.control);
-    const bool wasHeld = event.kind == EventKind::KeyDown && devices.IsDown(event.key);
+void Router::Follow(Event event) {
     xg_input_advance(&devices, {&event, 1});
+    if (event.pad >= kMaxGamepads) {
+        event.pad = static_cast<uint8_t>(event.pad - kMaxGamepads);
+    } else if (event.kind != EventKind::FocusLost) {
+        return;
+    }
+    xg_input_advance(&morePads, {&event, 1});
+}
+
+InputReach Router::Handle(const Event& event) {
+    const bool isControl =
+        event.kind == EventKind::PadMoved && event.pad < kPads && uint32_t(event.control) < kPadControlCount;
+    const bool wasDown = isControl && Pad(event.pad).IsDown(event.control);
+    const bool wasHeld = event.kind == EventKind::KeyDown && devices.IsDown(event.key);
+    Follow(event);
 
     bool isUsed = false;
     switch (event.kind) {
@@ -181,15 +192,16 @@ InputReach Router::Handle(const Event& event) {
 
 void Router::Repeat(float seconds) {
     Vec2 stick;
-    for (const Gamepad& pad : devices.gamepads)
+    for (uint32_t index = 0; index < kPads; ++index) {
+        const Gamepad& pad = Pad(index);
         stick += Vec2{pad.Value(PadControl::RightStickRight) - pad.Value(PadControl::RightStickLeft),
                       pad.Value(PadControl::RightStickDown) - pad.Value(PadControl::RightStickUp)};
+    }
     if (stick != Vec2{}) keyTarget->ScrollFocus(stick * (Length(stick) * kStickUnitsInSecond * seconds));
 
     if (!repeating) return;
-    const bool isHeld = repeating->kind == EventKind::KeyDown
-                            ? devices.IsDown(repeating->key)
-                            : devices.gamepads[repeating->pad % kMaxGamepads].IsDown(repeating->control);
+    const bool isHeld = repeating->kind == EventKind::KeyDown ? devices.IsDown(repeating->key)
+                                                              : Pad(repeating->pad).IsDown(repeating->control);
     untilRepeat -= seconds;
     if (!isHeld) {
         repeating.reset();

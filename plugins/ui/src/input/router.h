@@ -20,6 +20,12 @@ public:
     std::function<char32_t(Key)> letterOf;
 
 private:
+    static constexpr uint32_t kPads = 2 * kMaxGamepads;
+
+    void Follow(Event event);
+    const Gamepad& Pad(uint32_t pad) const {
+        return (pad < kMaxGamepads ? devices : morePads).gamepads[pad % kMaxGamepads];
+    }
     InputReach Handle(const Event& event);
     bool HandleKey(Key key);
     bool HandlePad(const Event& event, bool wasDown);
@@ -35,8 +41,9 @@ private:
     Controller* keyTarget = nullptr;
     size_t preferred = 0; ///< the place in `all` of the last that was clicked, or that gained a focus
     Input devices;
+    Input morePads; ///< those that `devices` has no room for
     /// For each gamepad, a bit for each control whose press was used. It stays used until it is let go.
-    uint32_t usedControls[kMaxGamepads] = {};
+    uint32_t usedControls[kPads] = {};
     KeySet usedKeys;
     /// The latest press of Space worked a control, so the spaces that it types go nowhere.
     bool isSpaceACommand = false;

@@ -25,5 +25,7 @@ struct ResolvedAction {
 /// The action as this machine's own devices and bindings have it, whatever the latest tick was given.
 XG_API xg::Code xg_actions_read_devices(xg::ActionsId actions, const xg::Input* input, xg::StringView action,
                                         uint32_t player, xg::ActionState* state);
+/// An Input whose gamepads are this machine's fifth and later ones. It lasts as long as the Actions, and is never null.
+XG_API const xg::Input* xg_actions_more_pads(xg::ActionsId actions);
 /// One more than the highest player that a binding names; zero when none does.
 XG_API uint32_t xg_actions_named_players(xg::ActionsId actions);
