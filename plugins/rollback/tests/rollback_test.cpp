@@ -154,7 +154,7 @@ TEST_CASE_FIXTURE(Couch, "nothing of one machine reaches the state, and effects 
     CHECK(Logged("shot 4.") == 0);
     CHECK(Logged("saved") == 3 * 2);
     CHECK(Logged("poked 7") == 3 * 2);
-    CHECK(Logged("a shared module calls Input's") == 2);
+    CHECK(Logged("a shared module calls Input's") == 1); // the log folds the second machine's
     CHECK(odd.Get<PlayerSettings>().language == "fr");
     CHECK(UNWRAP(odd.Get<PlayerData>().GetJson("best")) == "99");
     for (const Machine& machine : machines) CHECK(UNWRAP(machine.Get<PlayerData>().GetJson("shots")) == "3");
