@@ -22,15 +22,13 @@ if(TARGET xge_source_libstb)
     target_link_libraries(xge_module_import PRIVATE xge_source_libstb)
 endif()
 xge_add_source_library(basis-universal FOR "KTX2 pictures and compressed textures" INCLUDES .
-    SOURCES transcoder/basisu_transcoder.cpp encoder/basisu_gpu_texture.cpp
+    SOURCES transcoder/basisu_transcoder.cpp
     DEFINITIONS XGE_HAS_BASIS BASISD_SUPPORT_KTX2=1 BASISD_SUPPORT_KTX2_ZSTD=1
         BASISD_SUPPORT_ATC=0 BASISD_SUPPORT_FXT1=0 BASISD_SUPPORT_PVRTC2=0)
 if(TARGET xge_source_basis-universal)
     find_package(zstd CONFIG REQUIRED)
-    # Only the decoders of blocks are wanted from the second file. The rest of it needs the whole encoder.
-    target_compile_options(xge_source_basis-universal PRIVATE -ffunction-sections -fdata-sections -fno-strict-aliasing)
+    target_compile_options(xge_source_basis-universal PRIVATE -fno-strict-aliasing)
     target_link_libraries(xge_module_import PRIVATE xge_source_basis-universal zstd::libzstd_shared)
-    target_link_options(xge_module_import PRIVATE LINKER:--gc-sections)
 endif()
 xge_add_tests(import LIBRARIES libjpeg-turbo::turbojpeg meshoptimizer::meshoptimizer ${XGE_WEBP}
     NEEDS xge_module_import xge_module_opengl xge_module_vulkan)

@@ -11,4 +11,6 @@ if(WIN32)
 else()
     set(backends xge_module_vulkan xge_module_opengl)
 endif()
-xge_add_tests(sprites NEEDS ${backends} xge_module_import xge_module_lua xge_player)
+if(TARGET xge_module_import) # the Windows player has none
+    xge_add_tests(sprites NEEDS ${backends} xge_module_import xge_module_lua xge_player)
+endif()

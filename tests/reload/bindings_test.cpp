@@ -12,7 +12,7 @@ namespace {
 void Start(Workshop& shop) {
     shop.folder.Write("input.json", R"({"actions": [{"action": "jump", "controls": ["Space"]}]})");
     shop.Start(R"("input": "input.json", "physics": {"enabled": true}, "audio": {"enabled": true},
-                  "navigation": {"enabled": true}, "screens": {"enabled": true})");
+                  "navigation": {"enabled": true}, "physics2d": {"enabled": true}, "screens": {"enabled": true})");
 }
 
 void* ObjectOf(const Workshop& shop, const TypeDesc& system) {

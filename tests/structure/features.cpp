@@ -26,6 +26,7 @@ constexpr Exception kExceptions[] = {
      "animation animations", "a model's file holds clips, which are shown with no plugin"},
     {"*", "*ActorID Kind::Actor actor", "ActorID is a kind of value in the stored formats, as Entity is"},
     {"engine/reflect/*", "*Actor actor* ActorID::*", "reflection reads, writes and hashes that kind"},
+    {"engine/ecs/src/snapshot/world_section.cpp", "actorPrefix", "a restore that moves them cannot share columns"},
     {"engine/app/include/xg/runtime/engine.h engine/app/include/xg/runtime/session.h engine/app/src/data_folder.cpp",
      "NetOptions net", "games read RunOptions::net, and a dedicated server keeps its saves apart"},
     {"engine/replay/src/history.cpp engine/replay/src/playback.cpp", "net",

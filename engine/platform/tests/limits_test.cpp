@@ -70,7 +70,7 @@ TEST_CASE("65,536 events wait for a window that is not polled") {
     CHECK(idle.Poll().size() == 65'536);
 }
 
-TEST_CASE("a fifth gamepad is ignored") {
+TEST_CASE("a ninth gamepad is ignored") {
     if (!test::UseDisplay()) SKIP("Xvfb is not installed");
     SDL_SetHint(SDL_HINT_JOYSTICK_ALLOW_BACKGROUND_EVENTS, "1");
     Window window = UNWRAP(Window::Create({.width = 64, .height = 64}));
@@ -79,11 +79,11 @@ TEST_CASE("a fifth gamepad is ignored") {
     desc.type = SDL_JOYSTICK_TYPE_GAMEPAD;
     desc.naxes = SDL_GAMEPAD_AXIS_COUNT;
     desc.nbuttons = SDL_GAMEPAD_BUTTON_COUNT;
-    SDL_JoystickID pads[5];
+    SDL_JoystickID pads[9];
     for (SDL_JoystickID& pad : pads) pad = SDL_AttachVirtualJoystick(&desc);
     int connected = 0;
     for (const Event& event : window.Poll()) connected += event.kind == EventKind::PadConnected;
-    CHECK(connected == 4);
+    CHECK(connected == 8);
     for (const SDL_JoystickID pad : pads) CHECK(SDL_DetachVirtualJoystick(pad));
     window.Poll();
 }

@@ -104,7 +104,7 @@ TEST_CASE("the cache drops what is old, then what was least recently used, and n
     CHECK(IsFile(older));
 
     SetEnvironment("XGE_CACHE_MEGABYTES", "1");
-    project.Write("large.png", SolidPng(2, 256));
+    project.Write("large.png", SolidPng(2, 255));
     load("large.png");
     SetEnvironment("XGE_CACHE_MEGABYTES", "");
     CHECK_FALSE(IsFile(older));

@@ -83,6 +83,8 @@ TEST_CASE("plain KTX2 pictures load, and broken ones say why") {
     CHECK(pixelsOf(Ktx2(44, 1, 1, "abcd")) == "cbad");
     CHECK(pixelsOf(Ktx2(9, 1, 1, "a")) == "aaa\xff");
     CHECK(pixelsOf(Ktx2(131, 1, 1, "\0\xf8\0\0\0\0\0\0"s)) == "\xff\0\0\xff"s);
+    CHECK(pixelsOf(Ktx2(133, 2, 1, "\0\0\x1f\0\x0e\0\0\0"s)) == "\0\0\x7f\xff\0\0\0\0"s);
+    CHECK(pixelsOf(Ktx2(141, 1, 1, "\x46\0\x02\0\0\0\0\0\0\x10\x07\0\0\0\0\0"s)) == "\x3c\xff\0\xff"s);
     CHECK_ERROR(project.Import<Texture>("b.ktx2", Ktx2(43, 2, 2, "abcdefgh")), Code::InvalidData, "b.ktx2");
     CHECK_ERROR(project.Import<Texture>("c.ktx2", Ktx2(97, 1, 1, "abcdefgh")), Code::Unsupported, "format is 97");
     CHECK_ERROR(project.Import<Texture>("d.ktx2", Ktx2(0, 4, 4, "abcdefgh")), Code::InvalidData, "damaged");

@@ -223,7 +223,7 @@ Result<> AddFleetFiles(const ExportedService& service, const Target& target, con
 }
 
 Result<> StageRelay(Target& target, const StagedFolder& staged, const Arguments& arguments) {
-    const ExportedService relay = ExportedService::Relay();
+    const ExportedService relay = ExportedService::OfRelay();
     XG_TRY(relay.WriteCommand(staged.Scratch("unpacked")));
     XG_TRY(WritePack(staged.Scratch("unpacked"), JoinPath(staged.Path(), kExportedPack)));
     XG_TRY(target.AddProgram({}));
@@ -237,7 +237,7 @@ Result<> Stage(StringView project, Target& target, const StagedFolder& staged, c
     XG_TRY_ASSIGN(const String library, PrepareGameLibrary(project));
     XG_TRY_ASSIGN(Plan plan, CheckAndSelect(project, library, staged.Scratch("git"), staged.Scratch("unpacked")));
     for (const StringView file : plan.selection.files) XG_TRY(target.CheckPackedFile(file));
-    if (isServer) plan.service = ExportedService::Server(plan.config.name);
+    if (isServer) plan.service = ExportedService::OfServer(plan.config.name);
     if (!isServer) XG_TRY(CheckRenderer(project, plan.config.renderer, target));
     NoteFilesOutsideThePack(plan);
     XG_TRY(PackAndTry(project, plan, library, staged));

@@ -31,11 +31,11 @@ std::string AsLabel(StringView name) {
 
 } // namespace
 
-ExportedService ExportedService::Server(StringView gameName) {
+ExportedService ExportedService::OfServer(StringView gameName) {
     return {"serve", Format("{}-server", AsLabel(gameName)), 27800};
 }
 
-ExportedService ExportedService::Relay() { return {"relay", "xge-relay", 27900}; }
+ExportedService ExportedService::OfRelay() { return {"relay", "xge-relay", 27900}; }
 
 Result<> ExportedService::WriteCommand(StringView unpacked) const {
     XG_TRY(CreateFolders(unpacked));

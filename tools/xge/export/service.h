@@ -12,8 +12,8 @@ inline constexpr StringView kExportedImage = "image.tar";
 inline constexpr uint32_t kImageStatusPort = 9090;
 
 struct ExportedService {
-    static ExportedService Server(StringView gameName);
-    static ExportedService Relay();
+    static ExportedService OfServer(StringView gameName);
+    static ExportedService OfRelay();
 
     /// What it loads, whatever the project says.
     static Array<StringView> Modules(bool isForLinux) {

@@ -142,7 +142,7 @@ Result<String> RunCMake(const Job& job, StringView listFile, StringView toDiscar
 }
 
 /// Without the build tool's progress and command lines, and with the user's own paths.
-void Relay(StringView output, StringView folder, StringView cache, FunctionRef<void(StringView)> said) {
+void PassOnOutput(StringView output, StringView folder, StringView cache, FunctionRef<void(StringView)> said) {
     const String all = Replace(output, JoinPath(cache, "project/"), JoinPath(folder, "./"));
     for (StringView rest = all; !rest.empty();) {
         const StringView line = rest.Slice(0, rest.Find("\n"));
@@ -184,7 +184,7 @@ Result<String> Build(const Job& job, FunctionRef<void(StringView)> said, Functio
     const String listing = TextOrEmpty(listFile);
     XG_TRY(RemovePath(listFile));
     XG_TRY(output);
-    Relay(*output, folder, cache, said);
+    PassOnOutput(*output, folder, cache, said);
 
     const bool isBuilt = listing.View().StartsWith("built");
     std::set<std::string> inputs = InputsIn(listing, folder, cache);

@@ -31,7 +31,7 @@ std::vector<T> TakeList(ByteReader& reader) {
     return list;
 }
 
-bool IsSoundBake(const Bake& bake) {
+bool IsWholeBake(const Bake& bake) {
     const size_t count = bake.probes.size();
     if (bake.sourceKeys.size() != bake.strengths.size()) return false;
     if (count == 0)
@@ -92,7 +92,7 @@ Result<Bake> DecodeBake(Bytes file) {
     bake.cubeTexels = TakeList<uint16_t>(reader);
     bake.strengths = TakeList<Vec3>(reader);
     while (bake.shares.size() < bake.strengths.size()) bake.shares.push_back(TakeList<Share>(reader));
-    if (!reader.Ok() || reader.Remaining() > 0 || !IsSoundBake(bake))
+    if (!reader.Ok() || reader.Remaining() > 0 || !IsWholeBake(bake))
         return Fail(Code::InvalidData, "the file is damaged");
     return bake;
 }

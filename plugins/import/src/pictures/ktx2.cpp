@@ -3,7 +3,6 @@
 #include "formats.h"
 
 #ifdef XGE_HAS_BASIS
-#include <encoder/basisu_gpu_texture.h>
 #include <transcoder/basisu_transcoder.h>
 #include <zlib.h>
 #include <zstd.h>
@@ -24,29 +23,29 @@ struct Ktx2Start {
 
 enum Supercompression : uint32_t { kNone, kBasisLz, kZstandard, kZlib };
 
+enum class Blocks : uint8_t { None, Bc1, Bc1WithAlpha, Bc3, Bc4, Bc5, Bc7 };
+
 /// A format that Basis Universal leaves to others. Vulkan numbers the sRGB twin of each apart.
 struct PlainFormat {
     uint32_t linear, srgb;
     uint32_t bytes; ///< of a texel, or of a block
-    basisu::texture_format blocks = basisu::texture_format::cInvalidTextureFormat;
+    Blocks blocks = Blocks::None;
     bool isBlueFirst = false;
-    bool hasAlpha = true;
-
-    bool HasBlocks() const { return blocks != basisu::texture_format::cInvalidTextureFormat; }
 };
 
-constexpr PlainFormat kPlainFormats[] = {
-    {9, 15, 1},
-    {16, 22, 2},
-    {23, 29, 3},
-    {37, 43, 4},
-    {.linear = 44, .srgb = 50, .bytes = 4, .isBlueFirst = true},
-    {.linear = 131, .srgb = 132, .bytes = 8, .blocks = basisu::texture_format::cBC1, .hasAlpha = false},
-    {133, 134, 8, basisu::texture_format::cBC1},
-    {137, 138, 16, basisu::texture_format::cBC3},
-    {139, 139, 8, basisu::texture_format::cBC4},
-    {141, 141, 16, basisu::texture_format::cBC5},
-    {145, 146, 16, basisu::texture_format::cBC7}};
+constexpr PlainFormat kPlainFormats[] = {{9, 15, 1},
+                                         {16, 22, 2},
+                                         {23, 29, 3},
+                                         {37, 43, 4},
+                                         {44, 50, 4, Blocks::None, true},
+                                         {131, 132, 8, Blocks::Bc1},
+                                         {133, 134, 8, Blocks::Bc1WithAlpha},
+                                         {137, 138, 16, Blocks::Bc3},
+                                         {139, 139, 8, Blocks::Bc4},
+                                         {141, 141, 16, Blocks::Bc5},
+                                         {145, 146, 16, Blocks::Bc7}};
+
+using BlockTexels = basist::color_rgba[16];
 
 void CheckKtx2(bool isSound) {
     if (!isSound) Refuse(Code::InvalidData, "not a valid KTX2 picture: it is damaged or cut short");
@@ -69,17 +68,53 @@ std::vector<uint8_t> ReadLargestMip(Job& job, Bytes file, const Ktx2Start& start
     return mip;
 }
 
-void UnpackBlock(const PlainFormat& format, const uint8_t* block, basisu::color_rgba (&texels)[16]) {
-    using enum basisu::texture_format;
-    std::ranges::fill(texels, basisu::color_rgba(0, 0, 0, 255));
-    switch (format.blocks) {
-    case cBC1: basisu::unpack_bc1(block, texels, format.hasAlpha); break;
-    case cBC3: basisu::unpack_bc3(block, texels); break;
-    case cBC4:
-        for (int channel = 0; channel < 3; ++channel) basisu::unpack_bc4(block, &texels[0].m_comps[channel], 4);
+/// Two colours of 5, 6 and 5 bits, and two bits a texel that choose among them and those between.
+void UnpackColors(const uint8_t* block, Blocks kind, BlockTexels& texels) {
+    uint16_t ends[2];
+    uint32_t choices = 0;
+    std::memcpy(ends, block, sizeof(ends));
+    std::memcpy(&choices, block + sizeof(ends), sizeof(choices));
+    const bool hasThirds = ends[0] > ends[1] || kind == Blocks::Bc3;
+    constexpr uint32_t kShifts[] = {11, 5, 0}, kMasks[] = {31, 63, 31};
+    for (int channel = 0; channel < 3; ++channel) {
+        const uint32_t mask = kMasks[channel];
+        const auto widen = [&](uint32_t end) { return ((end >> kShifts[channel] & mask) * 255 + mask / 2) / mask; };
+        const uint32_t a = widen(ends[0]), b = widen(ends[1]);
+        const uint32_t values[] = {a, b, hasThirds ? (2 * a + b) / 3 : (a + b) / 2, hasThirds ? (a + 2 * b) / 3 : 0};
+        for (int index = 0; index < 16; ++index)
+            texels[index].m_comps[channel] = static_cast<uint8_t>(values[choices >> 2 * index & 3]);
+    }
+    for (int index = 0; index < 16; ++index)
+        if (kind == Blocks::Bc1WithAlpha && !hasThirds && (choices >> 2 * index & 3) == 3) texels[index].a = 0;
+}
+
+/// Two values, and three bits a texel.
+void UnpackChannel(const uint8_t* block, int channel, BlockTexels& texels) {
+    const uint32_t a = block[0], b = block[1], steps = a > b ? 7 : 5;
+    uint32_t values[8] = {a, b, 0, 0, 0, 0, 0, 255};
+    for (uint32_t step = 1; step < steps; ++step) values[step + 1] = (a * (steps - step) + b * step) / steps;
+    uint64_t choices = 0;
+    std::memcpy(&choices, block + 2, 6);
+    for (int index = 0; index < 16; ++index)
+        texels[index].m_comps[channel] = static_cast<uint8_t>(values[choices >> 3 * index & 7]);
+}
+
+void UnpackBlock(Blocks kind, const uint8_t* block, BlockTexels& texels) {
+    for (basist::color_rgba& texel : texels) texel.set(0, 0, 0, 255);
+    switch (kind) {
+    case Blocks::Bc3:
+        UnpackChannel(block, 3, texels);
+        UnpackColors(block + 8, kind, texels);
         break;
-    case cBC5: basisu::unpack_bc5(block, texels); break;
-    default: basist::bc7u::unpack_bc7(block, reinterpret_cast<basist::color_rgba*>(texels));
+    case Blocks::Bc4:
+        for (int channel = 0; channel < 3; ++channel) UnpackChannel(block, channel, texels);
+        break;
+    case Blocks::Bc5:
+        UnpackChannel(block, 0, texels);
+        UnpackChannel(block + 8, 1, texels);
+        break;
+    case Blocks::Bc7: basist::bc7u::unpack_bc7(block, texels); break;
+    default: UnpackColors(block, kind, texels);
     }
 }
 
@@ -87,8 +122,8 @@ void ReadBlocks(Job& job, Bytes file, const Ktx2Start& start, const PlainFormat&
     const size_t columns = (picture.width + 3) / 4, rows = (picture.height + 3) / 4;
     const std::vector<uint8_t> blocks = ReadLargestMip(job, file, start, columns * rows * format.bytes);
     for (size_t block = 0; block < columns * rows; ++block) {
-        basisu::color_rgba texels[16];
-        UnpackBlock(format, &blocks[block * format.bytes], texels);
+        BlockTexels texels;
+        UnpackBlock(format.blocks, &blocks[block * format.bytes], texels);
         for (size_t index = 0; index < 16; ++index) {
             const size_t x = block % columns * 4 + index % 4, y = block / columns * 4 + index / 4;
             if (x < picture.width && y < picture.height)
@@ -144,7 +179,7 @@ Picture DecodeKtx2(Job& job, Bytes file) {
     });
     if (plain == std::end(kPlainFormats)) {
         Transcode(file, start, picture);
-    } else if (plain->HasBlocks()) {
+    } else if (plain->blocks != Blocks::None) {
         ReadBlocks(job, file, start, *plain, picture);
     } else {
         ReadTexels(job, file, start, *plain, picture);
