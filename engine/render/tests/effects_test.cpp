@@ -248,6 +248,20 @@ TEST_CASE_FIXTURE(Studio, "automatic exposure starts right, adapts over time, an
     CHECK(shoot(5, 60.01f) == Near(0.5f));
 }
 
+TEST_CASE_FIXTURE(Studio, "a camera stays adapted as it was while another comes and goes before it") {
+    entities.Add(camera, AutoExposure{});
+    const Entity mirror =
+        entities.Create(Transform{}, Camera{.target = "target:mirror", .targetWidth = 4, .targetHeight = 4});
+    Edit<Camera>(camera).background = {0.8f, 0.8f, 0.8f};
+    Draw();
+    Edit<Camera>(camera).background = {0.1f, 0.1f, 0.1f};
+    for (const bool isActive : {false, true}) {
+        Edit<Camera>(mirror).active = isActive;
+        Shoot();
+        CHECK(At(0, 0) == Near(0.18f / 8, 0.003f));
+    }
+}
+
 TEST_CASE_FIXTURE(Studio, "each control of colour grading, and a table") {
     constexpr Color kPaint{0.36f, 0.18f, 0.09f};
     Edit<Camera>(camera).background = kPaint;

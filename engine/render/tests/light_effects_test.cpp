@@ -94,6 +94,22 @@ TEST_CASE_FIXTURE(Site, "a point light casts shadows every way, and none on the 
     }
 }
 
+TEST_CASE_FIXTURE(Site, "many cameras among many lamps take their shadows over a few frames") {
+    RenderSettings settings = kExact;
+    settings.pointShadows = 16;
+    renderer.SetSettings(settings);
+    Block({0, -0.5f, 0}, {10, 1, 10});
+    Block({0, 1, 0}, {1, 0.1f, 1});
+    for (int lamp = 0; lamp < 16; ++lamp)
+        entities.Create(Transform{{0.01f * float(lamp), 2, 0}}, Light{.intensity = 1, .range = 6});
+    for (int other = 0; other < 12; ++other)
+        entities.Create(Transform{{0, 2, 20}}, Camera{.target = "target:wall", .targetWidth = 4, .targetHeight = 4});
+    Look({0, 0.5f, 0}, {0, -1, 0});
+    for (int frame = 0; frame < 3; ++frame) Draw();
+    Shoot();
+    CHECK(At(0, 0) == Near(kBlack));
+}
+
 TEST_CASE_FIXTURE(Site, "a point light's shadow is drawn again when something in it changes, and only then") {
     const Entity lamp = entities.Create(Transform{{0, 2, 0}}, Light{.intensity = 10, .range = 6});
     Block({0, -0.5f, 0}, {10, 1, 10});
@@ -325,6 +341,16 @@ TEST_CASE_FIXTURE(Site, "a cooked bake is used for its own level alone, and only
     CHECK((isRed ? At(0, 0).r : At(0, 0).g) > 0.05f);
     CHECK((isRed ? At(0, 0).g : At(0, 0).r) < 0.005f);
     CHECK(Bakes() == bakes);
+}
+
+TEST_CASE_FIXTURE(Site, "copies of a mesh in one place are baked as one") {
+    const Entity wall = Room({});
+    entities.Create(IndirectLight{.placeReflections = false});
+    Draw();
+    for (int copy = 0; copy < 100; ++copy)
+        entities.Create(Transform(Edit<Transform>(wall)), MeshRenderer(Edit<MeshRenderer>(wall)));
+    Draw();
+    CHECK(Bakes() == 1);
 }
 
 TEST_CASE_FIXTURE(Site, "a bake that is not waited for says so, and arrives") {

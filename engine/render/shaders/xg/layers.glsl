@@ -74,8 +74,7 @@ vec3 XgBehind(Surface s, vec3 toEye, float thickness) {
 }
 
 // Lights and fogs a surface that has either.
-vec3 XgShadeLayers(Surface s) {
-    XgLayers layers = XgReadLayers(s);
+vec3 XgShadeLayers(Surface s, XgLayers layers) {
     vec3 toEye = view.forward.w > 0.5 ? -view.forward.xyz : normalize(view.eye.xyz - s.position);
     float facing = dot(s.normal, toEye);
     float clear = layers.transmission * (1.0 - s.metallic);

@@ -60,7 +60,7 @@ float PointShadowTap(vec4 at, vec2 offset) {
 
 // The faces are those of PointShadows::Aim. `depthCurve` turns one over a distance into a depth.
 float PointShadow(float firstLayer, vec3 fromLight, vec3 normal, float texelAtOneMetre, vec2 depthCurve) {
-    vec3 size = abs(fromLight), toLight = -normalize(fromLight);
+    vec3 size = abs(fromLight), toLight = -fromLight * inversesqrt(max(dot(fromLight, fromLight), 1e-12));
     float texelSize = texelAtOneMetre * max(size.x, max(size.y, size.z));
     float reach = view.counts.w != 0 ? 2.0 : 1.2;
     vec3 p = fromLight + (normal * (0.3 + length(cross(normal, toLight)) * reach) + toLight) * texelSize;

@@ -103,15 +103,18 @@ vec3 XgShadeOneLayer(Surface s) {
 
 // Lights and fogs the surface, and applies the material's alpha mode. Define XG_NO_DISCARD if that is never Mask.
 vec4 Shade(Surface s) {
+#ifndef XG_NO_LAYERS
+    XgLayers layers = XgReadLayers(s); // first, since a discard leaves the pixels beside it no way to choose a mip
+#endif
 #ifndef XG_NO_DISCARD
     if (s.alpha < material.alphaCutoff) discard;
 #endif
 #if defined(XG_NO_LAYERS)
     vec3 color = XgShadeOneLayer(s);
 #elif defined(XG_ALWAYS_LAYERS)
-    vec3 color = XgShadeLayers(s);
+    vec3 color = XgShadeLayers(s, layers);
 #else
-    vec3 color = xgLayers.coat.x + xgLayers.glass.x > 0.0 ? XgShadeLayers(s) : XgShadeOneLayer(s);
+    vec3 color = xgLayers.coat.x + xgLayers.glass.x > 0.0 ? XgShadeLayers(s, layers) : XgShadeOneLayer(s);
 #endif
     float alpha = (material.flags.x & kBlended) != 0u ? clamp(s.alpha, 0.0, 1.0) : 1.0;
     return vec4(clamp(color, 0.0, 30000.0) * alpha, alpha); // half floats must not overflow

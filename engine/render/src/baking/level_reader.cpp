@@ -209,6 +209,9 @@ void LevelReader::ReadPieces(Level& level, FunctionRef<bool(Entity)> belongs) {
         level.pieces.push_back({look, transform.matrix, renderer.tint, renderer.castShadows, bounds, key});
     });
     std::ranges::sort(level.pieces, {}, &Piece::key);
+    // Copies in one place, as in a pool of crates, block no more light than one does, and every ray would try them all.
+    const auto copies = std::ranges::unique(level.pieces, {}, &Piece::key);
+    level.pieces.erase(copies.begin(), copies.end());
 
     std::unordered_set<const Look*> counted;
     for (const Piece& piece : level.pieces) {

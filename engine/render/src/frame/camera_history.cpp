@@ -41,7 +41,7 @@ Mat4 Unprojection(const Lens& lens) {
 } // namespace
 
 void CameraHistory::Advance(Entity entity, const Lens& now, uint32_t jumpCount, float nowSeconds) {
-    const bool follows = hasBegun && entity == camera && jumpCount == jumps && !IsCut(lens, now);
+    const bool follows = IsOf(entity) && jumpCount == jumps && !IsCut(lens, now);
     frames = follows ? frames + 1 : 0;
     earlierLens = follows ? lens : now;
     earlierSeconds = follows ? seconds : nowSeconds;

@@ -12,6 +12,7 @@ public:
     /// For when the pictures of earlier frames have gone.
     void Restart() { frames = 0; }
 
+    bool IsOf(Entity entity) const { return hasBegun && camera == entity; }
     /// How many frames came before this one with no cut.
     uint32_t Frames() const { return frames; }
     float EarlierSeconds() const { return earlierSeconds; }

@@ -46,7 +46,7 @@ bool WorldRenderer::AddPasses(const LayerFrame& screen, const FrameTime& time, c
         scene.toolkit.gradient = FilterGradient(scene.toolkit.device);
     GatherDebugLines(std::exchange(latestTick, time.tick) != time.tick);
 
-    while (views.size() < cameras.size()) views.push_back(std::make_unique<SceneView>(scene));
+    MatchViewsToCameras();
     GraphTexture started{};
     for (size_t index = 0; index < cameras.size(); ++index) {
         const PlacedCamera& placed = cameras[index];
@@ -112,6 +112,16 @@ void WorldRenderer::GatherCameras(FrameGraphRef graph, const Moment& moment) {
         targets.push_back(placed.target.texture);
     }
     std::erase_if(cameras, [](const PlacedCamera& placed) { return !placed.camera.active; });
+}
+
+/// A camera keeps its view, and so its history and shadow maps, while others come and go before it.
+void WorldRenderer::MatchViewsToCameras() {
+    while (views.size() < cameras.size()) views.push_back(std::make_unique<SceneView>(scene));
+    for (size_t index = 0; index < cameras.size(); ++index) {
+        const auto own =
+            std::ranges::find_if(views, [&](const auto& view) { return view->History().IsOf(cameras[index].entity); });
+        if (own != views.end()) views[index].swap(*own);
+    }
 }
 
 void WorldRenderer::GatherLighting() {

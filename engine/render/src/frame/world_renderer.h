@@ -36,6 +36,7 @@ private:
     };
 
     void GatherCameras(FrameGraphRef graph, const Moment& moment);
+    void MatchViewsToCameras();
     void GatherLighting();
     void GatherEffects();
     void FollowIndirectLight(float gameSeconds);

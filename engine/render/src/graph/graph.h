@@ -29,6 +29,8 @@ public:
     gpu::BufferRange BufferForRunningPass(GraphBuffer buffer);
     /// How many times the passes added so far read it.
     uint32_t ReadCount(GraphTexture texture) const;
+    /// Work that can wait for a later frame should stop here, to leave room for the passes that cannot.
+    bool IsHalfFull() const { return passes.size() >= kMaxPasses / 2; }
 
     // graph_sharing.cpp
     GraphHistory History(const GraphTextureDesc& desc, uint64_t owner);

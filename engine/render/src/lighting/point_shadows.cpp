@@ -1,6 +1,7 @@
 #include "lighting/point_shadows.h"
 
 #include "frame/mesh_drawing.h"
+#include "graph/graph.h"
 
 #include <algorithm>
 #include <bit>
@@ -37,10 +38,10 @@ GraphTexture PointShadows::AddPasses(const SceneFrame& scene, FrameGraphRef grap
             Aim(**found, caster.reach);
         }
         const auto firstLayer = static_cast<uint32_t>(6 * (found - slots.begin()));
-        for (uint32_t index = 0; index < 6; ++index) {
-            const Face& face = (*found)->faces[index];
-            if (!face.isDrawn && Overlaps(camera, face.reach)) Draw(scene, graph, target, firstLayer + index);
-        }
+        const auto isDue = [&](const Face& face) { return !face.isDrawn && Overlaps(camera, face.reach); };
+        if (FindGraph(graph.Id())->IsHalfFull() && std::ranges::any_of((*found)->faces, isDue)) continue;
+        for (uint32_t index = 0; index < 6; ++index)
+            if (isDue((*found)->faces[index])) Draw(scene, graph, target, firstLayer + index);
         const float zNear = NearPlaneOf(caster.reach), zFar = FarPlaneOf(caster.reach);
         LocalLightData& data = lights.Local(caster.local);
         data.shadowMap = -2 - float(firstLayer);
