@@ -6,11 +6,6 @@ foreach(name sprite srgb)
     configure_file(shaders/xg/${name}.glsl ${PROJECT_BINARY_DIR}/share/xge/shaders/xg/${name}.glsl COPYONLY)
 endforeach()
 
-if(WIN32)
-    set(backends xge_module_d3d12 xge_module_vulkan)
-else()
-    set(backends xge_module_vulkan xge_module_opengl)
-endif()
 if(TARGET xge_module_import) # the Windows player has none
-    xge_add_tests(sprites NEEDS ${backends} xge_module_import xge_module_lua xge_player)
+    xge_add_tests(sprites NEEDS xge_module_vulkan xge_module_opengl xge_module_import xge_module_lua xge_player)
 endif()

@@ -32,6 +32,7 @@ constexpr Exception kExceptions[] = {
     {"engine/replay/src/history.cpp engine/replay/src/playback.cpp", "net",
      "a replay gives its modules the RunOptions::net that the recorded server had"},
     {"tools/xge/export/service.h", "net", "a server and a relay ship that module, whatever the project says"},
+    {"engine/app/src/together/raw_input_watch.cpp", "actions", "a warning tells the game maker what to use instead"},
     {"engine/app/*", "uiScale *UiScale", "the player's settings keep it for whichever plugin draws menus"},
     {"tools/xge/export/pe_resources.cpp", "uiAccess", "that is a word of Windows' manifests"},
     {"engine/*", "*IsSound", "that means undamaged"},
