@@ -38,7 +38,8 @@ public:
         counters.dropped += carrier->Poll(now, [&](const Peer& from, Bytes packet) { TakePacket(from, packet); });
         for (const Peer& peer : std::exchange(toClose, {})) carrier->Close(peer);
         for (auto& [key, member] : members) TakeMessages(member);
-        std::erase_if(members, [&](auto& entry) { return ForgetIfGone(entry.second); });
+        for (auto entry = members.begin(); entry != members.end();)
+            entry = ForgetIfGone(entry->second) ? members.erase(entry) : std::next(entry);
         for (auto& [name, room] : rooms) room.Advance(now, Min(seconds, 1.0));
         std::erase_if(rooms, [](const auto& entry) { return entry.second.IsEmpty(); });
         for (auto& [key, member] : members) Flush(member);
