@@ -13,11 +13,12 @@ using test::Workshop;
 
 namespace {
 
-void StartGame(Workshop& shop, const std::string& fields = "{}", bool watch = false) {
+void StartGame(Workshop& shop, const std::string& fields = "{}", bool watch = false, const std::string& keys = "") {
     shop.WriteLibrary(1);
     shop.folder.Write("runner.scene.json", R"({"version": 1, "entities": [{"id": "a", "components": {
         "Transform": {}, "Runner": {"speed": 2, "label": "fast"}}}]})");
-    shop.Start(R"("startScene": "runner.scene.json", "modules": [{"type": "edited::Game", "fields": )" + fields + "}]",
+    shop.Start(keys + R"("startScene": "runner.scene.json", "modules": [{"type": "edited::Game", "fields": )" + fields +
+                   "}]",
                {.renderer = "none", .watch = watch});
 }
 
@@ -124,7 +125,7 @@ TEST_CASE("with --watch, a library that is built elsewhere is swapped in when it
 
 TEST_CASE("200 reloads leave memory flat, and no old library loaded") {
     Workshop shop;
-    StartGame(shop);
+    StartGame(shop, "{}", false, R"("rewind": {"seconds": 0}, )"); // which would keep a snapshot of each reload
     uint64_t early = 0;
     for (int reload = 0; reload < 220; ++reload) {
         if (reload == 20) early = ResidentBytes();
