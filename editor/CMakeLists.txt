@@ -8,7 +8,7 @@ add_library(xge_editor_kernel OBJECT ${sources})
 target_include_directories(xge_editor_kernel PUBLIC kernel/src kit)
 target_link_libraries(xge_editor_kernel PUBLIC xge Threads::Threads)
 # Nearly all of each file's cost is the headers that they share.
-set_target_properties(xge_editor_kernel PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+set_target_properties(xge_editor_kernel PROPERTIES UNITY_BUILD ${XGE_UNITY_BUILD} UNITY_BUILD_BATCH_SIZE 0)
 if(MINGW)
     target_compile_options(xge_editor_kernel PRIVATE -Wa,-mbig-obj)
 endif()

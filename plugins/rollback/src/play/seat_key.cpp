@@ -20,8 +20,9 @@ SeatKey::SeatKey(StringView folder, StringView place) {
 /// A file that exists and is not locked was left by a game that did not end.
 bool SeatKey::Claim(StringView folder, StringView place, bool wantsUsed) {
     constexpr uint32_t kMostOnOneMachine = 24;
+    constexpr StringView kSystem = XG_WINDOWS ? "-windows" : ""; // Wine and Linux do not see each other's locks
     for (uint32_t index = 0; index < kMostOnOneMachine; ++index) {
-        const String candidate = JoinPath(folder, Format("{:x}-{}", HashName(place), index));
+        const String candidate = JoinPath(folder, Format("{:x}-{}{}", HashName(place), index, kSystem));
         if (IsFile(candidate) != wantsUsed) continue;
         Result<FileLock> taken = FileLock::TryTake(Format("{}.lock", candidate));
         if (!taken) continue;
