@@ -155,7 +155,8 @@ TEST_CASE("the colour of clear texels never shows at an edge, yet an opaque mate
         Canvas& canvas = stage.world.Get<Canvas>();
         std::vector<uint8_t> disc;
         for (int index = 0; index < 32 * 32; ++index) {
-            const bool isInside = Length(Vec2{float(index % 32 - 13), float(index / 32 - 15)}) < 9;
+            const int column = index % 32, row = index / 32;
+            const bool isInside = Length(Vec2{float(column - 13), float(row - 15)}) < 9;
             disc.insert(disc.end(), 3, static_cast<uint8_t>(isInside ? ink : 255 - ink));
             disc.push_back(isInside ? 255 : 0);
         }

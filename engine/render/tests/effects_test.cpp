@@ -219,7 +219,8 @@ TEST_CASE_FIXTURE(Studio, "dithering draws what lies between two levels, except 
         Edit<Camera>(camera).background = {grey, 0, 0};
         Shoot();
         float sum = 0;
-        for (uint32_t index = 0; index < 16; ++index) sum += float(image.Pixel(index % 4, index / 4)[0]);
+        for (uint32_t y = 0; y < 4; ++y)
+            for (uint32_t x = 0; x < 4; ++x) sum += float(image.Pixel(x, y)[0]);
         return sum / 16;
     };
     const auto light = [](float level) { return std::pow((level / 255 + 0.055f) / 1.055f, 2.4f); };

@@ -25,9 +25,10 @@ std::string Ktx2(uint32_t format, uint32_t width, uint32_t height, const std::st
 void WritePicture(const std::string& path, uint32_t side, const auto& texel) {
     Image image{side, side};
     for (uint32_t index = 0; index < side * side; ++index) {
-        const Vec4 value = texel(float(index % side) / float(side), float(index / side) / float(side));
+        const uint32_t column = index % side, row = index / side;
+        const Vec4 value = texel(float(column) / float(side), float(row) / float(side));
         for (const float channel : {value.x, value.y, value.z, value.w})
-            image.rgba.Push(static_cast<uint8_t>(channel * 255 + 0.5f));
+            image.rgba.Push(static_cast<uint8_t>(Floor(channel * 255 + 0.5f)));
     }
     REQUIRE_OK(WritePng(path, image));
 }

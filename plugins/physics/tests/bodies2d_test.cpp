@@ -312,7 +312,8 @@ TEST_CASE("a restored 2D game takes the same steps, on any number of threads and
         Collider2D shape = at % 4 == 3 ? patio.Polygon({{-8, -8}, {8, -8}, {0, 0}, {8, 8}, {-8, 8}})
                                        : Collider2D{.shape = Shape2D(at % 4), .height = 22};
         shape.reportContacts = at % 3 == 0;
-        const Entity body = patio.Put({float(at % 8 * 30 - 100), float(80 + at / 8 * 40)}, shape,
+        const int column = at % 8, row = at / 8;
+        const Entity body = patio.Put({float(column * 30 - 100), float(80 + row * 40)}, shape,
                                       RigidBody2D{.velocity = {0, -40.0f * float(at)}});
         if (at % 10 == 4) patio.Put({10, 0}, Parent{body}, patio.Polygon({{0, 0}, {6, 0}, {0, 6}}));
         if (at % 10 == 5) patio.entities.Add(body, Joint2D{.kind = JointKind2D::Hinge, .body = body, .other = last});

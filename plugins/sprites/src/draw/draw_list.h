@@ -34,7 +34,9 @@ inline uint32_t SortableBits(float value) {
     return bits ^ ((0U - (bits >> 31)) | 1U << 31);
 }
 
-inline uint64_t SortableLayer(int32_t layer) { return static_cast<uint64_t>(int64_t{Clamp(layer, -32767, 32767)} + 32767); }
+inline uint64_t SortableLayer(int32_t layer) {
+    return static_cast<uint64_t>(int64_t{Clamp(layer, -32767, 32767)} + 32767);
+}
 
 /// Within a layer, what is sorted by Z comes first.
 inline uint64_t LayerKey(int32_t layer, bool isByHeight) {
