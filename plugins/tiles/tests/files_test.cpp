@@ -50,7 +50,7 @@ TEST_CASE("real maps have the counts of their table, and look as Tiled draws the
             wrong += differs(0) || differs(1) || differs(2);
         }
         // The reference has the outlines of objects, which are filled a little.
-        const double share = double(wrong) / double(drawn.rgba.size() / 4);
+        const double share = double(wrong) / (double(drawn.width) * drawn.height);
         CHECK(share <= (objects == "0" ? 0 : 0.2));
     }
     const test::Run ldtk = test::RunXge({"inspect", test::MoreFilesDir() + "/ldtk/SeparateLevelFiles.ldtk"});
