@@ -105,6 +105,14 @@ bool AddIndirectOffsets(std::string& vertex) {
     return true;
 }
 
+void PutIndicesFirst(std::string& vertex) {
+    Struct inputs(vertex, "struct SPIRV_Cross_Input");
+    if (!inputs.Exists()) return;
+    std::ranges::stable_partition(inputs.members,
+                                  [](const Member& input) { return input.semantic.starts_with("SV_"); });
+    inputs.Write();
+}
+
 void MatchVaryings(std::string& vertex, std::string& fragment) {
     Struct outputs(vertex, "struct SPIRV_Cross_Output"), inputs(fragment, "struct SPIRV_Cross_Input");
     if (!outputs.Exists() || !inputs.Exists()) return;

@@ -24,4 +24,7 @@ bool AddIndirectOffsets(std::string& vertex);
 /// Each also gets a register to itself: when two share one, Wine 10 reports every triangle as facing away.
 void MatchVaryings(std::string& vertex, std::string& fragment);
 
+/// Wine gives a wrong vertex index to a shader that declares it after its attributes.
+void PutIndicesFirst(std::string& vertex);
+
 } // namespace xg::gpu::d3d12

@@ -199,6 +199,7 @@ Result<ShaderCache::Compiled> ShaderCache::Build(const backend::PipelineInfo& in
     AssignRegisters(vertex);
     AssignRegisters(fragment);
     MatchVaryings(vertex, fragment);
+    PutIndicesFirst(vertex);
     code.readsIndices = AddIndirectOffsets(vertex);
     XG_TRY_ASSIGN(code.first, Compile(vertex, "vs_5_0"));
     if (info.fragment.spirv.empty()) return code;
