@@ -94,7 +94,11 @@ TEST_CASE_FIXTURE(Pictures, "corpus: models cooked on Linux look the same") {
     const Run cooking = RunXge({"cook", CorpusDir(), "--out", cooked.Path()});
     REQUIRE_STATUS(cooking, 0);
     int models = 0;
-    for (size_t row = table.find('\n') + 1; row < table.size(); row = table.find('\n', row) + 1, ++models)
-        Compare({"view", cooked / table.substr(row, table.find('\t', row) - row), "--ticks", "1"});
+    for (size_t row = table.find('\n') + 1; row < table.size(); row = table.find('\n', row) + 1, ++models) {
+        const std::string model = table.substr(row, table.find('\t', row) - row);
+        // Wine takes seconds to compile the shaders of Medium, so only one model, with compressed maps, has them.
+        const char* quality = model.ends_with("FlightHelmet.gltf") ? "medium" : "low";
+        Compare({"view", cooked / model, "--ticks", "1", "--quality", quality});
+    }
     CHECK(models > 0);
 }
