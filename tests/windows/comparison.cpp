@@ -11,11 +11,11 @@ namespace {
 
 struct Pictures : TwoPlayers {
     /// Draws with Vulkan on Linux, and with each of these renderers on Windows.
-    void Compare(const Words& command, const Words& renderers = {"d3d12"}) const {
+    void Compare(const Words& command, const Words& renderers = {"d3d12"}, const char* quality = "high") const {
         INFO(command[1]);
         const auto draw = [&](System system, const std::string& renderer) {
             return Report(system, command + Words{"--headless", "--renderer", renderer, "--size", "256x192",
-                                                  "--quality", "high", "--validate", "--screenshot", picture});
+                                                  "--quality", quality, "--validate", "--screenshot", picture});
         };
         const std::string expected = draw(System::Linux, "vulkan");
         const Image onLinux = UNWRAP(ReadPng(picture));
@@ -96,9 +96,9 @@ TEST_CASE_FIXTURE(Pictures, "corpus: models cooked on Linux look the same") {
     int models = 0;
     for (size_t row = table.find('\n') + 1; row < table.size(); row = table.find('\n', row) + 1, ++models) {
         const std::string model = table.substr(row, table.find('\t', row) - row);
-        // Wine takes seconds to compile the shaders of Medium, so only one model, with compressed maps, has them.
-        const char* quality = model.ends_with("FlightHelmet.gltf") ? "medium" : "low";
-        Compare({"view", cooked / model, "--ticks", "1", "--quality", quality});
+        // Wine takes seconds to compile the shaders of High, so only one model, with compressed maps, has them.
+        const char* quality = model.ends_with("FlightHelmet.gltf") ? "high" : "low";
+        Compare({"view", cooked / model, "--ticks", "1"}, {"d3d12"}, quality);
     }
     CHECK(models > 0);
 }
