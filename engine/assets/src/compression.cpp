@@ -7,6 +7,8 @@ namespace {
 
 using internal::TextureForm;
 
+enum class Effort : uint8_t { Quick, Careful };
+
 /// Smaller pictures save little, and are often pixel art or palettes. Direct3D takes only whole blocks.
 bool IsWorthCompressing(const Texture& texture) {
     constexpr uint64_t kFewestTexels = uint64_t{256} * 256;
@@ -73,9 +75,9 @@ Result<std::vector<uint8_t>> EncodeForms(Texture texture, const TextureForms& wa
 } // namespace
 
 Result<std::vector<uint8_t>> WithForms(const KindEntry& textureKind, Bytes encoded, const TextureForms& wanted,
-                                       const Importer& importer, Effort effort) {
+                                       const Importer& importer) {
     XG_TRY_ASSIGN(const DecodedAsset decoded, Decode(textureKind, encoded, ""));
-    return EncodeForms(*static_cast<const Texture*>(decoded.value), wanted, importer, effort);
+    return EncodeForms(*static_cast<const Texture*>(decoded.value), wanted, importer, Effort::Careful);
 }
 
 Result<std::vector<uint8_t>> WithLikelyForms(const KindEntry& textureKind, Bytes encoded, const Importer& importer) {

@@ -12,12 +12,10 @@ namespace xg::assets {
 
 using TextureForms = std::set<internal::TextureForm>;
 
-enum class Effort : uint8_t { Quick, Careful };
-
-/// The encoded texture with just the forms that serve those uses. Where compressing would not pay, or could not be
-/// done, the exact pixels serve.
+/// The encoded texture with just the forms that serve those uses, compressed carefully. Where compressing would not
+/// pay, or could not be done, the exact pixels serve.
 Result<std::vector<uint8_t>> WithForms(const KindEntry& textureKind, Bytes encoded, const TextureForms& wanted,
-                                       const Importer& importer, Effort effort);
+                                       const Importer& importer);
 
 /// The same for every use that the picture is likely to have, quickly.
 Result<std::vector<uint8_t>> WithLikelyForms(const KindEntry& textureKind, Bytes encoded, const Importer& importer);

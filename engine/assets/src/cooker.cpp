@@ -216,8 +216,8 @@ Result<CookedFile::Pointer> Cooker::Cook(const SourceName& source, InputSink not
 }
 
 Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, const FormsOfParts& wanted) {
-    const Result<const Importer*> importer = wanted.empty() ? nullptr : GetImporter();
-    if (!importer || !*importer) return file;
+    const Result<const Importer*> importer = GetImporter();
+    if (!importer) return file;
     String recipe = Format("forms {}.{}", kCookedVersion, kImportRevision);
     for (const auto& [part, forms] : wanted) {
         recipe += Format(" #{}", StringView(part));
@@ -238,8 +238,7 @@ Result<CookedFile::Pointer> Cooker::KeepForms(const CookedFile::Pointer& file, c
     for (CookedContents::Part& part : contents.parts) {
         const auto found = wanted.find(std::string(part.name));
         if (found == wanted.end()) continue;
-        XG_TRY_ASSIGN(textures.emplace_back(),
-                      WithForms(*textureKind, part.bytes, found->second, **importer, Effort::Careful));
+        XG_TRY_ASSIGN(textures.emplace_back(), WithForms(*textureKind, part.bytes, found->second, **importer));
         part.bytes = textures.back();
     }
     return withSourcesKey(*cache.Store(CookedFile::Make(contents)));
